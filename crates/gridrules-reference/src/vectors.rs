@@ -1,0 +1,140 @@
+//! Reads the worked games in `vectors/`, and holds any implementation against them.
+
+use std::fs;
+use std::path::Path;
+
+use serde::Deserialize;
+
+use crate::Game;
+
+/// One line of a file. `vectors/README.md` describes the fields.
+#[derive(Clone, Debug, Deserialize)]
+pub struct WorkedGame {
+    /// The game's name.
+    pub game: String,
+    /// What to deal.
+    pub options: Options,
+    start: Vec<Vec<u8>>,
+    inputs: Vec<Input>,
+    scores: Vec<i64>,
+    checksums: Vec<u32>,
+    end: Vec<Vec<u8>>,
+    moves: u64,
+    is_over: bool,
+}
+
+/// The options that a worked game sets. `None` stands for the game's default.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[expect(missing_docs, reason = "the fields are the options in docs/rules.md")]
+pub struct Options {
+    pub seed: u64,
+    pub episode: u64,
+    pub preset: Option<String>,
+    pub rows: Option<usize>,
+    pub cols: Option<usize>,
+    pub colors: Option<usize>,
+    pub level: Option<u64>,
+    pub board: Option<Vec<Vec<u8>>>,
+}
+
+/// Something done to a game.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Input {
+    /// This many milliseconds pass.
+    Advance(u64),
+    /// An action, which may not be legal.
+    #[serde(untagged)]
+    Action(usize),
+}
+
+/// What can be seen of any game at one moment.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Snapshot {
+    /// The cells in index order.
+    pub board: Vec<u8>,
+    /// Whether each action is legal.
+    pub mask: Vec<bool>,
+    /// The score.
+    pub score: i64,
+    /// The number of legal steps played.
+    pub moves: u64,
+    /// Whether the game is over.
+    pub is_over: bool,
+}
+
+impl Snapshot {
+    /// Looks at a reference game.
+    pub fn of(game: &impl Game) -> Self {
+        let mut mask = vec![false; game.num_actions()];
+        game.write_mask(&mut mask);
+        Self {
+            board: game.board().to_vec(),
+            mask,
+            score: game.score(),
+            moves: game.moves(),
+            is_over: game.is_over(),
+        }
+    }
+
+    /// The checksum that the worked games record.
+    pub fn checksum(&self) -> u32 {
+        let cells = self.board.iter().map(|&cell| u32::from(cell));
+        let mask = self.mask.iter().map(|&legal| u32::from(legal));
+        cells
+            .chain(mask)
+            .fold(0, |sum, byte| (sum * 31 + byte) % 65521)
+    }
+}
+
+/// Reads `vectors/{name}.jsonl`. Panics if it is missing, empty or malformed.
+pub fn read(name: &str) -> Vec<WorkedGame> {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../vectors/{name}.jsonl"));
+    let text =
+        fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+    let games: Vec<WorkedGame> = serde_json::Deserializer::from_str(&text)
+        .into_iter()
+        .collect::<Result<_, _>>()
+        .unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+    assert!(!games.is_empty(), "{} holds no game", path.display());
+    games
+}
+
+impl WorkedGame {
+    /// The board's rows and columns.
+    pub fn size(&self) -> (usize, usize) {
+        (self.start.len(), self.start[0].len())
+    }
+
+    /// Feeds the inputs to a freshly made `game` through `apply`, and panics as soon as its
+    /// `snapshot` differs from the record.
+    pub fn assert_replays<G>(
+        &self,
+        mut game: G,
+        apply: impl Fn(&mut G, Input),
+        snapshot: impl Fn(&G) -> Snapshot,
+    ) {
+        let name = format!("{} with {:?}", self.game, self.options);
+        assert_eq!(
+            snapshot(&game).board,
+            self.start.concat(),
+            "the start of {name}"
+        );
+        for (index, &input) in self.inputs.iter().enumerate() {
+            apply(&mut game, input);
+            let now = snapshot(&game);
+            assert_eq!(
+                (now.score, now.checksum()),
+                (self.scores[index], self.checksums[index]),
+                "score and checksum after input {index}, {input:?}, of {name}"
+            );
+        }
+        let end = snapshot(&game);
+        assert_eq!(
+            (end.board, end.moves, end.is_over),
+            (self.end.concat(), self.moves, self.is_over),
+            "the end of {name}"
+        );
+    }
+}
