@@ -1,0 +1,99 @@
+//! Chooses between the vector kernels and the portable ones, once for the process.
+//!
+//! No kernel uses `pext` or `pdep`, which are microcoded on AMD processors before Zen 3.
+
+#![allow(unsafe_code)]
+
+/// The kernels in use: `"avx2"` or `"portable"`. Both give the same results.
+///
+/// Setting the environment variable `GRIDRULES_KERNEL` to `portable` forces the portable ones.
+///
+/// ```
+/// assert!(["avx2", "portable"].contains(&gridrules::kernel_name()));
+/// ```
+pub fn kernel_name() -> &'static str {
+    #[cfg(target_arch = "x86_64")]
+    if Avx2::detect().is_some() {
+        return "avx2";
+    }
+    "portable"
+}
+
+/// Runs plain code, compiled a second time for the vector instructions at hand.
+///
+/// Only what is inlined gains, so mark the closure and what it calls `#[inline(always)]`.
+#[inline(always)]
+pub(crate) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = Avx2::detect() {
+        return avx2.run(work);
+    }
+    work()
+}
+
+/// Proof that the processor has AVX2, BMI1, BMI2, LZCNT and POPCNT.
+#[cfg(target_arch = "x86_64")]
+#[derive(Clone, Copy)]
+pub(crate) struct Avx2(());
+
+#[cfg(target_arch = "x86_64")]
+impl Avx2 {
+    #[inline(always)]
+    pub(crate) fn detect() -> Option<Self> {
+        static USABLE: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+            let forced_off = std::env::var("GRIDRULES_KERNEL")
+                .is_ok_and(|name| name.trim().eq_ignore_ascii_case("portable"));
+            !forced_off
+                && is_x86_feature_detected!("avx2")
+                && is_x86_feature_detected!("bmi1")
+                && is_x86_feature_detected!("bmi2")
+                && is_x86_feature_detected!("lzcnt")
+                && is_x86_feature_detected!("popcnt")
+        });
+        USABLE.then_some(Self(()))
+    }
+
+    /// Like [`vectorised`], once the choice is made.
+    #[inline(always)]
+    pub(crate) fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        fn with_features<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // SAFETY: `self` exists only where `detect` found each of these features.
+        unsafe { with_features(work) }
+    }
+}
+
+/// Moves between arrays and vector registers.
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod register {
+    use std::arch::x86_64::{__m128i, __m256i};
+    use std::mem::transmute;
+
+    macro_rules! conversions {
+        ($($name:ident: $from:ty => $to:ty;)*) => {$(
+            #[inline(always)]
+            pub(crate) const fn $name(value: $from) -> $to {
+                // SAFETY: both types are plain integers of one size, valid for any bits.
+                unsafe { transmute::<$from, $to>(value) }
+            }
+        )*};
+    }
+
+    conversions! {
+        from_16_bytes: [u8; 16] => __m128i;
+        to_16_bytes: __m128i => [u8; 16];
+        from_bytes: [u8; 32] => __m256i;
+        to_bytes: __m256i => [u8; 32];
+        from_words: [u16; 16] => __m256i;
+        to_words: __m256i => [u16; 16];
+    }
+
+    /// The same 16 bytes in both halves.
+    #[inline(always)]
+    pub(crate) const fn twice(bytes: [u8; 16]) -> __m256i {
+        // SAFETY: both types are plain integers of one size, valid for any bits.
+        unsafe { transmute::<[[u8; 16]; 2], __m256i>([bytes; 2]) }
+    }
+}

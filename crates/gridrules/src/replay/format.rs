@@ -1,0 +1,157 @@
+//! A replay as versioned JSON. `docs/formats.md` describes the format.
+
+use std::fmt;
+
+use serde::de::{self, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::error::ensure;
+use crate::save::{Decimal, Format, SavedOptions};
+use crate::{Board, Error, ErrorKind, Game, Input, Replay, Result, Spec};
+
+pub(super) const FORMAT: Format = Format {
+    name: "gridrules-replay",
+    version: 1,
+    what: "replay",
+    max_bytes: 64 << 20,
+};
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SavedReplay {
+    format: String,
+    version: u64,
+    game: String,
+    options: SavedOptions,
+    seed: Decimal,
+    episode: Decimal,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    board: Option<Board>,
+    score: Option<i64>,
+    #[serde(deserialize_with = "bounded_inputs")]
+    inputs: Vec<Input>,
+}
+
+impl From<Replay> for SavedReplay {
+    fn from(Replay { spec, inputs, game }: Replay) -> Self {
+        let (seed, episode) = spec
+            .options
+            .seed_and_episode()
+            .expect("the game was made from them");
+        Self {
+            format: FORMAT.name.to_owned(),
+            version: FORMAT.version,
+            game: spec.name,
+            options: SavedOptions::of(&spec.options),
+            seed: Decimal(seed),
+            episode: Decimal(episode),
+            board: spec.options.board,
+            score: Some(game.score()),
+            inputs,
+        }
+    }
+}
+
+impl TryFrom<SavedReplay> for Replay {
+    type Error = Error;
+
+    fn try_from(saved: SavedReplay) -> Result<Self> {
+        FORMAT.check(&saved.format, saved.version)?;
+        let options = saved
+            .options
+            .with_board(saved.board)
+            .seed(saved.seed.0)
+            .episode(saved.episode.0);
+        let mut replay = Self::new(&Spec::new(&saved.game, options))
+            .map_err(|error| error.within(ErrorKind::Save, "the replay is not valid"))?;
+        for (index, input) in saved.inputs.iter().enumerate() {
+            let place = |error: Error| {
+                error.within(ErrorKind::Save, format_args!("the replay's input {index}"))
+            };
+            input.apply(&mut replay.game).map_err(place)?;
+        }
+        replay.inputs = saved.inputs;
+        let score = replay.game.score();
+        let stated = saved.score.unwrap_or(score);
+        ensure!(
+            stated == score,
+            Save,
+            "the replay states a score of {stated}, but its inputs give {score}"
+        );
+        Ok(replay)
+    }
+}
+
+/// An action is a bare number, since most inputs are actions.
+#[derive(Serialize, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "an input is an action, {\"advance\": ms}, {\"reseed\": {\"seed\": \"s\", \"episode\": \"e\"}} or \"next_level\""
+)]
+enum SavedInput {
+    Step(usize),
+    Named(NamedInput),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+enum NamedInput {
+    Advance(u64),
+    Reseed { seed: Decimal, episode: Decimal },
+    NextLevel,
+}
+
+impl Serialize for Input {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let saved = match *self {
+            Self::Step(action) => SavedInput::Step(action),
+            Self::Advance(ms) => SavedInput::Named(NamedInput::Advance(ms)),
+            Self::Reseed { seed, episode } => SavedInput::Named(NamedInput::Reseed {
+                seed: Decimal(seed),
+                episode: Decimal(episode),
+            }),
+            Self::NextLevel => SavedInput::Named(NamedInput::NextLevel),
+        };
+        saved.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Input {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(match SavedInput::deserialize(deserializer)? {
+            SavedInput::Step(action) => Self::Step(action),
+            SavedInput::Named(NamedInput::Advance(ms)) => Self::Advance(ms),
+            SavedInput::Named(NamedInput::Reseed { seed, episode }) => Self::Reseed {
+                seed: seed.0,
+                episode: episode.0,
+            },
+            SavedInput::Named(NamedInput::NextLevel) => Self::NextLevel,
+        })
+    }
+}
+
+/// Stops at the limit, before a long list has filled the memory.
+fn bounded_inputs<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Input>, D::Error> {
+    struct Inputs;
+
+    impl<'de> Visitor<'de> for Inputs {
+        type Value = Vec<Input>;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            write!(f, "a list of at most {} inputs", Replay::MAX_INPUTS)
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Vec<Input>, A::Error> {
+            let mut inputs = Vec::new();
+            while let Some(input) = list.next_element()? {
+                if inputs.len() == Replay::MAX_INPUTS {
+                    return Err(de::Error::invalid_length(inputs.len() + 1, &self));
+                }
+                inputs.push(input);
+            }
+            Ok(inputs)
+        }
+    }
+
+    deserializer.deserialize_seq(Inputs)
+}

@@ -1,0 +1,120 @@
+//! A game as its start and its inputs.
+
+mod format;
+
+use serde::{Deserialize, Serialize};
+
+use self::format::{FORMAT, SavedReplay};
+use crate::error::ensure;
+use crate::{AnyGame, Game, Result, Spec, save};
+
+/// One thing done to a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Input {
+    /// [`Game::step`] with this action.
+    Step(usize),
+    /// [`Game::advance`] by these milliseconds.
+    Advance(u64),
+    /// [`Game::reseed`].
+    Reseed {
+        /// The new seed.
+        seed: u64,
+        /// The new episode.
+        episode: u64,
+    },
+    /// [`Game::next_level`].
+    NextLevel,
+}
+
+impl Input {
+    /// Does it, and returns the points that it scored.
+    pub fn apply(self, game: &mut impl Game) -> Result<i64> {
+        match self {
+            Self::Step(action) => return Ok(game.step(action)?.reward),
+            Self::Advance(ms) => return Ok(game.advance(ms)),
+            Self::Reseed { seed, episode } => game.reseed(seed, episode),
+            Self::NextLevel => game.next_level()?,
+        }
+        Ok(0)
+    }
+}
+
+/// A game that records its inputs, and is stored as them.
+///
+/// ```
+/// use gridrules::{Game, Input, Replay, tetris};
+///
+/// let mut replay = Replay::new(&"tetris(seed=7)".parse()?)?;
+/// replay.play(Input::Step(tetris::LEFT))?;
+/// replay.play(Input::Advance(12_000))?;
+///
+/// let loaded = Replay::load(&replay.save()?)?;
+/// assert_eq!(loaded.game(), replay.game());
+/// assert_eq!(loaded.game().moves(), 1);
+/// # Ok::<(), gridrules::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "SavedReplay", into = "SavedReplay")]
+pub struct Replay {
+    spec: Spec,
+    inputs: Vec<Input>,
+    game: AnyGame,
+}
+
+impl Replay {
+    /// The most inputs that a replay holds.
+    pub const MAX_INPUTS: usize = 10_000_000;
+
+    /// Starts the game that a spec names.
+    pub fn new(spec: &Spec) -> Result<Self> {
+        let game = AnyGame::new(spec)?;
+        let mut resolved = game.spec();
+        resolved.options.board.clone_from(&spec.options.board);
+        Ok(Self {
+            spec: resolved,
+            inputs: Vec::new(),
+            game,
+        })
+    }
+
+    /// Applies an input and records it. Returns the points that it scored.
+    pub fn play(&mut self, input: Input) -> Result<i64> {
+        ensure!(
+            self.inputs.len() < Self::MAX_INPUTS,
+            Save,
+            "a replay holds at most {} inputs",
+            Self::MAX_INPUTS
+        );
+        let points = input.apply(&mut self.game)?;
+        self.inputs.push(input);
+        Ok(points)
+    }
+
+    /// The spec of the game before the first input, with the board if one was given.
+    pub fn spec(&self) -> &Spec {
+        &self.spec
+    }
+
+    /// The inputs so far.
+    pub fn inputs(&self) -> &[Input] {
+        &self.inputs
+    }
+
+    /// The game after the last input.
+    pub fn game(&self) -> &AnyGame {
+        &self.game
+    }
+
+    /// The replay as versioned JSON. One past the 64 MiB that [`Self::load`] reads is an error.
+    pub fn save(&self) -> Result<String> {
+        let text = save::to_json(self);
+        FORMAT.check_size(&text)?;
+        Ok(text)
+    }
+
+    /// Reads what [`Self::save`] wrote and plays it through, to the score that it states.
+    pub fn load(text: &str) -> Result<Self> {
+        FORMAT.read::<SavedReplay>(text)?.try_into()
+    }
+}

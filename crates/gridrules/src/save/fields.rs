@@ -1,0 +1,68 @@
+//! The named numbers that a game adds to a save.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{bail, quoted};
+use crate::options::whole_number;
+use crate::{Result, Value};
+
+/// Loading takes each field out, so that what is left is known to be unknown.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Fields(BTreeMap<String, Value>);
+
+impl<const N: usize> From<[(&str, Value); N]> for Fields {
+    fn from(fields: [(&str, Value); N]) -> Self {
+        Self(fields.map(|(name, value)| (name.to_owned(), value)).into())
+    }
+}
+
+/// An integer type that a field can be read as.
+pub(crate) trait Integer: TryFrom<i64> + Display + PartialOrd {}
+
+impl<T: TryFrom<i64> + Display + PartialOrd> Integer for T {}
+
+impl Fields {
+    fn take(&mut self, name: &str) -> Result<Value> {
+        match self.0.remove(name) {
+            Some(value) => Ok(value),
+            None => bail!(Save, "the field {name} is missing"),
+        }
+    }
+
+    pub(crate) fn number<T: Integer>(&mut self, name: &str, range: RangeInclusive<T>) -> Result<T> {
+        in_range(name, &self.take(name)?, &range)
+    }
+
+    pub(crate) fn optional<T: Integer>(
+        &mut self,
+        name: &str,
+        range: RangeInclusive<T>,
+    ) -> Result<Option<T>> {
+        match self.take(name)? {
+            Value::None => Ok(None),
+            value => in_range(name, &value, &range).map(Some),
+        }
+    }
+
+    pub(crate) fn finish(self) -> Result<()> {
+        match self.0.keys().next() {
+            Some(name) => bail!(Save, "the field {} is unknown", quoted(name)),
+            None => Ok(()),
+        }
+    }
+}
+
+fn in_range<T: Integer>(name: &str, value: &Value, range: &RangeInclusive<T>) -> Result<T> {
+    let Value::Number(number) = *value else {
+        bail!(Save, "{name} must be {}", whole_number(range));
+    };
+    match T::try_from(number) {
+        Ok(number) if range.contains(&number) => Ok(number),
+        _ => bail!(Save, "{name} must be {}, not {number}", whole_number(range)),
+    }
+}

@@ -1,0 +1,87 @@
+//! The line clear, with no branch on where the full rows are.
+
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+
+use crate::kernel::Avx2;
+use crate::kernel::register::{from_bytes, to_bytes};
+
+/// Bytes that select the first of two vectors up to an offset, and the second from it on.
+static THRESHOLDS: [u8; 2 * LONGEST + 32] = {
+    let mut bytes = [0; 2 * LONGEST + 32];
+    let mut index = 0;
+    while index < LONGEST {
+        bytes[index] = !0;
+        index += 1;
+    }
+    bytes
+};
+
+/// The most cells of any matrix.
+const LONGEST: usize = 512;
+
+/// Removes the rows whose mask is `full`, and returns one bit for each. Row 0 is mask `SKY`.
+#[inline(always)]
+pub(super) fn clear_full_rows<const SKY: usize, const ROWS: usize, const COLS: usize>(
+    avx2: Avx2,
+    masks: &mut [[u8; 2]; 48],
+    cells: &mut [[u8; COLS]; ROWS],
+    full: u16,
+    rows: usize,
+) -> u64 {
+    avx2.run(
+        #[inline(always)]
+        || {
+            // SAFETY: an `Avx2` exists only on a processor with AVX2.
+            let cleared = unsafe { equal_masks(masks, full) } >> SKY & ((1 << rows) - 1);
+            let mut rest = cleared;
+            while rest != 0 {
+                let row = rest.trailing_zeros() as usize;
+                rest &= rest - 1;
+                // SAFETY: as above.
+                unsafe {
+                    remove_row(masks, SKY + row);
+                    remove_row(cells, row);
+                }
+            }
+            cleared
+        },
+    )
+}
+
+#[target_feature(enable = "avx2")]
+#[inline]
+fn equal_masks(masks: &[[u8; 2]; 48], wanted: u16) -> u64 {
+    let vectors = masks.as_flattened().as_chunks().0;
+    let equal = |index: usize| {
+        _mm256_cmpeq_epi16(from_bytes(vectors[index]), _mm256_set1_epi16(wanted as i16))
+    };
+    let bits = |low, high| {
+        let bytes = _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packs_epi16(low, high));
+        u64::from(_mm256_movemask_epi8(bytes) as u32)
+    };
+    bits(equal(0), equal(1)) | bits(equal(2), _mm256_setzero_si256()) << 32
+}
+
+/// Moves the rows above `row` down onto it, and empties the top one.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn remove_row<const ROWS: usize, const WIDTH: usize>(rows: &mut [[u8; WIDTH]; ROWS], row: usize) {
+    let moves = &THRESHOLDS[LONGEST - (row.min(ROWS - 1) + 1) * WIDTH..][..ROWS * WIDTH];
+    let bytes = rows.as_flattened_mut();
+    let load =
+        |bytes: &[u8], at: usize| from_bytes(*bytes[at..].first_chunk().expect("a vector is left"));
+    let blended = |bytes: &[u8], at| {
+        _mm256_blendv_epi8(load(bytes, at), load(bytes, at - WIDTH), load(moves, at))
+    };
+    // From the end, each vector is read before it is overwritten. The first overlaps the second.
+    let first = blended(bytes, WIDTH);
+    for vector in 1..=(ROWS - 1) * WIDTH / 32 {
+        let at = ROWS * WIDTH - 32 * vector;
+        let moved = blended(bytes, at);
+        bytes[at..at + 32].copy_from_slice(&to_bytes(moved));
+    }
+    bytes[WIDTH..WIDTH + 32].copy_from_slice(&to_bytes(first));
+    rows[0] = [0; WIDTH];
+}

@@ -1,0 +1,202 @@
+//! The locked cells and the line clear, which every preset shares.
+
+use super::piece::{Piece, Placed};
+use crate::error::bail;
+use crate::{Board, LastStep, Result};
+
+/// Empty masks above row 0, so that a piece may stand out of the board.
+const SKY: usize = 4;
+/// Room for the sky, the tallest board and a floor four rows thick.
+const MASKS: usize = 48;
+
+/// A board of up to `ROWS × COLS` cells, with a mask of each row for collisions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(C)]
+pub(crate) struct Matrix<const ROWS: usize, const COLS: usize> {
+    rows: u8,
+    cols: u8,
+    masks: [[u8; 2]; MASKS],
+    cells: [[u8; COLS]; ROWS],
+}
+
+impl<const ROWS: usize, const COLS: usize> Matrix<ROWS, COLS> {
+    pub(super) fn empty(rows: u8, cols: u8) -> Self {
+        let masks = std::array::from_fn(|index| {
+            if index < SKY + usize::from(rows) {
+                [0; 2]
+            } else {
+                [!0; 2]
+            }
+        });
+        Self {
+            rows,
+            cols,
+            masks,
+            cells: [[0; COLS]; ROWS],
+        }
+    }
+
+    /// The matrix of a board that fits, with no check of its cells.
+    pub(crate) fn with_cells(board: &Board) -> Self {
+        let mut matrix = Self::empty(board.rows() as u8, board.cols() as u8);
+        for (row, line) in board.iter_rows().enumerate() {
+            matrix.cells[row][..line.len()].copy_from_slice(line);
+            let mask = line
+                .iter()
+                .rev()
+                .fold(0, |mask: u16, &cell| mask << 1 | u16::from(cell != 0));
+            matrix.masks[SKY + row] = mask.to_le_bytes();
+        }
+        matrix
+    }
+
+    pub(super) fn from_board(board: &Board) -> Result<Self> {
+        board.check_cells(Piece::O.cell(), "locked cells")?;
+        if let Some(row) = board.iter_rows().position(|line| !line.contains(&0)) {
+            bail!(Board, "the board's row {row} is full");
+        }
+        Ok(Self::with_cells(board))
+    }
+
+    #[inline(always)]
+    pub(super) fn rows(&self) -> usize {
+        self.rows.into()
+    }
+
+    #[inline(always)]
+    pub(super) fn cols(&self) -> usize {
+        self.cols.into()
+    }
+
+    /// Bit `c` for each filled column `c` of a row.
+    #[inline(always)]
+    pub(super) fn mask(&self, row: usize) -> u16 {
+        u16::from_le_bytes(self.masks[SKY + row])
+    }
+
+    /// The masks of four rows from `top` down.
+    #[inline(always)]
+    pub(super) fn window(&self, top: i32) -> u64 {
+        let index = ((top + SKY as i32) as usize).min(MASKS - 4);
+        u64::from_le_bytes(
+            *self.masks.as_flattened()[2 * index..]
+                .first_chunk()
+                .expect("four masks are left"),
+        )
+    }
+
+    /// Whether the piece is between the walls, above the floor and on no locked cell.
+    #[inline(always)]
+    pub(super) fn fits(&self, piece: Placed) -> bool {
+        let inside = (piece.left() >= 0) & (piece.right() < i32::from(self.cols));
+        inside
+            & (self.window(piece.top()) & piece.shape.mask.wrapping_shl(piece.left() as u32) == 0)
+    }
+
+    /// Where a piece that fits comes to rest.
+    #[inline(always)]
+    pub(super) fn landing(&self, mut piece: Placed) -> Placed {
+        let mask = piece.shape.mask << piece.left();
+        while self.window(piece.top() + 1) & mask == 0 {
+            piece.row += 1;
+        }
+        piece
+    }
+
+    /// Locks a piece that fits, and clears the full rows. Returns one bit for each of those.
+    #[inline(always)]
+    pub(super) fn lock(&mut self, piece: Piece, at: Placed) -> u64 {
+        for (row, col) in at.cells() {
+            if let Some(line) = self.cells.get_mut(row as usize) {
+                line[col as usize] = piece.cell();
+            }
+        }
+        let window = self.window(at.top()) | at.shape.mask << at.left();
+        let index = (at.top() + SKY as i32) as usize;
+        self.masks.as_flattened_mut()[2 * index..][..8].copy_from_slice(&window.to_le_bytes());
+        // Cells above row 0 are dropped.
+        self.masks[..SKY].fill([0; 2]);
+
+        let full = self.full_mask();
+        let fills_a_row = (0..4).fold(false, |any, row| {
+            any | ((window >> (16 * row)) as u16 == full)
+        });
+        if fills_a_row {
+            self.clear_full_rows()
+        } else {
+            0
+        }
+    }
+
+    #[inline(always)]
+    fn full_mask(&self) -> u16 {
+        u16::MAX >> (16 - self.cols)
+    }
+
+    /// Removes the full rows, and returns one bit for each.
+    #[inline]
+    pub(crate) fn clear_full_rows(&mut self) -> u64 {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = crate::kernel::Avx2::detect() {
+            let (full, rows) = (self.full_mask(), self.rows());
+            return super::avx2::clear_full_rows::<SKY, ROWS, COLS>(
+                avx2,
+                &mut self.masks,
+                &mut self.cells,
+                full,
+                rows,
+            );
+        }
+        let mut cleared = 0;
+        for row in 0..self.rows() {
+            if self.mask(row) == self.full_mask() {
+                cleared |= 1 << row;
+                self.masks.copy_within(..SKY + row, 1);
+                self.cells.copy_within(..row, 1);
+                self.cells[0] = [0; COLS];
+            }
+        }
+        cleared
+    }
+
+    #[inline(always)]
+    pub(crate) fn write(&self, cells: &mut [u8]) {
+        let (rows, cols) = (self.rows(), self.cols());
+        if (rows, cols) == (ROWS, COLS) {
+            return cells.copy_from_slice(self.cells.as_flattened());
+        }
+        assert_eq!(cells.len(), rows * cols);
+        for (row, line) in self.cells[..rows].iter().enumerate() {
+            // A whole line is quicker to store, and the next one overwrites the excess.
+            let rest = &mut cells[row * cols..];
+            match rest.first_chunk_mut() {
+                Some(whole) => *whole = *line,
+                None => rest[..cols].copy_from_slice(&line[..cols]),
+            }
+        }
+    }
+
+    /// The indices of a piece's cells, but for those above the board.
+    #[inline(always)]
+    pub(super) fn indices(&self, piece: Placed) -> impl Iterator<Item = usize> + use<ROWS, COLS> {
+        let cols = i32::from(self.cols);
+        piece
+            .cells()
+            .into_iter()
+            .filter_map(move |(row, col)| usize::try_from(row * cols + col).ok())
+    }
+
+    /// Fills in what locking a piece here does.
+    pub(super) fn describe_lock(mut self, piece: Piece, at: Placed, step: &mut LastStep) {
+        step.locked.extend(self.indices(at));
+        step.locked.sort_unstable();
+        let (cleared, cols) = (self.lock(piece, at), self.cols());
+        step.cleared_rows
+            .extend((0..self.rows()).filter(|row| cleared >> row & 1 != 0));
+        step.cleared_cells.extend(
+            step.cleared_rows
+                .iter()
+                .flat_map(|row| row * cols..(row + 1) * cols),
+        );
+    }
+}

@@ -1,0 +1,102 @@
+//! How the presets show a falling piece.
+
+use super::matrix::Matrix;
+use super::piece::{Piece, Placed};
+use crate::{Tile, Value};
+
+/// What an observation holds in the cells of the falling piece.
+pub(super) const FALLING_CELL: u8 = 8;
+/// What an observation's state holds where there is no piece.
+pub(super) const NO_PIECE: u8 = 7;
+
+const FILLS: [u32; 7] = [
+    0x3fd4e0, 0xff8f3f, 0x3e6ff0, 0xa56eff, 0xe5484d, 0x3dbb6c, 0xf7ce46,
+];
+const LANDING_FILL: u32 = 0x444b5e;
+
+/// The piece in play. Cells are (row, column) in ascending order, and a row above the board is negative.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Falling {
+    /// Which piece it is.
+    pub piece: Piece,
+    /// Where it is.
+    pub cells: [(i32, i32); 4],
+    /// Where a drop would lock it.
+    pub landing: [(i32, i32); 4],
+}
+
+impl Falling {
+    pub(super) fn new<const ROWS: usize, const COLS: usize>(
+        matrix: &Matrix<ROWS, COLS>,
+        piece: Piece,
+        at: Placed,
+    ) -> Self {
+        let (mut cells, mut landing) = (at.cells(), matrix.landing(at).cells());
+        cells.sort_unstable();
+        landing.sort_unstable();
+        Self {
+            piece,
+            cells,
+            landing,
+        }
+    }
+}
+
+pub(super) fn values(falling: Option<Falling>) -> Vec<(&'static str, Value)> {
+    let cells =
+        |cells: Option<[(i32, i32); 4]>| Value::Cells(cells.into_iter().flatten().collect());
+    vec![
+        (
+            "piece",
+            Value::optional(falling.map(|falling| falling.piece)),
+        ),
+        ("piece_cells", cells(falling.map(|falling| falling.cells))),
+        (
+            "landing_cells",
+            cells(falling.map(|falling| falling.landing)),
+        ),
+    ]
+}
+
+/// Locked cells carry their piece's letter, the falling piece `@`, and its landing place `:`.
+pub(super) fn tiles(board: &crate::Board, falling: Option<Falling>) -> Vec<Tile> {
+    let locked = |&cell: &u8| match usize::from(cell).checked_sub(1) {
+        Some(number) => Tile::new(Piece::ALL[number].letter(), FILLS[number]),
+        None => Tile::empty(),
+    };
+    let mut tiles: Vec<Tile> = board.cells().iter().map(locked).collect();
+    if let Some(Falling {
+        piece,
+        cells,
+        landing,
+    }) = falling
+    {
+        for (cells, label, fill) in [
+            (landing, ':', LANDING_FILL),
+            (cells, '@', FILLS[piece as usize]),
+        ] {
+            for (row, col) in cells.into_iter().filter(|&(row, _)| row >= 0) {
+                tiles[row as usize * board.cols() + col as usize] = Tile::new(label, fill);
+            }
+        }
+    }
+    tiles
+}
+
+/// Writes the board with the falling piece in it.
+#[inline(always)]
+pub(super) fn observe<const ROWS: usize, const COLS: usize>(
+    matrix: &Matrix<ROWS, COLS>,
+    falling: Option<Placed>,
+    cells: &mut [u8],
+) {
+    matrix.write(cells);
+    if let Some(piece) = falling {
+        for (row, col) in piece.cells() {
+            if let Some(cell) = cells.get_mut((row * COLS as i32 + col) as usize) {
+                *cell = FALLING_CELL;
+            }
+        }
+    }
+}
