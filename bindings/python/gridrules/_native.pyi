@@ -1,0 +1,3 @@
+__version__: str
+
+def kernel_name() -> str: ...
