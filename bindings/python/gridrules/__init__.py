@@ -1,8 +1,49 @@
-"""Fast, exact, deterministic rules for 2048, SameGame, Tetris and Cross Clear."""
+"""Fast, exact, deterministic rules for 2048, SameGame, Tetris and Cross Clear.
 
-from gridrules._native import __version__, kernel_name
+A seed gives the same game on every platform and in every release.
+
+>>> game = gridrules.make("2048", seed=7)
+>>> game.step(game.legal_actions()[0]).legal
+True
+>>> gridrules.load(game.save()) == game
+True
+"""
+
+from gridrules._native import (
+    Afterstate,
+    CrossClear,
+    Game,
+    Game2048,
+    Outcome,
+    Position,
+    Replay,
+    SameGame,
+    Tetris,
+    __version__,
+    kernel_name,
+    load,
+    make,
+)
+from gridrules._records import LastStep, Step, Tile
+from gridrules._registration import register_environments as _register_environments
 
 __all__ = [
+    "Afterstate",
+    "CrossClear",
+    "Game",
+    "Game2048",
+    "LastStep",
+    "Outcome",
+    "Position",
+    "Replay",
+    "SameGame",
+    "Step",
+    "Tetris",
+    "Tile",
     "__version__",
     "kernel_name",
+    "load",
+    "make",
 ]
+
+_register_environments()

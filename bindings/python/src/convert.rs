@@ -66,6 +66,11 @@ pub fn unsigned<T: TryFrom<i128>>(name: &str, value: &Bound<PyAny>) -> PyResult<
     })
 }
 
+/// The argument `episode`, in the form that lets it have a default.
+pub fn episode(value: &Bound<PyAny>) -> PyResult<u64> {
+    unsigned("episode", value)
+}
+
 /// An `int` or anything with `__index__`, but no truth value.
 fn integer(name: impl Display, value: &Bound<PyAny>) -> PyResult<i128> {
     let py = value.py();
@@ -92,9 +97,10 @@ fn board(value: &Bound<PyAny>) -> PyResult<Board> {
     let mut rows = Vec::new();
     for (row, cells) in items("the board", 2, value)?.iter().enumerate() {
         let cells = items(&format!("the board's row {row}"), 1, cells)?;
-        let numbers = cells.iter().enumerate().map(|(col, cell)| {
-            integer(format_args!("the board at row {row}, column {col}"), cell)
-        });
+        let numbers = cells
+            .iter()
+            .enumerate()
+            .map(|(col, cell)| integer(format_args!("the board at row {row}, column {col}"), cell));
         rows.push(numbers.collect::<PyResult<Vec<_>>>()?);
     }
     Board::from_rows(rows).map_err(error)

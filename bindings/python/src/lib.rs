@@ -2,7 +2,16 @@
 //!
 //! Doc comments on what Python can see become its docstrings, so their examples are Python.
 
+mod batch;
+mod batch_actions;
+mod batch_frame;
+mod batch_pool;
+mod classes;
 mod convert;
+mod game;
+mod output;
+mod replay;
+mod search;
 
 use pyo3::prelude::*;
 
@@ -18,6 +27,21 @@ fn kernel_name() -> &'static str {
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
-    module.add_function(wrap_pyfunction!(kernel_name, module)?)?;
+    for function in [
+        wrap_pyfunction!(kernel_name, module)?,
+        wrap_pyfunction!(game::make, module)?,
+        wrap_pyfunction!(game::load, module)?,
+    ] {
+        // A pickle names `load` by its module, which should be the public one.
+        function.setattr("__module__", "gridrules")?;
+        module.add_function(function)?;
+    }
+    module.add_class::<game::Game>()?;
+    classes::add_to(module)?;
+    module.add_class::<search::Position>()?;
+    module.add_class::<search::Afterstate>()?;
+    module.add_class::<search::Outcome>()?;
+    module.add_class::<replay::Replay>()?;
+    module.add_class::<batch::Batch>()?;
     Ok(())
 }

@@ -1,0 +1,153 @@
+//! Each game's own class: its constructor, its actions' names and its values.
+
+use gridrules::{Game as _, Value, tetris, twenty48};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::game::Game;
+use crate::output;
+
+macro_rules! classes {
+    ($(
+        $(#[doc = $doc:tt])*
+        $class:ident($name:literal) {
+            actions: [$($module:ident::$action:ident),*],
+            values: [$(#[doc = $value_doc:tt] $value:ident,)*],
+        }
+    )*) => {
+        $(
+            $(#[doc = $doc])*
+            #[pyclass(module = "gridrules", extends = Game)]
+            struct $class;
+
+            #[pymethods]
+            impl $class {
+                $(
+                    #[classattr]
+                    const $action: usize = $module::$action;
+                )*
+
+                #[new]
+                #[pyo3(signature = (**options))]
+                fn new(options: Option<&Bound<PyDict>>) -> PyResult<PyClassInitializer<Self>> {
+                    Ok(PyClassInitializer::from(Game::new($name, options)?).add_subclass(Self))
+                }
+
+                // CPython takes its fast path only for a method of the object's exact class.
+                /// Plays an action. One that is not legal changes nothing; one out of range is a
+                /// ValueError.
+                fn step(mut slf: PyClassGuardMut<Self>, action: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
+                    slf.as_super().step(action)
+                }
+
+                $(
+                    #[doc = $value_doc]
+                    #[getter]
+                    fn $value(slf: PyRef<Self>) -> PyResult<Py<PyAny>> {
+                        output::value(slf.py(), value(slf.as_super(), stringify!($value)))
+                    }
+                )*
+            }
+        )*
+
+        /// Gives a game its own class, or `Game` if it has none.
+        pub fn wrap(py: Python<'_>, game: Game) -> PyResult<Bound<'_, Game>> {
+            let name = game.inner.name();
+            let base = PyClassInitializer::from(game);
+            match name {
+                $($name => Bound::new(py, base.add_subclass($class)).map(Bound::into_super),)*
+                _ => Bound::new(py, base),
+            }
+        }
+
+        pub fn add_to(module: &Bound<PyModule>) -> PyResult<()> {
+            $(module.add_class::<$class>()?;)*
+            Ok(())
+        }
+    };
+}
+
+/// The value of that name, or none where the game's preset lacks it.
+fn value(game: &Game, name: &str) -> Value {
+    let mut values = game.inner.values().into_iter();
+    let found = values.find(|&(known, _)| known == name);
+    found.map_or(Value::None, |(_, value)| value)
+}
+
+classes! {
+    /// 2048: slide the tiles, and equal neighbours merge.
+    ///
+    /// A cell holds an exponent: 1 is the tile 2, and 11 is 2048. The actions are LEFT, UP, RIGHT
+    /// and DOWN. Options: seed, episode, board, rows and cols (2 to 8, by default 4).
+    ///
+    /// >>> game = gridrules.Game2048(board=[[15, 15], [0, 0]])
+    /// >>> game.step(game.LEFT).reward
+    /// 65536
+    Game2048("2048") {
+        actions: [twenty48::LEFT, twenty48::UP, twenty48::RIGHT, twenty48::DOWN],
+        values: [],
+    }
+
+    /// SameGame: remove groups of one colour, and the rest fall and close up.
+    ///
+    /// An action is a cell, `row * cols + col`. Options: seed, episode, board, preset ("basic" or
+    /// "standard"), rows and cols (1 to 32) and colors (1 to 9).
+    ///
+    /// >>> game = gridrules.SameGame(board=[[1, 2], [1, 1]])
+    /// >>> game.step(0).reward, game.board.tolist()
+    /// (4, [[0, 0], [2, 0]])
+    SameGame("samegame") {
+        actions: [],
+        values: [],
+    }
+
+    /// Tetris: steer falling pieces, and full rows vanish.
+    ///
+    /// The pieces are 0 to 6 in the order I, L, J, T, Z, S, O, and a locked cell holds its piece's
+    /// number plus 1. The actions are LEFT, RIGHT, ROTATE, DROP and TICK. Options: seed, episode,
+    /// board and preset ("basic").
+    ///
+    /// >>> game = gridrules.Tetris(seed=7)
+    /// >>> coming = game.next_piece
+    /// >>> _ = game.step(game.DROP)
+    /// >>> game.piece == coming
+    /// True
+    Tetris("tetris") {
+        actions: [tetris::LEFT, tetris::RIGHT, tetris::ROTATE, tetris::DROP, tetris::TICK],
+        values: [
+            /// The falling piece's number, or None once the game is over.
+            piece,
+            /// The falling piece's cells as (row, col). A row above the board is negative.
+            piece_cells,
+            /// Where a drop would lock the falling piece, as (row, col).
+            landing_cells,
+            /// The number of the piece that comes next.
+            next_piece,
+        ],
+    }
+
+    /// Cross Clear: click an empty cell, and the nearest tiles each way go if their colours match.
+    ///
+    /// An action is a cell, `row * cols + col`. Options: seed, episode, board, rows and cols (1 to
+    /// 32, by default 12 and 21), colors (1 to 16, by default 8), level (1 to 1000) and grow (0 to 8).
+    ///
+    /// >>> game = gridrules.CrossClear(board=[[5, 0, 0, 5]])
+    /// >>> game.step(1).reward, game.is_won
+    /// (2, True)
+    /// >>> game.next_level()
+    /// >>> game.level, game.time_left_ms
+    /// (2, 180000)
+    CrossClear("crossclear") {
+        actions: [],
+        values: [
+            /// The level, from 1.
+            level,
+            /// The milliseconds left on the clock.
+            time_left_ms,
+            /// The milliseconds with which this level's clock started.
+            time_limit_ms,
+            /// The score that wins this level.
+            winning_score,
+        ],
+    }
+}

@@ -1,0 +1,285 @@
+//! The class `Game`, which serves every game.
+
+use gridrules::{AnyGame, Game as _};
+use numpy::PyArray1;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::classes::wrap;
+use crate::convert::{self, error, unsigned};
+use crate::output::{self, BoardArray};
+use crate::search::Position;
+
+/// Makes a game from its name or spec text, and options.
+///
+/// The names are "2048", "samegame", "tetris" and "crossclear", and each game's class lists its
+/// options. A keyword replaces the spec's option of the same name, unless it is None.
+///
+/// >>> gridrules.make("samegame", seed=7, preset="standard").board.shape
+/// (15, 15)
+/// >>> gridrules.make("2048(rows=3,seed=1)", seed=2) == gridrules.Game2048(rows=3, seed=2)
+/// True
+#[pyfunction]
+#[pyo3(signature = (name, **options))]
+pub fn make<'py>(
+    name: &Bound<'py, PyAny>,
+    options: Option<&Bound<'py, PyDict>>,
+) -> PyResult<Bound<'py, Game>> {
+    let game = Game::new(convert::text("a game's name", name)?, options)?;
+    wrap(name.py(), game)
+}
+
+/// Reads what `Game.save` wrote. A leading byte-order mark is ignored.
+///
+/// >>> game = gridrules.make("tetris", seed=7)
+/// >>> gridrules.load(game.save()) == game
+/// True
+#[pyfunction]
+pub fn load<'py>(text: &Bound<'py, PyAny>) -> PyResult<Bound<'py, Game>> {
+    let game = AnyGame::load(convert::text("a save", text)?).map_err(error)?;
+    wrap(text.py(), game.into())
+}
+
+/// One game in play: a position with its options, generator, score and clock.
+///
+/// `make`, `load` or a game's own class gives one. Games compare by value.
+///
+/// >>> game = gridrules.make("2048", seed=7)
+/// >>> while not game.is_over:
+/// ...     step = game.step(game.legal_actions()[0])
+/// >>> step.is_over, game.legal_actions()
+/// (True, [])
+#[pyclass(module = "gridrules", subclass, eq)]
+#[derive(Clone, PartialEq)]
+pub struct Game {
+    /// Boxed, since Python's allocator does not promise the alignment of vector registers.
+    pub inner: Box<AnyGame>,
+}
+
+impl From<AnyGame> for Game {
+    fn from(game: AnyGame) -> Self {
+        Self { inner: game.into() }
+    }
+}
+
+impl Game {
+    pub fn new(name: &str, options: Option<&Bound<PyDict>>) -> PyResult<Self> {
+        let game = AnyGame::new(&convert::spec(name, options)?);
+        game.map(Self::from).map_err(error)
+    }
+}
+
+#[pymethods]
+impl Game {
+    /// The game's name, as `make` takes it.
+    #[getter]
+    fn name(&self) -> &'static str {
+        self.inner.name()
+    }
+
+    /// The name, seed, episode and every option but the board, as text that `make` takes.
+    #[getter]
+    fn spec(&self) -> String {
+        self.inner.spec().to_string()
+    }
+
+    /// The generator's seed.
+    #[getter]
+    fn seed(&self) -> u64 {
+        self.inner.seed()
+    }
+
+    /// The generator's episode.
+    #[getter]
+    fn episode(&self) -> u64 {
+        self.inner.episode()
+    }
+
+    /// The board's height.
+    #[getter]
+    fn rows(&self) -> usize {
+        self.inner.rows()
+    }
+
+    /// The board's width.
+    #[getter]
+    fn cols(&self) -> usize {
+        self.inner.cols()
+    }
+
+    /// A copy of the board: uint8, (rows, cols), 0 for empty. In Tetris, the locked cells.
+    #[getter]
+    fn board<'py>(&self, py: Python<'py>) -> BoardArray<'py> {
+        output::board(py, &self.inner.board())
+    }
+
+    /// The board with the cells of a falling piece as 8.
+    #[getter]
+    fn picture<'py>(&self, py: Python<'py>) -> BoardArray<'py> {
+        output::board(py, &self.inner.picture())
+    }
+
+    /// The points so far.
+    #[getter]
+    fn score(&self) -> i64 {
+        self.inner.score()
+    }
+
+    /// The number of legal steps so far.
+    #[getter]
+    fn moves(&self) -> u64 {
+        self.inner.moves()
+    }
+
+    /// Whether the game has ended. From then on no action is legal.
+    #[getter]
+    fn is_over(&self) -> bool {
+        self.inner.is_over()
+    }
+
+    /// Whether the game is won. Tetris never is, and 2048 goes on after a win.
+    #[getter]
+    fn is_won(&self) -> bool {
+        self.inner.is_won()
+    }
+
+    /// What else this game shows, by name. Its class has a property for each.
+    #[getter]
+    fn values<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let values = PyDict::new(py);
+        for (name, value) in self.inner.values() {
+            values.set_item(name, output::value(py, value)?)?;
+        }
+        Ok(values)
+    }
+
+    /// The actions are `range(num_actions)`.
+    #[getter]
+    fn num_actions(&self) -> usize {
+        self.inner.num_actions()
+    }
+
+    /// What the last legal step did, or the last lock by the clock if that came later; else None.
+    #[getter]
+    fn last_step<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        let step = self.inner.last_step();
+        step.map(|step| output::last_step(py, step)).transpose()
+    }
+
+    /// The points of `last_step`, or 0 before there is one.
+    #[getter]
+    fn last_points(&self) -> i64 {
+        self.inner.last_step().map_or(0, |step| step.points)
+    }
+
+    /// A copy of the position, for a search. It does not know when time has run out.
+    #[getter]
+    fn position(&self) -> Position {
+        self.inner.position().into()
+    }
+
+    /// The legal actions, in ascending order.
+    fn legal_actions(&self) -> Vec<usize> {
+        output::actions(self.inner.legal_actions())
+    }
+
+    /// Whether each action is legal: bool, (num_actions,).
+    fn action_mask<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<bool>> {
+        let mut mask = vec![false; self.inner.num_actions()];
+        self.inner.legal_actions().write_mask(&mut mask);
+        PyArray1::from_slice(py, &mask)
+    }
+
+    /// The cells that an action would remove, in ascending order; none if it is not legal.
+    ///
+    /// >>> gridrules.SameGame(board=[[1, 2], [1, 1]]).would_remove(0)
+    /// [0, 2, 3]
+    fn would_remove(&self, action: &Bound<PyAny>) -> PyResult<Vec<usize>> {
+        let action = unsigned("action", action)?;
+        self.inner.would_remove(action).map_err(error)
+    }
+
+    /// Plays an action. One that is not legal changes nothing; one out of range is a ValueError.
+    ///
+    /// >>> gridrules.Game2048(board=[[1, 1], [0, 0]]).step(0)
+    /// Step(reward=4, legal=True, is_over=False)
+    #[inline]
+    pub fn step(&mut self, action: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
+        let step = self.inner.step(unsigned("action", action)?);
+        let step = step.map_err(error)?;
+        output::step(action.py(), step.reward, step.legal, step.is_over)
+    }
+
+    /// Passes time, and returns the points scored meanwhile. A game without a clock ignores it.
+    fn advance(&mut self, ms: &Bound<PyAny>) -> PyResult<i64> {
+        Ok(self.inner.advance(unsigned("ms", ms)?))
+    }
+
+    /// Restarts the generator and changes nothing else.
+    #[pyo3(signature = (seed, episode = 0))]
+    fn reseed(
+        &mut self,
+        seed: &Bound<PyAny>,
+        #[pyo3(from_py_with = convert::episode)] episode: u64,
+    ) -> PyResult<()> {
+        self.inner.reseed(unsigned("seed", seed)?, episode);
+        Ok(())
+    }
+
+    /// Deals the next episode of a Cross Clear game that is over, a level up after a win.
+    fn next_level(&mut self) -> PyResult<()> {
+        self.inner.next_level().map_err(error)
+    }
+
+    /// How to draw each cell, row after row.
+    ///
+    /// >>> [tile.label for tile in gridrules.Game2048(board=[[11, 0], [0, 1]]).tiles()]
+    /// ['2048', '', '', '2']
+    fn tiles<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        let tiles = self.inner.tiles().into_iter();
+        tiles.map(|tile| output::tile(py, tile)).collect()
+    }
+
+    /// The board and a line of figures: plain like `str(game)`, or in a terminal's 24-bit colour.
+    #[pyo3(signature = (*, color = false))]
+    fn render(&self, color: bool) -> String {
+        if color {
+            format!("{:#}", self.inner)
+        } else {
+            self.inner.to_string()
+        }
+    }
+
+    /// The whole game as versioned JSON, for `gridrules.load`.
+    fn save(&self) -> String {
+        self.inner.save()
+    }
+
+    /// An independent copy. It carries the generator, and so knows the future until `reseed`.
+    #[pyo3(name = "clone")]
+    fn duplicate<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, Self>> {
+        wrap(py, self.clone())
+    }
+
+    fn __copy__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, Self>> {
+        self.duplicate(py)
+    }
+
+    #[pyo3(signature = (memo, /))]
+    fn __deepcopy__<'py>(&self, memo: &Bound<'py, PyAny>) -> PyResult<Bound<'py, Self>> {
+        self.duplicate(memo.py())
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (String,))> {
+        Ok((py.import("gridrules")?.getattr("load")?, (self.save(),)))
+    }
+
+    fn __str__(&self) -> String {
+        self.render(false)
+    }
+
+    fn __repr__(&self) -> String {
+        let (spec, score, moves) = (self.spec(), self.score(), self.moves());
+        format!("<gridrules game {spec}: score {score}, moves {moves}>")
+    }
+}

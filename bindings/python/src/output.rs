@@ -1,0 +1,85 @@
+//! Turns what the rules report into Python's values.
+
+use std::fmt::Debug;
+
+use gridrules::{ActionSet, Board, LastStep, Tile, Value};
+use numpy::ndarray::ArrayView2;
+use numpy::{PyArray2, ToPyArray};
+use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::PyNotImplementedError;
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::PyType;
+
+const RECORDS: &str = "gridrules._records";
+/// Steps with a reward from 0 to below this are made once and then shared.
+const SHARED_REWARDS: usize = 2048;
+
+pub type BoardArray<'py> = Bound<'py, PyArray2<u8>>;
+
+pub fn board<'py>(py: Python<'py>, board: &Board) -> BoardArray<'py> {
+    ArrayView2::from_shape((board.rows(), board.cols()), board.cells())
+        .expect("a board has rows * cols cells")
+        .to_pyarray(py)
+}
+
+pub fn actions(actions: ActionSet) -> Vec<usize> {
+    let mut list = Vec::with_capacity(actions.len());
+    list.extend(actions);
+    list
+}
+
+/// A `Step`. Making one would take several times as long as a move of 2048.
+#[inline]
+pub fn step(py: Python, reward: i64, legal: bool, is_over: bool) -> PyResult<Py<PyAny>> {
+    static SHARED: [[PyOnceLock<Py<PyAny>>; 4]; SHARED_REWARDS] =
+        [const { [const { PyOnceLock::new() }; 4] }; SHARED_REWARDS];
+    static CLASS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+
+    let new = || {
+        let class = CLASS.import(py, RECORDS, "Step")?;
+        class.call1((reward, legal, is_over)).map(Bound::unbind)
+    };
+    match usize::try_from(reward).ok().and_then(|at| SHARED.get(at)) {
+        Some(steps) => steps[2 * usize::from(legal) + usize::from(is_over)]
+            .get_or_try_init(py, new)
+            .map(|step| step.clone_ref(py)),
+        None => new(),
+    }
+}
+
+pub fn last_step(py: Python<'_>, step: LastStep) -> PyResult<Bound<'_, PyAny>> {
+    static CLASS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+    CLASS.import(py, RECORDS, "LastStep")?.call1((
+        step.action,
+        step.points,
+        step.moved,
+        step.merged,
+        step.spawned,
+        step.locked,
+        step.cleared_cells,
+        step.cleared_rows,
+    ))
+}
+
+pub fn tile(py: Python<'_>, tile: Tile) -> PyResult<Bound<'_, PyAny>> {
+    static CLASS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+    let [fill, ink] = [tile.fill, tile.ink].map(<(u8, u8, u8)>::from);
+    let class = CLASS.import(py, RECORDS, "Tile")?;
+    class.call1((tile.label, fill, ink))
+}
+
+pub fn value(py: Python, value: Value) -> PyResult<Py<PyAny>> {
+    match value {
+        Value::None => Ok(py.None()),
+        Value::Number(number) => number.into_py_any(py),
+        Value::List(numbers) => numbers.into_py_any(py),
+        Value::Cells(cells) => cells.into_py_any(py),
+        other => Err(no_python_form(other)),
+    }
+}
+
+/// For a case that the rules crate has gained and this binding has not.
+pub fn no_python_form(case: impl Debug) -> PyErr {
+    PyNotImplementedError::new_err(format!("{case:?} has no Python form"))
+}

@@ -1,0 +1,42 @@
+"""Replays the worked games of vectors/, which a separate implementation recorded."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import gridrules
+
+VECTORS = Path(__file__).parents[3] / "vectors"
+FILES = ["2048", "samegame", "crossclear", "tetris-basic"]
+
+
+def worked_games():
+    for name in FILES:
+        lines = (VECTORS / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()
+        assert lines, f"{name}.jsonl holds no game"
+        for number, line in enumerate(lines, start=1):
+            yield pytest.param(json.loads(line), id=f"{name}:{number}")
+
+
+def checksum(game):
+    total = 0
+    for byte in game.board.tobytes() + game.action_mask().tobytes():
+        total = (total * 31 + byte) % 65521
+    return total
+
+
+@pytest.mark.parametrize("worked", list(worked_games()))
+def test_worked_game_replays(worked):
+    game = gridrules.make(worked["game"], **worked["options"])
+    assert game.board.tolist() == worked["start"]
+    record = zip(worked["inputs"], worked["scores"], worked["checksums"], strict=True)
+    for index, (given, score, expected) in enumerate(record):
+        before = game.score
+        if isinstance(given, dict):
+            points = game.advance(given["advance"])
+        else:
+            points = game.step(given).reward
+        assert (game.score, before + points, checksum(game)) == (score, score, expected), index
+    assert game.board.tolist() == worked["end"]
+    assert (game.moves, game.is_over) == (worked["moves"], worked["is_over"])
