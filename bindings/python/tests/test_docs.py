@@ -76,5 +76,5 @@ def test_stub_matches_the_module(tmp_path):
 def test_demo(no_color):
     output = run_python("bindings/python/examples/demo.py", cwd=ROOT, NO_COLOR=no_color)
     assert ("\x1b" in output) == (not no_color)
-    assert output.count("score ") == 4
+    assert len(re.findall(r"moves [1-9]", output)) == 4
     assert output.count("steps/s") == 4
