@@ -52,14 +52,21 @@ pub fn text<'a>(name: &str, value: &'a Bound<PyAny>) -> PyResult<&'a str> {
 }
 
 /// An integer from 0 up, such as an action, a seed or a time.
-#[inline]
+#[inline(always)]
 pub fn unsigned<T: TryFrom<i128>>(name: &str, value: &Bound<PyAny>) -> PyResult<T> {
-    // Under the stable ABI a 128-bit read takes several calls, too many for a step.
-    let small = value.cast_exact::<PyInt>().ok();
-    let number = match small.and_then(|int| int.extract::<i64>().ok()) {
-        Some(number) => number.into(),
-        None => integer(name, value)?,
-    };
+    // Every step reads an action, so a plain `int` takes the shortest way.
+    if value.is_exact_instance_of::<PyInt>()
+        && let Ok(number) = value.extract::<i64>()
+        && let Ok(number) = T::try_from(number.into())
+    {
+        return Ok(number);
+    }
+    any_unsigned(name, value)
+}
+
+#[inline(never)]
+fn any_unsigned<T: TryFrom<i128>>(name: &str, value: &Bound<PyAny>) -> PyResult<T> {
+    let number = integer(name, value)?;
     T::try_from(number).map_err(|_| {
         let cause = if number < 0 { "negative" } else { "too large" };
         PyValueError::new_err(format!("{name} {number} is out of range: it is {cause}"))
