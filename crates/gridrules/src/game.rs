@@ -130,8 +130,7 @@ pub struct GameOf<P: Position> {
     pub(crate) options: Arc<Options>,
     /// The last step's action and the position before it, from which the rest is worked out when
     /// asked for.
-    pub(crate) last_action: Option<usize>,
-    pub(crate) previous: P,
+    pub(crate) last: Option<(usize, P)>,
 }
 
 impl<P: Position> GameOf<P> {
@@ -146,8 +145,7 @@ impl<P: Position> GameOf<P> {
         Self {
             config: dealer.config,
             options: Arc::new(dealer.options.clone()),
-            last_action: None,
-            previous: state.position,
+            last: None,
             state,
         }
     }
@@ -268,8 +266,7 @@ impl<P: Position> Game for GameOf<P> {
         let legal = self.state.is_legal(action);
         let mut reward = 0;
         if legal {
-            self.previous = self.state.position;
-            self.last_action = Some(action);
+            self.last = Some((action, self.state.position));
             reward = self.state.step(action).unwrap_or_default().points;
         }
         Ok(Step {
@@ -280,20 +277,19 @@ impl<P: Position> Game for GameOf<P> {
     }
 
     fn advance(&mut self, ms: u64) -> i64 {
-        let remember =
-            |position: &P, action| (self.previous, self.last_action) = (*position, Some(action));
+        let remember = |position: &P, action| self.last = Some((action, *position));
         self.state.advance(ms, remember).points
     }
 
     fn last_step(&self) -> Option<LastStep> {
-        let action = self.last_action?;
-        let points = self.previous.afterstate(action)?.reward();
+        let (action, previous) = self.last?;
+        let points = previous.afterstate(action)?.reward();
         let mut step = LastStep {
             action,
             points,
             ..LastStep::default()
         };
-        self.previous.describe(Some(self.position()), &mut step);
+        previous.describe(Some(self.position()), &mut step);
         Some(step)
     }
 

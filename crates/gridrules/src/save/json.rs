@@ -165,11 +165,16 @@ impl TryFrom<BTreeMap<String, SavedOption>> for SavedOptions {
 
     fn try_from(options: BTreeMap<String, SavedOption>) -> Result<Self, Self::Error> {
         if options.len() > 32 {
-            Err("there are more options than any game has")
-        } else if Self::APART.iter().any(|&name| options.contains_key(name)) {
+            return Err("there are more options than any game has");
+        }
+        let saved = Self(options);
+        let read = saved.to_options();
+        if Self::APART.iter().any(|name| read.get(name).is_some()) {
             Err("seed and episode do not belong among the options")
+        } else if read.iter().count() < saved.0.len() {
+            Err("an option is given twice")
         } else {
-            Ok(Self(options))
+            Ok(saved)
         }
     }
 }

@@ -57,9 +57,9 @@ struct SavedStep {
 
 impl Save {
     pub(crate) fn of<P: Position>(game: &GameOf<P>) -> Self {
-        let step = |action| SavedStep {
+        let step = |(action, previous)| SavedStep {
             action,
-            from: SavedPosition::of(&game.previous),
+            from: SavedPosition::of(&previous),
         };
         Self {
             format: FORMAT.name.to_owned(),
@@ -67,7 +67,7 @@ impl Save {
             game: P::NAME.to_owned(),
             options: SavedOptions::of(&game.options),
             state: SavedState::of(&game.state),
-            last_step: game.last_action.map(step),
+            last_step: game.last.map(step),
         }
     }
 
@@ -108,7 +108,7 @@ impl Save {
                 Save,
                 "last_step's action {action} is not legal in its position"
             );
-            (game.previous, game.last_action) = (previous, Some(action));
+            game.last = Some((action, previous));
         }
         Ok(game)
     }
