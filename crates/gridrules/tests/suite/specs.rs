@@ -1,0 +1,13 @@
+//! The games that the contract, mutation and allocation tests run on.
+
+/// A new game or preset joins those tests by an entry here.
+pub const SPECS: &[&str] = &[
+    "2048",
+    "2048(rows=2,cols=3)",
+    "samegame",
+    "samegame(preset=standard)",
+    "samegame(preset=standard,rows=3,cols=18,colors=2)",
+    "tetris",
+    "crossclear",
+    "crossclear(rows=4,cols=5,colors=2,level=19,grow=2)",
+];
