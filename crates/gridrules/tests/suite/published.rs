@@ -11,9 +11,9 @@ use serde::de::DeserializeOwned;
 use crate::common::play;
 
 /// Reads a file of the folder, or says that the test is skipped.
+#[expect(clippy::explicit_write, reason = "the harness hides `eprintln!`")]
 fn read<T: DeserializeOwned>(name: &str) -> Option<T> {
     let Some(folder) = env::var_os("GRIDRULES_DATA") else {
-        // The test harness would hide what `eprintln!` writes.
         writeln!(
             io::stderr(),
             "skipped: set GRIDRULES_DATA to a folder that holds {name}"
