@@ -1,0 +1,15 @@
+"""Tells Gymnasium the id of each game."""
+
+import gymnasium
+
+from gridrules._native import _Batch
+
+
+def register_environments() -> None:
+    """Register ``gridrules/{title}-v0`` for each game that the core lists."""
+    for name, title in _Batch.titles():
+        gymnasium.register(
+            f"gridrules/{title}-v0",
+            vector_entry_point="gridrules.vector:VectorEnv",
+            kwargs={"game": name},
+        )

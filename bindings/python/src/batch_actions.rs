@@ -1,0 +1,80 @@
+//! Reads a batch's actions from Python. The core checks their number and range.
+
+use std::fmt::Display;
+
+use numpy::prelude::*;
+use numpy::{Element, PyArray1, PyUntypedArray};
+use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::{PyList, PyTuple};
+
+use crate::convert::unsigned;
+
+/// Copies `actions` over `copy`, which no other thread can change while the batch steps.
+pub fn read(actions: &Bound<'_, PyAny>, copy: &mut Vec<i64>) -> PyResult<()> {
+    copy.clear();
+    if let Ok(array) = actions.cast::<PyUntypedArray>() {
+        return read_array(array, copy);
+    }
+    // NumPy would turn a bool among ints into an int, and a huge int into a float.
+    if actions.is_instance_of::<PyList>() || actions.is_instance_of::<PyTuple>() {
+        for action in actions.try_iter()? {
+            copy.push(unsigned("action", &action?)?);
+        }
+        return Ok(());
+    }
+    let array = actions
+        .py()
+        .import("numpy")?
+        .call_method1("asarray", (actions,))?;
+    read_array(array.cast()?, copy)
+}
+
+fn read_array(array: &Bound<'_, PyUntypedArray>, copy: &mut Vec<i64>) -> PyResult<()> {
+    let dtype = array.dtype();
+    let widen = match (dtype.kind(), dtype.itemsize()) {
+        (b'i', 8) => widen::<i64>,
+        (b'i', 4) => widen::<i32>,
+        (b'i', 2) => widen::<i16>,
+        (b'i', 1) => widen::<i8>,
+        (b'u', 8) => widen::<u64>,
+        (b'u', 4) => widen::<u32>,
+        (b'u', 2) => widen::<u16>,
+        (b'u', 1) => widen::<u8>,
+        _ => {
+            let message = format!("actions must be integers, not {dtype}");
+            return Err(PyTypeError::new_err(message));
+        }
+    };
+    if array.ndim() != 1 {
+        let shape = array.getattr("shape")?;
+        let message = format!("actions must have the shape (num_envs,), not {shape}");
+        return Err(PyValueError::new_err(message));
+    }
+    if array.is_c_contiguous() && array.is_aligned() && dtype.is_native_byteorder() != Some(false) {
+        return widen(array, copy);
+    }
+    let native = dtype.call_method1("newbyteorder", ("=",))?;
+    widen(array.call_method1("astype", (native,))?.cast()?, copy)
+}
+
+fn widen<T>(array: &Bound<'_, PyUntypedArray>, copy: &mut Vec<i64>) -> PyResult<()>
+where
+    T: Element + Copy + Display + TryInto<i64>,
+{
+    let array = array.cast::<PyArray1<T>>()?.try_readonly()?;
+    let actions = array.as_slice()?;
+    if let Some(slot) = actions
+        .iter()
+        .position(|&action| action.try_into().is_err())
+    {
+        let message = format!("action {} is out of range: it is too large", actions[slot]);
+        return Err(PyValueError::new_err(message));
+    }
+    copy.extend(
+        actions
+            .iter()
+            .map(|&action| action.try_into().unwrap_or(i64::MAX)),
+    );
+    Ok(())
+}

@@ -1,0 +1,164 @@
+//! The arrays of one step or reset, and the shapes that Gymnasium wants them in.
+
+use gridrules::batch::{Layout, Output};
+use numpy::prelude::*;
+use numpy::{PyArray1, PyArray2};
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::batch_pool::{Lent, Pool};
+
+type Object<'py> = Bound<'py, PyAny>;
+
+/// A pool for each array of a [`Frame`].
+pub struct Frames {
+    layout: Layout,
+    boards: Pool<u8>,
+    states: Option<Pool<u8>>,
+    masks: Pool<bool>,
+    has_mask: Pool<bool>,
+    rewards: Pool<f64>,
+    terminated: Pool<bool>,
+    truncated: Pool<bool>,
+}
+
+impl Frames {
+    /// Without `copy`, the large arrays are overwritten. Wrappers count on keeping the others.
+    pub fn new(py: Python<'_>, layout: Layout, size: usize, copy: bool) -> Self {
+        let entries = layout.state_max.len();
+        Self {
+            layout,
+            boards: Pool::new(py, &[size, layout.rows, layout.cols]).overwriting(!copy),
+            states: (entries > 0).then(|| Pool::new(py, &[size, entries]).overwriting(!copy)),
+            masks: Pool::new(py, &[size, layout.num_actions]).overwriting(!copy),
+            has_mask: Pool::new(py, &[size]),
+            rewards: Pool::new(py, &[size]),
+            terminated: Pool::new(py, &[size]),
+            truncated: Pool::new(py, &[size]),
+        }
+    }
+
+    /// Arrays for the batch to fill.
+    pub fn lend<'py>(&mut self, py: Python<'py>) -> Frame<'py> {
+        let mut has_mask = self.has_mask.lend(py);
+        has_mask.entries().fill(true);
+        Frame {
+            py,
+            layout: self.layout,
+            boards: self.boards.lend(py),
+            states: self.states.as_mut().map(|pool| pool.lend(py)),
+            masks: self.masks.lend(py),
+            has_mask,
+            rewards: self.rewards.lend(py),
+            terminated: self.terminated.lend(py),
+            truncated: self.truncated.lend(py),
+            info: PyDict::new(py),
+        }
+    }
+}
+
+/// What one step or reset returns, while it is being written.
+pub struct Frame<'py> {
+    py: Python<'py>,
+    layout: Layout,
+    boards: Lent<'py, u8>,
+    states: Option<Lent<'py, u8>>,
+    masks: Lent<'py, bool>,
+    has_mask: Lent<'py, bool>,
+    rewards: Lent<'py, f64>,
+    terminated: Lent<'py, bool>,
+    truncated: Lent<'py, bool>,
+    info: Bound<'py, PyDict>,
+}
+
+impl<'py> Frame<'py> {
+    /// Lends the arrays to a batch.
+    pub fn output(&mut self) -> Output<'_> {
+        Output {
+            observations: self.boards.entries(),
+            states: self.states.as_mut().map_or(&mut [], Lent::entries),
+            masks: self.masks.entries(),
+            rewards: self.rewards.entries(),
+            terminated: self.terminated.entries(),
+            truncated: self.truncated.entries(),
+        }
+    }
+
+    /// Sets the flags of the slots that the step has ended, and tells whether there are any.
+    pub fn find_ended(&mut self, ended: &mut [bool]) -> bool {
+        let flags = self
+            .terminated
+            .entries()
+            .iter()
+            .zip(self.truncated.entries());
+        let mut any = false;
+        for (ended, (terminated, truncated)) in ended.iter_mut().zip(flags) {
+            *ended = *terminated | *truncated;
+            any |= *ended;
+        }
+        any
+    }
+
+    /// Copies the ended slots into `final_obs` and `final_info`, before they are dealt over.
+    pub fn keep_final(&mut self, ended: &[bool]) -> PyResult<()> {
+        let (py, layout, info) = (self.py, self.layout, self.info.clone());
+        let output = self.output();
+        let (cells, entries, actions) = (
+            layout.rows * layout.cols,
+            layout.state_max.len(),
+            layout.num_actions,
+        );
+        let mut observations: Vec<Py<PyAny>> = ended.iter().map(|_| py.None()).collect();
+        let mut masks = PyArray2::<bool>::zeros(py, [ended.len(), actions], false).readwrite();
+        let mask_entries = masks.as_slice_mut()?;
+        for slot in (0..ended.len()).filter(|&slot| ended[slot]) {
+            let board = PyArray1::from_slice(py, &output.observations[slot * cells..][..cells])
+                .reshape([layout.rows, layout.cols])?;
+            let state = (entries > 0).then(|| {
+                PyArray1::from_slice(py, &output.states[slot * entries..][..entries]).into_any()
+            });
+            observations[slot] = observation(board.into_any(), state)?.unbind();
+            let mask = slot * actions..(slot + 1) * actions;
+            mask_entries[mask.clone()].copy_from_slice(&output.masks[mask]);
+        }
+        let flags = || PyArray1::from_slice(py, ended).into_any();
+        let final_info = PyDict::new(py);
+        add_masks(&final_info, masks.as_any(), &flags())?;
+        info.set_item(
+            intern!(py, "final_obs"),
+            PyArray1::from_vec(py, observations),
+        )?;
+        info.set_item(intern!(py, "_final_obs"), flags())?;
+        info.set_item(intern!(py, "final_info"), final_info)?;
+        info.set_item(intern!(py, "_final_info"), flags())
+    }
+
+    /// The observations, rewards, terminations, truncations and info.
+    pub fn finish(self) -> PyResult<[Object<'py>; 5]> {
+        add_masks(&self.info, &self.masks.finish(), &self.has_mask.finish())?;
+        Ok([
+            observation(self.boards.finish(), self.states.map(Lent::finish))?,
+            self.rewards.finish(),
+            self.terminated.finish(),
+            self.truncated.finish(),
+            self.info.into_any(),
+        ])
+    }
+}
+
+fn observation<'py>(board: Object<'py>, state: Option<Object<'py>>) -> PyResult<Object<'py>> {
+    let Some(state) = state else {
+        return Ok(board);
+    };
+    let py = board.py();
+    let parts = PyDict::new(py);
+    parts.set_item(intern!(py, "board"), board)?;
+    parts.set_item(intern!(py, "state"), state)?;
+    Ok(parts.into_any())
+}
+
+fn add_masks(info: &Bound<'_, PyDict>, masks: &Object<'_>, present: &Object<'_>) -> PyResult<()> {
+    info.set_item(intern!(info.py(), "action_mask"), masks)?;
+    info.set_item(intern!(info.py(), "_action_mask"), present)
+}
