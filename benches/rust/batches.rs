@@ -1,18 +1,22 @@
 //! Batches of 1,024 with observations, masks, rewards and resets, on legal actions drawn beforehand.
 
-use gridrules::batch::{Batch, Settings};
 use gridrules::Rng;
+use gridrules::batch::{Batch, Settings};
 use gridrules_reference as plain;
 
 use crate::contest::{Contests, Work};
 
 const SLOTS: usize = 1024;
-/// Long enough for each slot to finish a game or more.
-const STEPS: usize = 256;
+/// Long enough that most slots finish a game.
+const STEPS: usize = 128;
 
 pub fn batches(contests: &mut Contests) {
     contest::<plain::twenty48::Twenty48>(contests, "2048", Default::default());
-    contest::<plain::samegame::SameGame>(contests, "samegame(preset=standard)", plain::samegame::Options::STANDARD);
+    contest::<plain::samegame::SameGame>(
+        contests,
+        "samegame(preset=standard)",
+        plain::samegame::Options::STANDARD,
+    );
     contest::<plain::tetris::basic::Tetris>(contests, "tetris", ());
     contest::<plain::crossclear::CrossClear>(contests, "crossclear", Default::default());
 }
@@ -29,7 +33,12 @@ fn contest<G: plain::Game>(contests: &mut Contests, spec: &str, plain_options: G
 
     let mut plain_buffers = batch.buffers();
     contests.run(
-        Work { group: "batch", case: spec, unit: "slot's step", count: SLOTS * STEPS },
+        Work {
+            group: "batch",
+            case: spec,
+            unit: "slot's step",
+            count: SLOTS * STEPS,
+        },
         || {
             let mut batch = plain::Batch::<G>::new(plain_options, 0, SLOTS).unwrap();
             let mut output = plain::Buffers {
@@ -38,12 +47,19 @@ fn contest<G: plain::Game>(contests: &mut Contests, spec: &str, plain_options: G
                 rewards: &mut plain_buffers.rewards,
                 terminated: &mut plain_buffers.terminated,
             };
-            script.iter().for_each(|actions| batch.step(actions, &mut output).unwrap());
-            (plain_buffers.observations.clone(), plain_buffers.masks.clone())
+            script
+                .iter()
+                .for_each(|actions| batch.step(actions, &mut output).unwrap());
+            (
+                plain_buffers.observations.clone(),
+                plain_buffers.masks.clone(),
+            )
         },
         || {
             batch.seed(0).unwrap();
-            script.iter().for_each(|actions| batch.step(actions, buffers.output()).unwrap());
+            script
+                .iter()
+                .for_each(|actions| batch.step(actions, buffers.output()).unwrap());
             (buffers.observations.clone(), buffers.masks.clone())
         },
     );

@@ -1,5 +1,6 @@
 //! Runs two versions of one piece of work under criterion, and keeps their times for a table.
 
+use std::fmt::Debug;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
@@ -28,53 +29,114 @@ pub struct Work<'a> {
 impl Contests {
     pub fn new() -> Self {
         let criterion = Criterion::default()
-            .warm_up_time(Duration::from_millis(300))
-            .measurement_time(Duration::from_secs(1))
-            .sample_size(30)
+            .warm_up_time(Duration::from_millis(200))
+            .measurement_time(Duration::from_millis(500))
+            .sample_size(10)
             .nresamples(10_000)
             .configure_from_args();
-        Self { criterion, rows: Vec::new() }
-    }
-
-    /// Measures both sides, having checked that their first calls give the same result.
-    pub fn run<T>(&mut self, work: Work<'_>, mut plain: impl FnMut() -> T, mut tuned: impl FnMut() -> T)
-    where
-        T: PartialEq + std::fmt::Debug,
-    {
-        let name = format!("{}, {}", work.group, work.case);
-        assert_eq!(plain(), tuned(), "the two sides of {name} differ");
-        let times = (self.measure(&work, "plain", plain), self.measure(&work, "tuned", tuned));
-        if let (Some(plain), Some(tuned)) = times {
-            self.rows.push(Row { name, unit: work.unit, times: [plain, tuned] });
+        Self {
+            criterion,
+            rows: Vec::new(),
         }
     }
 
-    /// The median of criterion's samples, unless its filter leaves this benchmark out.
-    fn measure<T>(&mut self, work: &Work<'_>, side: &str, mut call: impl FnMut() -> T) -> Option<f64> {
-        let mut samples = Vec::new();
+    /// Measures both sides, having checked that their first calls give the same result.
+    pub fn run<T: PartialEq + Debug>(
+        &mut self,
+        work: Work<'_>,
+        mut plain: impl FnMut() -> T,
+        mut tuned: impl FnMut() -> T,
+    ) {
+        self.run_in_place(work, (&(), |()| plain()), (&(), |()| tuned()));
+    }
+
+    /// The same for work that changes its input. Each call gets a copy, made outside the timing.
+    pub fn run_in_place<A: Clone, B: Clone, T: PartialEq + Debug>(
+        &mut self,
+        work: Work<'_>,
+        mut plain: (&A, impl FnMut(&mut A) -> T),
+        mut tuned: (&B, impl FnMut(&mut B) -> T),
+    ) {
+        let name = format!("{}, {}", work.group, work.case);
+        assert_eq!(
+            plain.1(&mut plain.0.clone()),
+            tuned.1(&mut tuned.0.clone()),
+            "the two sides of {name} differ"
+        );
+        let (mut plain, mut tuned) = (timer(plain), timer(tuned));
+        if self.measure(&work, "plain", &mut plain) & self.measure(&work, "tuned", &mut tuned) {
+            let times =
+                alternate(plain, tuned).map(|time| time.as_nanos() as f64 / work.count as f64);
+            self.rows.push(Row {
+                name,
+                unit: work.unit,
+                times,
+            });
+        }
+    }
+
+    /// Returns whether criterion's filter let this benchmark run.
+    fn measure(
+        &mut self,
+        work: &Work<'_>,
+        side: &str,
+        mut timed: impl FnMut() -> Duration,
+    ) -> bool {
+        let mut ran = false;
         let mut group = self.criterion.benchmark_group(work.group);
         group.throughput(Throughput::Elements(work.count as u64));
         group.bench_function(BenchmarkId::new(work.case, side), |bencher| {
-            bencher.iter_custom(|calls| {
-                let start = Instant::now();
-                for _ in 0..calls {
-                    black_box(call());
-                }
-                let elapsed = start.elapsed();
-                samples.push(elapsed.as_nanos() as f64 / (calls as f64 * work.count as f64));
-                elapsed
-            });
+            ran = true;
+            bencher.iter_custom(|calls| (0..calls).map(|_| timed()).sum());
         });
         group.finish();
-        samples.sort_by(f64::total_cmp);
-        samples.get(samples.len() / 2).copied()
+        ran
     }
 
     pub fn print_table(&self) {
         println!("\nKernel: {}\n", gridrules::kernel_name());
-        println!("| work | each | plain, ns | tuned, ns | ratio |\n| --- | --- | ---: | ---: | ---: |");
-        for Row { name, unit, times: [plain, tuned] } in &self.rows {
-            println!("| {name} | {unit} | {plain:.1} | {tuned:.1} | {:.1} × |", plain / tuned);
+        println!(
+            "| work | each | plain, ns | tuned, ns | ratio |\n| --- | --- | ---: | ---: | ---: |"
+        );
+        for Row {
+            name,
+            unit,
+            times: [plain, tuned],
+        } in &self.rows
+        {
+            println!(
+                "| {name} | {unit} | {plain:.1} | {tuned:.1} | {:.1} × |",
+                plain / tuned
+            );
         }
     }
+}
+
+/// Times one call on a fresh copy of its input.
+fn timer<I: Clone, T>(
+    (input, mut call): (&I, impl FnMut(&mut I) -> T),
+) -> impl FnMut() -> Duration {
+    let mut copy = input.clone();
+    move || {
+        copy.clone_from(input);
+        let start = Instant::now();
+        black_box(call(black_box(&mut copy)));
+        start.elapsed()
+    }
+}
+
+/// The median times of calls in turn, so that a shared machine's changing load falls on both alike.
+fn alternate(
+    mut plain: impl FnMut() -> Duration,
+    mut tuned: impl FnMut() -> Duration,
+) -> [Duration; 2] {
+    let (start, mut times) = (Instant::now(), [Vec::new(), Vec::new()]);
+    while times[0].len() < 5 || start.elapsed() < Duration::from_secs(1) {
+        times[0].push(plain());
+        times[1].push(tuned());
+    }
+    times.map(|mut times| {
+        times.sort();
+        times[times.len() / 2]
+    })
 }

@@ -12,23 +12,55 @@ use crate::contest::{Contests, Work};
 const GAMES: u64 = 200;
 
 pub fn random_games(contests: &mut Contests) {
-    contest::<Position2048, plain::twenty48::Twenty48>(contests, "2048", Options::new(), Default::default());
-    contest::<SameGamePosition, plain::samegame::SameGame>(contests, "samegame 15x15", Options::new().preset("standard"), plain::samegame::Options::STANDARD);
+    contest::<Position2048, plain::twenty48::Twenty48>(
+        contests,
+        "2048",
+        Options::new(),
+        Default::default(),
+    );
+    contest::<SameGamePosition, plain::samegame::SameGame>(
+        contests,
+        "samegame 15x15",
+        Options::new().preset("standard"),
+        plain::samegame::Options::STANDARD,
+    );
     contest::<BasicPosition, plain::tetris::basic::Tetris>(contests, "tetris", Options::new(), ());
-    contest::<CrossClearPosition, plain::crossclear::CrossClear>(contests, "crossclear 12x21", Options::new(), Default::default());
+    contest::<CrossClearPosition, plain::crossclear::CrossClear>(
+        contests,
+        "crossclear 12x21",
+        Options::new(),
+        Default::default(),
+    );
 }
 
-fn contest<P: Position, G: plain::Game>(contests: &mut Contests, case: &str, options: Options, plain_options: G::Options) {
-    let options: Vec<Options> = (0..GAMES).map(|episode| options.clone().episode(episode)).collect();
+fn contest<P: Position, G: plain::Game>(
+    contests: &mut Contests,
+    case: &str,
+    options: Options,
+    plain_options: G::Options,
+) {
+    let options: Vec<Options> = (0..GAMES)
+        .map(|episode| options.clone().episode(episode))
+        .collect();
     contests.run(
-        Work { group: "random_games", case, unit: "game", count: GAMES as usize },
-        || {
-            let mut rng = Rng::new(1, 0);
-            (0..GAMES).map(|episode| play_plain(G::deal(plain_options, 0, episode), &mut rng)).sum::<i64>()
+        Work {
+            group: "random_games",
+            case,
+            unit: "game",
+            count: GAMES as usize,
         },
         || {
             let mut rng = Rng::new(1, 0);
-            options.iter().map(|options| play_tuned(GameOf::<P>::new(options).unwrap(), &mut rng)).sum()
+            (0..GAMES)
+                .map(|episode| play_plain(G::deal(plain_options, 0, episode), &mut rng))
+                .sum::<i64>()
+        },
+        || {
+            let mut rng = Rng::new(1, 0);
+            options
+                .iter()
+                .map(|options| play_tuned(GameOf::<P>::new(options).unwrap(), &mut rng))
+                .sum()
         },
     );
 }
@@ -43,7 +75,12 @@ fn play_plain(mut game: impl plain::Game, rng: &mut Rng) -> i64 {
             return game.score() + game.moves() as i64;
         }
         let rank = rng.below(count as u32) as usize;
-        game.step((0..mask.len()).filter(|&action| mask[action]).nth(rank).unwrap());
+        game.step(
+            (0..mask.len())
+                .filter(|&action| mask[action])
+                .nth(rank)
+                .unwrap(),
+        );
     }
 }
 

@@ -36,10 +36,15 @@ fn plain_board<const CELLS: usize>(position: &impl Position) -> plain::Grid<CELL
 pub fn slides(contests: &mut Contests) {
     for (group, merges) in [("move", false), ("merge", true)] {
         let cases: Vec<_> = random_play::<Position2048>(Options::new())
-            .filter(|(position, action)| (position.afterstate(*action).unwrap().reward() > 0) == merges)
+            .filter(|(position, action)| {
+                (position.afterstate(*action).unwrap().reward() > 0) == merges
+            })
             .take(CASES)
             .collect();
-        let boards: Vec<_> = cases.iter().map(|(position, action)| (plain_board(position), *action)).collect();
+        let boards: Vec<_> = cases
+            .iter()
+            .map(|(position, action)| (plain_board(position), *action))
+            .collect();
         let plain_slide = |(board, action): &(plain::twenty48::Board, usize)| {
             let mut board = board.clone();
             let points = plain::twenty48::slide(&mut board, *action);
@@ -47,10 +52,18 @@ pub fn slides(contests: &mut Contests) {
             points.unwrap()
         };
         let tuned_slide = |(position, action): &(Position2048, usize)| {
-            black_box(&position.afterstate(*action)).as_ref().unwrap().reward()
+            black_box(&position.afterstate(*action))
+                .as_ref()
+                .unwrap()
+                .reward()
         };
         contests.run(
-            Work { group, case: "2048", unit: "slide", count: CASES },
+            Work {
+                group,
+                case: "2048",
+                unit: "slide",
+                count: CASES,
+            },
             || boards.iter().map(plain_slide).sum::<i64>(),
             || cases.iter().map(tuned_slide).sum(),
         );
@@ -59,37 +72,60 @@ pub fn slides(contests: &mut Contests) {
 
 /// The size of a SameGame group. The plain fill erases what it visits, so it works on a copy.
 pub fn flood_fill(contests: &mut Contests) {
-    let cases: Vec<_> = random_play::<SameGamePosition>(Options::new().preset("standard")).take(CASES).collect();
-    let boards: Vec<plain::samegame::Board> = cases.iter().map(|(position, _)| plain_board(position)).collect();
+    let cases: Vec<_> = random_play::<SameGamePosition>(Options::new().preset("standard"))
+        .take(CASES)
+        .collect();
+    let boards: Vec<plain::samegame::Board> = cases
+        .iter()
+        .map(|(position, _)| plain_board(position))
+        .collect();
     let plain_fill = |(board, (_, cell)): (&plain::samegame::Board, &(_, usize))| {
         plain::samegame::flood_fill(&mut board.clone(), cell / 15, cell % 15)
     };
     contests.run(
-        Work { group: "flood_fill", case: "15x15", unit: "group", count: CASES },
+        Work {
+            group: "flood_fill",
+            case: "15x15",
+            unit: "group",
+            count: CASES,
+        },
         || boards.iter().zip(&cases).map(plain_fill).sum::<usize>(),
-        || cases.iter().map(|(position, cell)| position.group(*cell).unwrap().size).sum(),
+        || {
+            cases
+                .iter()
+                .map(|(position, cell)| position.group(*cell).unwrap().size)
+                .sum()
+        },
     );
 }
 
-/// Finding and removing the full rows, on a copy of the board.
+/// Finding and removing the full rows.
 pub fn line_clear(contests: &mut Contests) {
-    let boards: Vec<Board> = (0..).flat_map(boards_with_full_rows).take(CASES).collect();
-    let cells: Vec<[u8; 200]> = boards.iter().map(|board| board.cells().try_into().unwrap()).collect();
+    let boards: Vec<Board> = (0..)
+        .flat_map(boards_with_full_rows)
+        .take(CASES / 4)
+        .collect();
+    let cells: Vec<[u8; 200]> = boards
+        .iter()
+        .map(|board| board.cells().try_into().unwrap())
+        .collect();
     let matrices: Vec<_> = boards.iter().map(TetrisMatrix::new).collect();
-    let plain_clear = |&(mut cells): &[u8; 200]| {
-        let cleared = plain::tetris::clear_lines(&mut cells, 10);
-        black_box(&cells);
-        cleared
-    };
-    let tuned_clear = |&(mut matrix): &TetrisMatrix| {
-        let cleared = matrix.clear_full_rows();
-        black_box(&matrix);
-        cleared.count_ones() as usize
-    };
-    contests.run(
-        Work { group: "line_clear", case: "20x10", unit: "clear", count: CASES },
-        || cells.iter().map(plain_clear).sum::<usize>(),
-        || matrices.iter().map(tuned_clear).sum(),
+    contests.run_in_place(
+        Work {
+            group: "line_clear",
+            case: "20x10",
+            unit: "clear",
+            count: boards.len(),
+        },
+        (&cells, |boards| {
+            boards
+                .iter_mut()
+                .map(|cells| plain::tetris::clear_lines(cells, 10))
+                .sum::<usize>()
+        }),
+        (&matrices, |boards| {
+            boards.iter_mut().map(TetrisMatrix::clear_full_rows).sum()
+        }),
     );
 }
 
@@ -102,17 +138,36 @@ fn boards_with_full_rows(episode: u64) -> Vec<Board> {
         let choices = (0..4).flat_map(|turns| (0..10).map(move |shifts| (turns, shifts)));
         let steered = choices.map(|(turns, shifts)| {
             let mut game = game.clone();
-            for (key, count) in [(tetris::ROTATE, turns), (tetris::LEFT, 5), (tetris::RIGHT, shifts)] {
+            for (key, count) in [
+                (tetris::ROTATE, turns),
+                (tetris::LEFT, 5),
+                (tetris::RIGHT, shifts),
+            ] {
                 (0..count).for_each(|_| drop(game.step(key)));
             }
             game
         });
-        let depth = |position: &BasicPosition| position.falling().unwrap().landing.iter().map(|cell| cell.0).sum::<i32>();
+        let depth = |position: &BasicPosition| {
+            position
+                .falling()
+                .unwrap()
+                .landing
+                .iter()
+                .map(|cell| cell.0)
+                .sum::<i32>()
+        };
         game = steered.max_by_key(|game| depth(game.position())).unwrap();
 
-        let (mut cells, piece) = (game.board().cells().to_vec(), game.position().falling().unwrap().piece);
+        let (mut cells, piece) = (
+            game.board().cells().to_vec(),
+            game.position().falling().unwrap().piece,
+        );
         if game.step(tetris::DROP).unwrap().reward > 0 {
-            game.last_step().unwrap().locked.iter().for_each(|&cell| cells[cell] = piece as u8 + 1);
+            game.last_step()
+                .unwrap()
+                .locked
+                .iter()
+                .for_each(|&cell| cells[cell] = piece as u8 + 1);
             boards.push(Board::new(20, 10, &cells).unwrap());
         }
     }
@@ -121,13 +176,23 @@ fn boards_with_full_rows(episode: u64) -> Vec<Board> {
 
 /// Cross Clear's whole mask, as booleans.
 pub fn cross_scan(contests: &mut Contests) {
-    let mut positions: Vec<_> = random_play::<CrossClearPosition>(Options::new()).map(|(position, _)| position).take(CASES / 4).collect();
+    let mut positions: Vec<_> = random_play::<CrossClearPosition>(Options::new())
+        .map(|(position, _)| position)
+        .take(CASES / 4)
+        .collect();
     let boards: Vec<plain::crossclear::Board> = positions.iter().map(plain_board).collect();
     contests.run(
-        Work { group: "cross_scan", case: "12x21", unit: "mask", count: boards.len() },
+        Work {
+            group: "cross_scan",
+            case: "12x21",
+            unit: "mask",
+            count: boards.len(),
+        },
         || {
             let mut mask = [false; 252];
-            boards.iter().for_each(|board| plain::crossclear::scan(board, black_box(&mut mask)));
+            boards
+                .iter()
+                .for_each(|board| plain::crossclear::scan(board, black_box(&mut mask)));
             mask
         },
         || {

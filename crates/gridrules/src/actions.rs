@@ -151,13 +151,13 @@ impl ActionSet {
         let (whole, tail) = mask.as_chunks_mut::<64>();
         for (flags, word) in whole.iter_mut().zip(self.words) {
             for (eight, byte) in flags.as_chunks_mut().0.iter_mut().zip(word.to_le_bytes()) {
-                *eight = BIT_FLAGS[usize::from(byte)];
+                *eight = bit_flags(byte);
             }
         }
         let mut word = self.words.get(whole.len()).copied().unwrap_or(0);
         let (eights, rest) = tail.as_chunks_mut::<8>();
         for eight in eights {
-            *eight = BIT_FLAGS[usize::from(word as u8)];
+            *eight = bit_flags(word as u8);
             word >>= 8;
         }
         for flag in rest {
@@ -170,7 +170,12 @@ impl ActionSet {
     }
 }
 
-/// Each byte's bits, lowest first.
+/// A byte's bits, lowest first.
+#[inline(always)]
+pub(crate) fn bit_flags(byte: u8) -> [bool; 8] {
+    BIT_FLAGS[usize::from(byte)]
+}
+
 static BIT_FLAGS: [[bool; 8]; 256] = {
     let mut table = [[false; 8]; 256];
     let mut entry = 0;

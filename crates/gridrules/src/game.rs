@@ -144,7 +144,7 @@ impl<P: Position> GameOf<P> {
     pub(crate) fn resume(dealer: &Dealer<P>, state: State<P>) -> Self {
         Self {
             config: dealer.config,
-            options: Arc::new(dealer.options.clone()),
+            options: Arc::clone(&dealer.options),
             last: None,
             state,
         }
@@ -321,6 +321,6 @@ impl<P: Position> Game for GameOf<P> {
 
 impl<P: Position> fmt::Display for GameOf<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        render::write_text(f, self, P::CELL_WIDTH)
+        render::write_text(f, self)
     }
 }

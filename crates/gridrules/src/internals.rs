@@ -20,14 +20,12 @@ impl TetrisMatrix {
         Self(Matrix::with_cells(board))
     }
 
-    /// Finds and removes the full rows, and returns one bit for each.
+    /// Finds and removes the full rows, and counts them.
     #[inline]
-    pub fn clear_full_rows(&mut self) -> u64 {
-        self.0.clear_full_rows()
-    }
-
-    /// A copy of the cells.
-    pub fn board(&self) -> Board {
-        Board::written(20, 10, |cells| self.0.write(cells))
+    pub fn clear_full_rows(&mut self) -> usize {
+        crate::kernel::vectorised(
+            #[inline(always)]
+            || self.0.clear_full_rows().count_ones() as usize,
+        )
     }
 }

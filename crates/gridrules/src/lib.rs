@@ -67,3 +67,8 @@ pub use shown::{LastStep, Value};
 pub use spec::Spec;
 pub use tetris::Tetris;
 pub use twenty48::Game2048;
+
+/// Runs the README's example as a test.
+#[cfg(doctest)]
+#[doc = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/", env!("CARGO_PKG_README")))]
+struct Readme;

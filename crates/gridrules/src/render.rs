@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Game, Value};
+use crate::{Game, GameOf, Position, Value};
 
 /// How to draw one cell.
 ///
@@ -63,16 +63,12 @@ impl Tile {
 }
 
 /// Writes the board and a line of figures, in 24-bit colour if the format is `{:#}`.
-pub(crate) fn write_text(
-    f: &mut fmt::Formatter<'_>,
-    game: &impl Game,
-    least_width: usize,
-) -> fmt::Result {
+pub(crate) fn write_text<P: Position>(f: &mut fmt::Formatter<'_>, game: &GameOf<P>) -> fmt::Result {
     let tiles = game.tiles();
     let width = tiles
         .iter()
         .map(|tile| tile.label.len() + 1)
-        .fold(least_width, usize::max);
+        .fold(P::CELL_WIDTH, usize::max);
     for row in tiles.chunks(game.cols()) {
         for Tile {
             label,
@@ -93,10 +89,18 @@ pub(crate) fn write_text(
     }
     write!(f, "score {}, moves {}", game.score(), game.moves())?;
     for (name, value) in game.values() {
-        let name = name.replace('_', " ");
+        let words = name.trim_end_matches("_ms").replace('_', " ");
         match value {
-            Value::Number(number) => write!(f, ", {name} {number}")?,
-            Value::List(numbers) => write!(f, ", {name} {numbers:?}")?,
+            Value::Number(ms) if name.ends_with("_ms") => {
+                write!(f, ", {words} {:.1} s", ms as f64 / 1e3)?
+            }
+            Value::Number(number) => write!(f, ", {words} {}", P::word(name, number))?,
+            Value::List(numbers) => {
+                write!(f, ", {words}")?;
+                numbers
+                    .into_iter()
+                    .try_for_each(|number| write!(f, " {}", P::word(name, number)))?;
+            }
             Value::None | Value::Cells(_) => {}
         }
     }

@@ -101,6 +101,11 @@ impl Rng {
         u32::from_le_bytes(self.words[self.cursor()])
     }
 
+    #[inline(always)]
+    pub(crate) fn prefetch(&self) {
+        crate::kernel::prefetch(&self.words[self.cursor()], 1);
+    }
+
     /// Passes over words, at most those left in the buffer.
     #[inline(always)]
     pub(crate) fn skip(&mut self, count: usize) {

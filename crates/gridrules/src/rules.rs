@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use crate::batch::{Output, Slot, step_each};
+use crate::batch::{Output, Slot, play_each, step_each};
 use crate::options::Reader;
 use crate::save::Fields;
 use crate::state::State;
@@ -31,7 +31,9 @@ impl Effect {
     }
 }
 
-/// The private half of [`Position`].
+/// The private half of [`Position`]. Its methods show through a generic bound, but are no part of
+/// the stable interface.
+#[doc(hidden)]
 pub trait Rules: Copy + Eq + Hash + Debug + Send + Sync + 'static {
     /// The name in specs and saves.
     const NAME: &'static str;
@@ -126,14 +128,41 @@ pub trait Rules: Copy + Eq + Hash + Debug + Send + Sync + 'static {
         Vec::new()
     }
 
+    /// How the text picture writes a number of one of those values.
+    fn word(_name: &str, number: i64) -> String {
+        number.to_string()
+    }
+
     /// How each cell is drawn.
     fn tiles(&self) -> Vec<Tile>;
 
     /// The highest value that [`Self::observe`] can write to `cells`.
-    fn max_cell(config: &Self::Config, given: Option<&Board>) -> u8;
+    fn max_cell(config: &Self::Config, highest_given: u8) -> u8;
 
     /// Writes what an agent sees.
     fn observe(&self, cells: &mut [u8], state: &mut [u8]);
+
+    /// Writes whether each action is legal.
+    #[inline(always)]
+    fn write_mask(&self, mask: &mut [bool])
+    where
+        Self: Position,
+    {
+        self.legal_actions().write_mask(mask);
+    }
+
+    /// Plays an action in each of at most [`PART`](crate::batch::PART) slots.
+    #[inline(always)]
+    fn play_slots(
+        slots: &mut [Slot<Self>],
+        actions: &[u16],
+        rewards: &mut [f64],
+        unchanged: &mut [bool],
+    ) where
+        Self: Position,
+    {
+        play_each(slots, actions, rewards, unchanged);
+    }
 
     /// Steps each slot, and writes every output. `truncated` gets whether the board stayed as it was.
     fn step_slots(slots: &mut [Slot<Self>], actions: &[u16], step_ms: u64, output: &mut Output<'_>)

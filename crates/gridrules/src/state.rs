@@ -1,5 +1,7 @@
 //! What a single game and a batch's slot have in common.
 
+use std::sync::Arc;
+
 use crate::options::Reader;
 use crate::rules::{Effect, Rules};
 use crate::{ActionSet, Options, Position, Result, Rng};
@@ -9,7 +11,7 @@ use crate::{ActionSet, Options, Position, Result, Rng};
 pub(crate) struct Dealer<P: Rules> {
     pub(crate) config: P::Config,
     /// Every option with its default filled in, but no seed, episode or board.
-    pub(crate) options: Options,
+    pub(crate) options: Arc<Options>,
     given: Option<P>,
 }
 
@@ -25,7 +27,7 @@ impl<P: Position> Dealer<P> {
             .transpose()?;
         Ok(Self {
             config,
-            options: resolved,
+            options: Arc::new(resolved),
             given,
         })
     }
@@ -73,6 +75,13 @@ impl<P: Position> State<P> {
             return ActionSet::EMPTY;
         }
         self.position.legal_actions()
+    }
+
+    /// Starts to load what a step reads, which for the usual sizes is at the position's front.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self) {
+        crate::kernel::prefetch(&self.score, size_of::<P>().min(320) + 48);
+        self.rng.prefetch();
     }
 
     /// Plays the action if it is legal.

@@ -7,7 +7,7 @@ mod threads;
 use std::fmt::{self, Display};
 
 pub use self::output::{Buffers, Layout, Output};
-pub(crate) use self::slots::{Slot, Slots, SlotsOf, step_each};
+pub(crate) use self::slots::{PART, Slot, Slots, SlotsOf, play_each, step_each};
 use self::threads::Threads;
 use crate::error::{bail, ensure};
 use crate::games::Entry;
@@ -71,7 +71,8 @@ impl Settings {
 /// Games of one spec, each in a slot, that step together and start again when they end.
 ///
 /// With seed `s`, deal `k` of slot `i` is the game of seed `s` and episode `i * 2^32 + k`. Deals that
-/// are over from the start are passed over, and 1,000 of those in a row are an error.
+/// are over from the start are passed over, and 1,000 of those in a row are an error. That error
+/// alone can come after other slots have moved; the slot that met it keeps its old game.
 ///
 /// A slot whose episode has ended ignores its next action and deals instead, with a reward of 0,
 /// unless [`reset`](Self::reset) deals first. On one thread, stepping allocates nothing.

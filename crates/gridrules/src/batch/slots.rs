@@ -5,12 +5,15 @@ use super::{Batch, Layout, Output, Progress, Settings};
 use crate::error::{bail, ensure};
 use crate::rules::Rules;
 use crate::state::{Dealer, State};
-use crate::{AnyGame, GameOf, Options, Position, Result, Rng, kernel};
+use crate::{AnyGame, Board, GameOf, Options, Position, Result, Rng, kernel};
 
 const MAX_DEAD_DEALS: u64 = 1000;
 
 /// Slots are stepped this many at a time, so that their outputs stay in the cache between passes.
-const PART: usize = 256;
+pub(crate) const PART: usize = 64;
+
+/// How many slots ahead the cache is filled.
+const PREFETCH_DISTANCE: usize = 4;
 
 /// Waking a thread costs about as much as stepping this many slots.
 const LEAST_SLOTS_FOR_A_THREAD: usize = 2048;
@@ -73,7 +76,16 @@ impl<P: Position> SlotsOf<P> {
         let layout = Layout {
             rows: position.rows(),
             cols: position.cols(),
-            max_cell: P::max_cell(&dealer.config, options.board.as_ref()),
+            max_cell: P::max_cell(
+                &dealer.config,
+                options
+                    .board
+                    .iter()
+                    .flat_map(Board::cells)
+                    .copied()
+                    .max()
+                    .unwrap_or(0),
+            ),
             state_max: P::STATE_MAX,
             num_actions: position.num_actions(),
         };
@@ -302,23 +314,57 @@ fn deal_playable<P: Position>(dealer: &Dealer<P>, seed: u64, episode: u64) -> Re
 }
 
 /// Writes the observation, state and mask of one slot.
-#[inline(always)]
 fn observe<P: Position>(state: &State<P>, index: usize, output: &mut Output<'_>) {
-    let position = &state.position;
-    let (cells, entries, actions) = (
+    let [cells, entries, actions] = view_lengths(&state.position);
+    write_view(
+        state,
+        &mut output.observations[index * cells..][..cells],
+        &mut output.states[index * entries..][..entries],
+        &mut output.masks[index * actions..][..actions],
+    );
+}
+
+#[inline(always)]
+fn view_lengths<P: Position>(position: &P) -> [usize; 3] {
+    [
         position.rows() * position.cols(),
         P::STATE_MAX.len(),
         position.num_actions(),
-    );
-    position.observe(
-        &mut output.observations[index * cells..][..cells],
-        &mut output.states[index * entries..][..entries],
-    );
-    let mask = &mut output.masks[index * actions..][..actions];
+    ]
+}
+
+#[inline(always)]
+fn write_view<P: Position>(
+    state: &State<P>,
+    cells: &mut [u8],
+    entries: &mut [u8],
+    mask: &mut [bool],
+) {
+    state.position.observe(cells, entries);
     if state.is_over() {
         mask.fill(true);
     } else {
-        position.legal_actions().write_mask(mask);
+        state.position.write_mask(mask);
+    }
+}
+
+/// [`Rules::play_slots`], one game at a time.
+#[inline(always)]
+pub(crate) fn play_each<P: Position>(
+    slots: &mut [Slot<P>],
+    actions: &[u16],
+    rewards: &mut [f64],
+    unchanged: &mut [bool],
+) {
+    for index in 0..slots.len() {
+        if let Some(Slot(later)) = slots.get(index + PREFETCH_DISTANCE) {
+            later.prefetch();
+        }
+        let effect = slots[index]
+            .0
+            .step(actions[index].into())
+            .unwrap_or_default();
+        (rewards[index], unchanged[index]) = (effect.points as f64, !effect.changed_board);
     }
 }
 
@@ -332,13 +378,37 @@ pub(crate) fn step_each<P: Position>(
     kernel::vectorised(
         #[inline(always)]
         || {
-            for (index, (Slot(state), &action)) in slots.iter_mut().zip(actions).enumerate() {
-                let mut effect = state.step(action.into()).unwrap_or_default();
-                effect.add(state.advance(step_ms, |_, _| ()));
-                output.rewards[index] = effect.points as f64;
-                output.terminated[index] = state.is_over();
-                output.truncated[index] = !effect.changed_board;
-                observe(state, index, output);
+            let count = slots.len();
+            let (actions, rewards, unchanged) = (
+                &actions[..count],
+                &mut output.rewards[..count],
+                &mut output.truncated[..count],
+            );
+            P::play_slots(slots, actions, rewards, unchanged);
+            if step_ms > 0 {
+                for (index, Slot(state)) in slots.iter_mut().enumerate() {
+                    let effect = state.advance(step_ms, |_, _| ());
+                    rewards[index] += effect.points as f64;
+                    unchanged[index] &= !effect.changed_board;
+                }
+            }
+            // A pass of its own reads no board until the writes to it have landed.
+            let [cells, entries, actions] = view_lengths(&slots[0].0.position);
+            let views = output
+                .observations
+                .chunks_exact_mut(cells)
+                .zip(output.masks.chunks_exact_mut(actions));
+            let mut states = &mut *output.states;
+            for ((Slot(state), terminated), (cells, mask)) in
+                slots.iter().zip(&mut *output.terminated).zip(views)
+            {
+                *terminated = state.is_over();
+                write_view(
+                    state,
+                    cells,
+                    states.split_off_mut(..entries).unwrap_or_default(),
+                    mask,
+                );
             }
         },
     );

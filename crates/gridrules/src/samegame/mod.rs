@@ -344,11 +344,8 @@ impl Rules for SameGamePosition {
             .collect()
     }
 
-    fn max_cell(config: &Config, given: Option<&Board>) -> u8 {
-        given
-            .iter()
-            .flat_map(|board| board.cells())
-            .fold(config.colors, |highest, &cell| highest.max(cell))
+    fn max_cell(config: &Config, highest_given: u8) -> u8 {
+        config.colors.max(highest_given)
     }
 
     #[inline]

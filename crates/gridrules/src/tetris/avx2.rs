@@ -1,4 +1,4 @@
-//! The line clear, with no branch on where the full rows are.
+//! The drop and the line clear, with no branch on where the stack or the full rows are.
 
 #![allow(unsafe_code)]
 
@@ -50,18 +50,59 @@ pub(super) fn clear_full_rows<const SKY: usize, const ROWS: usize, const COLS: u
     )
 }
 
+/// Bit `i` for each mask `i`, down to the floor, where the top row of a piece would collide.
+#[inline(always)]
+pub(super) fn collisions<const ROWS: usize>(_: Avx2, masks: &[[u8; 2]; 48], piece: u64) -> u64 {
+    // SAFETY: an `Avx2` exists only on a processor with AVX2.
+    !unsafe { free_places::<ROWS>(masks, piece) }
+}
+
+#[target_feature(enable = "avx2")]
+#[inline]
+fn free_places<const ROWS: usize>(masks: &[[u8; 2]; 48], piece: u64) -> u64 {
+    let free = |first: usize| {
+        let mut hits = _mm256_setzero_si256();
+        for row in 0..4 {
+            let cells = _mm256_set1_epi16((piece >> (16 * row)) as i16);
+            hits = _mm256_or_si256(
+                hits,
+                _mm256_and_si256(load(masks.as_flattened(), 2 * (first + row)), cells),
+            );
+        }
+        _mm256_cmpeq_epi16(hits, _mm256_setzero_si256())
+    };
+    let near = lane_bits(free(0), free(16));
+    // The last vector overlaps the one before, to stay within the masks.
+    if ROWS < 28 {
+        near
+    } else {
+        near | lane_bits(free(29), _mm256_setzero_si256()) << 29
+    }
+}
+
 #[target_feature(enable = "avx2")]
 #[inline]
 fn equal_masks(masks: &[[u8; 2]; 48], wanted: u16) -> u64 {
-    let vectors = masks.as_flattened().as_chunks().0;
-    let equal = |index: usize| {
-        _mm256_cmpeq_epi16(from_bytes(vectors[index]), _mm256_set1_epi16(wanted as i16))
+    let equal = |first: usize| {
+        _mm256_cmpeq_epi16(
+            load(masks.as_flattened(), 2 * first),
+            _mm256_set1_epi16(wanted as i16),
+        )
     };
-    let bits = |low, high| {
-        let bytes = _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packs_epi16(low, high));
-        u64::from(_mm256_movemask_epi8(bytes) as u32)
-    };
-    bits(equal(0), equal(1)) | bits(equal(2), _mm256_setzero_si256()) << 32
+    lane_bits(equal(0), equal(16)) | lane_bits(equal(32), _mm256_setzero_si256()) << 32
+}
+
+/// One bit for each 16-bit lane of two comparisons.
+#[target_feature(enable = "avx2")]
+#[inline]
+fn lane_bits(low: __m256i, high: __m256i) -> u64 {
+    let bytes = _mm256_permute4x64_epi64::<0b11_01_10_00>(_mm256_packs_epi16(low, high));
+    u64::from(_mm256_movemask_epi8(bytes) as u32)
+}
+
+#[inline(always)]
+fn load(bytes: &[u8], at: usize) -> __m256i {
+    from_bytes(*bytes[at..].first_chunk().expect("a vector is left"))
 }
 
 /// Moves the rows above `row` down onto it, and empties the top one.
@@ -70,8 +111,6 @@ fn equal_masks(masks: &[[u8; 2]; 48], wanted: u16) -> u64 {
 fn remove_row<const ROWS: usize, const WIDTH: usize>(rows: &mut [[u8; WIDTH]; ROWS], row: usize) {
     let moves = &THRESHOLDS[LONGEST - (row.min(ROWS - 1) + 1) * WIDTH..][..ROWS * WIDTH];
     let bytes = rows.as_flattened_mut();
-    let load =
-        |bytes: &[u8], at: usize| from_bytes(*bytes[at..].first_chunk().expect("a vector is left"));
     let blended = |bytes: &[u8], at| {
         _mm256_blendv_epi8(load(bytes, at), load(bytes, at - WIDTH), load(moves, at))
     };

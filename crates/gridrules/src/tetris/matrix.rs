@@ -97,6 +97,12 @@ impl<const ROWS: usize, const COLS: usize> Matrix<ROWS, COLS> {
     #[inline(always)]
     pub(super) fn landing(&self, mut piece: Placed) -> Placed {
         let mask = piece.shape.mask << piece.left();
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = crate::kernel::Avx2::detect() {
+            let blocked = super::avx2::collisions::<ROWS>(avx2, &self.masks, mask);
+            piece.row += (blocked >> (piece.top() + SKY as i32 + 1)).trailing_zeros() as i32;
+            return piece;
+        }
         while self.window(piece.top() + 1) & mask == 0 {
             piece.row += 1;
         }
@@ -115,7 +121,9 @@ impl<const ROWS: usize, const COLS: usize> Matrix<ROWS, COLS> {
         let index = (at.top() + SKY as i32) as usize;
         self.masks.as_flattened_mut()[2 * index..][..8].copy_from_slice(&window.to_le_bytes());
         // Cells above row 0 are dropped.
-        self.masks[..SKY].fill([0; 2]);
+        if at.top() < 0 {
+            self.masks[..SKY].fill([0; 2]);
+        }
 
         let full = self.full_mask();
         let fills_a_row = (0..4).fold(false, |any, row| {
@@ -161,10 +169,10 @@ impl<const ROWS: usize, const COLS: usize> Matrix<ROWS, COLS> {
 
     #[inline(always)]
     pub(crate) fn write(&self, cells: &mut [u8]) {
-        let (rows, cols) = (self.rows(), self.cols());
-        if (rows, cols) == (ROWS, COLS) {
+        if cells.len() == ROWS * COLS {
             return cells.copy_from_slice(self.cells.as_flattened());
         }
+        let (rows, cols) = (self.rows(), self.cols());
         assert_eq!(cells.len(), rows * cols);
         for (row, line) in self.cells[..rows].iter().enumerate() {
             // A whole line is quicker to store, and the next one overwrites the excess.

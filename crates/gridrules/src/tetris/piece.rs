@@ -75,8 +75,8 @@ impl Piece {
 
     /// The piece after `turns` quarter turns anticlockwise about its pivot.
     #[inline(always)]
-    pub(super) fn pivoted(self, turns: u8) -> &'static Shape {
-        &PIVOTED[self as usize][usize::from(turns % 4)]
+    pub(super) const fn pivoted(self, turns: u8) -> &'static Shape {
+        &PIVOTED[self as usize][turns as usize % 4]
     }
 }
 

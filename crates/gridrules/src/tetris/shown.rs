@@ -59,6 +59,15 @@ pub(super) fn values(falling: Option<Falling>) -> Vec<(&'static str, Value)> {
     ]
 }
 
+/// Pieces go by their letters.
+pub(super) fn word(name: &str, number: i64) -> String {
+    if name.contains("piece") {
+        Piece::ALL[number as usize].letter().into()
+    } else {
+        number.to_string()
+    }
+}
+
 /// Locked cells carry their piece's letter, the falling piece `@`, and its landing place `:`.
 pub(super) fn tiles(board: &crate::Board, falling: Option<Falling>) -> Vec<Tile> {
     let locked = |&cell: &u8| match usize::from(cell).checked_sub(1) {
@@ -82,21 +91,4 @@ pub(super) fn tiles(board: &crate::Board, falling: Option<Falling>) -> Vec<Tile>
         }
     }
     tiles
-}
-
-/// Writes the board with the falling piece in it.
-#[inline(always)]
-pub(super) fn observe<const ROWS: usize, const COLS: usize>(
-    matrix: &Matrix<ROWS, COLS>,
-    falling: Option<Placed>,
-    cells: &mut [u8],
-) {
-    matrix.write(cells);
-    if let Some(piece) = falling {
-        for (row, col) in piece.cells() {
-            if let Some(cell) = cells.get_mut((row * COLS as i32 + col) as usize) {
-                *cell = FALLING_CELL;
-            }
-        }
-    }
 }

@@ -290,13 +290,9 @@ impl Rules for Position2048 {
         self.cells().iter().map(tile).collect()
     }
 
-    fn max_cell(&(rows, cols): &(u8, u8), given: Option<&Board>) -> u8 {
+    fn max_cell(&(rows, cols): &(u8, u8), highest_given: u8) -> u8 {
         // The longest chain of merges has a tile in each cell.
-        let highest = given
-            .iter()
-            .flat_map(|board| board.cells())
-            .fold(2, |highest, &cell| highest.max(cell));
-        MAX_EXPONENT.min(highest + rows * cols - 1)
+        MAX_EXPONENT.min(highest_given.max(2) + rows * cols - 1)
     }
 
     #[inline]

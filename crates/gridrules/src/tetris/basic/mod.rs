@@ -1,9 +1,15 @@
 //! The preset `basic`: one preview, no kicks, and gravity every half second.
 
+mod batch;
+mod pose;
+
+use self::pose::Pose;
 use super::matrix::Matrix;
 use super::piece::{Piece, Placed};
 use super::shown::{self, FALLING_CELL, Falling, NO_PIECE};
-use super::{DROP, LEFT, RIGHT, ROTATE, TICK};
+use super::{DROP, TICK};
+use crate::actions::bit_flags;
+use crate::batch::Slot;
 use crate::error::ensure;
 use crate::options::Reader;
 use crate::rules::{Effect, Rules};
@@ -23,51 +29,7 @@ const ROW_POINTS: i64 = 100;
 /// and the next piece.
 pub type Tetris = GameOf<BasicPosition>;
 
-/// The falling piece's turns and pivot.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[repr(C, align(4))]
-struct Pose {
-    piece: Piece,
-    turns: u8,
-    row: i8,
-    col: i8,
-}
-
-impl Pose {
-    const fn spawn(piece: Piece) -> Self {
-        Self {
-            piece,
-            turns: 0,
-            row: 1,
-            col: 4,
-        }
-    }
-
-    #[inline(always)]
-    fn placed(self) -> Placed {
-        Placed {
-            shape: self.piece.pivoted(self.turns),
-            row: self.row.into(),
-            col: self.col.into(),
-        }
-    }
-
-    /// Where an action leads, fit or not. A drop counts as a tick.
-    #[inline(always)]
-    fn after(self, action: usize) -> Self {
-        let turns = (self.turns + u8::from(action == ROTATE)) % 4;
-        let shape = self.piece.pivoted(turns);
-        // Only a rotation can leave the pivot outside these bounds.
-        let col = self.col.max(-shape.left).min(COLS as i8 - 1 - shape.right);
-        let col = col + i8::from(action == RIGHT) - i8::from(action == LEFT);
-        Self {
-            turns,
-            row: self.row + i8::from(action >= DROP),
-            col,
-            ..self
-        }
-    }
-}
+type BasicMatrix = Matrix<{ ROWS as usize }, { COLS as usize }>;
 
 /// A [`Position`] of Tetris with the preset `basic`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -79,26 +41,30 @@ pub struct BasicPosition {
     next: Piece,
     awaits_next: bool,
     is_over: bool,
-    matrix: Matrix<{ ROWS as usize }, { COLS as usize }>,
+    /// The pose's free moves; none once the game is over.
+    free: u8,
+    matrix: BasicMatrix,
 }
 
 impl BasicPosition {
-    fn new(matrix: Matrix<{ ROWS as usize }, { COLS as usize }>, pose: Pose, next: Piece) -> Self {
+    #[inline]
+    fn new(matrix: BasicMatrix, pose: Pose, next: Piece) -> Self {
         let mut position = Self {
             pose,
             next,
             awaits_next: false,
             is_over: false,
+            free: 0,
             matrix,
         };
-        position.end_if_topped_out();
+        position.enter(pose);
         position
     }
 
     /// The falling piece, until the game is over.
     pub fn falling(&self) -> Option<Falling> {
         self.placed()
-            .map(|at| Falling::new(&self.matrix, self.pose.piece, at))
+            .map(|at| Falling::new(&self.matrix, self.pose.piece(), at))
     }
 
     /// The piece that spawns next.
@@ -112,31 +78,33 @@ impl BasicPosition {
     }
 
     #[inline(always)]
-    fn allows(&self, action: usize) -> bool {
-        self.matrix.fits(self.pose.after(action).placed())
+    fn legal_bits(&self) -> u8 {
+        self.free | (u8::from(!self.is_over) * (1 << DROP | 1 << TICK))
     }
 
     #[inline(always)]
     fn locks(&self, action: usize) -> bool {
-        action == DROP || action == TICK && !self.allows(TICK)
+        (self.legal_bits() & !self.free) >> action & 1 != 0
     }
 
+    /// Brings in a piece, unless the stack has reached the top.
     #[inline(always)]
-    fn end_if_topped_out(&mut self) {
+    fn enter(&mut self, pose: Pose) {
         // The window from one row above the board ends with row 2.
         self.is_over = self.matrix.window(-1) != 0;
-        if self.is_over {
-            self.pose = Pose::spawn(self.next);
-        }
+        (self.pose, self.free) = if self.is_over {
+            (Pose::spawn(self.next), 0)
+        } else {
+            (pose, pose.free_moves(&self.matrix))
+        };
     }
 
     #[inline(always)]
     fn drop_and_lock(&mut self) -> Effect {
         let cleared = self
             .matrix
-            .lock(self.pose.piece, self.matrix.landing(self.pose.placed()));
-        self.pose = Pose::spawn(self.next);
-        self.end_if_topped_out();
+            .lock(self.pose.piece(), self.matrix.landing(self.pose.placed()));
+        self.enter(Pose::spawn(self.next));
         self.awaits_next = !self.is_over;
         Effect::on_board(ROW_POINTS * i64::from(cleared.count_ones()))
     }
@@ -165,14 +133,12 @@ impl Position for BasicPosition {
 
     #[inline(always)]
     fn legal_actions(&self) -> ActionSet {
-        let bit = |action| u64::from(self.allows(action)) << action;
-        let legal = bit(LEFT) | bit(RIGHT) | bit(ROTATE) | 1 << DROP | 1 << TICK;
-        ActionSet::from_bits(if self.is_over { 0 } else { legal })
+        ActionSet::from_bits(self.legal_bits().into())
     }
 
     #[inline]
     fn is_legal(&self, action: usize) -> bool {
-        !self.is_over && action <= TICK && (action >= DROP || self.allows(action))
+        action <= TICK && self.legal_bits() >> action & 1 != 0
     }
 
     #[inline]
@@ -217,18 +183,15 @@ impl Rules for BasicPosition {
 
     #[inline(always)]
     fn act(&mut self, action: usize) -> Option<Effect> {
-        if self.is_over || action > TICK {
+        if !self.is_legal(action) {
             return None;
         }
-        let moved = self.pose.after(action);
-        let fits = self.matrix.fits(moved.placed());
-        if (action == DROP) | (action == TICK) & !fits {
+        if self.locks(action) {
             return Some(self.drop_and_lock());
         }
-        fits.then(|| {
-            self.pose = moved;
-            Effect::default()
-        })
+        self.pose = self.pose.after(action);
+        self.free = self.pose.free_moves(&self.matrix);
+        Some(Effect::default())
     }
 
     #[inline]
@@ -281,7 +244,7 @@ impl Rules for BasicPosition {
     fn describe(&self, _after: Option<&Self>, step: &mut LastStep) {
         if self.locks(step.action) {
             self.matrix.describe_lock(
-                self.pose.piece,
+                self.pose.piece(),
                 self.matrix.landing(self.pose.placed()),
                 step,
             );
@@ -294,34 +257,56 @@ impl Rules for BasicPosition {
         values
     }
 
+    fn word(name: &str, number: i64) -> String {
+        shown::word(name, number)
+    }
+
     fn tiles(&self) -> Vec<Tile> {
         shown::tiles(&self.board(), self.falling())
     }
 
-    fn max_cell((): &(), _given: Option<&Board>) -> u8 {
+    fn max_cell((): &(), _highest_given: u8) -> u8 {
         FALLING_CELL
     }
 
     #[inline(always)]
     fn observe(&self, cells: &mut [u8], state: &mut [u8]) {
-        shown::observe(&self.matrix, self.placed(), cells);
-        let Pose {
-            piece,
-            turns,
-            row,
-            col,
-        } = self.pose;
-        let piece = if self.is_over { NO_PIECE } else { piece as u8 };
-        state.copy_from_slice(&[piece, turns, row as u8, col as u8, self.next as u8]);
+        let (pose, cells) = (self.pose, &mut cells[..usize::from(ROWS * COLS)]);
+        self.matrix.write(cells);
+        let mut piece = NO_PIECE;
+        if !self.is_over {
+            piece = pose.piece() as u8;
+            for index in pose.indices() {
+                if let Some(cell) = cells.get_mut(index) {
+                    *cell = FALLING_CELL;
+                }
+            }
+        }
+        state.copy_from_slice(&[piece, pose.turns(), pose.row(), pose.col(), self.next as u8]);
+    }
+
+    #[inline(always)]
+    fn write_mask(&self, mask: &mut [bool]) {
+        mask.copy_from_slice(&bit_flags(self.legal_bits())[..5]);
+    }
+
+    #[inline(always)]
+    fn play_slots(
+        slots: &mut [Slot<Self>],
+        actions: &[u16],
+        rewards: &mut [f64],
+        unchanged: &mut [bool],
+    ) {
+        batch::play_slots(slots, actions, rewards, unchanged);
     }
 
     fn save(&self) -> Fields {
         let pose = (!self.is_over).then_some(self.pose);
         Fields::from([
-            ("piece", Value::optional(pose.map(|pose| pose.piece))),
-            ("turns", Value::optional(pose.map(|pose| pose.turns))),
-            ("row", Value::optional(pose.map(|pose| pose.row))),
-            ("col", Value::optional(pose.map(|pose| pose.col))),
+            ("piece", Value::optional(pose.map(Pose::piece))),
+            ("turns", Value::optional(pose.map(Pose::turns))),
+            ("row", Value::optional(pose.map(Pose::row))),
+            ("col", Value::optional(pose.map(Pose::col))),
             ("next_piece", Value::number(self.next)),
         ])
     }
@@ -332,16 +317,9 @@ impl Rules for BasicPosition {
             .optional("piece", 0..=6)?
             .map(|number: usize| Piece::ALL[number]);
         let turns = fields.optional("turns", 0..=3)?;
-        let row = fields.optional("row", 1..=ROWS as i8 - 1)?;
-        let col = fields.optional("col", 0..=COLS as i8 - 1)?;
-        let pose = (|| {
-            Some(Pose {
-                piece: piece?,
-                turns: turns?,
-                row: row?,
-                col: col?,
-            })
-        })();
+        let row = fields.optional("row", 1..=ROWS - 1)?;
+        let col = fields.optional("col", 0..=COLS - 1)?;
+        let pose = (|| Some(Pose::new(piece?, turns?, row?, col?)))();
         let position = Self::new(
             Matrix::from_board(board)?,
             pose.unwrap_or(Pose::spawn(next)),
