@@ -121,6 +121,8 @@ classes! {
             piece_cells,
             /// Where a drop would lock the falling piece, as (row, col).
             landing_cells,
+            /// The next piece's shape as (row, col), with its top left corner at (0, 0).
+            next_piece_cells,
             /// The number of the piece that comes next.
             next_piece,
         ],

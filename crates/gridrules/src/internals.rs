@@ -23,9 +23,6 @@ impl TetrisMatrix {
     /// Finds and removes the full rows, and counts them.
     #[inline]
     pub fn clear_full_rows(&mut self) -> usize {
-        crate::kernel::vectorised(
-            #[inline(always)]
-            || self.0.clear_full_rows().count_ones() as usize,
-        )
+        self.0.clear_full_rows().count_ones() as usize
     }
 }

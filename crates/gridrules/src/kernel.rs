@@ -31,18 +31,18 @@ pub(crate) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
-/// Asks for the first `bytes` bytes of a value to be brought into the cache.
+/// Asks for some bytes to be brought into the cache. The address need not be valid.
 #[inline(always)]
-pub(crate) fn prefetch<T: ?Sized>(value: &T, bytes: usize) {
+pub(crate) fn prefetch(start: *const u8, bytes: usize) {
     #[cfg(target_arch = "x86_64")]
     for offset in (0..bytes).step_by(64) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        let address = std::ptr::from_ref(value).cast::<i8>().wrapping_add(offset);
+        let address = start.wrapping_add(offset).cast();
         // SAFETY: every x86-64 processor has SSE, and a prefetch never faults, whatever the address.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(address) };
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = (value, bytes);
+    let _ = (start, bytes);
 }
 
 /// Proof that the processor has AVX2, BMI1, BMI2, LZCNT and POPCNT.

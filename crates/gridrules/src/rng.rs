@@ -101,9 +101,10 @@ impl Rng {
         u32::from_le_bytes(self.words[self.cursor()])
     }
 
+    /// Starts to load the next word.
     #[inline(always)]
     pub(crate) fn prefetch(&self) {
-        crate::kernel::prefetch(&self.words[self.cursor()], 1);
+        crate::kernel::prefetch(self.words[self.cursor()].as_ptr(), 1);
     }
 
     /// Passes over words, at most those left in the buffer.

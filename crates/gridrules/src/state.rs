@@ -77,13 +77,6 @@ impl<P: Position> State<P> {
         self.position.legal_actions()
     }
 
-    /// Starts to load what a step reads, which for the usual sizes is at the position's front.
-    #[inline(always)]
-    pub(crate) fn prefetch(&self) {
-        crate::kernel::prefetch(&self.score, size_of::<P>().min(320) + 48);
-        self.rng.prefetch();
-    }
-
     /// Plays the action if it is legal.
     #[inline(always)]
     pub(crate) fn step(&mut self, action: usize) -> Option<Effect> {

@@ -7,7 +7,7 @@ mod threads;
 use std::fmt::{self, Display};
 
 pub use self::output::{Buffers, Layout, Output};
-pub(crate) use self::slots::{PART, Slot, Slots, SlotsOf, play_each, step_each};
+pub(crate) use self::slots::{PART, Slot, Slots, SlotsOf, play_each, prefetch_ahead, step_each};
 use self::threads::Threads;
 use crate::error::{bail, ensure};
 use crate::games::Entry;

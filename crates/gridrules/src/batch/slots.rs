@@ -12,9 +12,6 @@ const MAX_DEAD_DEALS: u64 = 1000;
 /// Slots are stepped this many at a time, so that their outputs stay in the cache between passes.
 pub(crate) const PART: usize = 64;
 
-/// How many slots ahead the cache is filled.
-const PREFETCH_DISTANCE: usize = 4;
-
 /// Waking a thread costs about as much as stepping this many slots.
 const LEAST_SLOTS_FOR_A_THREAD: usize = 2048;
 
@@ -348,6 +345,18 @@ fn write_view<P: Position>(
     }
 }
 
+/// Starts to load the front of a later slot, where the usual sizes keep all that a step reads. It
+/// reaches past the slice on purpose, into the next part.
+#[inline(always)]
+pub(crate) fn prefetch_ahead<P: Position>(slots: &[Slot<P>], index: usize) {
+    let later = slots.as_ptr().wrapping_add(index + 8).cast::<u8>();
+    let start = std::mem::offset_of!(State<P>, score) / 64 * 64;
+    kernel::prefetch(
+        later.wrapping_add(start),
+        (size_of::<Slot<P>>() - start).min(448),
+    );
+}
+
 /// [`Rules::play_slots`], one game at a time.
 #[inline(always)]
 pub(crate) fn play_each<P: Position>(
@@ -357,9 +366,7 @@ pub(crate) fn play_each<P: Position>(
     unchanged: &mut [bool],
 ) {
     for index in 0..slots.len() {
-        if let Some(Slot(later)) = slots.get(index + PREFETCH_DISTANCE) {
-            later.prefetch();
-        }
+        prefetch_ahead(slots, index);
         let effect = slots[index]
             .0
             .step(actions[index].into())
@@ -402,6 +409,7 @@ pub(crate) fn step_each<P: Position>(
             for ((Slot(state), terminated), (cells, mask)) in
                 slots.iter().zip(&mut *output.terminated).zip(views)
             {
+                kernel::prefetch(cells.as_ptr().wrapping_add(4 * cells.len()), cells.len());
                 *terminated = state.is_over();
                 write_view(
                     state,

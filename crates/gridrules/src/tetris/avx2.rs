@@ -5,21 +5,7 @@
 use std::arch::x86_64::*;
 
 use crate::kernel::Avx2;
-use crate::kernel::register::{from_bytes, to_bytes};
-
-/// Bytes that select the first of two vectors up to an offset, and the second from it on.
-static THRESHOLDS: [u8; 2 * LONGEST + 32] = {
-    let mut bytes = [0; 2 * LONGEST + 32];
-    let mut index = 0;
-    while index < LONGEST {
-        bytes[index] = !0;
-        index += 1;
-    }
-    bytes
-};
-
-/// The most cells of any matrix.
-const LONGEST: usize = 512;
+use crate::kernel::register::{from_bytes, from_words, to_bytes};
 
 /// Removes the rows whose mask is `full`, and returns one bit for each. Row 0 is mask `SKY`.
 #[inline(always)]
@@ -34,14 +20,14 @@ pub(super) fn clear_full_rows<const SKY: usize, const ROWS: usize, const COLS: u
         #[inline(always)]
         || {
             // SAFETY: an `Avx2` exists only on a processor with AVX2.
-            let cleared = unsafe { equal_masks(masks, full) } >> SKY & ((1 << rows) - 1);
+            let cleared = unsafe { equal_masks::<ROWS>(masks, full) } >> SKY & ((1 << rows) - 1);
             let mut rest = cleared;
             while rest != 0 {
                 let row = rest.trailing_zeros() as usize;
                 rest &= rest - 1;
                 // SAFETY: as above.
                 unsafe {
-                    remove_row(masks, SKY + row);
+                    remove_row(&mut masks[SKY..SKY + ROWS], row);
                     remove_row(cells, row);
                 }
             }
@@ -82,14 +68,19 @@ fn free_places<const ROWS: usize>(masks: &[[u8; 2]; 48], piece: u64) -> u64 {
 
 #[target_feature(enable = "avx2")]
 #[inline]
-fn equal_masks(masks: &[[u8; 2]; 48], wanted: u16) -> u64 {
+fn equal_masks<const ROWS: usize>(masks: &[[u8; 2]; 48], wanted: u16) -> u64 {
     let equal = |first: usize| {
         _mm256_cmpeq_epi16(
             load(masks.as_flattened(), 2 * first),
             _mm256_set1_epi16(wanted as i16),
         )
     };
-    lane_bits(equal(0), equal(16)) | lane_bits(equal(32), _mm256_setzero_si256()) << 32
+    let near = lane_bits(equal(0), equal(16));
+    if ROWS < 28 {
+        near
+    } else {
+        near | lane_bits(equal(32), _mm256_setzero_si256()) << 32
+    }
 }
 
 /// One bit for each 16-bit lane of two comparisons.
@@ -108,16 +99,22 @@ fn load(bytes: &[u8], at: usize) -> __m256i {
 /// Moves the rows above `row` down onto it, and empties the top one.
 #[target_feature(enable = "avx2")]
 #[inline]
-fn remove_row<const ROWS: usize, const WIDTH: usize>(rows: &mut [[u8; WIDTH]; ROWS], row: usize) {
-    let moves = &THRESHOLDS[LONGEST - (row.min(ROWS - 1) + 1) * WIDTH..][..ROWS * WIDTH];
+fn remove_row<const WIDTH: usize>(rows: &mut [[u8; WIDTH]], row: usize) {
+    const { assert!(WIDTH % 2 == 0, "rows are blended 16 bits at a time") };
+    let end = _mm256_set1_epi16(((row + 1) * WIDTH) as i16);
     let bytes = rows.as_flattened_mut();
-    let blended = |bytes: &[u8], at| {
-        _mm256_blendv_epi8(load(bytes, at), load(bytes, at - WIDTH), load(moves, at))
+    let blended = |bytes: &[u8], at: usize| {
+        let places = from_words(std::array::from_fn(|lane| (at + 2 * lane) as u16));
+        _mm256_blendv_epi8(
+            load(bytes, at),
+            load(bytes, at - WIDTH),
+            _mm256_cmpgt_epi16(end, places),
+        )
     };
     // From the end, each vector is read before it is overwritten. The first overlaps the second.
     let first = blended(bytes, WIDTH);
-    for vector in 1..=(ROWS - 1) * WIDTH / 32 {
-        let at = ROWS * WIDTH - 32 * vector;
+    for vector in 1..=(bytes.len() - WIDTH) / 32 {
+        let at = bytes.len() - 32 * vector;
         let moved = blended(bytes, at);
         bytes[at..at + 32].copy_from_slice(&to_bytes(moved));
     }

@@ -59,6 +59,16 @@ pub(super) fn values(falling: Option<Falling>) -> Vec<(&'static str, Value)> {
     ]
 }
 
+/// A shape moved to the top left corner.
+pub(super) fn preview(mut cells: [(i32, i32); 4]) -> Value {
+    cells.sort_unstable();
+    let (top, left) = (
+        cells[0].0,
+        cells.iter().fold(i32::MAX, |left, cell| left.min(cell.1)),
+    );
+    Value::Cells(cells.map(|(row, col)| (row - top, col - left)).into())
+}
+
 /// Pieces go by their letters.
 pub(super) fn word(name: &str, number: i64) -> String {
     if name.contains("piece") {

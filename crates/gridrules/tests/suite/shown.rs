@@ -215,3 +215,20 @@ fn reseeding_keeps_the_shown_pieces_and_draws_the_new_stream_from_its_start() {
     play(&mut game, &[DROP]);
     assert_eq!(value(&game, "next_piece"), value(&fresh, "next_piece"));
 }
+
+#[test]
+fn the_preview_has_the_shape_in_which_the_piece_spawns() {
+    let mut game = gridrules::Tetris::new(&gridrules::Options::new().seed(7)).unwrap();
+    for _ in 0..6 {
+        let (_, preview) = game
+            .values()
+            .into_iter()
+            .find(|(name, _)| *name == "next_piece_cells")
+            .unwrap();
+        game.step(gridrules::tetris::DROP).unwrap();
+        let cells = game.position().falling().unwrap().cells;
+        // Every piece spawns with its leftmost cell in column 3.
+        let expected = cells.map(|(row, col)| (row - cells[0].0, col - 3));
+        assert_eq!(preview, gridrules::Value::Cells(expected.into()));
+    }
+}

@@ -4,7 +4,7 @@
 use std::hint::select_unpredictable;
 
 use super::BasicPosition;
-use crate::batch::{PART, Slot};
+use crate::batch::{PART, Slot, prefetch_ahead};
 use crate::rules::Rules;
 use crate::tetris::{DROP, TICK};
 
@@ -17,12 +17,9 @@ pub(super) fn play_slots(
 ) {
     let (mut locking, mut count) = ([0_u8; PART], 0);
     rewards.fill(0.0);
-    for (index, ((Slot(state), &action), unchanged)) in slots
-        .iter_mut()
-        .zip(actions)
-        .zip(&mut *unchanged)
-        .enumerate()
-    {
+    for (index, (&action, unchanged)) in actions.iter().zip(unchanged).enumerate() {
+        prefetch_ahead(slots, index);
+        let Slot(state) = &mut slots[index];
         let (position, action) = (&mut state.position, usize::from(action).min(TICK));
         let (legal, locks) = (
             position.legal_bits() >> action & 1 != 0,
@@ -38,6 +35,7 @@ pub(super) fn play_slots(
         state.clock = select_unpredictable(action >= DROP, 0, state.clock);
         state.moves = state.moves.saturating_add(legal.into());
         *unchanged = !locks;
+        state.rng.prefetch();
         locking[count % PART] = index as u8;
         count += usize::from(locks);
     }

@@ -24,7 +24,8 @@ const ROW_POINTS: i64 = 100;
 
 /// A game of Tetris with the preset `basic`.
 ///
-/// Its [values](crate::Game::values) are `piece`, `piece_cells`, `landing_cells` and `next_piece`. A
+/// Its [values](crate::Game::values) are `piece`, `piece_cells`, `landing_cells`, `next_piece` and
+/// `next_piece_cells`, which is that piece's shape with its top left corner at (0, 0). A
 /// batch's state is the piece (7 once the game is over), its turns, its pivot's row and column,
 /// and the next piece.
 pub type Tetris = GameOf<BasicPosition>;
@@ -254,6 +255,8 @@ impl Rules for BasicPosition {
     fn values(state: &State<Self>, (): &()) -> Vec<(&'static str, Value)> {
         let mut values = shown::values(state.position.falling());
         values.push(("next_piece", Value::number(state.position.next)));
+        let spawned = Pose::spawn(state.position.next).placed();
+        values.push(("next_piece_cells", shown::preview(spawned.cells())));
         values
     }
 
