@@ -1,0 +1,129 @@
+//! Error codes, the calling thread's message, and the one guard against panics.
+
+use std::cell::RefCell;
+use std::fmt::Display;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use rules::ErrorKind;
+
+/// Success.
+pub const GR_OK: i32 = 0;
+/// A pointer is null, or an array is not aligned.
+pub const GR_ERROR_POINTER: i32 = -1;
+/// A capacity is negative or too small.
+pub const GR_ERROR_CAPACITY: i32 = -2;
+/// A handle was freed, was never given out, or is of the wrong kind.
+pub const GR_ERROR_HANDLE: i32 = -3;
+/// Text is not UTF-8.
+pub const GR_ERROR_TEXT: i32 = -4;
+/// A spec, a game's name or an option is wrong.
+pub const GR_ERROR_SPEC: i32 = -5;
+/// A given board is wrong.
+pub const GR_ERROR_BOARD: i32 = -6;
+/// An action is outside the game's range.
+pub const GR_ERROR_ACTION: i32 = -7;
+/// A save cannot be loaded.
+pub const GR_ERROR_SAVE: i32 = -8;
+/// The game does not allow this call now.
+pub const GR_ERROR_STATE: i32 = -9;
+/// A batch's size, settings or slot is wrong.
+pub const GR_ERROR_BATCH: i32 = -10;
+/// Another argument is wrong.
+pub const GR_ERROR_ARGUMENT: i32 = -11;
+/// The handles have run out.
+pub const GR_ERROR_LIMIT: i32 = -12;
+/// A bug in the library. Please report its message.
+pub const GR_ERROR_INTERNAL: i32 = -13;
+
+pub(crate) type Result<T, E = Failure> = std::result::Result<T, E>;
+
+pub(crate) struct Failure {
+    code: i32,
+    message: String,
+}
+
+impl Failure {
+    #[cold]
+    pub(crate) fn new(code: i32, message: impl Display) -> Self {
+        // VBA reads text in the system's code page, where only ASCII is safe.
+        let ascii = |letter: char| {
+            if letter.is_ascii() {
+                letter.to_string()
+            } else {
+                letter.escape_unicode().to_string()
+            }
+        };
+        Self {
+            code,
+            message: message.to_string().chars().map(ascii).collect(),
+        }
+    }
+}
+
+impl From<rules::Error> for Failure {
+    fn from(error: rules::Error) -> Self {
+        let code = match error.kind() {
+            ErrorKind::Spec => GR_ERROR_SPEC,
+            ErrorKind::Board => GR_ERROR_BOARD,
+            ErrorKind::Action => GR_ERROR_ACTION,
+            ErrorKind::Save => GR_ERROR_SAVE,
+            ErrorKind::State => GR_ERROR_STATE,
+            ErrorKind::Batch => GR_ERROR_BATCH,
+            _ => GR_ERROR_ARGUMENT,
+        };
+        Self::new(code, error)
+    }
+}
+
+/// Converts a count or an index, which must not be negative.
+#[inline]
+pub(crate) fn unsigned<T: TryFrom<i32>>(value: i32, name: &str, code: i32) -> Result<T> {
+    T::try_from(value).map_err(|_| {
+        Failure::new(
+            code,
+            format_args!("{name} must not be negative, but is {value}"),
+        )
+    })
+}
+
+thread_local! {
+    static LAST_MESSAGE: RefCell<String> = const { RefCell::new(String::new()) };
+}
+
+pub(crate) fn last_message() -> String {
+    // A thread that is exiting may have dropped its message already.
+    LAST_MESSAGE
+        .try_with(|message| message.borrow().clone())
+        .unwrap_or_default()
+}
+
+/// Runs the body of an exported function, and keeps the message of a failure.
+#[inline]
+pub(crate) fn guard(body: impl FnOnce() -> Result<()>) -> i32 {
+    catch(body).map_or_else(remember, |()| GR_OK)
+}
+
+/// Like [`guard`], but leaves the last message as it is.
+pub(crate) fn guard_quietly(body: impl FnOnce() -> Result<()>) -> i32 {
+    catch(body).map_or_else(|failure| failure.code, |()| GR_OK)
+}
+
+#[inline]
+fn catch(body: impl FnOnce() -> Result<()>) -> Result<()> {
+    catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| {
+        let cause = panic
+            .downcast_ref::<String>()
+            .map(String::as_str)
+            .or(panic.downcast_ref::<&str>().copied());
+        Err(Failure::new(
+            GR_ERROR_INTERNAL,
+            format_args!("a bug in gridrules: {}", cause.unwrap_or("no message")),
+        ))
+    })
+}
+
+#[cold]
+fn remember(Failure { code, message }: Failure) -> i32 {
+    LAST_MESSAGE.try_with(|last| last.replace(message)).ok();
+    code
+}

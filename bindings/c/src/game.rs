@@ -1,0 +1,182 @@
+//! Making, playing and storing one game.
+
+use std::ffi::c_char;
+
+use rules::{AnyGame, Board, Game, Spec};
+
+use crate::failure::{
+    Failure, GR_ERROR_ACTION, GR_ERROR_ARGUMENT, GR_ERROR_BOARD, Result, guard, unsigned,
+};
+use crate::handles::{add_game, with_game};
+use crate::pointers::{Out, SizedBuffer, array, text};
+
+/// Makes a game from a spec such as "samegame(seed=7,rows=14,cols=14,colors=4)".
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn gr_new(spec: *const c_char, game: *mut i32) -> i32 {
+    guard(|| {
+        // SAFETY: the header's contract.
+        let (spec, game) = unsafe { (text(spec, "spec")?, Out::new(game, "game")?) };
+        game.set(add_game(spec.parse()?)?);
+        Ok(())
+    })
+}
+
+/// Makes a game that starts from a board of `rows * cols` cells, row after row from the top.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn gr_new_from_board(
+    spec: *const c_char,
+    cells: *const u8,
+    rows: i32,
+    cols: i32,
+    game: *mut i32,
+) -> i32 {
+    guard(|| {
+        let (rows, cols): (usize, usize) = (
+            unsigned(rows, "rows", GR_ERROR_BOARD)?,
+            unsigned(cols, "cols", GR_ERROR_BOARD)?,
+        );
+        // A board that is too large is refused for its sides, with no cell read.
+        let count = if rows.max(cols) <= Board::MAX_SIDE {
+            rows * cols
+        } else {
+            0
+        };
+        // SAFETY: the header's contract.
+        let (spec, cells, game) = unsafe {
+            (
+                text(spec, "spec")?,
+                array(cells, count, "cells")?,
+                Out::new(game, "game")?,
+            )
+        };
+        let mut spec: Spec = spec.parse()?;
+        spec.options = spec.options.board(Board::new(rows, cols, cells)?);
+        game.set(add_game(AnyGame::new(&spec)?)?);
+        Ok(())
+    })
+}
+
+/// Makes a game from the text that `gr_save` gave, in this release or an earlier one.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn gr_load(save: *const c_char, game: *mut i32) -> i32 {
+    guard(|| {
+        // SAFETY: the header's contract.
+        let (save, game) = unsafe { (text(save, "save")?, Out::new(game, "game")?) };
+        game.set(add_game(AnyGame::load(save)?)?);
+        Ok(())
+    })
+}
+
+/// Gives the whole game as JSON. A capacity of 0 asks for the length alone.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn gr_save(
+    game: i32,
+    text: *mut c_char,
+    capacity: i32,
+    length: *mut i32,
+) -> i32 {
+    guard(|| {
+        // SAFETY: the header's contract.
+        let text = unsafe { SizedBuffer::new(text, capacity, length, "text") }?;
+        with_game(game, |game| text.fill_text(&game.save()))
+    })
+}
+
+/// Makes a copy of a game. It carries the generator, and so knows the future until it is reseeded.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn gr_clone(game: i32, copy: *mut i32) -> i32 {
+    guard(|| {
+        // SAFETY: the header's contract.
+        let copy = unsafe { Out::new(copy, "copy") }?;
+        copy.set(add_game(with_game(game, |game| Ok(game.clone()))?)?);
+        Ok(())
+    })
+}
+
+/// Copies one game over another of any kind, so that a search uses up no handles.
+#[unsafe(no_mangle)]
+pub extern "system" fn gr_copy(source: i32, target: i32) -> i32 {
+    guard(|| {
+        // Holding one lock at a time, two threads that copy in opposite directions cannot deadlock.
+        let copy = with_game(source, |game| Ok(game.clone()))?;
+        with_game(target, |game| {
+            *game = copy;
+            Ok(())
+        })
+    })
+}
+
+/// Plays an action, and gives the change of the score. An action that is not legal succeeds, changes
+/// nothing and sets `legal` to 0. One outside 0 to `num_actions - 1` is an error.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn gr_step(
+    game: i32,
+    action: i32,
+    reward: *mut f64,
+    legal: *mut i32,
+) -> i32 {
+    guard(|| {
+        // SAFETY: the header's contract.
+        let (reward, legal) = unsafe { (Out::new(reward, "reward")?, Out::new(legal, "legal")?) };
+        let step = with_game(game, |game| {
+            Ok(game.step(unsigned(action, "action", GR_ERROR_ACTION)?)?)
+        })?;
+        reward.set(step.reward as f64);
+        legal.set(step.legal.into());
+        Ok(())
+    })
+}
+
+/// Passes a whole number of milliseconds, and gives the points scored meanwhile.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn gr_advance(game: i32, ms: f64, points: *mut f64) -> i32 {
+    guard(|| {
+        // SAFETY: the header's contract.
+        let points = unsafe { Out::new(points, "points") }?;
+        if ms < 0.0 || ms.fract() != 0.0 {
+            return Err(Failure::new(
+                GR_ERROR_ARGUMENT,
+                format_args!("ms must be a whole number from 0 up, not {ms:?}"),
+            ));
+        }
+        points.set(with_game(game, |game| Ok(game.advance(ms as u64)))? as f64);
+        Ok(())
+    })
+}
+
+/// Restarts the generator and changes nothing else. Seed and episode are decimal text, for VBA's sake.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn gr_reseed(
+    game: i32,
+    seed: *const c_char,
+    episode: *const c_char,
+) -> i32 {
+    guard(|| {
+        // SAFETY: the header's contract.
+        let (seed, episode) = unsafe { (text(seed, "seed")?, text(episode, "episode")?) };
+        let (seed, episode) = (decimal(seed, "seed")?, decimal(episode, "episode")?);
+        with_game(game, |game| {
+            game.reseed(seed, episode);
+            Ok(())
+        })
+    })
+}
+
+/// Deals the next episode of a Cross Clear game that is over, a level up after a win. The board may grow.
+#[unsafe(no_mangle)]
+pub extern "system" fn gr_next_level(game: i32) -> i32 {
+    guard(|| with_game(game, |game| Ok(game.next_level()?)))
+}
+
+pub(crate) fn decimal(text: &str, name: &str) -> Result<u64> {
+    let refusal = |cause| {
+        Failure::new(
+            GR_ERROR_ARGUMENT,
+            format_args!(
+                "{name} must be a whole number from 0 to {}: {cause}",
+                u64::MAX
+            ),
+        )
+    };
+    text.trim().parse().map_err(refusal)
+}

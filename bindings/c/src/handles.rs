@@ -1,0 +1,119 @@
+//! The games and batches that callers hold by number.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockWriteGuard};
+
+use rules::AnyGame;
+
+use crate::batch::StagedBatch;
+use crate::failure::{Failure, GR_ERROR_HANDLE, GR_ERROR_LIMIT, Result};
+
+/// The most handles that can be alive at once.
+pub const GR_MAX_HANDLES: i32 = 262144;
+
+/// Each object has a lock of its own, and a call that is using one keeps it alive past a free.
+#[derive(Clone)]
+enum Object {
+    Game(Arc<Mutex<AnyGame>>),
+    Batch(Arc<Mutex<StagedBatch>>),
+}
+
+struct Table {
+    /// Handles count up and are never given out again.
+    last: i32,
+    objects: BTreeMap<i32, Object>,
+}
+
+static TABLE: RwLock<Table> = RwLock::new(Table {
+    last: 0,
+    objects: BTreeMap::new(),
+});
+
+fn table_mut() -> RwLockWriteGuard<'static, Table> {
+    TABLE.write().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Table {
+    #[cold]
+    fn missing(&self, handle: i32) -> Failure {
+        let cause = if (1..=self.last).contains(&handle) {
+            "has been freed"
+        } else {
+            "was never given out"
+        };
+        Failure::new(GR_ERROR_HANDLE, format_args!("handle {handle} {cause}"))
+    }
+
+    fn add(&mut self, object: Object) -> Result<i32> {
+        if self.objects.len() >= GR_MAX_HANDLES as usize {
+            return Err(Failure::new(
+                GR_ERROR_LIMIT,
+                format_args!("{GR_MAX_HANDLES} handles are in use: free some"),
+            ));
+        }
+        let used_up = || {
+            Failure::new(
+                GR_ERROR_LIMIT,
+                "every handle has been given out once: reuse games with gr_copy",
+            )
+        };
+        self.last = self.last.checked_add(1).ok_or_else(used_up)?;
+        self.objects.insert(self.last, object);
+        Ok(self.last)
+    }
+}
+
+pub(crate) fn add_game(game: AnyGame) -> Result<i32> {
+    table_mut().add(Object::Game(Arc::new(Mutex::new(game))))
+}
+
+pub(crate) fn add_batch(batch: StagedBatch) -> Result<i32> {
+    table_mut().add(Object::Batch(Arc::new(Mutex::new(batch))))
+}
+
+#[inline]
+fn find(handle: i32) -> Result<Object> {
+    let table = TABLE.read().unwrap_or_else(PoisonError::into_inner);
+    table
+        .objects
+        .get(&handle)
+        .cloned()
+        .ok_or_else(|| table.missing(handle))
+}
+
+#[inline]
+pub(crate) fn with_game<T>(handle: i32, work: impl FnOnce(&mut AnyGame) -> Result<T>) -> Result<T> {
+    match find(handle)? {
+        Object::Game(game) => work(&mut game.lock().unwrap_or_else(PoisonError::into_inner)),
+        Object::Batch(_) => Err(Failure::new(
+            GR_ERROR_HANDLE,
+            format_args!("handle {handle} is a batch, not a game"),
+        )),
+    }
+}
+
+pub(crate) fn with_batch<T>(
+    handle: i32,
+    work: impl FnOnce(&mut StagedBatch) -> Result<T>,
+) -> Result<T> {
+    match find(handle)? {
+        Object::Batch(batch) => work(&mut batch.lock().unwrap_or_else(PoisonError::into_inner)),
+        Object::Game(_) => Err(Failure::new(
+            GR_ERROR_HANDLE,
+            format_args!("handle {handle} is a game, not a batch"),
+        )),
+    }
+}
+
+pub(crate) fn free(handle: i32) -> Result<()> {
+    let mut table = table_mut();
+    table
+        .objects
+        .remove(&handle)
+        .map(drop)
+        .ok_or_else(|| table.missing(handle))
+}
+
+pub(crate) fn free_all() {
+    table_mut().objects.clear();
+}

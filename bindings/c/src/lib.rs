@@ -1,0 +1,20 @@
+//! The C interface. `cargo xtask generate` makes the header and the VBA declarations from it.
+//!
+//! # Safety
+//!
+//! Every function has the same contract, which the header states: a pointer is null or valid for
+//! what its documentation says, text ends with a NUL, and no two outputs overlap. The types in
+//! `pointers` carry that contract from the boundary to the place of use.
+
+#![allow(
+    clippy::missing_safety_doc,
+    reason = "one contract, above, covers every function"
+)]
+
+mod batch;
+mod failure;
+mod game;
+mod handles;
+mod library;
+mod pointers;
+mod shown;

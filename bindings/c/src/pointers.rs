@@ -1,0 +1,164 @@
+//! The caller's memory. Each type is checked when made and cannot fail once it starts to write, so
+//! a function that makes them all first writes its outputs only on success.
+
+use std::ffi::{CStr, c_char};
+use std::ptr::NonNull;
+
+use crate::failure::{
+    Failure, GR_ERROR_CAPACITY, GR_ERROR_POINTER, GR_ERROR_TEXT, Result, unsigned,
+};
+
+#[inline]
+fn non_null<T>(pointer: *const T, name: &str) -> Result<NonNull<T>> {
+    NonNull::new(pointer.cast_mut())
+        .ok_or_else(|| Failure::new(GR_ERROR_POINTER, format_args!("{name} is a null pointer")))
+}
+
+/// # Safety
+///
+/// `text` is null, or ends with a NUL and stays as it is for `'a`.
+pub(crate) unsafe fn text<'a>(text: *const c_char, name: &str) -> Result<&'a str> {
+    let text = non_null(text, name)?;
+    // SAFETY: the caller's promise.
+    let text = unsafe { CStr::from_ptr(text.as_ptr()) };
+    text.to_str()
+        .map_err(|error| Failure::new(GR_ERROR_TEXT, format_args!("{name} is not UTF-8: {error}")))
+}
+
+/// # Safety
+///
+/// `items` is null, or holds `length` items that stay as they are for `'a`.
+pub(crate) unsafe fn array<'a, T>(items: *const T, length: usize, name: &str) -> Result<&'a [T]> {
+    let items = non_null(items, name)?;
+    if !items.is_aligned() {
+        return Err(Failure::new(
+            GR_ERROR_POINTER,
+            format_args!("{name} is not aligned"),
+        ));
+    }
+    // SAFETY: the caller's promise, and the pointer is aligned.
+    Ok(unsafe { std::slice::from_raw_parts(items.as_ptr(), length) })
+}
+
+/// Room for one value. It need not be aligned, as 32-bit VBA aligns a `Double` to 4 bytes.
+pub(crate) struct Out<T>(NonNull<T>);
+
+impl<T> Out<T> {
+    /// # Safety
+    ///
+    /// `pointer` is null or writable for as long as the result lives.
+    #[inline]
+    pub(crate) unsafe fn new(pointer: *mut T, name: &str) -> Result<Self> {
+        non_null(pointer, name).map(Self)
+    }
+
+    #[inline]
+    pub(crate) fn set(self, value: T) {
+        // SAFETY: the promise made to `new`.
+        unsafe { self.0.write_unaligned(value) }
+    }
+}
+
+/// Room for several values.
+pub(crate) struct Buffer<T> {
+    start: NonNull<T>,
+    capacity: usize,
+    name: &'static str,
+}
+
+impl<T: Copy> Buffer<T> {
+    /// # Safety
+    ///
+    /// `start` is null, or has room for `capacity` values that nothing else uses while the result lives.
+    pub(crate) unsafe fn new(start: *mut T, capacity: usize, name: &'static str) -> Result<Self> {
+        let start = if capacity == 0 {
+            NonNull::dangling()
+        } else {
+            non_null(start, name)?
+        };
+        Ok(Self {
+            start,
+            capacity,
+            name,
+        })
+    }
+
+    fn check(&self, length: usize) -> Result<()> {
+        let Self { capacity, name, .. } = self;
+        if length > *capacity {
+            let message = format_args!("{name} needs a capacity of {length}, but has {capacity}");
+            return Err(Failure::new(GR_ERROR_CAPACITY, message));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn fill<U: Copy>(self, values: &[U]) -> Result<()>
+    where
+        T: From<U>,
+    {
+        self.check(values.len())?;
+        for (index, &value) in values.iter().enumerate() {
+            // SAFETY: the index is within the capacity that was promised to `new`.
+            unsafe { self.start.add(index).write_unaligned(value.into()) }
+        }
+        Ok(())
+    }
+}
+
+impl Buffer<u8> {
+    /// The whole buffer, for a writer that never reads it.
+    pub(crate) fn bytes(&mut self) -> &mut [u8] {
+        // SAFETY: the promise made to `new`; bytes need no alignment.
+        unsafe { std::slice::from_raw_parts_mut(self.start.as_ptr(), self.capacity) }
+    }
+}
+
+pub(crate) fn capacity(capacity: i32) -> Result<usize> {
+    unsigned(capacity, "capacity", GR_ERROR_CAPACITY)
+}
+
+/// A buffer with a place for its length. A capacity of 0 asks for the length alone.
+pub(crate) struct SizedBuffer<T> {
+    buffer: Buffer<T>,
+    length: Out<i32>,
+}
+
+impl<T: Copy> SizedBuffer<T> {
+    /// # Safety
+    ///
+    /// As for [`Buffer::new`] and [`Out::new`].
+    pub(crate) unsafe fn new(
+        start: *mut T,
+        room: i32,
+        length: *mut i32,
+        name: &'static str,
+    ) -> Result<Self> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            Ok(Self {
+                buffer: Buffer::new(start, capacity(room)?, name)?,
+                length: Out::new(length, "length")?,
+            })
+        }
+    }
+
+    pub(crate) fn fill(self, values: &[T]) -> Result<()> {
+        self.finish(values, values.len())
+    }
+
+    fn finish(self, values: &[T], length: usize) -> Result<()> {
+        if self.buffer.capacity > 0 {
+            self.buffer.fill(values)?;
+        }
+        self.length.set(length as i32);
+        Ok(())
+    }
+}
+
+impl SizedBuffer<c_char> {
+    /// Writes the text and a NUL, which the length leaves out.
+    pub(crate) fn fill_text(self, text: &str) -> Result<()> {
+        let with_nul: Vec<c_char> = text.bytes().chain([0]).map(|byte| byte as c_char).collect();
+        self.finish(&with_nul, text.len())
+    }
+}

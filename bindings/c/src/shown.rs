@@ -1,0 +1,258 @@
+//! What a front end reads of a game. Values go by name, so a new game needs no new function.
+
+use std::ffi::c_char;
+
+use rules::{AnyGame, Game, Value};
+
+use crate::failure::{Failure, GR_ERROR_ACTION, GR_ERROR_ARGUMENT, Result, guard, unsigned};
+use crate::handles::with_game;
+use crate::pointers::{self, Buffer, Out, SizedBuffer};
+
+/// Gives the board's size and the number of actions.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn gr_size(
+    game: i32,
+    rows: *mut i32,
+    cols: *mut i32,
+    num_actions: *mut i32,
+) -> i32 {
+    guard(|| {
+        // SAFETY: the header's contract.
+        let outputs = unsafe {
+            [
+                Out::new(rows, "rows")?,
+                Out::new(cols, "cols")?,
+                Out::new(num_actions, "num_actions")?,
+            ]
+        };
+        let sizes = with_game(game, |game| {
+            Ok([game.rows(), game.cols(), game.num_actions()])
+        })?;
+        outputs
+            .into_iter()
+            .zip(sizes)
+            .for_each(|(output, size)| output.set(size as i32));
+        Ok(())
+    })
+}
+
+/// Gives the `rows * cols` cells, row after row from the top. In Tetris those are the locked cells.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn gr_board(game: i32, cells: *mut u8, capacity: i32) -> i32 {
+    guard(|| {
+        // SAFETY: the header's contract.
+        let cells = unsafe { Buffer::new(cells, pointers::capacity(capacity)?, "cells") }?;
+        with_game(game, |game| cells.fill(game.board().cells()))
+    })
+}
+
+/// Like `gr_board`, with the cells of a falling piece as 8.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn gr_picture(game: i32, cells: *mut u8, capacity: i32) -> i32 {
+    guard(|| {
+        // SAFETY: the header's contract.
+        let cells = unsafe { Buffer::new(cells, pointers::capacity(capacity)?, "cells") }?;
+        with_game(game, |game| cells.fill(game.picture().cells()))
+    })
+}
+
+/// Gives `num_actions` flags: 1 for each legal action, else 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn gr_mask(game: i32, legal: *mut u8, capacity: i32) -> i32 {
+    guard(|| {
+        // SAFETY: the header's contract.
+        let legal = unsafe { Buffer::new(legal, pointers::capacity(capacity)?, "legal") }?;
+        with_game(game, |game| {
+            let mut mask = vec![false; game.num_actions()];
+            game.legal_actions().write_mask(&mut mask);
+            legal.fill(&mask)
+        })
+    })
+}
+
+/// Gives the indices of the cells that an action would remove; none if it is not legal. A capacity
+/// of 0 asks for the length alone.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn gr_would_remove(
+    game: i32,
+    action: i32,
+    cells: *mut i32,
+    capacity: i32,
+    length: *mut i32,
+) -> i32 {
+    guard(|| {
+        // SAFETY: the header's contract.
+        let cells = unsafe { SizedBuffer::new(cells, capacity, length, "cells") }?;
+        with_game(game, |game| {
+            cells.fill(&indices(game.would_remove(unsigned(
+                action,
+                "action",
+                GR_ERROR_ACTION,
+            )?)?))
+        })
+    })
+}
+
+/// Gives a number by its name, or -1 where there is none just now.
+///
+/// Every game has "score", "moves", "is_over", "is_won", "last_points" and "last_action".
+/// Tetris adds "piece" and "next_piece", and Cross Clear "level", "winning_score", "time_left_ms"
+/// and "time_limit_ms". The message for an unknown name lists all that the game has.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn gr_value(game: i32, name: *const c_char, value: *mut f64) -> i32 {
+    guard(|| {
+        // SAFETY: the header's contract.
+        let (name, value) = unsafe { (pointers::text(name, "name")?, Out::new(value, "value")?) };
+        let own = |value| match value {
+            Value::Number(number) => Some(number as f64),
+            Value::None => Some(-1.0),
+            _ => None,
+        };
+        value.set(with_game(game, |game| {
+            look_up(game, name, "number", NUMBERS, own)
+        })?);
+        Ok(())
+    })
+}
+
+/// Gives a list by its name. A capacity of 0 asks for the length alone.
+///
+/// Every game has "legal_actions" and what the last step did: the cell indices "moved" (from, to,
+/// from, to, ...), "merged", "spawned", "locked" and "cleared_cells", and the rows "cleared_rows".
+/// Tetris adds "piece_cells", "landing_cells" and "next_piece_cells" (row, col, row, col, ...), where
+/// a row above the board is negative.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn gr_list(
+    game: i32,
+    name: *const c_char,
+    items: *mut i32,
+    capacity: i32,
+    length: *mut i32,
+) -> i32 {
+    guard(|| {
+        // SAFETY: the header's contract.
+        let (name, items) = unsafe {
+            (
+                pointers::text(name, "name")?,
+                SizedBuffer::new(items, capacity, length, "items")?,
+            )
+        };
+        let own = |value| match value {
+            Value::List(numbers) => Some(numbers.into_iter().map(|number| number as i32).collect()),
+            Value::Cells(cells) => Some(cells.into_iter().flat_map(<[i32; 2]>::from).collect()),
+            _ => None,
+        };
+        with_game(game, |game| {
+            items.fill(&look_up(game, name, "list", LISTS, own)?)
+        })
+    })
+}
+
+/// Gives text by its name: "name", "spec", "seed", "episode", "picture", or "color_picture", which
+/// has a terminal's colour codes. A capacity of 0 asks for the length alone.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn gr_text(
+    game: i32,
+    name: *const c_char,
+    text: *mut c_char,
+    capacity: i32,
+    length: *mut i32,
+) -> i32 {
+    guard(|| {
+        // SAFETY: the header's contract.
+        let (name, text) = unsafe {
+            (
+                pointers::text(name, "name")?,
+                SizedBuffer::new(text, capacity, length, "text")?,
+            )
+        };
+        with_game(game, |game| {
+            text.fill_text(&look_up(game, name, "text", TEXTS, |_| None)?)
+        })
+    })
+}
+
+/// What every game has, by name.
+type Getters<T> = &'static [(&'static str, fn(&AnyGame) -> T)];
+
+const NUMBERS: Getters<f64> = &[
+    ("score", |game| game.score() as f64),
+    ("moves", |game| game.moves() as f64),
+    ("is_over", |game| game.is_over().into()),
+    ("is_won", |game| game.is_won().into()),
+    ("last_points", |game| {
+        game.last_step().map_or(0.0, |step| step.points as f64)
+    }),
+    ("last_action", |game| {
+        game.last_step().map_or(-1.0, |step| step.action as f64)
+    }),
+];
+
+const LISTS: Getters<Vec<i32>> = &[
+    ("legal_actions", |game| indices(game.legal_actions())),
+    ("moved", |game| {
+        indices(
+            game.last_step()
+                .unwrap_or_default()
+                .moved
+                .into_iter()
+                .flat_map(<[usize; 2]>::from),
+        )
+    }),
+    ("merged", |game| {
+        indices(game.last_step().unwrap_or_default().merged)
+    }),
+    ("spawned", |game| {
+        indices(game.last_step().unwrap_or_default().spawned)
+    }),
+    ("locked", |game| {
+        indices(game.last_step().unwrap_or_default().locked)
+    }),
+    ("cleared_cells", |game| {
+        indices(game.last_step().unwrap_or_default().cleared_cells)
+    }),
+    ("cleared_rows", |game| {
+        indices(game.last_step().unwrap_or_default().cleared_rows)
+    }),
+];
+
+const TEXTS: Getters<String> = &[
+    ("name", |game| game.name().to_owned()),
+    ("spec", |game| game.spec().to_string()),
+    ("seed", |game| game.seed().to_string()),
+    ("episode", |game| game.episode().to_string()),
+    ("picture", |game| format!("{game}")),
+    ("color_picture", |game| format!("{game:#}")),
+];
+
+fn indices(items: impl IntoIterator<Item = usize>) -> Vec<i32> {
+    items.into_iter().map(|item| item as i32).collect()
+}
+
+/// Finds a name among the common values, then among those of the game's own that `own` accepts.
+fn look_up<T>(
+    game: &AnyGame,
+    name: &str,
+    kind: &str,
+    common: Getters<T>,
+    own: impl Fn(Value) -> Option<T>,
+) -> Result<T> {
+    let is_wanted = |known: &str| known.eq_ignore_ascii_case(name.trim());
+    if let Some((_, get)) = common.iter().find(|(known, _)| is_wanted(known)) {
+        return Ok(get(game));
+    }
+    let mut names: Vec<&str> = common.iter().map(|&(known, _)| known).collect();
+    for (known, value) in game.values() {
+        match own(value) {
+            Some(value) if is_wanted(known) => return Ok(value),
+            Some(_) => names.push(known),
+            None => {}
+        }
+    }
+    let message = format!(
+        "{} has no {kind} called \"{name:.40}\": it has {}",
+        game.name(),
+        names.join(", ")
+    );
+    Err(Failure::new(GR_ERROR_ARGUMENT, message))
+}
