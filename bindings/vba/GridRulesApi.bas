@@ -1,0 +1,54 @@
+Attribute VB_Name = "GridRulesApi"
+' The functions and constants of gridrules.dll, for 32- and 64-bit Office 2010 or newer.
+' include/gridrules.h describes them. Pass a buffer as its first element.
+'
+' Written by `cargo xtask generate` from bindings/c/src. Do not edit.
+Option Explicit
+Option Private Module
+
+Public Const GR_OK As Long = 0
+Public Const GR_ERROR_POINTER As Long = -1
+Public Const GR_ERROR_CAPACITY As Long = -2
+Public Const GR_ERROR_HANDLE As Long = -3
+Public Const GR_ERROR_TEXT As Long = -4
+Public Const GR_ERROR_SPEC As Long = -5
+Public Const GR_ERROR_BOARD As Long = -6
+Public Const GR_ERROR_ACTION As Long = -7
+Public Const GR_ERROR_SAVE As Long = -8
+Public Const GR_ERROR_STATE As Long = -9
+Public Const GR_ERROR_BATCH As Long = -10
+Public Const GR_ERROR_ARGUMENT As Long = -11
+Public Const GR_ERROR_LIMIT As Long = -12
+Public Const GR_ERROR_INTERNAL As Long = -13
+Public Const GR_MAX_HANDLES As Long = 262144
+Public Const GR_DECLARED_INTERFACE_VERSION As Long = 1
+
+Public Declare PtrSafe Function gr_batch_new Lib "gridrules.dll" (ByVal spec As String, ByVal size As Long, ByVal threads As Long, ByVal step_ms As Long, ByVal max_episode_steps As Long, ByVal max_idle_steps As Long, ByRef batch As Long) As Long
+Public Declare PtrSafe Function gr_batch_size Lib "gridrules.dll" (ByVal batch As Long, ByRef size As Long, ByRef rows As Long, ByRef cols As Long, ByRef state_length As Long, ByRef num_actions As Long) As Long
+Public Declare PtrSafe Function gr_batch_observe Lib "gridrules.dll" (ByVal batch As Long, ByRef observations As Byte, ByRef states As Byte, ByRef masks As Byte, ByVal slots As Long) As Long
+Public Declare PtrSafe Function gr_batch_step Lib "gridrules.dll" (ByVal batch As Long, ByRef actions As Long, ByRef observations As Byte, ByRef states As Byte, ByRef masks As Byte, ByRef rewards As Double, ByRef terminated As Byte, ByRef truncated As Byte, ByVal slots As Long) As Long
+Public Declare PtrSafe Function gr_batch_seed Lib "gridrules.dll" (ByVal batch As Long, ByVal seed As String) As Long
+Public Declare PtrSafe Function gr_batch_game Lib "gridrules.dll" (ByVal batch As Long, ByVal slot As Long, ByRef game As Long) As Long
+Public Declare PtrSafe Function gr_new Lib "gridrules.dll" (ByVal spec As String, ByRef game As Long) As Long
+Public Declare PtrSafe Function gr_new_from_board Lib "gridrules.dll" (ByVal spec As String, ByRef cells As Byte, ByVal rows As Long, ByVal cols As Long, ByRef game As Long) As Long
+Public Declare PtrSafe Function gr_load Lib "gridrules.dll" (ByVal save As String, ByRef game As Long) As Long
+Public Declare PtrSafe Function gr_save Lib "gridrules.dll" (ByVal game As Long, ByRef text As Byte, ByVal capacity As Long, ByRef length As Long) As Long
+Public Declare PtrSafe Function gr_clone Lib "gridrules.dll" (ByVal game As Long, ByRef copy As Long) As Long
+Public Declare PtrSafe Function gr_copy Lib "gridrules.dll" (ByVal source As Long, ByVal target As Long) As Long
+Public Declare PtrSafe Function gr_step Lib "gridrules.dll" (ByVal game As Long, ByVal action As Long, ByRef reward As Double, ByRef legal As Long) As Long
+Public Declare PtrSafe Function gr_advance Lib "gridrules.dll" (ByVal game As Long, ByVal ms As Double, ByRef points As Double) As Long
+Public Declare PtrSafe Function gr_reseed Lib "gridrules.dll" (ByVal game As Long, ByVal seed As String, ByVal episode As String) As Long
+Public Declare PtrSafe Function gr_next_level Lib "gridrules.dll" (ByVal game As Long) As Long
+Public Declare PtrSafe Function gr_interface_version Lib "gridrules.dll" (ByRef version As Long) As Long
+Public Declare PtrSafe Function gr_version Lib "gridrules.dll" (ByRef text As Byte, ByVal capacity As Long, ByRef length As Long) As Long
+Public Declare PtrSafe Function gr_last_error Lib "gridrules.dll" (ByRef text As Byte, ByVal capacity As Long, ByRef length As Long) As Long
+Public Declare PtrSafe Function gr_free Lib "gridrules.dll" (ByVal game As Long) As Long
+Public Declare PtrSafe Function gr_free_all Lib "gridrules.dll" () As Long
+Public Declare PtrSafe Function gr_size Lib "gridrules.dll" (ByVal game As Long, ByRef rows As Long, ByRef cols As Long, ByRef num_actions As Long) As Long
+Public Declare PtrSafe Function gr_board Lib "gridrules.dll" (ByVal game As Long, ByRef cells As Byte, ByVal capacity As Long) As Long
+Public Declare PtrSafe Function gr_picture Lib "gridrules.dll" (ByVal game As Long, ByRef cells As Byte, ByVal capacity As Long) As Long
+Public Declare PtrSafe Function gr_mask Lib "gridrules.dll" (ByVal game As Long, ByRef legal As Byte, ByVal capacity As Long) As Long
+Public Declare PtrSafe Function gr_would_remove Lib "gridrules.dll" (ByVal game As Long, ByVal action As Long, ByRef cells As Long, ByVal capacity As Long, ByRef length As Long) As Long
+Public Declare PtrSafe Function gr_value Lib "gridrules.dll" (ByVal game As Long, ByVal name As String, ByRef value As Double) As Long
+Public Declare PtrSafe Function gr_list Lib "gridrules.dll" (ByVal game As Long, ByVal name As String, ByRef items As Long, ByVal capacity As Long, ByRef length As Long) As Long
+Public Declare PtrSafe Function gr_text Lib "gridrules.dll" (ByVal game As Long, ByVal name As String, ByRef text As Byte, ByVal capacity As Long, ByRef length As Long) As Long

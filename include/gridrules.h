@@ -1,0 +1,321 @@
+/* The C interface of gridrules. docs/c.md is the manual.
+ *
+ * Every function returns 0 or a negative GR_ERROR_ code, and writes its outputs only on success.
+ * gr_last_error then has the calling thread's message. Any thread may call any function.
+ *
+ * Text ends with a NUL. A `length` leaves that NUL out, so a text buffer needs `length + 1` bytes.
+ * A pointer must have room for what its function says, and an output must overlap no other argument.
+ *
+ * Written by `cargo xtask generate` from bindings/c/src. Do not edit. */
+
+#ifndef GRIDRULES_H
+#define GRIDRULES_H
+
+#include <stdint.h>
+
+/* VBA can call only stdcall functions on 32-bit Windows. */
+#if defined(_WIN32) && !defined(_WIN64)
+#define GR_CALL __stdcall
+#else
+#define GR_CALL
+#endif
+
+/**
+ * Success.
+ */
+#define GR_OK 0
+
+/**
+ * A pointer is null, or an array is not aligned.
+ */
+#define GR_ERROR_POINTER -1
+
+/**
+ * A capacity is negative or too small.
+ */
+#define GR_ERROR_CAPACITY -2
+
+/**
+ * A handle was freed, was never given out, or is of the wrong kind.
+ */
+#define GR_ERROR_HANDLE -3
+
+/**
+ * Text is not UTF-8.
+ */
+#define GR_ERROR_TEXT -4
+
+/**
+ * A spec, a game's name or an option is wrong.
+ */
+#define GR_ERROR_SPEC -5
+
+/**
+ * A given board is wrong.
+ */
+#define GR_ERROR_BOARD -6
+
+/**
+ * An action is outside the game's range.
+ */
+#define GR_ERROR_ACTION -7
+
+/**
+ * A save cannot be loaded.
+ */
+#define GR_ERROR_SAVE -8
+
+/**
+ * The game does not allow this call now.
+ */
+#define GR_ERROR_STATE -9
+
+/**
+ * A batch's size, settings or slot is wrong.
+ */
+#define GR_ERROR_BATCH -10
+
+/**
+ * Another argument is wrong.
+ */
+#define GR_ERROR_ARGUMENT -11
+
+/**
+ * The handles have run out.
+ */
+#define GR_ERROR_LIMIT -12
+
+/**
+ * A bug in the library. Please report its message.
+ */
+#define GR_ERROR_INTERNAL -13
+
+/**
+ * The most handles that can be alive at once.
+ */
+#define GR_MAX_HANDLES 262144
+
+/**
+ * Rises whenever a function is added. A library with this number or a higher one has all of this header.
+ */
+#define GR_INTERFACE_VERSION 1
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+/**
+ * Makes a batch of `size` games. With seed `s` in the spec, deal `k` of slot `i` is the game of seed
+ * `s` and episode `i * 2^32 + k`, whatever the size and the number of threads.
+ *
+ * `step_ms` passes after each step. An episode is truncated at `max_episode_steps` steps, or after
+ * `max_idle_steps` in a row that leave the board as it was; 0 means no limit.
+ */
+int32_t GR_CALL gr_batch_new(const char *spec,
+                             int32_t size,
+                             int32_t threads,
+                             int32_t step_ms,
+                             int32_t max_episode_steps,
+                             int32_t max_idle_steps,
+                             int32_t *batch);
+
+/**
+ * Gives the number of slots, and the sizes of one slot's observation, state and mask.
+ */
+int32_t GR_CALL gr_batch_size(int32_t batch,
+                              int32_t *size,
+                              int32_t *rows,
+                              int32_t *cols,
+                              int32_t *state_length,
+                              int32_t *num_actions);
+
+/**
+ * Gives each slot's picture, the rest of its position, and its mask, one slot after another. The
+ * mask of a game that is over is all 1s.
+ *
+ * `slots` is how many slots every buffer has room for. `states` may be null if `state_length` is 0.
+ */
+int32_t GR_CALL gr_batch_observe(int32_t batch,
+                                 uint8_t *observations,
+                                 uint8_t *states,
+                                 uint8_t *masks,
+                                 int32_t slots);
+
+/**
+ * Plays one action in each slot, and gives what `gr_batch_observe` does, with a reward and two flags
+ * for each slot. A slot that ended on the step before ignores its action and deals again.
+ *
+ * An action out of range is an error, and no slot moves. Only when 1,000 deals in a row are over
+ * from the start does an error come after slots have moved and observations have been written.
+ */
+int32_t GR_CALL gr_batch_step(int32_t batch,
+                              const int32_t *actions,
+                              uint8_t *observations,
+                              uint8_t *states,
+                              uint8_t *masks,
+                              double *rewards,
+                              uint8_t *terminated,
+                              uint8_t *truncated,
+                              int32_t slots);
+
+/**
+ * Starts every slot again, as in a new batch with this seed, which is decimal text.
+ */
+int32_t GR_CALL gr_batch_seed(int32_t batch, const char *seed);
+
+/**
+ * Makes a copy of one slot's game, to read its score, seed or episode, or to play it on.
+ */
+int32_t GR_CALL gr_batch_game(int32_t batch, int32_t slot, int32_t *game);
+
+/**
+ * Makes a game from a spec such as "samegame(seed=7,rows=14,cols=14,colors=4)".
+ */
+int32_t GR_CALL gr_new(const char *spec, int32_t *game);
+
+/**
+ * Makes a game that starts from a board of `rows * cols` cells, row after row from the top.
+ */
+int32_t GR_CALL gr_new_from_board(const char *spec,
+                                  const uint8_t *cells,
+                                  int32_t rows,
+                                  int32_t cols,
+                                  int32_t *game);
+
+/**
+ * Makes a game from the text that `gr_save` gave, in this release or an earlier one.
+ */
+int32_t GR_CALL gr_load(const char *save, int32_t *game);
+
+/**
+ * Gives the whole game as JSON. A capacity of 0 asks for the length alone.
+ */
+int32_t GR_CALL gr_save(int32_t game, char *text, int32_t capacity, int32_t *length);
+
+/**
+ * Makes a copy of a game. It carries the generator, and so knows the future until it is reseeded.
+ */
+int32_t GR_CALL gr_clone(int32_t game, int32_t *copy);
+
+/**
+ * Copies one game over another of any kind, so that a search uses up no handles.
+ */
+int32_t GR_CALL gr_copy(int32_t source, int32_t target);
+
+/**
+ * Plays an action, and gives the change of the score. An action that is not legal succeeds, changes
+ * nothing and sets `legal` to 0. One outside 0 to `num_actions - 1` is an error.
+ */
+int32_t GR_CALL gr_step(int32_t game, int32_t action, double *reward, int32_t *legal);
+
+/**
+ * Passes a whole number of milliseconds, and gives the points scored meanwhile.
+ */
+int32_t GR_CALL gr_advance(int32_t game, double ms, double *points);
+
+/**
+ * Restarts the generator and changes nothing else. Seed and episode are decimal text, for VBA's sake.
+ */
+int32_t GR_CALL gr_reseed(int32_t game,
+                          const char *seed,
+                          const char *episode);
+
+/**
+ * Deals the next episode of a Cross Clear game that is over, a level up after a win. The board may grow.
+ */
+int32_t GR_CALL gr_next_level(int32_t game);
+
+/**
+ * Gives the `GR_INTERFACE_VERSION` that the library was built with.
+ */
+int32_t GR_CALL gr_interface_version(int32_t *version);
+
+/**
+ * Gives the library's release, such as "0.1.0". A capacity of 0 asks for the length alone.
+ */
+int32_t GR_CALL gr_version(char *text, int32_t capacity, int32_t *length);
+
+/**
+ * Gives the message of the calling thread's last failed call, or empty text if none has failed.
+ * A capacity of 0 asks for the length alone. A failure of this call does not replace the message.
+ */
+int32_t GR_CALL gr_last_error(char *text, int32_t capacity, int32_t *length);
+
+/**
+ * Frees a game or a batch. Its handle is never given out again.
+ */
+int32_t GR_CALL gr_free(int32_t game);
+
+/**
+ * Frees every game and batch in the process, for a host that has lost its handles.
+ */
+int32_t GR_CALL gr_free_all(void);
+
+/**
+ * Gives the board's size and the number of actions.
+ */
+int32_t GR_CALL gr_size(int32_t game, int32_t *rows, int32_t *cols, int32_t *num_actions);
+
+/**
+ * Gives the `rows * cols` cells, row after row from the top. In Tetris those are the locked cells.
+ */
+int32_t GR_CALL gr_board(int32_t game, uint8_t *cells, int32_t capacity);
+
+/**
+ * Like `gr_board`, with the cells of a falling piece as 8.
+ */
+int32_t GR_CALL gr_picture(int32_t game, uint8_t *cells, int32_t capacity);
+
+/**
+ * Gives `num_actions` flags: 1 for each legal action, else 0.
+ */
+int32_t GR_CALL gr_mask(int32_t game, uint8_t *legal, int32_t capacity);
+
+/**
+ * Gives the indices of the cells that an action would remove; none if it is not legal. A capacity
+ * of 0 asks for the length alone.
+ */
+int32_t GR_CALL gr_would_remove(int32_t game,
+                                int32_t action,
+                                int32_t *cells,
+                                int32_t capacity,
+                                int32_t *length);
+
+/**
+ * Gives a number by its name, or -1 where there is none just now.
+ *
+ * Every game has "score", "moves", "is_over", "is_won", "last_points" and "last_action".
+ * Tetris adds "piece" and "next_piece", and Cross Clear "level", "winning_score", "time_left_ms"
+ * and "time_limit_ms". The message for an unknown name lists all that the game has.
+ */
+int32_t GR_CALL gr_value(int32_t game, const char *name, double *value);
+
+/**
+ * Gives a list by its name. A capacity of 0 asks for the length alone.
+ *
+ * Every game has "legal_actions" and what the last step did: the cell indices "moved" (from, to,
+ * from, to, ...), "merged", "spawned", "locked" and "cleared_cells", and the rows "cleared_rows".
+ * Tetris adds "piece_cells", "landing_cells" and "next_piece_cells" (row, col, row, col, ...), where
+ * a row above the board is negative.
+ */
+int32_t GR_CALL gr_list(int32_t game,
+                        const char *name,
+                        int32_t *items,
+                        int32_t capacity,
+                        int32_t *length);
+
+/**
+ * Gives text by its name: "name", "spec", "seed", "episode", "picture", or "color_picture", which
+ * has a terminal's colour codes. A capacity of 0 asks for the length alone.
+ */
+int32_t GR_CALL gr_text(int32_t game,
+                        const char *name,
+                        char *text,
+                        int32_t capacity,
+                        int32_t *length);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* GRIDRULES_H */
