@@ -1,0 +1,75 @@
+VERSION 1.0 CLASS
+BEGIN
+  MultiUse = -1  'True
+END
+Attribute VB_Name = "GameTable"
+Attribute VB_GlobalNameSpace = False
+Attribute VB_Creatable = False
+Attribute VB_PredeclaredId = False
+Attribute VB_Exposed = False
+' What every sheet has: named cells, a seed, and a game that is kept in the cell "SavedGame".
+Option Explicit
+
+Private Const FRESH_SEEDS As Double = 10000000#
+
+Private mSheet As Worksheet
+Private mGame As GridGame
+
+Public Sub Attach(ByVal sheet As Worksheet)
+    Set mSheet = sheet
+    Randomize
+End Sub
+
+Public Function Named(ByVal cellName As String) As Range
+    Set Named = mSheet.Range(cellName)
+End Function
+
+Public Function IsAt(ByVal cell As Range, ByVal cellName As String) As Boolean
+    IsAt = (cell.Address = Named(cellName).Address)
+End Function
+
+Public Sub Display(ByVal cellName As String, ByVal content As Variant)
+    Dim cell As Range
+    Set cell = Named(cellName)
+    If CStr(cell.Value) <> CStr(content) Then cell.Value = content
+End Sub
+
+Public Property Get HasGame() As Boolean
+    HasGame = Not IsEmpty(Named("SavedGame").Value)
+End Property
+
+Public Property Get Game() As GridGame
+    Dim restored As GridGame
+    If mGame Is Nothing Then
+        Set restored = New GridGame
+        restored.Restore CStr(Named("SavedGame").Value)
+        Set mGame = restored
+    End If
+    Set Game = mGame
+End Property
+
+' Each option starts with a comma, as in ",rows=14,cols=14".
+Public Sub Deal(ByVal gameName As String, Optional ByVal settings As String = "")
+    Dim dealt As GridGame
+    Set dealt = New GridGame
+    dealt.Deal gameName & "(seed=" & NextSeed() & settings & ")"
+    Set mGame = dealt
+    Store
+End Sub
+
+Public Sub Store()
+    Display "SavedGame", Game.SaveText()
+    Display "Seed", Game.Seed
+End Sub
+
+Private Function NextSeed() As String
+    Dim typed As String
+    ' Text pasted from a web page often brings no-break spaces.
+    typed = Trim$(Replace(CStr(Named("TypedSeed").Value), ChrW(160), " "))
+    If typed Like "*[!0-9]*" Then
+        Err.Raise GRIDRULES_ERROR - GR_ERROR_SPEC, "gridrules", _
+            "A seed is a whole number in digits, not """ & typed & """. Clear the cell for a fresh one."
+    End If
+    If typed = "" Then typed = CStr(Int(Rnd * FRESH_SEEDS))
+    NextSeed = typed
+End Function
