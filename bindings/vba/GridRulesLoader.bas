@@ -56,9 +56,9 @@ End Sub
 Private Sub CheckVersion(ByVal dllPath As String)
     Dim found As Long
     found = InterfaceVersion()
-    If found < GR_INTERFACE_VERSION Then
+    If found < GR_DECLARED_INTERFACE_VERSION Then
         Refuse dllPath & " is too old: it has interface version " & found & ", and these macros " & _
-            "need " & GR_INTERFACE_VERSION & ". Close Excel, then replace it with the DLL that " & _
+            "need " & GR_DECLARED_INTERFACE_VERSION & ". Close Excel, then replace it with the DLL that " & _
             "came with them."
     End If
 End Sub

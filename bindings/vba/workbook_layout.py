@@ -9,12 +9,13 @@ from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.worksheet import Worksheet
 
-BACKDROP = "171A22"
-CARD = "252A36"
-BUTTON = "444B5E"
-MUTED = "9AA3B5"
-LIGHT = "E9EDF5"
-DARK = "22252E"
+# Colours are alpha, red, green and blue.
+BACKDROP = "FF171A22"
+CARD = "FF252A36"
+BUTTON = "FF444B5E"
+MUTED = "FF9AA3B5"
+LIGHT = "FFE9EDF5"
+DARK = "FF22252E"
 
 FONT = "Segoe UI"
 PANEL_LEFT = 2
@@ -165,7 +166,7 @@ BOX = Border(GAP, GAP, GAP, GAP)
 
 
 def add_2048(book: Workbook) -> None:
-    page = Page(book, "2048", "F9C537", cell_pixels=28)
+    page = Page(book, "2048", "FFF9C537", cell_pixels=28)
     page.figures(Score="SCORE", Moves="MOVES")
     page.buttons(NewGame="New game")
     page.footer(11, "The arrow keys slide the tiles.", "Equal tiles merge when they meet.")
@@ -173,7 +174,7 @@ def add_2048(book: Workbook) -> None:
 
 
 def add_samegame(book: Workbook) -> None:
-    page = Page(book, "SameGame", "3DBB6C", cell_pixels=28)
+    page = Page(book, "SameGame", "FF3DBB6C", cell_pixels=28)
     page.figures(Score="TOTAL", LastPoints="LAST MOVE")
     page.buttons(NewGame="New game")
     page.choices(11, "Side", Small=("10 x 10", 10), Middle=("14 x 14", 14), Large=("18 x 18", 18))
@@ -183,7 +184,7 @@ def add_samegame(book: Workbook) -> None:
 
 
 def add_tetris(book: Workbook) -> None:
-    page = Page(book, "Tetris", "3FD4E0", cell_pixels=24)
+    page = Page(book, "Tetris", "FF3FD4E0", cell_pixels=24)
     page.figures(Score="SCORE")
     page.buttons(StartPause="Start", NewGame="New game")
     page.footer(11, "Left and Right move, Up rotates.", "Down or Space drops.", "P pauses.")
@@ -193,7 +194,7 @@ def add_tetris(book: Workbook) -> None:
 
 
 def add_cross_clear(book: Workbook) -> None:
-    page = Page(book, "Cross Clear", "FF8FCF", cell_pixels=28)
+    page = Page(book, "Cross Clear", "FFFF8FCF", cell_pixels=28)
     page.figures(Level="LEVEL", Score="SCORE", WinningScore="TO WIN")
     page.buttons(StartPause="Start", NewGame="New game")
     page.footer(11, "Click an empty cell. Of the nearest tiles", "in its cross, those alike go.")

@@ -108,7 +108,7 @@ Failed:
     message = Err.Description
     mBusy = False
     Application.ScreenUpdating = True
-    If what = TimePassed Then PauseGame Else StopClock
+    PauseGame
     If failure <> USER_INTERRUPT Then MsgBox message, vbExclamation, "gridrules"
 End Sub
 
@@ -119,6 +119,7 @@ Private Sub Respond(ByVal what As Happening, ByVal target As Range, ByVal key As
         Case SeedTyped
             StartOver
         Case KeyPressed
+            ParkSelection
             mScreen.Press key
     End Select
     If Not mTable.HasGame Then mScreen.NewGame
@@ -135,14 +136,23 @@ Private Sub SelectCell(ByVal target As Range)
         StopClock
         Exit Sub
     End If
-    ' Excel reports no click on the cell that is selected already, so the selection moves away.
-    cell.Worksheet.Range("A1").Select
+    ParkSelection
     If target.CountLarge > cell.MergeArea.CountLarge Then Exit Sub
     If mTable.IsAt(cell, "NewGame") Then
         StartOver
     ElseIf mTable.HasGame Then
         mScreen.Click cell
     End If
+End Sub
+
+' Excel reports no click on the cell that is selected already, so the selection moves away.
+Private Sub ParkSelection()
+    Dim topRow As Long, leftColumn As Long
+    topRow = ActiveWindow.ScrollRow
+    leftColumn = ActiveWindow.ScrollColumn
+    mTable.Named("A1").Select
+    ActiveWindow.ScrollRow = topRow
+    ActiveWindow.ScrollColumn = leftColumn
 End Sub
 
 Private Sub StartOver()

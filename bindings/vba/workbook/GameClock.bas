@@ -34,7 +34,11 @@ Public Sub StopClock()
 End Sub
 
 Public Sub ToggleClock()
-    If mRunning Then StopClock Else StartClock
+    If mRunning Then
+        StopClock
+    Else
+        StartClock
+    End If
 End Sub
 
 Public Sub RunClock()
