@@ -45,9 +45,10 @@ pub(crate) struct Failure {
 impl Failure {
     #[cold]
     pub(crate) fn new(code: i32, message: impl Display) -> Self {
-        // VBA reads text in the system's code page, where only ASCII is safe.
+        // VBA reads text in the system's code page, where only ASCII is safe. A control character
+        // in quoted input could end the message early, or drive a terminal.
         let ascii = |letter: char| {
-            if letter.is_ascii() {
+            if matches!(letter, ' '..='~') {
                 letter.to_string()
             } else {
                 letter.escape_unicode().to_string()

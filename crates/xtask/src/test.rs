@@ -3,12 +3,14 @@
 use anyhow::Result;
 use xshell::{Cmd, Shell, cmd};
 
-use crate::setup;
 use crate::stage::stage;
+use crate::{c, setup};
 
 pub fn run(shell: &Shell) -> Result<()> {
     stage("all checks", || {
         let python = &setup::run(shell)?;
+        // The VBA tests, among the Python ones, call this library too.
+        let c_libraries = stage("C library", || c::build(shell))?;
         // Both kernels get the same selection of packages, so the second run builds nothing.
         let rust_tests = || cmd!(shell, "cargo test --workspace --exclude gridrules-python");
         let pytest = || cmd!(shell, "{python} -m pytest");
@@ -42,7 +44,8 @@ pub fn run(shell: &Shell) -> Result<()> {
         ];
         checks
             .into_iter()
-            .try_for_each(|(name, command)| stage(name, || command.run()))
+            .try_for_each(|(name, command)| stage(name, || command.run()))?;
+        stage("C tests", || c::test(shell, &c_libraries))
     })
 }
 

@@ -1,0 +1,124 @@
+//! The C tests, and the C that docs/c.md gives.
+
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use xshell::{Shell, cmd};
+
+/// The worked games that `bindings/c/tests/replay.c` is given.
+pub const VECTORS: [&str; 4] = [
+    "vectors/2048.jsonl",
+    "vectors/crossclear.jsonl",
+    "vectors/samegame.jsonl",
+    "vectors/tetris-basic.jsonl",
+];
+
+const STRICT: [&str; 5] = ["-Wall", "-Wextra", "-pedantic", "-Werror", "-Iinclude"];
+const STATIC_LIBRARY: &str = "libgridrules.a";
+const SYSTEM_LIBRARIES: [&str; 3] = ["-lpthread", "-ldl", "-lm"];
+
+/// Builds the debug libraries, and gives their folder.
+pub fn build(shell: &Shell) -> Result<PathBuf> {
+    // These are the packages and features of the Rust tests, so the two share one build.
+    cmd!(
+        shell,
+        "cargo build --workspace --exclude gridrules-python --lib --tests"
+    )
+    .run()?;
+    let target = shell.var_os("CARGO_TARGET_DIR").unwrap_or("target".into());
+    Ok(shell.current_dir().join(target).join("debug"))
+}
+
+pub fn test(shell: &Shell, libraries: &Path) -> Result<()> {
+    let scratch = shell.create_temp_dir()?;
+    test_programs(shell, libraries, &scratch.path().join("test"))?;
+    test_manual(shell, libraries, scratch.path())
+}
+
+fn test_programs(shell: &Shell, libraries: &Path, program: &Path) -> Result<()> {
+    let shared = libraries.join(format!("{DLL_PREFIX}gridrules{DLL_SUFFIX}"));
+    let archive = libraries.join(STATIC_LIBRARY);
+    let compile = |compiler: &str, standard: &str, source: &str, library: &Path| {
+        cmd!(
+            shell,
+            "{compiler} -std={standard} {STRICT...} -g bindings/c/tests/{source} {library}"
+        )
+        .args(SYSTEM_LIBRARIES)
+        .args(["-o".as_ref(), program])
+        .run()
+    };
+
+    compile("c++", "c++17", "header.cpp", &shared)?;
+    cmd!(shell, "{program}").run()?;
+
+    compile("cc", "c99", "limit.c", &shared)?;
+    cmd!(shell, "{program}").run()?;
+
+    let has_valgrind = cmd!(shell, "valgrind --version").read().is_ok();
+    if !has_valgrind {
+        eprintln!("valgrind is not installed, so memory use goes unchecked");
+    }
+    for (source, arguments) in [("replay.c", &VECTORS[..]), ("contract.c", &[])] {
+        for library in [&archive, &shared] {
+            compile("cc", "c99", source, library)?;
+            cmd!(shell, "{program} {arguments...}").run()?;
+        }
+        if has_valgrind {
+            cmd!(
+                shell,
+                "valgrind --quiet --fair-sched=yes --error-exitcode=1 --leak-check=full"
+            )
+            .args([
+                "--show-leak-kinds=definite",
+                "--errors-for-leak-kinds=definite",
+            ])
+            .arg(program)
+            .args(arguments)
+            .run()?;
+        }
+    }
+    Ok(())
+}
+
+/// Runs the manual's own lines, in a folder laid out like a clone after a release build.
+fn test_manual(shell: &Shell, libraries: &Path, clone: &Path) -> Result<()> {
+    let manual = shell.read_file("docs/c.md")?;
+    for file in ["include/gridrules.h", "bindings/c/examples/play.c"] {
+        shell.write_file(clone.join(file), shell.read_file(file)?)?;
+    }
+    let release = shell.create_dir(clone.join("target/release"))?;
+    shell.copy_file(libraries.join(STATIC_LIBRARY), release)?;
+    let _inside = shell.push_dir(clone);
+
+    let line = manual.lines().find(|line| line.starts_with("cc "));
+    let line = line.context("docs/c.md has no line that builds the example")?;
+    cmd!(shell, "sh -c {line}").run()?;
+    // 2048 and SameGame get a mistyped line, then the first two moves of seed 7's worked game.
+    for (spec, typed, ending) in [
+        ("2048(seed=7)", "?\nA\ns\nq\nd\n", "4 points in 2 moves."),
+        (
+            "samegame(seed=7)",
+            "0 10\n0 1\n7 2\n",
+            "394 points in 2 moves.",
+        ),
+        ("tetris(seed=7)", "adw\ns\nx\n", "0 points in 5 moves."),
+    ] {
+        let shown = cmd!(shell, "./play {spec}").stdin(typed).read()?;
+        ensure!(
+            shown.ends_with(&format!("Stopped: {ending}")),
+            "{spec} should end with `{ending}`:\n{shown}"
+        );
+    }
+
+    let snippets: Vec<_> = manual.split("```c\n").skip(1).collect();
+    ensure!(!snippets.is_empty(), "docs/c.md has no C");
+    for snippet in snippets {
+        let (source, _) = snippet.split_once("```").context("a block does not end")?;
+        shell.write_file("bindings/c/examples/play.c", source)?;
+        let strict = STRICT.join(" ");
+        cmd!(shell, "sh -c {line}' '{strict}").run()?;
+        cmd!(shell, "./play").run()?;
+    }
+    Ok(())
+}
