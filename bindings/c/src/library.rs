@@ -26,8 +26,8 @@ pub unsafe extern "system" fn gr_version(
     capacity: i32,
     length: *mut i32,
 ) -> i32 {
-    // SAFETY: the header's contract.
     guard(|| {
+        // SAFETY: the header's contract.
         unsafe { SizedBuffer::new(text, capacity, length, "text") }?
             .fill_text(env!("CARGO_PKG_VERSION"))
     })
@@ -41,8 +41,8 @@ pub unsafe extern "system" fn gr_last_error(
     capacity: i32,
     length: *mut i32,
 ) -> i32 {
-    // SAFETY: the header's contract.
     guard_quietly(|| {
+        // SAFETY: the header's contract.
         unsafe { SizedBuffer::new(text, capacity, length, "text") }?.fill_text(&last_message())
     })
 }

@@ -3,7 +3,6 @@
 use std::hash::{Hash, Hasher};
 
 use gridrules::{AnyAfterstate, AnyPosition};
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::convert::{error, unsigned, wrong_type};
@@ -29,12 +28,8 @@ impl From<AnyPosition> for Position {
 
 impl Position {
     fn action(&self, action: &Bound<PyAny>) -> PyResult<usize> {
-        let (action, last) = (unsigned("action", action)?, self.0.num_actions() - 1);
-        if action > last {
-            return Err(PyValueError::new_err(format!(
-                "action {action} is out of range: the actions are 0 to {last}"
-            )));
-        }
+        let action = unsigned("action", action)?;
+        self.0.check_action(action).map_err(error)?;
         Ok(action)
     }
 }

@@ -46,6 +46,15 @@ impl Error {
         Self { kind, message }
     }
 
+    #[inline]
+    pub(crate) fn check_action(action: usize, num_actions: usize) -> Result<()> {
+        if action < num_actions {
+            Ok(())
+        } else {
+            Err(Self::action_out_of_range(action, num_actions))
+        }
+    }
+
     #[cold]
     pub(crate) fn action_out_of_range(action: impl Display, num_actions: usize) -> Self {
         let last = num_actions - 1;

@@ -6,8 +6,7 @@ use std::sync::Arc;
 use crate::error::{bail, ensure};
 use crate::state::{Dealer, State};
 use crate::{
-    ActionSet, Board, Error, LastStep, Options, Position, Result, Rng, Spec, Tile, Value, render,
-    save,
+    ActionSet, Board, Error, LastStep, Options, Position, Result, Spec, Tile, Value, render, save,
 };
 
 /// What [`Game::step`] reports.
@@ -28,7 +27,7 @@ pub struct Step {
 /// and so knows the future, until it is [reseeded](Self::reseed).
 ///
 /// ```
-/// use gridrules::{CrossClear, Game, Options, Rng, Tetris};
+/// use gridrules::{CrossClear, Game, Options, Tetris};
 ///
 /// fn play_at_random(mut game: impl Game) -> gridrules::Result<u64> {
 ///     let mut rng = Rng::new(0, 0);
@@ -169,14 +168,6 @@ impl<P: Position> GameOf<P> {
     pub fn position(&self) -> &P {
         &self.state.position
     }
-
-    #[inline]
-    fn check(&self, action: usize) -> Result<()> {
-        match self.num_actions() {
-            count if action < count => Ok(()),
-            count => Err(Error::action_out_of_range(action, count)),
-        }
-    }
 }
 
 impl<P: Position> Game for GameOf<P> {
@@ -252,7 +243,7 @@ impl<P: Position> Game for GameOf<P> {
     }
 
     fn would_remove(&self, action: usize) -> Result<Vec<usize>> {
-        self.check(action)?;
+        Error::check_action(action, self.num_actions())?;
         Ok(if self.is_over() {
             Vec::new()
         } else {
@@ -262,7 +253,7 @@ impl<P: Position> Game for GameOf<P> {
 
     #[inline]
     fn step(&mut self, action: usize) -> Result<Step> {
-        self.check(action)?;
+        Error::check_action(action, self.num_actions())?;
         let legal = self.state.is_legal(action);
         let mut reward = 0;
         if legal {
@@ -294,7 +285,7 @@ impl<P: Position> Game for GameOf<P> {
     }
 
     fn reseed(&mut self, seed: u64, episode: u64) {
-        self.state.rng = Rng::for_game(seed, episode, 0);
+        self.state.rng = crate::Rng::for_game(seed, episode, 0);
     }
 
     fn next_level(&mut self) -> Result<()> {

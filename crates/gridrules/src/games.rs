@@ -243,12 +243,19 @@ impl AnyPosition {
         pub fn legal_actions() -> ActionSet;
         /// See [`Position::distinct_actions`].
         pub fn distinct_actions() -> ActionSet;
+        /// See [`Position::is_legal`].
+        pub fn is_legal(action: usize) -> bool;
         /// See [`Position::is_over`].
         pub fn is_over() -> bool;
         /// See [`Position::is_won`].
         pub fn is_won() -> bool;
         /// See [`Position::would_remove`].
         pub fn would_remove(action: usize) -> Vec<usize>;
+    }
+
+    /// Refuses an action outside the game's range, as [`Game::step`] does.
+    pub fn check_action(&self, action: usize) -> Result<()> {
+        Error::check_action(action, self.num_actions())
     }
 
     /// See [`Position::afterstate`].

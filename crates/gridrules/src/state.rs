@@ -32,6 +32,7 @@ impl<P: Position> Dealer<P> {
         })
     }
 
+    #[inline(always)]
     pub(crate) fn deal(&self, seed: u64, episode: u64) -> State<P> {
         let mut rng = Rng::for_game(seed, episode, 0);
         let position = P::deal(&self.config, self.given.as_ref(), &mut rng);
@@ -54,8 +55,8 @@ pub struct State<P: Rules> {
     pub(crate) rng: Rng,
     pub(crate) score: i64,
     pub(crate) moves: u64,
-    pub(crate) position: P,
     pub(crate) clock: P::Clock,
+    pub(crate) position: P,
 }
 
 impl<P: Position> State<P> {

@@ -63,11 +63,9 @@ impl<P: Position> SlotsOf<P> {
             "there is not enough memory for {size} slots"
         );
         for slot in 0..size {
-            slots.push(Slot(deal_playable(
-                &dealer,
-                seed,
-                Batch::first_episode(slot),
-            )?));
+            deal_playable(&dealer, seed, Batch::first_episode(slot), |state| {
+                slots.push(Slot(state))
+            })?;
         }
         let position = &slots[0].0.position;
         let layout = Layout {
@@ -270,7 +268,9 @@ impl<P: Position> Part<'_, P> {
     }
 
     fn deal(&mut self, index: usize, seed: u64, episode: u64) -> Result<()> {
-        self.slots[index].0 = deal_playable(self.dealer, seed, episode)?;
+        deal_playable(self.dealer, seed, episode, |state| {
+            self.slots[index].0 = state
+        })?;
         (self.steps[index], self.idle_steps[index], self.ended[index]) = (0, 0, false);
         Ok(())
     }
@@ -296,12 +296,19 @@ fn set_indices(flags: &[bool]) -> impl Iterator<Item = usize> {
     })
 }
 
-#[inline]
-fn deal_playable<P: Position>(dealer: &Dealer<P>, seed: u64, episode: u64) -> Result<State<P>> {
+/// Hands `take` the first deal from `episode` on that is not over. Returning it would copy it twice more.
+#[inline(always)]
+fn deal_playable<P: Position>(
+    dealer: &Dealer<P>,
+    seed: u64,
+    episode: u64,
+    take: impl FnOnce(State<P>),
+) -> Result<()> {
     for passed in 0..MAX_DEAD_DEALS {
         let state = dealer.deal(seed, episode.wrapping_add(passed));
         if !state.is_over() {
-            return Ok(state);
+            take(state);
+            return Ok(());
         }
     }
     bail!(
@@ -345,15 +352,15 @@ fn write_view<P: Position>(
     }
 }
 
-/// Starts to load the front of a later slot, where the usual sizes keep all that a step reads. It
+/// Starts to load some cache lines at the front of a later slot, where the usual sizes keep all that a step reads. It
 /// reaches past the slice on purpose, into the next part.
 #[inline(always)]
-pub(crate) fn prefetch_ahead<P: Position>(slots: &[Slot<P>], index: usize) {
+pub(crate) fn prefetch_ahead<P: Position>(slots: &[Slot<P>], index: usize, lines: usize) {
     let later = slots.as_ptr().wrapping_add(index + 8).cast::<u8>();
     let start = std::mem::offset_of!(State<P>, score) / 64 * 64;
     kernel::prefetch(
         later.wrapping_add(start),
-        (size_of::<Slot<P>>() - start).min(448),
+        (size_of::<Slot<P>>() - start).min(64 * lines),
     );
 }
 
@@ -366,7 +373,7 @@ pub(crate) fn play_each<P: Position>(
     unchanged: &mut [bool],
 ) {
     for index in 0..slots.len() {
-        prefetch_ahead(slots, index);
+        prefetch_ahead(slots, index, 7);
         let effect = slots[index]
             .0
             .step(actions[index].into())

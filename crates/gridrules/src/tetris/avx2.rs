@@ -100,7 +100,12 @@ fn load(bytes: &[u8], at: usize) -> __m256i {
 #[target_feature(enable = "avx2")]
 #[inline]
 fn remove_row<const WIDTH: usize>(rows: &mut [[u8; WIDTH]], row: usize) {
-    const { assert!(WIDTH % 2 == 0, "rows are blended 16 bits at a time") };
+    const {
+        assert!(
+            WIDTH.is_multiple_of(2),
+            "rows are blended 16 bits at a time"
+        )
+    };
     let end = _mm256_set1_epi16(((row + 1) * WIDTH) as i16);
     let bytes = rows.as_flattened_mut();
     let blended = |bytes: &[u8], at: usize| {

@@ -8,7 +8,7 @@ use std::arch::x86_64::*;
 
 use super::Position2048;
 use crate::Rng;
-use crate::batch::{Output, Slot};
+use crate::batch::{Output, Slot, prefetch_ahead};
 use crate::kernel::Avx2;
 use crate::kernel::register::{from_16_bytes, to_16_bytes, twice};
 use crate::state::State;
@@ -56,11 +56,10 @@ entries! {
         legal_actions(load(position, position))[0]
     }
 
-    /// Slides the tiles and returns the points.
-    fn slide(position: &mut Position2048, action: usize) -> i64 {
+    /// The tiles after a slide, and its points.
+    fn slide(position: &Position2048, action: usize) -> ([u8; 16], i64) {
         let (boards, points) = slide_boards(load(position, position), [action; 2]);
-        *cells_mut(position) = halves(boards)[0];
-        points[0]
+        (halves(boards)[0], points[0])
     }
 
     /// Adds a random tile.
@@ -87,7 +86,12 @@ entries! {
             unchanged: &mut output.truncated[..count],
         };
         let (pairs, odd) = slots.as_chunks_mut::<2>();
-        for (pair, ([Slot(a), Slot(b)], actions)) in pairs.iter_mut().zip(actions.as_chunks::<2>().0).enumerate() {
+        for (pair, actions) in actions.as_chunks::<2>().0.iter().enumerate() {
+            // Large batches lie beyond the cache: fetch the boards early, then the words they point to.
+            prefetch_ahead(pairs.as_flattened(), 2 * pair + 8, 1);
+            prefetch_ahead(pairs.as_flattened(), 2 * pair + 9, 1);
+            pairs.get(pair + 3).into_iter().flatten().for_each(|Slot(later)| later.rng.prefetch());
+            let [Slot(a), Slot(b)] = &mut pairs[pair];
             let [first, second] = step_pair([a, b], actions.map(usize::from));
             outputs.commit(2 * pair, a, first);
             outputs.commit(2 * pair + 1, b, second);

@@ -23,7 +23,7 @@ use crate::kernel::Avx2;
 use crate::options::Reader;
 use crate::rules::{Effect, Rules};
 use crate::save::Fields;
-use crate::{ActionSet, Board, GameOf, LastStep, Outcome, Position, Result, Rng, Tile};
+use crate::{ActionSet, Afterstate, Board, GameOf, LastStep, Outcome, Position, Result, Rng, Tile};
 
 /// The action that slides the tiles left.
 pub const LEFT: usize = 0;
@@ -99,13 +99,24 @@ impl Position2048 {
         self.legal = portable::legal(self.cells(), self.cols());
     }
 
-    #[inline]
-    fn slide(&mut self, action: usize) -> i64 {
+    /// The afterstate of a legal action. Built whole, it is not copied while still being written.
+    #[inline(always)]
+    fn slid(&self, action: usize) -> Afterstate<Self> {
+        let mut position = Self {
+            awaits_tile: true,
+            ..Self::empty((self.rows, self.cols))
+        };
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = self.avx2() {
-            return avx2::slide(avx2, self, action);
+            let (cells, reward) = avx2::slide(avx2, self, action);
+            position.cells[..16].copy_from_slice(&cells);
+            return Afterstate { position, reward };
         }
-        portable::slide(self, action, |_, _, _| ())
+        let (cells, reward) = portable::slide(self, action, |_, _, _| ());
+        Afterstate {
+            position: Self { cells, ..position },
+            reward,
+        }
     }
 
     fn empty_cells(&self) -> impl Iterator<Item = usize> + Clone {
@@ -160,6 +171,15 @@ impl Position for Position2048 {
         self.legal == 0
     }
 
+    #[inline(always)]
+    fn afterstate(&self, action: usize) -> Option<Afterstate<Self>> {
+        if self.is_legal(action) {
+            Some(self.slid(action))
+        } else {
+            None
+        }
+    }
+
     fn is_won(&self) -> bool {
         self.cells().iter().any(|&cell| cell >= WINNING_EXPONENT)
     }
@@ -194,8 +214,9 @@ impl Rules for Position2048 {
     #[inline]
     fn act(&mut self, action: usize) -> Option<Effect> {
         self.is_legal(action).then(|| {
-            (self.legal, self.awaits_tile) = (0, true);
-            Effect::on_board(self.slide(action))
+            let after = self.slid(action);
+            *self = after.position;
+            Effect::on_board(after.reward)
         })
     }
 
@@ -263,16 +284,18 @@ impl Rules for Position2048 {
     }
 
     fn describe(&self, after: Option<&Self>, step: &mut LastStep) {
-        let mut slid = *self;
-        portable::slide(&mut slid, step.action, |from, to, merged| {
+        let (cells, _) = portable::slide(self, step.action, |from, to, merged| {
             step.moved.extend((from != to).then_some((from, to)));
             step.merged.extend(merged.then_some(to));
         });
         step.moved.sort_unstable();
         step.merged.sort_unstable();
         if let Some(after) = after {
-            step.spawned
-                .extend(slid.empty_cells().filter(|&cell| after.cells[cell] != 0));
+            step.spawned.extend(
+                Self { cells, ..*self }
+                    .empty_cells()
+                    .filter(|&cell| after.cells[cell] != 0),
+            );
         }
     }
 

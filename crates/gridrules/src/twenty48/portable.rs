@@ -3,14 +3,14 @@
 use super::{DOWN, LEFT, Position2048, RIGHT, UP};
 use crate::{Position, Rng};
 
-/// Slides the tiles and returns the points. `on_tile` gets each tile's old and new cell, and whether
+/// The tiles after a slide, and its points. `on_tile` gets each tile's old and new cell, and whether
 /// it merged into another there.
 #[inline]
 pub(super) fn slide(
-    position: &mut Position2048,
+    position: &Position2048,
     action: usize,
     mut on_tile: impl FnMut(usize, usize, bool),
-) -> i64 {
+) -> ([u8; 64], i64) {
     let (rows, cols) = (position.rows() as isize, position.cols() as isize);
     // Each line starts at the side that the tiles slide to.
     let (first, lines, across, length, along) = match action {
@@ -19,25 +19,25 @@ pub(super) fn slide(
         RIGHT => (cols - 1, rows, cols, cols, -1),
         _ => ((rows - 1) * cols, cols, 1, rows, -cols),
     };
-    let old = std::mem::replace(&mut position.cells, [0; 64]);
+    let mut cells = [0; 64];
     let mut points = 0;
     for line in 0..lines {
         let start = first + line * across;
         let (mut free, mut mergeable) = (start, 0);
         for from in (0..length).map(|place| (start + place * along) as usize % 64) {
-            let tile = old[from];
+            let tile = position.cells[from];
             if tile == 0 {
                 continue;
             }
             let merges = tile == mergeable;
             let to = if merges { free - along } else { free };
-            position.cells[to as usize % 64] = tile + u8::from(merges);
+            cells[to as usize % 64] = tile + u8::from(merges);
             points += i64::from(merges) << (tile + 1);
             (free, mergeable) = (to + along, if merges { 0 } else { tile });
             on_tile(from, to as usize, merges);
         }
     }
-    points
+    (cells, points)
 }
 
 /// One bit for each action that changes the board.

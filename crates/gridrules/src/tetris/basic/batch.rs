@@ -18,7 +18,7 @@ pub(super) fn play_slots(
     let (mut locking, mut count) = ([0_u8; PART], 0);
     rewards.fill(0.0);
     for (index, (&action, unchanged)) in actions.iter().zip(unchanged).enumerate() {
-        prefetch_ahead(slots, index);
+        prefetch_ahead(slots, index, 6);
         let Slot(state) = &mut slots[index];
         let (position, action) = (&mut state.position, usize::from(action).min(TICK));
         let (legal, locks) = (
