@@ -8,13 +8,15 @@ use criterion::{BenchmarkId, Criterion, Throughput};
 
 pub struct Contests {
     criterion: Criterion,
+    /// What the two versions are called. A ratio is the first's time over the second's.
+    sides: [&'static str; 2],
     rows: Vec<Row>,
 }
 
 struct Row {
     name: String,
     unit: &'static str,
-    /// Nanoseconds for each unit: the baseline's, then ours.
+    /// Nanoseconds for each unit: the first side's, then the second's.
     times: [f64; 2],
 }
 
@@ -27,7 +29,7 @@ pub struct Work<'a> {
 }
 
 impl Contests {
-    pub fn new() -> Self {
+    pub fn new(sides: [&'static str; 2]) -> Self {
         let criterion = Criterion::default()
             .warm_up_time(Duration::from_millis(200))
             .measurement_time(Duration::from_millis(500))
@@ -36,6 +38,7 @@ impl Contests {
             .configure_from_args();
         Self {
             criterion,
+            sides,
             rows: Vec::new(),
         }
     }
@@ -64,7 +67,8 @@ impl Contests {
             "the two sides of {name} differ"
         );
         let (mut plain, mut tuned) = (timer(plain), timer(tuned));
-        if self.measure(&work, "plain", &mut plain) & self.measure(&work, "tuned", &mut tuned) {
+        let [first, second] = self.sides;
+        if self.measure(&work, first, &mut plain) & self.measure(&work, second, &mut tuned) {
             let times =
                 alternate(plain, tuned).map(|time| time.as_nanos() as f64 / work.count as f64);
             self.rows.push(Row {
@@ -94,9 +98,10 @@ impl Contests {
     }
 
     pub fn print_table(&self) {
+        let [first, second] = self.sides;
         println!("\nKernel: {}\n", gridrules::kernel_name());
         println!(
-            "| work | each | plain, ns | tuned, ns | ratio |\n| --- | --- | ---: | ---: | ---: |"
+            "| work | each | {first}, ns | {second}, ns | ratio |\n| --- | --- | ---: | ---: | ---: |"
         );
         for Row {
             name,
@@ -105,7 +110,7 @@ impl Contests {
         } in &self.rows
         {
             println!(
-                "| {name} | {unit} | {plain:.1} | {tuned:.1} | {:.1} × |",
+                "| {name} | {unit} | {plain:.1} | {tuned:.1} | {:.2} × |",
                 plain / tuned
             );
         }

@@ -6,7 +6,7 @@ mod games;
 mod kernels;
 
 fn main() {
-    let mut contests = contest::Contests::new();
+    let mut contests = contest::Contests::new(["plain", "tuned"]);
     kernels::slides(&mut contests);
     kernels::flood_fill(&mut contests);
     kernels::line_clear(&mut contests);
