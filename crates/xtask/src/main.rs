@@ -1,6 +1,10 @@
 //! The project's own commands, run as `cargo xtask <command>`.
 
+mod c;
+mod cross;
 mod demo;
+mod dist;
+mod generate;
 mod setup;
 mod stage;
 mod test;
@@ -15,8 +19,11 @@ const USAGE: &str = "\
 Usage: cargo xtask <command>
 
 Commands:
-  demo  Build the Python package into .venv and play each game with it
-  test  Run every format check, lint and test";
+  cross     Replay the worked games on Windows and aarch64, under Wine and qemu
+  demo      Build the Python package into .venv and play each game with it
+  dist      Write the Excel workbook, its modules and the Windows DLLs to dist/
+  generate  Write the C header and the VBA declarations
+  test      Run every format check, lint and test";
 
 fn main() -> Result<()> {
     let shell = Shell::new()?;
@@ -25,7 +32,10 @@ fn main() -> Result<()> {
 
     let arguments: Vec<_> = env::args_os().skip(1).collect();
     match arguments.join(" ".as_ref()).to_string_lossy().as_ref() {
+        "cross" => cross::run(&shell),
         "demo" => demo::run(&shell),
+        "dist" => dist::run(&shell),
+        "generate" => generate::run(&shell),
         "test" => test::run(&shell),
         "" | "help" | "--help" | "-h" => {
             println!("{USAGE}");
