@@ -1,5 +1,5 @@
 Attribute VB_Name = "GridRulesHost"
-' Every call that needs real Windows or real Excel. The tests stand in for this module alone.
+' Every call that needs real Windows or real Excel. The tests stand in for these calls alone.
 Option Explicit
 Option Private Module
 

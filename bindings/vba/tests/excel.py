@@ -20,14 +20,17 @@ from pyopenvba.apps.excel import ExcelApplication, _events
 from pyopenvba.apps.excel._io import load_workbook
 from pyopenvba.apps.excel._model import Application
 from pyopenvba.interpreter._objects import MemberSpec
-from pyopenvba.interpreter._runtime import _EndSignal
 from pyopenvba.interpreter._values import EMPTY, MISSING, VBADate, error
-from windows import VIRTUAL_KEYS, Windows, place_dll
+from windows import ROOT, VIRTUAL_KEYS, Windows, place_dll
 
 # Early in the day, while `Timer`, a Single, still tells milliseconds apart.
 START_TIME = datetime.datetime(2030, 1, 1, 0, 10)
 # Only so that a macro which never yields fails its test instead of hanging it.
 NOT_RESPONDING_SECONDS = 120
+
+
+class ProjectReset(Exception):
+    """Unwinds every running macro, past any `On Error`."""
 
 
 def install(workbook, folder):
@@ -53,7 +56,7 @@ Application.vba_add_member(MemberSpec("EnableCancelKey", "property", setter=lamb
 
 
 class Excel:
-    def __init__(self, path, bits=64):
+    def __init__(self, path=None, bits=64):
         self.windows = Windows(bits)
         self.hotkeys = {}
         self.timers = []
@@ -68,13 +71,30 @@ class Excel:
         self.vba = Interpreter(self.app.interpreter.host, self.windows, functions)
         application.interpreter = self.app.interpreter = self.vba
         self.vba.freeze(START_TIME)
-        self.book = load_workbook(application, path)
-        application.workbooks_.books.append(self.book)
-        application.activate_book(self.book)
+        self.book = self._open(path) if path else self.app.add_workbook()
+
+    @classmethod
+    def with_imported_modules(cls, folder, bits=64):
+        """A user's own workbook in `folder`, with the importable modules and nothing else."""
+        excel = cls(bits=bits)
+        excel.book.path = str(folder)
+        for pattern, kind in [("*.bas", "standard"), ("*.cls", "class")]:
+            for file in sorted((ROOT / "bindings/vba").glob(pattern)):
+                source = file.read_text(encoding="ascii")
+                # Importing drops the header of a class file.
+                source = source[source.index("Attribute VB_Name") :]
+                excel.app.add_module(source, name=file.stem, kind=kind)
+        return excel
+
+    def _open(self, path):
+        book = load_workbook(self.app.application, path)
+        self.app.application.workbooks_.books.append(book)
+        self.app.application.activate_book(book)
         with ExcelFile(path) as file:
             for module in file.vba_project().modules:
                 self.vba.learn_enums(module.source)
         self.app.load_vba(path)
+        return book
 
     def __enter__(self):
         self._thread = threading.Thread(target=self._serve, daemon=True)
@@ -96,6 +116,7 @@ class Excel:
     def click(self, name, row=0, col=0):
         """Click a named cell, or the one that many rows and columns into a named block."""
         self._send(self.cell(name, row, col).vba_get("MergeArea").Select)
+        self.wait(0)
 
     def type(self, name, text):
         self.click(name)
@@ -127,7 +148,7 @@ class Excel:
         """Press Reset in the editor: running macros stop dead, and variables are lost."""
 
         def end():
-            raise _EndSignal
+            raise ProjectReset
 
         self._send(end)
 
@@ -149,9 +170,10 @@ class Excel:
     def value(self, name):
         return self.app.sheet(self.sheet.name).value(name)
 
-    @property
-    def messages(self):
-        return [prompt for _, prompt, _, _ in self.vba.dialogs]
+    def take_messages(self):
+        """The message boxes since the last call."""
+        dialogs, self.vba.dialogs = self.vba.dialogs, []
+        return [prompt for _, prompt, _, _ in dialogs]
 
     # The stand-ins, under the names that VBA knows them by.
 
@@ -204,7 +226,7 @@ class Excel:
                 action()
                 self._run_due_timers()
                 self.vba.terminate_unreferenced()
-            except _EndSignal:
+            except ProjectReset:
                 self.vba.reset()
             except Exception as failure:
                 self._failures.append(failure)
@@ -212,6 +234,9 @@ class Excel:
             self._replies.put(None)
 
     def _run_due_timers(self):
-        while self.timers and min(self.timers)[0] <= VBADate.from_datetime(self.vba.clock()).to_datetime():
+        while (
+            self.timers
+            and min(self.timers)[0] <= VBADate.from_datetime(self.vba.clock()).to_datetime()
+        ):
             self.timers.sort()
             self._run_macro(self.timers.pop(0)[1])

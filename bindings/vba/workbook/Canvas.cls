@@ -65,14 +65,17 @@ Public Sub ClearOutlines()
     Set mOutlined = New Collection
 End Sub
 
+' Also those that this canvas did not draw, which were saved with the workbook.
+Public Sub ClearAllOutlines()
+    mArea.Borders.Color = mBackdrop
+End Sub
+
 Private Sub Reshape(ByVal rowCount As Long, ByVal colCount As Long)
     mRows = rowCount
     mCols = colCount
     ReDim mShown(1 To mRows, 1 To mCols)
     mArea.ClearContents
     mArea.Interior.Color = mBackdrop
-    ' Outlines may have been saved with the workbook.
-    If mTiles = SymbolTiles Then mArea.Borders.Color = mBackdrop
     mArea.Resize(mRows * mSpan, mCols * mSpan).Interior.Color = TileFill(mTiles, 0)
 End Sub
 

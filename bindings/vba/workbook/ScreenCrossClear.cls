@@ -21,6 +21,7 @@ Public Sub Attach(ByVal table As GameTable)
     Set mTable = table
     Set mBoard = New Canvas
     mBoard.Attach table.Named("Board"), SymbolTiles
+    mBoard.ClearAllOutlines
     Set mBar = New Canvas
     mBar.Attach table.Named("TimeBar"), BarTiles
 End Sub
