@@ -27,15 +27,21 @@ struct View {
 }
 
 impl StagedBatch {
-    fn new(batch: Batch) -> Self {
+    fn new(batch: Batch) -> Result<Self> {
         let size = batch.size();
-        Self {
-            masks: vec![false; size * batch.layout().num_actions],
+        // The masks can take a gibibyte, and a failed allocation would end the caller's process.
+        let (mut masks, length) = (Vec::new(), size * batch.layout().num_actions);
+        masks
+            .try_reserve_exact(length)
+            .map_err(|error| Failure::new(GR_ERROR_BATCH, error))?;
+        masks.resize(length, false);
+        Ok(Self {
+            masks,
             rewards: vec![0.0; size],
             terminated: vec![false; size],
             truncated: vec![false; size],
             batch,
-        }
+        })
     }
 
     /// # Safety
@@ -112,7 +118,7 @@ pub unsafe extern "system" fn gr_batch_new(
             unsigned(size, "size", GR_ERROR_BATCH)?,
             &settings,
         )?;
-        batch.set(add_batch(StagedBatch::new(games))?);
+        batch.set(add_batch(StagedBatch::new(games)?)?);
         Ok(())
     })
 }

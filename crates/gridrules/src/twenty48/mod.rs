@@ -102,13 +102,14 @@ impl Position2048 {
     /// The afterstate of a legal action. Built whole, it is not copied while still being written.
     #[inline(always)]
     fn slid(&self, action: usize) -> Afterstate<Self> {
-        let mut position = Self {
+        let position = Self {
             awaits_tile: true,
             ..Self::empty((self.rows, self.cols))
         };
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = self.avx2() {
             let (cells, reward) = avx2::slide(avx2, self, action);
+            let mut position = position;
             position.cells[..16].copy_from_slice(&cells);
             return Afterstate { position, reward };
         }
