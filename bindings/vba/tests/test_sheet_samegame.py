@@ -7,11 +7,11 @@ import gridrules
 def test_buttons_choose_size_and_difficulty(excel):
     deal(excel, "SameGame", 7)
     for button, side, colors in [
+        ("Medium", 10, 4),
         ("Hard", 10, 5),
+        ("Large", 18, 5),
         ("Middle", 14, 5),
-        ("Medium", 14, 4),
-        ("Large", 18, 4),
-        ("Small", 10, 4),
+        ("Small", 10, 5),
         ("Easy", 10, 3),
     ]:
         excel.click(button)
