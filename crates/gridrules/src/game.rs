@@ -71,6 +71,9 @@ pub trait Game: Clone + fmt::Debug + fmt::Display + Send + Sync + Sealed {
     /// How to draw each cell, row after row.
     fn tiles(&self) -> Vec<Tile>;
 
+    /// How many rows at the top a drawing leaves out: 18 in `guideline` Tetris, else none.
+    fn hidden_rows(&self) -> usize;
+
     /// The points so far.
     fn score(&self) -> i64;
 
@@ -209,6 +212,10 @@ impl<P: Position> Game for GameOf<P> {
 
     fn tiles(&self) -> Vec<Tile> {
         self.position().tiles()
+    }
+
+    fn hidden_rows(&self) -> usize {
+        P::HIDDEN_ROWS
     }
 
     fn score(&self) -> i64 {

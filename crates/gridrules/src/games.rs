@@ -102,6 +102,10 @@ games! { $
     SameGame(samegame::SameGamePosition),
     /// Tetris, preset `basic`.
     Tetris(tetris::BasicPosition),
+    /// Tetris, preset `research`.
+    ResearchTetris(tetris::ResearchPosition),
+    /// Tetris, preset `guideline`.
+    GuidelineTetris(tetris::GuidelinePosition),
     /// Cross Clear.
     CrossClear(crossclear::CrossClearPosition),
 }
@@ -120,6 +124,7 @@ impl Entry {
     const fn of<P: Position>() -> Self
     where
         AnyGame: From<GameOf<P>>,
+        AnyPosition: From<P>,
     {
         Self {
             name: <P as Rules>::NAME,
@@ -203,6 +208,7 @@ impl Game for AnyGame {
         fn board() -> Board;
         fn picture() -> Board;
         fn tiles() -> Vec<Tile>;
+        fn hidden_rows() -> usize;
         fn score() -> i64;
         fn moves() -> u64;
         fn is_over() -> bool;

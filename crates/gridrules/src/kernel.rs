@@ -45,6 +45,19 @@ pub(crate) fn prefetch(start: *const u8, bytes: usize) {
     let _ = (start, bytes);
 }
 
+/// One bit for each byte that is at most `limit`. All must be under 128.
+#[inline(always)]
+pub(crate) fn at_most(bytes: [u8; 16], limit: u8) -> u16 {
+    const ONES: u64 = u64::from_le_bytes([1; 8]);
+    let bits = |half: u64| {
+        let flags = ((u64::from(limit | 0x80) * ONES - half) >> 7) & ONES;
+        // The product gathers the eight flags in its top byte.
+        (flags.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u16
+    };
+    let word = u128::from_le_bytes(bytes);
+    bits(word as u64) | bits((word >> 64) as u64) << 8
+}
+
 /// Proof that the processor has AVX2, BMI1, BMI2, LZCNT and POPCNT.
 #[cfg(target_arch = "x86_64")]
 #[derive(Clone, Copy)]

@@ -187,7 +187,7 @@ impl<'a> Reader<'a> {
         ensure!(
             range.contains(&of_board),
             Board,
-            "the board has {of_board} {name}, but {name} must be {}",
+            "the board's {name} must be {}, not {of_board}",
             whole_number(&range)
         );
         let side = self.number(name, of_board, range)?;

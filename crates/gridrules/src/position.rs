@@ -131,6 +131,12 @@ impl<P: Position> Afterstate<P> {
         self.position.board()
     }
 
+    /// See [`Position::write_board`].
+    #[inline]
+    pub fn write_board(&self, cells: &mut [u8]) {
+        self.position.write_board(cells);
+    }
+
     /// The outcomes, whose probabilities sum to 1. With no draw, that is [`Outcome::CERTAIN`].
     #[inline]
     pub fn outcomes(&self) -> impl Iterator<Item = Outcome> {

@@ -69,7 +69,7 @@ pub(crate) fn write_text<P: Position>(f: &mut fmt::Formatter<'_>, game: &GameOf<
         .iter()
         .map(|tile| tile.label.len() + 1)
         .fold(P::CELL_WIDTH, usize::max);
-    for row in tiles.chunks(game.cols()) {
+    for row in tiles.chunks(game.cols()).skip(P::HIDDEN_ROWS) {
         for Tile {
             label,
             fill: [r, g, b],
@@ -94,12 +94,17 @@ pub(crate) fn write_text<P: Position>(f: &mut fmt::Formatter<'_>, game: &GameOf<
             Value::Number(ms) if name.ends_with("_ms") => {
                 write!(f, ", {words} {:.1} s", ms as f64 / 1e3)?
             }
-            Value::Number(number) => write!(f, ", {words} {}", P::word(name, number))?,
+            Value::Number(number) => {
+                if let Some(word) = P::word(name, number) {
+                    write!(f, ", {words} {word}")?;
+                }
+            }
             Value::List(numbers) => {
-                write!(f, ", {words}")?;
-                numbers
+                let list: Vec<String> = numbers
                     .into_iter()
-                    .try_for_each(|number| write!(f, " {}", P::word(name, number)))?;
+                    .filter_map(|number| P::word(name, number))
+                    .collect();
+                write!(f, ", {words} {}", list.join(" "))?;
             }
             Value::None | Value::Cells(_) => {}
         }

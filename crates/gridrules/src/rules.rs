@@ -26,7 +26,7 @@ impl Effect {
 
     /// Adds a later effect to this one.
     pub(crate) fn add(&mut self, later: Self) {
-        self.points += later.points;
+        self.points = self.points.saturating_add(later.points);
         self.changed_board |= later.changed_board;
     }
 }
@@ -45,6 +45,9 @@ pub trait Rules: Copy + Eq + Hash + Debug + Send + Sync + 'static {
     const STATE_MAX: &'static [u8] = &[];
     /// The least width of a cell in the text picture.
     const CELL_WIDTH: usize = 2;
+
+    /// The rows at the top that pictures leave out.
+    const HIDDEN_ROWS: usize = 0;
 
     /// The checked options.
     type Config: Copy + Eq + Debug + Send + Sync;
@@ -128,9 +131,9 @@ pub trait Rules: Copy + Eq + Hash + Debug + Send + Sync + 'static {
         Vec::new()
     }
 
-    /// How the text picture writes a number of one of those values.
-    fn word(_name: &str, number: i64) -> String {
-        number.to_string()
+    /// How the text picture writes a number of one of those values, if it does.
+    fn word(_name: &str, number: i64) -> Option<String> {
+        Some(number.to_string())
     }
 
     /// How each cell is drawn.

@@ -11,7 +11,7 @@ pub(crate) use self::slots::{PART, Slot, Slots, SlotsOf, play_each, prefetch_ahe
 use self::threads::Threads;
 use crate::error::{bail, ensure};
 use crate::games::Entry;
-use crate::{AnyGame, Error, ErrorKind, Result, Rng, Spec, kernel};
+use crate::{AnyGame, AnyPosition, Error, ErrorKind, Result, Rng, Spec, kernel};
 
 /// How a [`Batch`] runs its games.
 ///
@@ -220,6 +220,12 @@ impl Batch {
     pub fn game(&self, slot: usize) -> Result<AnyGame> {
         self.check_slot(slot)?;
         Ok(self.slots.game(slot))
+    }
+
+    /// A copy of a slot's position.
+    pub fn position(&self, slot: usize) -> Result<AnyPosition> {
+        self.check_slot(slot)?;
+        Ok(self.slots.position(slot))
     }
 
     /// Where each slot stands.

@@ -5,7 +5,7 @@ use super::{Batch, Layout, Output, Progress, Settings};
 use crate::error::{bail, ensure};
 use crate::rules::Rules;
 use crate::state::{Dealer, State};
-use crate::{AnyGame, Board, GameOf, Options, Position, Result, Rng, kernel};
+use crate::{AnyGame, AnyPosition, Board, GameOf, Options, Position, Result, Rng, kernel};
 
 const MAX_DEAD_DEALS: u64 = 1000;
 
@@ -26,6 +26,7 @@ pub(crate) trait Slots: Send + Sync {
     fn seed_slot(&mut self, slot: usize, seed: u64, episode: u64) -> Result<()>;
     fn random_actions(&self, rng: &mut Rng, actions: &mut [u32]);
     fn game(&self, slot: usize) -> AnyGame;
+    fn position(&self, slot: usize) -> AnyPosition;
     fn progress(&self, slot: usize) -> Progress;
     fn boxed_clone(&self) -> Box<dyn Slots>;
 }
@@ -110,6 +111,7 @@ impl<P: Position> SlotsOf<P> {
 impl<P: Position> Slots for SlotsOf<P>
 where
     AnyGame: From<GameOf<P>>,
+    AnyPosition: From<P>,
 {
     fn size(&self) -> usize {
         self.slots.len()
@@ -170,6 +172,10 @@ where
 
     fn game(&self, slot: usize) -> AnyGame {
         GameOf::resume(&self.dealer, self.slots[slot].0.clone()).into()
+    }
+
+    fn position(&self, slot: usize) -> AnyPosition {
+        self.slots[slot].0.position.into()
     }
 
     fn progress(&self, slot: usize) -> Progress {

@@ -17,7 +17,18 @@ pub struct Fields(BTreeMap<String, Value>);
 
 impl<const N: usize> From<[(&str, Value); N]> for Fields {
     fn from(fields: [(&str, Value); N]) -> Self {
-        Self(fields.map(|(name, value)| (name.to_owned(), value)).into())
+        fields.into_iter().collect()
+    }
+}
+
+impl<'a> FromIterator<(&'a str, Value)> for Fields {
+    fn from_iter<I: IntoIterator<Item = (&'a str, Value)>>(fields: I) -> Self {
+        Self(
+            fields
+                .into_iter()
+                .map(|(name, value)| (name.to_owned(), value))
+                .collect(),
+        )
     }
 }
 
@@ -47,6 +58,21 @@ impl Fields {
             Value::None => Ok(None),
             value => in_range(name, &value, &range).map(Some),
         }
+    }
+
+    pub(crate) fn list<T: Integer>(
+        &mut self,
+        name: &str,
+        range: RangeInclusive<T>,
+    ) -> Result<Vec<T>> {
+        let Value::List(numbers) = self.take(name)? else {
+            bail!(Save, "{name} must be a list of whole numbers");
+        };
+        let name = format!("each entry of {name}");
+        numbers
+            .into_iter()
+            .map(|number| in_range(&name, &Value::Number(number), &range))
+            .collect()
     }
 
     pub(crate) fn finish(self) -> Result<()> {

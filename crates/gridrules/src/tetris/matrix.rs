@@ -117,6 +117,7 @@ impl<const ROWS: usize, const COLS: usize> Matrix<ROWS, COLS> {
                 line[col as usize] = piece.cell();
             }
         }
+        let fills_a_row = self.fills_a_row(at);
         let window = self.window(at.top()) | at.shape.mask << at.left();
         let index = (at.top() + SKY as i32) as usize;
         self.masks.as_flattened_mut()[2 * index..][..8].copy_from_slice(&window.to_le_bytes());
@@ -125,15 +126,59 @@ impl<const ROWS: usize, const COLS: usize> Matrix<ROWS, COLS> {
             self.masks[..SKY].fill([0; 2]);
         }
 
-        let full = self.full_mask();
-        let fills_a_row = (0..4).fold(false, |any, row| {
-            any | ((window >> (16 * row)) as u16 == full)
-        });
         if fills_a_row {
             self.clear_full_rows()
         } else {
             0
         }
+    }
+
+    /// Whether locking a piece here would fill a row.
+    #[inline(always)]
+    pub(super) fn fills_a_row(&self, at: Placed) -> bool {
+        const ONES: u64 = 0x0001_0001_0001_0001;
+        let cells = at.shape.mask << at.left();
+        let missing = (self.window(at.top()) | cells) ^ (u64::from(self.full_mask()) * ONES);
+        // The top bit of each row that is not all 0. Rows that the piece misses may be the floor.
+        let any = |rows: u64| (((rows & (0x7fff * ONES)) + 0x7fff * ONES) | rows) & (0x8000 * ONES);
+        any(cells) & !any(missing) != 0
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        (0..self.rows()).all(|row| self.mask(row) == 0)
+    }
+
+    /// Whether a cell is filled or outside the board.
+    #[inline]
+    pub(super) fn is_blocked(&self, row: i32, col: i32) -> bool {
+        row < 0 || !(0..self.cols.into()).contains(&col) || self.window(row) >> col & 1 != 0
+    }
+
+    /// The first `N` columns, with bit 0 at the floor.
+    #[inline(always)]
+    pub(super) fn columns<const N: usize>(&self) -> [u64; N] {
+        self.gather_columns(|row| self.rows() - 1 - row)
+    }
+
+    /// The first `N` columns, with bit 0 for row 0.
+    #[inline(always)]
+    pub(super) fn columns_from_top<const N: usize>(&self) -> [u64; N] {
+        self.gather_columns(|row| row)
+    }
+
+    #[inline(always)]
+    fn gather_columns<const N: usize>(&self, bit: impl Fn(usize) -> usize) -> [u64; N] {
+        let (mut columns, mut top) = ([0; N], 0);
+        while top < self.rows() && self.window(top as i32) == 0 {
+            top += 4;
+        }
+        for row in top..self.rows() {
+            let (mask, bit) = (u64::from(self.mask(row)), bit(row));
+            for (col, column) in columns.iter_mut().enumerate() {
+                *column |= (mask >> col & 1) << bit;
+            }
+        }
+        columns
     }
 
     #[inline(always)]

@@ -1,6 +1,7 @@
 //! Tetris: steer falling pieces, and full rows vanish.
 //!
-//! A locked cell holds its [`Piece`]'s number plus 1. The board is the locked cells only.
+//! A locked cell holds its [`Piece`]'s number plus 1. The board is the locked cells only. Each preset
+//! has its own type: [`Tetris`] for `basic`, [`ResearchTetris`] and [`GuidelineTetris`].
 //!
 //! ```
 //! use gridrules::{Game, Options, Tetris, tetris};
@@ -15,12 +16,18 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod basic;
+mod guideline;
 pub(crate) mod matrix;
 mod piece;
+mod research;
 mod shown;
 
 pub use self::basic::{BasicPosition, Tetris};
+pub use self::guideline::{GuidelinePosition, GuidelineTetris, Lock, Placement, Placements, Spin};
 pub use self::piece::Piece;
+pub use self::research::{
+    FEATURE_NAMES, ResearchPlacement, ResearchPlacements, ResearchPosition, ResearchTetris,
+};
 pub use self::shown::Falling;
 
 /// The action that shifts the piece left.
@@ -33,6 +40,12 @@ pub const ROTATE: usize = 2;
 pub const DROP: usize = 3;
 /// The action that moves the piece down a row, or else locks it.
 pub const TICK: usize = 4;
+/// The `guideline` action that turns the piece clockwise.
+pub const ROTATE_CLOCKWISE: usize = 5;
+/// The `guideline` action that swaps the piece with the held one.
+pub const HOLD: usize = 6;
+/// The `guideline` action that moves the piece down a row, for a point.
+pub const SOFT_DROP: usize = 7;
 
 const NAME: &str = "tetris";
 const TITLE: &str = "Tetris";

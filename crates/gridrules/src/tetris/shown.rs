@@ -70,12 +70,12 @@ pub(super) fn preview(mut cells: [(i32, i32); 4]) -> Value {
 }
 
 /// Pieces go by their letters.
-pub(super) fn word(name: &str, number: i64) -> String {
-    if name.contains("piece") {
+pub(super) fn word(name: &str, number: i64) -> Option<String> {
+    Some(if name.contains("piece") {
         Piece::ALL[number as usize].letter().into()
     } else {
         number.to_string()
-    }
+    })
 }
 
 /// Locked cells carry their piece's letter, the falling piece `@`, and its landing place `:`.

@@ -96,7 +96,11 @@ fn boards_that_break_a_games_rules_name_their_cause() {
             Board::from_rows([[0, 41], [0, 0]]),
             "41 at row 0, column 1",
         ),
-        ("2048", Board::from_rows([[1, 1]]), "the board has 1 rows"),
+        (
+            "2048",
+            Board::from_rows([[1, 1]]),
+            "rows must be a whole number from 2 to 8, not 1",
+        ),
         (
             "2048(cols=3)",
             Board::from_rows([[1, 1], [0, 0]]),

@@ -260,7 +260,7 @@ impl Rules for BasicPosition {
         values
     }
 
-    fn word(name: &str, number: i64) -> String {
+    fn word(name: &str, number: i64) -> Option<String> {
         shown::word(name, number)
     }
 
