@@ -27,7 +27,7 @@ pub struct Step {
 /// and so knows the future, until it is [reseeded](Self::reseed).
 ///
 /// ```
-/// use gridrules::{CrossClear, Game, Options, Tetris};
+/// use gridrules::{CrossClear, Game, Options, Rng, Tetris};
 ///
 /// fn play_at_random(mut game: impl Game) -> gridrules::Result<u64> {
 ///     let mut rng = Rng::new(0, 0);

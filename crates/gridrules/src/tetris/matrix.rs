@@ -144,8 +144,18 @@ impl<const ROWS: usize, const COLS: usize> Matrix<ROWS, COLS> {
         any(cells) & !any(missing) != 0
     }
 
+    /// The highest row with a filled cell, or else the floor's.
+    #[inline(always)]
+    pub(super) fn stack_top(&self) -> usize {
+        let mut top = 0;
+        while self.window(top) == 0 {
+            top += 4;
+        }
+        top as usize + self.window(top).trailing_zeros() as usize / 16
+    }
+
     pub(super) fn is_empty(&self) -> bool {
-        (0..self.rows()).all(|row| self.mask(row) == 0)
+        self.stack_top() == self.rows()
     }
 
     /// Whether a cell is filled or outside the board.
@@ -168,11 +178,8 @@ impl<const ROWS: usize, const COLS: usize> Matrix<ROWS, COLS> {
 
     #[inline(always)]
     fn gather_columns<const N: usize>(&self, bit: impl Fn(usize) -> usize) -> [u64; N] {
-        let (mut columns, mut top) = ([0; N], 0);
-        while top < self.rows() && self.window(top as i32) == 0 {
-            top += 4;
-        }
-        for row in top..self.rows() {
+        let mut columns = [0; N];
+        for row in self.stack_top()..self.rows() {
             let (mask, bit) = (u64::from(self.mask(row)), bit(row));
             for (col, column) in columns.iter_mut().enumerate() {
                 *column |= (mask >> col & 1) << bit;

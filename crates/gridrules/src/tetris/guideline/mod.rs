@@ -1,10 +1,14 @@
 //! The preset `guideline`: SRS, the 7-bag, hold, T-spins, gravity and lock delay.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod clock;
 mod keys;
 mod placements;
+mod places;
 mod rules;
 mod scoring;
+mod search;
 mod srs;
 mod stored;
 

@@ -1,10 +1,11 @@
-//! Every resting place that a piece can reach, by a flood fill over all its poses at once.
+//! Where a piece can lock.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use super::srs::{self, Arrival, CORNERS, Pose, SHAPES};
-use super::{COLS, GuidelinePosition, ROWS, Spin};
+use super::Spin;
+use super::places::{LANES, MARGIN, Whole};
+use super::srs::{Arrival, Pose};
 use crate::kernel;
 use crate::tetris::Piece;
 
@@ -63,59 +64,38 @@ impl fmt::Debug for Placement {
     }
 }
 
-/// A box's top left can be this far above or left of the board.
-const MARGIN: usize = 2;
-const LANES: usize = 12;
-
-/// A set of places for a box: bit `row + MARGIN` of word `col + MARGIN`. Down is towards the high
-/// bits, so that one addition lets every piece fall.
-type Places = [u64; LANES];
-
-#[inline(always)]
-fn build(lane: impl Fn(usize) -> u64) -> Places {
-    let mut places = [0; LANES];
-    for (index, word) in places.iter_mut().enumerate() {
-        *word = lane(index);
-    }
-    places
-}
-
-#[inline(always)]
-fn is_empty(places: &Places) -> bool {
-    places.iter().fold(0, |any, word| any | word) == 0
-}
-
-/// One word of the places moved down by `rows` and right by `cols`.
-#[inline(always)]
-fn moved(places: &Places, lane: usize, rows: i8, cols: i8) -> u64 {
-    let word = places
-        .get(lane.wrapping_sub(cols as usize))
-        .copied()
-        .unwrap_or(0);
-    if rows >= 0 {
-        word << rows
-    } else {
-        word >> -rows
-    }
-}
-
 /// The placements of one piece, with no heap. Their order is not promised across releases.
 #[derive(Clone, Debug)]
 pub struct Placements {
     piece: Piece,
     /// By turns. Only a T has `spins`: mini, then full.
-    plain: [Places; 4],
-    spins: Option<[[Places; 4]; 2]>,
+    pub(super) plain: [Whole; 4],
+    pub(super) spins: Option<[[Whole; 4]; 2]>,
 }
 
 impl Placements {
     #[inline(always)]
+    pub(super) fn none(piece: Piece) -> Self {
+        Self {
+            piece,
+            plain: Default::default(),
+            spins: None,
+        }
+    }
+
+    /// By spin, then turns.
+    #[inline(always)]
+    fn sets(&self) -> impl Iterator<Item = &Whole> {
+        self.plain.iter().chain(
+            self.spins
+                .as_ref()
+                .map_or(&[][..], |spins| spins.as_flattened()),
+        )
+    }
+
+    #[inline(always)]
     fn words(&self) -> impl Iterator<Item = &u64> {
-        let spins = self
-            .spins
-            .as_ref()
-            .map_or(&[][..], |spins| spins.as_flattened().as_flattened());
-        self.plain.as_flattened().iter().chain(spins)
+        self.sets().flat_map(|set| &set.0)
     }
 
     /// How many there are, counted without listing them.
@@ -123,7 +103,17 @@ impl Placements {
     pub fn len(&self) -> usize {
         kernel::vectorised(
             #[inline(always)]
-            || self.words().map(|word| word.count_ones() as usize).sum(),
+            || {
+                let mut count = 0;
+                for set in self.sets() {
+                    count += set
+                        .0
+                        .iter()
+                        .map(|word| word.count_ones() as usize)
+                        .sum::<usize>();
+                }
+                count
+            },
         )
     }
 
@@ -165,234 +155,12 @@ impl Placements {
     #[inline]
     #[must_use]
     pub fn ignoring_spin(mut self) -> Self {
-        if let Some(spins) = &self.spins {
-            for by_turns in spins {
-                let words = self
-                    .plain
-                    .as_flattened_mut()
-                    .iter_mut()
-                    .zip(by_turns.as_flattened());
-                words.for_each(|(plain, spun)| *plain |= spun);
+        if let Some([minis, fulls]) = &self.spins {
+            for (turns, plain) in self.plain.iter_mut().enumerate() {
+                *plain = *plain | minis[turns] | fulls[turns];
             }
             self.spins = None;
         }
         self
-    }
-}
-
-impl GuidelinePosition {
-    /// Every resting place that shifts, rotations and soft drops reach, once for each distinct cells
-    /// and spin. Hold is not included. See [`GuidelineTetris`](super::GuidelineTetris) for an example.
-    pub fn placements(&self) -> Placements {
-        if self.is_over {
-            return Placements {
-                piece: self.pose.piece,
-                plain: [[0; LANES]; 4],
-                spins: None,
-            };
-        }
-        // With the piece known, its cells and kicks are constants in each copy of the search.
-        macro_rules! by_piece {
-            ($($piece:ident)*) => {
-                match self.pose.piece {
-                    $(Piece::$piece => kernel::vectorised(#[inline(always)] || search::<{ Piece::$piece as usize }>(self)),)*
-                }
-            };
-        }
-        by_piece!(I L J T Z S O)
-    }
-}
-
-/// The poses of one piece, by turns.
-struct Search {
-    fits: [Places; 4],
-    reached: [Places; 4],
-    /// Where a T arrives by a rotation, and by one with the fifth kick.
-    rotated: [Places; 4],
-    fifth_kick: [Places; 4],
-}
-
-/// Unrolls a block over the four turns, so that each copy has them as a constant.
-macro_rules! each_turns {
-    ($turns:ident => $body:expr) => {
-        each_turns!($turns => $body; 0 1 3 2)
-    };
-    ($turns:ident => $body:expr; $($value:literal)*) => {$({
-        const $turns: usize = $value;
-        $body;
-    })*};
-}
-
-#[inline(always)]
-fn search<const PIECE: usize>(position: &GuidelinePosition) -> Placements {
-    let (piece, start) = (Piece::ALL[PIECE], position.pose);
-    // The empty cells, in the layout of `Places` and with room for a box at the right wall.
-    let mut empty = [0; LANES + 4];
-    let filled = position.matrix.columns_from_top::<LANES>();
-    for col in 0..usize::from(COLS) {
-        empty[MARGIN + col] = (!filled[col] & ((1 << ROWS) - 1)) << MARGIN;
-    }
-    let is_empty_at = |lane: usize, (row, col): (i8, i8)| empty[lane + col as usize] >> row;
-
-    let none = [[0; LANES]; 4];
-    let mut search = Search {
-        fits: none,
-        reached: none,
-        rotated: none,
-        fifth_kick: none,
-    };
-    each_turns!(TURNS => {
-        let [a, b, c, d] = SHAPES[PIECE][TURNS].cells;
-        search.fits[TURNS] = build(|lane| is_empty_at(lane, a) & is_empty_at(lane, b) & is_empty_at(lane, c) & is_empty_at(lane, d));
-    });
-    // O's turns all have the same cells.
-    let start_turns = if piece == Piece::O {
-        0
-    } else {
-        usize::from(start.turns % 4)
-    };
-    let (start_lane, start_bit) = (
-        (start.col + MARGIN as i8) as usize,
-        1 << (start.row + MARGIN as i8),
-    );
-
-    let stack_top = filled
-        .iter()
-        .fold(1 << ROWS, |any, column| any | column)
-        .trailing_zeros() as i8;
-    if start.row >= 0 && start.row + 4 <= stack_top {
-        // In open air a piece reaches every column in every turn, at this very row.
-        for turns in 0..if piece == Piece::O { 1 } else { 4 } {
-            search.reached[turns] = build(|lane| search.fits[turns][lane] & start_bit);
-        }
-    } else {
-        search.reached[start_turns][start_lane] = start_bit;
-    }
-    search.flood::<PIECE>();
-
-    let Search { fits, reached, .. } = &search;
-    let mut plain = none;
-    each_turns!(TURNS => plain[TURNS] = build(|lane| reached[TURNS][lane] & !(fits[TURNS][lane] >> 1)));
-    let mut spins = None;
-    match piece {
-        // Half a turn gives these the same cells, one row or column over.
-        Piece::I | Piece::S | Piece::Z => {
-            let [flat, upright, flat_again, upright_again] = plain;
-            plain = none;
-            plain[0] = build(|lane| flat[lane] | moved(&flat_again, lane, 1, 0));
-            plain[1] = build(|lane| upright[lane] | moved(&upright_again, lane, 0, -1));
-        }
-        Piece::T => {
-            let mut unturned = none;
-            let arrivals = match start.arrival {
-                Arrival::Moved => &mut unturned,
-                Arrival::Rotated => &mut search.rotated,
-                Arrival::FifthKick => &mut search.fifth_kick,
-            };
-            arrivals[start_turns][start_lane] |= start_bit;
-            let [mini, full] = spins.insert([none; 2]);
-            each_turns!(TURNS => for lane in 0..LANES {
-                let corner = |number: usize| !is_empty_at(lane, CORNERS[(TURNS + number) % 4]);
-                let (both_in_front, both_behind) = (corner(0) & corner(1), corner(2) & corner(3));
-                let three = both_in_front & (corner(2) | corner(3)) | both_behind & (corner(0) | corner(1));
-                let (resting, reached) = (plain[TURNS][lane], &search.reached[TURNS]);
-                let (rotated, fifth_kick) = (search.rotated[TURNS][lane], search.fifth_kick[TURNS][lane]);
-                let shifted = moved(reached, lane, 1, 0) | moved(reached, lane, 0, 1) | moved(reached, lane, 0, -1);
-                mini[TURNS][lane] = resting & three & rotated & !both_in_front;
-                full[TURNS][lane] = resting & three & (rotated & both_in_front | fifth_kick);
-                plain[TURNS][lane] = resting & (!three | shifted | unturned[TURNS][lane]);
-            });
-        }
-        _ => {}
-    }
-    Placements {
-        piece,
-        plain,
-        spins,
-    }
-}
-
-impl Search {
-    #[inline(always)]
-    fn flood<const PIECE: usize>(&mut self) {
-        let piece = Piece::ALL[PIECE];
-        each_turns!(TURNS => if piece != Piece::O || TURNS == 0 { self.slide::<TURNS>() });
-        // The poses whose rotations have been tried.
-        let mut turned = [[0; LANES]; 4];
-        // Only a T needs to know every way to a place. The others are done once no place is left.
-        while piece != Piece::O && (piece == Piece::T || self.misses_a_resting_place()) {
-            let mut is_done = true;
-            each_turns!(TURNS => {
-                let fresh = build(|lane| self.reached[TURNS][lane] & !turned[TURNS][lane]);
-                if !is_empty(&fresh) {
-                    turned[TURNS] = self.reached[TURNS];
-                    self.rotate::<PIECE, TURNS, true>(fresh);
-                    self.rotate::<PIECE, TURNS, false>(fresh);
-                    is_done = false;
-                }
-            });
-            if is_done {
-                break;
-            }
-            each_turns!(TURNS => self.slide::<TURNS>());
-        }
-    }
-
-    #[inline(always)]
-    fn misses_a_resting_place(&self) -> bool {
-        let words = self
-            .fits
-            .as_flattened()
-            .iter()
-            .zip(self.reached.as_flattened());
-        words.fold(0, |missed, (fits, reached)| {
-            missed | fits & !(fits >> 1) & !reached
-        }) != 0
-    }
-
-    /// Adds all that falls and shifts reach.
-    #[inline(always)]
-    fn slide<const TURNS: usize>(&mut self) {
-        let (fits, mut reached) = (self.fits[TURNS], self.reached[TURNS]);
-        loop {
-            reached = build(|lane| reached[lane] | fits[lane] & !(fits[lane] + reached[lane]));
-            let beside = build(|lane| {
-                fits[lane]
-                    & !reached[lane]
-                    & (moved(&reached, lane, 0, 1) | moved(&reached, lane, 0, -1))
-            });
-            if is_empty(&beside) {
-                break;
-            }
-            reached = build(|lane| reached[lane] | beside[lane]);
-        }
-        self.reached[TURNS] = reached;
-    }
-
-    #[inline(always)]
-    fn rotate<const PIECE: usize, const TURNS: usize, const CLOCKWISE: bool>(
-        &mut self,
-        mut left: Places,
-    ) {
-        let (to, kicks) = const { srs::rotation(PIECE == Piece::I as usize, TURNS, CLOCKWISE) };
-        let fits = self.fits[to];
-        macro_rules! kick {
-            ($($number:literal)*) => {[$({
-                let (rows, cols) = kicks[$number];
-                let arrived = build(|lane| moved(&left, lane, rows, cols) & fits[lane]);
-                if $number < 4 {
-                    left = build(|lane| left[lane] & !moved(&fits, lane, -rows, -cols));
-                }
-                arrived
-            }),*]};
-        }
-        #[allow(unused_assignments, reason = "the last kick leaves nothing to try")]
-        let [a, b, c, d, fifth] = kick!(0 1 2 3 4);
-        let rotated = build(|lane| a[lane] | b[lane] | c[lane] | d[lane]);
-        self.reached[to] = build(|lane| self.reached[to][lane] | rotated[lane] | fifth[lane]);
-        if PIECE == Piece::T as usize {
-            self.rotated[to] = build(|lane| self.rotated[to][lane] | rotated[lane]);
-            self.fifth_kick[to] = build(|lane| self.fifth_kick[to][lane] | fifth[lane]);
-        }
     }
 }

@@ -1,0 +1,276 @@
+//! Finds every resting place that a piece can reach, by a flood fill over all its poses at once.
+
+use super::places::{MARGIN, Places, Whole};
+use super::srs::{self, Arrival, CORNERS, SHAPES};
+use super::{COLS, GuidelinePosition, Placements, ROWS};
+use crate::kernel;
+use crate::tetris::Piece;
+
+impl GuidelinePosition {
+    /// Every resting place that shifts, rotations and soft drops reach, once for each distinct cells
+    /// and spin. Hold is not included. See [`GuidelineTetris`](super::GuidelineTetris) for an example.
+    #[inline]
+    pub fn placements(&self) -> Placements {
+        let mut placements = Placements::none(self.pose.piece);
+        // With the piece known, its cells and kicks are constants in each copy of the search.
+        macro_rules! by_piece {
+            ($($piece:ident)*) => {
+                match self.pose.piece {
+                    _ if self.is_over => {}
+                    $(Piece::$piece => search::<{ Piece::$piece as usize }>(self, &mut placements),)*
+                }
+            };
+        }
+        by_piece!(I L J T Z S O);
+        placements
+    }
+}
+
+fn search<const PIECE: usize>(position: &GuidelinePosition, placements: &mut Placements) {
+    let GuidelinePosition {
+        pose: start,
+        matrix,
+        ..
+    } = position;
+    let stack_top = matrix.stack_top();
+    // In open air a piece reaches every column in every turn, without losing height.
+    let in_open_air = usize::try_from(start.row).is_ok_and(|row| row + 4 <= stack_top);
+
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = kernel::Avx2::detect()
+        && stack_top >= super::avx2::HIGHEST_STACK_ROW
+        && (0..=super::avx2::HIGHEST_STACK_ROW as i8 - 4).contains(&start.row)
+    {
+        return avx2.run(
+            #[inline(always)]
+            || {
+                let (empty, air) = super::avx2::Low::empty_cells_and_air(avx2, matrix);
+                Search::<_, PIECE>::new(empty)
+                    .start_in(air)
+                    .finish(placements);
+            },
+        );
+    }
+
+    kernel::vectorised(
+        #[inline(always)]
+        || {
+            let mut empty = Whole::default();
+            for (word, filled) in empty.0[MARGIN..]
+                .iter_mut()
+                .zip(matrix.columns_from_top::<{ COLS as usize }>())
+            {
+                *word = (!filled & ((1 << ROWS) - 1)) << MARGIN;
+            }
+            let mut search = Search::<_, PIECE>::new(empty);
+            let row = 1 << (start.row + MARGIN as i8);
+            if in_open_air {
+                search.start_in(Whole([row; _]));
+            }
+            let mut place = Whole::default();
+            place.0[(start.col + MARGIN as i8) as usize] = row;
+            search
+                .start_at(place, start.turns.into(), start.arrival)
+                .finish(placements);
+        },
+    );
+}
+
+/// Unrolls a block over the turns that have a shape of their own, so that each copy has a constant.
+macro_rules! each_turns {
+    ($turns:ident => $body:expr) => {
+        each_turns!($turns => $body; 0 1 3 2)
+    };
+    ($turns:ident => $body:expr; $($value:literal)*) => {$({
+        const $turns: usize = $value;
+        if Self::PIECE != Piece::O || $turns == 0 {
+            $body;
+        }
+    })*};
+}
+
+/// The poses of one piece, by turns.
+struct Search<P, const PIECE: usize> {
+    empty: P,
+    fits: [P; 4],
+    reached: [P; 4],
+    /// Where a T starts or arrives by each kind of [`Arrival`]. Shifts and falls are added last.
+    arrivals: [[P; 4]; 3],
+}
+
+impl<P: Places, const PIECE: usize> Search<P, PIECE> {
+    const PIECE: Piece = Piece::ALL[PIECE];
+
+    #[inline(always)]
+    fn new(empty: P) -> Self {
+        let none = [empty.and_not(empty); 4];
+        let mut search = Self {
+            empty,
+            fits: none,
+            reached: none,
+            arrivals: [none; 3],
+        };
+        each_turns!(TURNS => {
+            let [a, b, c, d] = SHAPES[PIECE][TURNS].cells;
+            search.fits[TURNS] = search.open(a) & search.open(b) & search.open(c) & search.open(d);
+        });
+        search
+    }
+
+    /// The places where this cell of the box is empty.
+    #[inline(always)]
+    fn open(&self, (row, col): (i8, i8)) -> P {
+        self.empty.moved(-row, -col)
+    }
+
+    #[inline(always)]
+    fn start_in(&mut self, air: P) -> &mut Self {
+        each_turns!(TURNS => self.reached[TURNS] = self.fits[TURNS] & air);
+        self
+    }
+
+    #[inline(always)]
+    fn start_at(&mut self, place: P, turns: usize, arrival: Arrival) -> &mut Self {
+        let turns = if Self::PIECE == Piece::O {
+            0
+        } else {
+            turns % 4
+        };
+        self.reached[turns] = self.reached[turns] | place;
+        self.arrivals[arrival as usize][turns] = place;
+        self
+    }
+
+    #[inline(always)]
+    fn resting(&self, turns: usize, places: P) -> P {
+        places.and_not(self.fits[turns].moved(-1, 0))
+    }
+
+    #[inline(always)]
+    fn finish(&mut self, placements: &mut Placements) {
+        self.flood();
+        let mut resting = self.reached;
+        each_turns!(TURNS => resting[TURNS] = self.resting(TURNS, resting[TURNS]));
+        match Self::PIECE {
+            // Half a turn gives these the same cells, one row or column over.
+            Piece::I | Piece::S | Piece::Z => {
+                placements.plain[0] = (resting[0] | resting[2].moved(1, 0)).widen();
+                placements.plain[1] = (resting[1] | resting[3].moved(0, -1)).widen();
+            }
+            Piece::T => {
+                let [minis, fulls] = placements.spins.insert(Default::default());
+                each_turns!(TURNS => {
+                    let [plain, mini, full] = self.by_spin::<TURNS>(resting[TURNS]);
+                    (placements.plain[TURNS], minis[TURNS], fulls[TURNS]) = (plain.widen(), mini.widen(), full.widen());
+                });
+            }
+            _ => {
+                each_turns!(TURNS => placements.plain[TURNS] = resting[TURNS].widen());
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn by_spin<const TURNS: usize>(&self, resting: P) -> [P; 3] {
+        let front = [
+            self.open(CORNERS[TURNS]),
+            self.open(CORNERS[(TURNS + 1) % 4]),
+        ];
+        let back = [
+            self.open(CORNERS[(TURNS + 2) % 4]),
+            self.open(CORNERS[(TURNS + 3) % 4]),
+        ];
+        let with_front = resting
+            .and_not(front[0] | front[1])
+            .and_not(back[0] & back[1]);
+        let three_corners = with_front
+            | resting
+                .and_not(back[0] | back[1])
+                .and_not(front[0] & front[1]);
+        let ([unturned, rotated, fifth_kick], reached) = (&self.arrivals, self.reached[TURNS]);
+        let moved =
+            unturned[TURNS] | reached.moved(1, 0) | reached.moved(0, 1) | reached.moved(0, -1);
+        [
+            resting.and_not(three_corners.and_not(moved)),
+            three_corners.and_not(with_front) & rotated[TURNS],
+            with_front & rotated[TURNS] | three_corners & fifth_kick[TURNS],
+        ]
+    }
+
+    #[inline(always)]
+    fn flood(&mut self) {
+        // The poses whose rotations have been tried.
+        let mut turned = [self.empty.and_not(self.empty); 4];
+        loop {
+            let (mut missed, mut fresh) =
+                (turned[0].and_not(turned[0]), turned[0].and_not(turned[0]));
+            each_turns!(TURNS => {
+                self.slide::<TURNS>();
+                missed = missed | self.resting(TURNS, self.fits[TURNS]).and_not(self.reached[TURNS]);
+                fresh = fresh | self.reached[TURNS].and_not(turned[TURNS]);
+            });
+            // Only a T needs to know every way to a place. The others are done once no place is left.
+            if Self::PIECE == Piece::O
+                || fresh.is_empty()
+                || Self::PIECE != Piece::T && missed.is_empty()
+            {
+                break;
+            }
+            each_turns!(TURNS => {
+                turned[TURNS] = self.reached[TURNS];
+                self.rotate::<TURNS, true>();
+                self.rotate::<TURNS, false>();
+            });
+        }
+    }
+
+    /// Adds all that falls and shifts reach.
+    #[inline(always)]
+    fn slide<const TURNS: usize>(&mut self) {
+        let (fits, mut reached) = (
+            self.fits[TURNS],
+            self.reached[TURNS].fallen(self.fits[TURNS]),
+        );
+        loop {
+            reached = Self::shift_and_fall(reached, fits);
+            let further = Self::shift_and_fall(reached, fits);
+            if further.and_not(reached).is_empty() {
+                break;
+            }
+            reached = further;
+        }
+        self.reached[TURNS] = reached;
+    }
+
+    #[inline(always)]
+    fn shift_and_fall(places: P, fits: P) -> P {
+        (places | fits & (places.moved(0, 1) | places.moved(0, -1))).fallen(fits)
+    }
+
+    #[inline(always)]
+    fn rotate<const TURNS: usize, const CLOCKWISE: bool>(&mut self) {
+        let (to, [_, second, third, fourth, fifth]) =
+            const { srs::rotation(PIECE == Piece::I as usize, TURNS, CLOCKWISE) };
+        let fits = self.fits[to];
+        let mut left = self.reached[TURNS];
+        let rotated = Self::kick(&mut left, fits, (0, 0))
+            | Self::kick(&mut left, fits, second)
+            | Self::kick(&mut left, fits, third)
+            | Self::kick(&mut left, fits, fourth);
+        let fifth_kick = Self::kick(&mut left, fits, fifth);
+        self.reached[to] = self.reached[to] | rotated | fifth_kick;
+        if Self::PIECE == Piece::T {
+            let [_, all_rotated, all_fifth_kicks] = &mut self.arrivals;
+            (all_rotated[to], all_fifth_kicks[to]) =
+                (all_rotated[to] | rotated, all_fifth_kicks[to] | fifth_kick);
+        }
+    }
+
+    /// Takes from `left` the poses that this kick fits, and returns where they arrive.
+    #[inline(always)]
+    fn kick(left: &mut P, fits: P, (rows, cols): (i8, i8)) -> P {
+        let arrived = left.moved(rows, cols) & fits;
+        *left = left.and_not(fits.moved(-rows, -cols));
+        arrived
+    }
+}
