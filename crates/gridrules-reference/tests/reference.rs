@@ -3,6 +3,7 @@
 use gridrules_reference::crossclear::{self, CrossClear};
 use gridrules_reference::samegame::{self, SameGame};
 use gridrules_reference::tetris::basic::{COLS, ROWS, Tetris};
+use gridrules_reference::tetris::{guideline, research};
 use gridrules_reference::twenty48::{self, Twenty48};
 use gridrules_reference::vectors::{self, Input, Snapshot, WorkedGame};
 use gridrules_reference::{Batch, Buffers, Game, NoPlayableDeal};
@@ -78,6 +79,30 @@ fn worked_cross_clear_games_replay() {
 #[test]
 fn worked_basic_tetris_games_replay() {
     assert_file_replays::<Tetris>("tetris-basic", |_| ());
+}
+
+#[test]
+fn worked_research_tetris_games_replay() {
+    assert_file_replays::<research::Tetris>("tetris-research", |worked| {
+        let (rows, cols) = worked.size();
+        research::Options { rows, cols }
+    });
+}
+
+#[test]
+fn worked_guideline_tetris_games_replay() {
+    assert_file_replays::<guideline::Tetris>("tetris-guideline", |worked| guideline::Options {
+        level: worked.options.level.unwrap_or(1),
+    });
+}
+
+// Counted by an independent program that agrees with Kixenon's cobra-movegen.
+#[test]
+fn the_plain_search_gives_the_known_perft_counts() {
+    let empty = [0; guideline::ROWS * guideline::COLS];
+    let (i, l, t, o) = (0, 1, 3, 6);
+    assert_eq!(guideline::perft(&empty, &[i, o, l]), 5266);
+    assert_eq!(guideline::perft(&empty, &[t, i, o]), 5578);
 }
 
 #[test]

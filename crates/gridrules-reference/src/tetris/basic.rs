@@ -1,6 +1,6 @@
 //! The preset `basic`.
 
-use super::{FALLING_CELL, SHAPES, clear_lines};
+use super::{FALLING_CELL, SHAPES, clear_lines, draw_piece};
 use crate::Game;
 use crate::rng::Rng;
 
@@ -247,10 +247,6 @@ impl Game for Tetris {
             piece.paint(cells, FALLING_CELL);
         }
     }
-}
-
-fn draw_piece(rng: &mut Rng) -> u8 {
-    rng.below(SHAPES.len()) as u8
 }
 
 fn is_topped_out(cells: &[u8]) -> bool {
