@@ -10,11 +10,13 @@ True
 """
 
 from gridrules._native import (
+    FEATURE_NAMES,
     Afterstate,
     CrossClear,
     Game,
     Game2048,
     Outcome,
+    Placement,
     Position,
     Replay,
     SameGame,
@@ -24,16 +26,21 @@ from gridrules._native import (
     load,
     make,
 )
-from gridrules._records import LastStep, Step, Tile
+from gridrules._records import Afterstates, BatchAfterstates, LastStep, Lock, Step, Tile
 from gridrules._registration import register_environments as _register_environments
 
 __all__ = [
+    "FEATURE_NAMES",
     "Afterstate",
+    "Afterstates",
+    "BatchAfterstates",
     "CrossClear",
     "Game",
     "Game2048",
     "LastStep",
+    "Lock",
     "Outcome",
+    "Placement",
     "Position",
     "Replay",
     "SameGame",

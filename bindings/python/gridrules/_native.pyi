@@ -15,14 +15,16 @@ import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import Self, Unpack, disjoint_base
 
-from gridrules._records import LastStep, Step, Tile
+from gridrules._records import Afterstates, BatchAfterstates, LastStep, Lock, Step, Tile
 
 __all__ = [
+    "FEATURE_NAMES",
     "Afterstate",
     "CrossClear",
     "Game",
     "Game2048",
     "Outcome",
+    "Placement",
     "Position",
     "Replay",
     "SameGame",
@@ -35,6 +37,7 @@ __all__ = [
 ]
 
 __version__: str
+FEATURE_NAMES: Final[tuple[str, ...]]
 
 _Integers: TypeAlias = NDArray[np.integer[Any]]
 
@@ -53,6 +56,7 @@ class _SameGameOptions(_CommonOptions, total=False):
 
 class _TetrisOptions(_CommonOptions, total=False):
     preset: str | None
+    level: SupportsIndex | None
 
 class _CrossClearOptions(_CommonOptions, total=False):
     colors: SupportsIndex | None
@@ -86,6 +90,8 @@ class Game:
     def rows(self) -> int: ...
     @property
     def cols(self) -> int: ...
+    @property
+    def hidden_rows(self) -> int: ...
     @property
     def board(self) -> NDArray[np.uint8]: ...
     @property
@@ -141,6 +147,9 @@ class Tetris(Game):
     ROTATE: Final = 2
     DROP: Final = 3
     TICK: Final = 4
+    ROTATE_CLOCKWISE: Final = 5
+    HOLD: Final = 6
+    SOFT_DROP: Final = 7
     def __new__(cls, **options: Unpack[_TetrisOptions]) -> Self: ...
     @property
     def piece(self) -> int | None: ...
@@ -152,6 +161,37 @@ class Tetris(Game):
     def next_piece_cells(self) -> list[tuple[int, int]]: ...
     @property
     def next_piece(self) -> int: ...
+    @property
+    def piece_shape(self) -> list[tuple[int, int]]: ...
+    @property
+    def piece_queue(self) -> list[int]: ...
+    @property
+    def held_piece(self) -> int | None: ...
+    @property
+    def can_hold(self) -> bool: ...
+    @property
+    def lines(self) -> int: ...
+    @property
+    def level(self) -> int: ...
+    @property
+    def combo(self) -> int: ...
+    @property
+    def back_to_back(self) -> bool: ...
+    @property
+    def last_lock(self) -> Lock | None: ...
+    def placements(self) -> list[Placement]: ...
+    def afterstates(self) -> Afterstates: ...
+
+@final
+class Placement:
+    @property
+    def cells(self) -> list[tuple[int, int]]: ...
+    @property
+    def spin(self) -> Literal["none", "mini", "full"]: ...
+    @property
+    def keys(self) -> list[int]: ...
+    def __copy__(self) -> Self: ...
+    def __deepcopy__(self, memo: object, /) -> Self: ...
 
 @final
 class CrossClear(Game):
@@ -260,3 +300,4 @@ class _Batch:
         self, actions: object
     ) -> tuple[Any, NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_], dict[str, Any]]: ...
     def random_actions(self, seed: int | None) -> NDArray[np.int64]: ...
+    def afterstates(self, boards: bool) -> BatchAfterstates: ...

@@ -1,6 +1,10 @@
 """The plain records that games hand back."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,3 +57,45 @@ class Tile:
     """The background, as red, green and blue."""
     ink: tuple[int, int, int]
     """The label's colour."""
+
+
+@dataclass(frozen=True, slots=True)
+class Lock:
+    """The kind of a lock in `guideline` Tetris."""
+
+    rows: int
+    """How many rows it cleared."""
+    spin: Literal["none", "mini", "full"]
+    """Whether it was a T-spin."""
+    back_to_back: bool
+    """Whether it was a difficult clear that followed another."""
+    perfect: bool
+    """Whether it left the board empty."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Afterstates:
+    """What each of the `n` legal actions of a `research` Tetris game leads to."""
+
+    actions: NDArray[np.int64]
+    """The legal actions in ascending order, (n,)."""
+    boards: NDArray[np.uint8]
+    """The boards after rows clear, (n, rows, cols)."""
+    rows_cleared: NDArray[np.int64]
+    """The rows that each clears, which is its reward, (n,)."""
+    features: NDArray[np.float32]
+    """The features in the order of `FEATURE_NAMES`, (n, 8)."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class BatchAfterstates:
+    """`Afterstates` by slot and action. The entries of an action that is not legal are 0."""
+
+    legal: NDArray[np.bool_]
+    """Whether each action is legal, (num_envs, num_actions). None is in a game that is over."""
+    boards: NDArray[np.uint8] | None
+    """The boards after rows clear, (num_envs, num_actions, rows, cols), if asked for."""
+    rows_cleared: NDArray[np.int64]
+    """The rows that each clears, which is its reward, (num_envs, num_actions)."""
+    features: NDArray[np.float32]
+    """The features in the order of `FEATURE_NAMES`, (num_envs, num_actions, 8)."""

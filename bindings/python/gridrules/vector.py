@@ -12,6 +12,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from gridrules._native import _Batch
+from gridrules._records import BatchAfterstates
 from gridrules._spaces import observation_space
 
 __all__ = ["VectorEnv"]
@@ -121,6 +122,19 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         ``seed`` if that is given, and whenever a reset seeds slot 0.
         """
         return self._batch.random_actions(seed)
+
+    def afterstates(self, *, boards: bool = False) -> BatchAfterstates:
+        """Describe what every action of every slot of ``research`` Tetris leads to.
+
+        Args:
+            boards: Whether to give the boards too. They take ``rows * cols`` bytes for
+                each slot and action.
+
+        Raises:
+            ValueError: The game is not Tetris with the preset ``research``.
+            gymnasium.error.ResetNeeded: There has been no reset.
+        """
+        return self._batch.afterstates(boards)
 
     @property
     def seeds(self) -> NDArray[np.uint64]:

@@ -7,10 +7,10 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyTuple};
 
-use crate::batch_actions;
 use crate::batch_frame::Frames;
 use crate::batch_pool::Pool;
 use crate::convert::{error, spec, unsigned};
+use crate::{afterstates, batch_actions};
 
 pyo3::import_exception!(gymnasium.error, ResetNeeded);
 
@@ -205,6 +205,12 @@ impl Batch {
             *action = drawn.into();
         }
         Ok(actions.finish())
+    }
+
+    /// Every placement of each slot of `research` Tetris.
+    fn afterstates<'py>(&self, py: Python<'py>, boards: bool) -> PyResult<Bound<'py, PyAny>> {
+        self.check_started()?;
+        afterstates::of_batch(py, &self.batch, boards)
     }
 
     #[getter]

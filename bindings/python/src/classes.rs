@@ -5,7 +5,8 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::game::Game;
-use crate::output;
+use crate::placements::{self, Placement};
+use crate::{afterstates, output};
 
 macro_rules! classes {
     ($(
@@ -13,6 +14,7 @@ macro_rules! classes {
         $class:ident($name:literal) {
             actions: [$($module:ident::$action:ident),*],
             values: [$(#[doc = $value_doc:tt] $value:ident,)*],
+            $(methods: { $($methods:tt)* },)?
         }
     )*) => {
         $(
@@ -44,9 +46,11 @@ macro_rules! classes {
                     #[doc = $value_doc]
                     #[getter]
                     fn $value(slf: PyRef<Self>) -> PyResult<Py<PyAny>> {
-                        output::value(slf.py(), value(slf.as_super(), stringify!($value)))
+                        output::value(slf.py(), value(slf.as_super(), stringify!($value))?)
                     }
                 )*
+
+                $($($methods)*)?
             }
         )*
 
@@ -67,11 +71,17 @@ macro_rules! classes {
     };
 }
 
-/// The value of that name, or none where the game's preset lacks it.
-fn value(game: &Game, name: &str) -> Value {
+/// The value of that name, or an `AttributeError` where the game's preset lacks it.
+fn value(game: &Game, name: &str) -> PyResult<Value> {
     let mut values = game.inner.values().into_iter();
     let found = values.find(|&(known, _)| known == name);
-    found.map_or(Value::None, |(_, value)| value)
+    let (_, value) = found.ok_or_else(|| output::not_in_preset(&game.inner, name))?;
+    Ok(value)
+}
+
+/// A value that is 0 or 1.
+fn flag(game: &Game, name: &str) -> PyResult<bool> {
+    Ok(value(game, name)? == Value::Number(1))
 }
 
 classes! {
@@ -104,8 +114,16 @@ classes! {
     /// Tetris: steer falling pieces, and full rows vanish.
     ///
     /// The pieces are 0 to 6 in the order I, L, J, T, Z, S, O, and a locked cell holds its piece's
-    /// number plus 1. The actions are LEFT, RIGHT, ROTATE, DROP and TICK. Options: seed, episode,
-    /// board and preset ("basic").
+    /// number plus 1. Options: seed, episode, board and preset, which is one of these:
+    ///
+    /// - "basic", the default. The actions are LEFT, RIGHT, ROTATE (anticlockwise), DROP and TICK.
+    /// - "guideline", the modern game, with the option level (1 to 20). It adds the actions
+    ///   ROTATE_CLOCKWISE, HOLD and SOFT_DROP, and `placements()`.
+    /// - "research", with the options rows (4 to 32) and cols (4 to 16). An action places a piece:
+    ///   it is `turns * cols + col`. `afterstates()` describes them all.
+    ///
+    /// A property that the preset lacks raises AttributeError. Of this class's own, "research" has
+    /// only `piece` and `piece_shape`.
     ///
     /// >>> game = gridrules.Tetris(seed=7)
     /// >>> coming = game.next_piece
@@ -113,9 +131,12 @@ classes! {
     /// >>> game.piece == coming
     /// True
     Tetris("tetris") {
-        actions: [tetris::LEFT, tetris::RIGHT, tetris::ROTATE, tetris::DROP, tetris::TICK],
+        actions: [
+            tetris::LEFT, tetris::RIGHT, tetris::ROTATE, tetris::DROP, tetris::TICK,
+            tetris::ROTATE_CLOCKWISE, tetris::HOLD, tetris::SOFT_DROP
+        ],
         values: [
-            /// The falling piece's number, or None once the game is over.
+            /// The current piece's number. Once the game is over it is None, except in "research".
             piece,
             /// The falling piece's cells as (row, col). A row above the board is negative.
             piece_cells,
@@ -125,7 +146,63 @@ classes! {
             next_piece_cells,
             /// The number of the piece that comes next.
             next_piece,
+            /// "research": the piece's shape as (row, col), with its top left corner at (0, 0).
+            piece_shape,
+            /// "guideline": the numbers of the five previews, the next piece first.
+            piece_queue,
+            /// "guideline": the number of the piece in hold, or None.
+            held_piece,
+            /// "guideline": the rows cleared so far.
+            lines,
+            /// "guideline": the option level, plus one for each ten lines.
+            level,
+            /// "guideline": how many locks in a row, up to the last, have cleared a row.
+            combo,
         ],
+        methods: {
+            /// "guideline": whether HOLD is legal.
+            #[getter]
+            fn can_hold(slf: PyRef<Self>) -> PyResult<bool> {
+                flag(slf.as_super(), "can_hold")
+            }
+
+            /// "guideline": whether the last clear was difficult, so that another is back-to-back.
+            #[getter]
+            fn back_to_back(slf: PyRef<Self>) -> PyResult<bool> {
+                flag(slf.as_super(), "back_to_back")
+            }
+
+            /// "guideline": the kind of the last lock, or None before the first.
+            #[getter]
+            fn last_lock(slf: PyRef<'_, Self>) -> PyResult<Option<Bound<'_, PyAny>>> {
+                placements::last_lock(slf.py(), &slf.as_super().inner)
+            }
+
+            /// "guideline": every place where the falling piece can lock, without hold.
+            ///
+            /// Their order may change between releases. Another preset raises ValueError.
+            ///
+            /// >>> game = gridrules.Tetris(preset="guideline", seed=7)
+            /// >>> placement = game.placements()[0]
+            /// >>> for key in placement.keys:
+            /// ...     _ = game.step(key)
+            /// >>> [divmod(cell, 10) for cell in game.last_step.locked] == placement.cells
+            /// True
+            fn placements(slf: PyRef<Self>) -> PyResult<Vec<Placement>> {
+                placements::of_game(&slf.as_super().inner)
+            }
+
+            /// "research": the board, rows cleared and features after each legal action.
+            ///
+            /// Another preset raises ValueError.
+            ///
+            /// >>> after = gridrules.Tetris(preset="research").afterstates()
+            /// >>> after.actions.shape, after.boards.shape, after.features.shape
+            /// ((34,), (34, 20, 10), (34, 8))
+            fn afterstates(slf: PyRef<'_, Self>) -> PyResult<Bound<'_, PyAny>> {
+                afterstates::of_game(slf.py(), &slf.as_super().inner)
+            }
+        },
     }
 
     /// Cross Clear: click an empty cell, and the nearest tiles each way go if their colours match.

@@ -107,6 +107,12 @@ impl Game {
         self.inner.cols()
     }
 
+    /// How many rows at the top a drawing leaves out: 18 in `guideline` Tetris, else 0.
+    #[getter]
+    fn hidden_rows(&self) -> usize {
+        self.inner.hidden_rows()
+    }
+
     /// A copy of the board: uint8, (rows, cols), 0 for empty. In Tetris, the locked cells.
     #[getter]
     fn board<'py>(&self, py: Python<'py>) -> BoardArray<'py> {
@@ -143,7 +149,8 @@ impl Game {
         self.inner.is_won()
     }
 
-    /// What else this game shows, by name. Its class has a property for each.
+    /// What else this game shows, by name. Its class has a property for each, except that
+    /// Tetris gathers the four `last_lock_` entries in `last_lock`.
     #[getter]
     fn values<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let values = PyDict::new(py);

@@ -2,6 +2,7 @@
 //!
 //! Doc comments on what Python can see become its docstrings, so their examples are Python.
 
+mod afterstates;
 mod batch;
 mod batch_actions;
 mod batch_frame;
@@ -10,10 +11,13 @@ mod classes;
 mod convert;
 mod game;
 mod output;
+mod placements;
 mod replay;
 mod search;
 
+use gridrules::tetris::FEATURE_NAMES;
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
 
 /// The kernels in use, such as "avx2" or "portable". All give the same results.
 ///
@@ -27,6 +31,7 @@ fn kernel_name() -> &'static str {
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add("FEATURE_NAMES", PyTuple::new(module.py(), FEATURE_NAMES)?)?;
     for function in [
         wrap_pyfunction!(kernel_name, module)?,
         wrap_pyfunction!(game::make, module)?,
@@ -41,6 +46,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<search::Position>()?;
     module.add_class::<search::Afterstate>()?;
     module.add_class::<search::Outcome>()?;
+    module.add_class::<placements::Placement>()?;
     module.add_class::<replay::Replay>()?;
     module.add_class::<batch::Batch>()?;
     Ok(())

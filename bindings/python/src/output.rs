@@ -2,16 +2,16 @@
 
 use std::fmt::Debug;
 
-use gridrules::{ActionSet, Board, LastStep, Tile, Value};
+use gridrules::{ActionSet, AnyGame, Board, Game as _, LastStep, Tile, Value};
 use numpy::ndarray::ArrayView2;
 use numpy::{PyArray2, ToPyArray};
 use pyo3::IntoPyObjectExt;
-use pyo3::exceptions::PyNotImplementedError;
+use pyo3::exceptions::{PyAttributeError, PyNotImplementedError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyType;
 
-const RECORDS: &str = "gridrules._records";
+pub const RECORDS: &str = "gridrules._records";
 /// Steps with a reward from 0 to below this are made once and then shared.
 const SHARED_REWARDS: usize = 2048;
 
@@ -77,6 +77,12 @@ pub fn value(py: Python, value: Value) -> PyResult<Py<PyAny>> {
         Value::Cells(cells) => cells.into_py_any(py),
         other => Err(no_python_form(other)),
     }
+}
+
+/// For a property of a game's class that only other presets have.
+pub fn not_in_preset(game: &AnyGame, name: &str) -> PyErr {
+    let spec = game.spec();
+    PyAttributeError::new_err(format!("{spec} has no {name}: its preset lacks it"))
 }
 
 /// For a case that the rules crate has gained and this binding has not.

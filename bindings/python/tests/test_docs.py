@@ -13,7 +13,8 @@ import pytest
 import gridrules
 
 ROOT = Path(__file__).parents[3]
-PUBLIC = {name: getattr(gridrules, name) for name in gridrules.__all__ if name != "__version__"}
+CONSTANTS = ["FEATURE_NAMES", "__version__"]
+PUBLIC = {name: getattr(gridrules, name) for name in gridrules.__all__ if name not in CONSTANTS}
 PYTHON_BLOCK = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 

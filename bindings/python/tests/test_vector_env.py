@@ -23,6 +23,8 @@ CASES = [
     ("SameGame", {"preset": "standard", "rows": 5, "cols": 6}, {"max_idle_steps": 3}),
     ("Tetris", {}, {"step_ms": 300}),
     ("Tetris", {}, {"max_idle_steps": 6}),
+    ("Tetris", {"preset": "research", "rows": 6, "cols": 4}, {"max_idle_steps": 2}),
+    ("Tetris", {"preset": "guideline", "level": 9}, {"step_ms": 300, "max_idle_steps": 12}),
     ("CrossClear", {"rows": 5, "cols": 7, "colors": 3}, {"step_ms": 30_000}),
 ]
 
@@ -77,10 +79,9 @@ class OneGame(gymnasium.Env):
 
     def observation(self):
         board = self.game.board.copy()
-        if self.title == "Tetris":
-            for row, col in self.game.piece_cells or []:
-                if row >= 0:
-                    board[row, col] = FALLING
+        for row, col in getattr(self.game, "piece_cells", []):
+            if row >= 0:
+                board[row, col] = FALLING
         return board
 
     def info(self):

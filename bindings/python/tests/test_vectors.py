@@ -8,7 +8,7 @@ import pytest
 import gridrules
 
 VECTORS = Path(__file__).parents[3] / "vectors"
-FILES = ["2048", "samegame", "crossclear", "tetris-basic"]
+FILES = ["2048", "samegame", "crossclear", "tetris-basic", "tetris-research", "tetris-guideline"]
 
 
 def worked_games():

@@ -1,0 +1,130 @@
+//! Every placement of `research` Tetris as NumPy arrays, for one game or a batch.
+
+use gridrules::tetris::{FEATURE_NAMES, ResearchPlacement, ResearchPosition};
+use gridrules::{AnyGame, AnyPosition, Batch, Position as _};
+use numpy::prelude::*;
+use numpy::{Element, PyArray1, PyArrayDyn, PyReadwriteArrayDyn};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+use crate::convert::error;
+use crate::output::RECORDS;
+
+const FEATURES: usize = FEATURE_NAMES.len();
+
+/// An `Afterstates`, with an entry for each legal action.
+pub fn of_game<'py>(py: Python<'py>, game: &AnyGame) -> PyResult<Bound<'py, PyAny>> {
+    let position = research(game.position())?;
+    let placements = position.placements();
+    let actions = placements.iter().map(|placement| placement.action as i64);
+    let actions = PyArray1::from_iter(py, actions);
+    let mut arrays = Arrays::new(py, &[placements.len()], &position, true)?;
+    let mut entries = arrays.entries()?;
+    for (index, placement) in placements.iter().enumerate() {
+        entries.write(index, placement);
+    }
+    arrays.into_record("Afterstates", actions.as_any())
+}
+
+/// A `BatchAfterstates`, with an entry for each slot and action.
+pub fn of_batch<'py>(py: Python<'py>, batch: &Batch, boards: bool) -> PyResult<Bound<'py, PyAny>> {
+    let position = |slot| research(batch.position(slot).map_err(error)?);
+    let shape = [batch.size(), batch.layout().num_actions];
+    let mut arrays = Arrays::new(py, &shape, &position(0)?, boards)?;
+    let mut legal = zeros::<bool>(py, &shape, &[])?;
+    let (mut entries, flags) = (arrays.entries()?, legal.as_slice_mut()?);
+    py.detach(|| {
+        for slot in 0..batch.size() {
+            for placement in position(slot)?.placements().iter() {
+                let index = slot * shape[1] + placement.action;
+                flags[index] = true;
+                entries.write(index, placement);
+            }
+        }
+        PyResult::Ok(())
+    })?;
+    arrays.into_record("BatchAfterstates", legal.as_any())
+}
+
+fn research(position: AnyPosition) -> PyResult<ResearchPosition> {
+    match position {
+        AnyPosition::ResearchTetris(position) => Ok(position),
+        _ => Err(PyValueError::new_err(
+            "afterstates() needs Tetris with preset=\"research\"",
+        )),
+    }
+}
+
+/// The arrays that both records have.
+struct Arrays<'py> {
+    boards: Option<PyReadwriteArrayDyn<'py, u8>>,
+    rows_cleared: PyReadwriteArrayDyn<'py, i64>,
+    features: PyReadwriteArrayDyn<'py, f32>,
+    board_cells: usize,
+}
+
+impl<'py> Arrays<'py> {
+    fn new(
+        py: Python<'py>,
+        shape: &[usize],
+        position: &ResearchPosition,
+        boards: bool,
+    ) -> PyResult<Self> {
+        let (rows, cols) = (position.rows(), position.cols());
+        let boards = boards.then(|| zeros(py, shape, &[rows, cols]));
+        Ok(Self {
+            boards: boards.transpose()?,
+            rows_cleared: zeros(py, shape, &[])?,
+            features: zeros(py, shape, &[FEATURES])?,
+            board_cells: rows * cols,
+        })
+    }
+
+    fn entries(&mut self) -> PyResult<Entries<'_>> {
+        let boards = self.boards.as_mut().map(|boards| boards.as_slice_mut());
+        Ok(Entries {
+            boards: boards.transpose()?,
+            rows_cleared: self.rows_cleared.as_slice_mut()?,
+            features: self.features.as_slice_mut()?.as_chunks_mut().0,
+            board_cells: self.board_cells,
+        })
+    }
+
+    /// The record of that class, whose first field says which actions the entries are for.
+    fn into_record(self, class: &str, actions: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        let boards = self.boards.as_ref().map(|boards| boards.as_any());
+        let (rows_cleared, features) = (self.rows_cleared.as_any(), self.features.as_any());
+        let records = actions.py().import(RECORDS)?;
+        records.call_method1(class, (actions, boards, rows_cleared, features))
+    }
+}
+
+/// The memory of [`Arrays`], which can be written without the GIL.
+struct Entries<'a> {
+    boards: Option<&'a mut [u8]>,
+    rows_cleared: &'a mut [i64],
+    features: &'a mut [[f32; FEATURES]],
+    board_cells: usize,
+}
+
+impl Entries<'_> {
+    fn write(&mut self, index: usize, placement: &ResearchPlacement) {
+        self.rows_cleared[index] = placement.rows_cleared.into();
+        self.features[index] = placement.features;
+        if let Some(boards) = &mut self.boards {
+            let board = &mut boards[index * self.board_cells..][..self.board_cells];
+            placement.afterstate().write_board(board);
+        }
+    }
+}
+
+/// Goes through Python, so that an array too large for memory is a `MemoryError` and not a panic.
+fn zeros<'py, T: Element>(
+    py: Python<'py>,
+    entries: &[usize],
+    each: &[usize],
+) -> PyResult<PyReadwriteArrayDyn<'py, T>> {
+    let arguments = ([entries, each].concat(), T::get_dtype(py));
+    let array = py.import("numpy")?.call_method1("zeros", arguments)?;
+    Ok(array.cast_into::<PyArrayDyn<T>>()?.readwrite())
+}
