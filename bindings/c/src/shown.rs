@@ -96,8 +96,11 @@ pub unsafe extern "system" fn gr_would_remove(
 /// Gives a number by its name, or -1 where there is none just now.
 ///
 /// Every game has "score", "moves", "is_over", "is_won", "last_points" and "last_action".
-/// Tetris adds "piece" and "next_piece", and Cross Clear "level", "winning_score", "time_left_ms"
-/// and "time_limit_ms". The message for an unknown name lists all that the game has.
+/// Cross Clear adds "level", "winning_score", "time_left_ms" and "time_limit_ms". Tetris adds "piece"
+/// and, except in the preset research, "next_piece". The preset guideline also has "held_piece",
+/// "can_hold", "lines", "level", "combo", "back_to_back", "last_lock_rows", "last_lock_spin" (0 none,
+/// 1 mini, 2 full), "last_lock_back_to_back" and "last_lock_perfect". The message for an unknown name
+/// lists all that the game has.
 #[unsafe(no_mangle)]
 pub unsafe extern "system" fn gr_value(game: i32, name: *const c_char, value: *mut f64) -> i32 {
     guard(|| {
@@ -120,7 +123,8 @@ pub unsafe extern "system" fn gr_value(game: i32, name: *const c_char, value: *m
 /// Every game has "legal_actions" and what the last step did: the cell indices "moved" (from, to,
 /// from, to, ...), "merged", "spawned", "locked" and "cleared_cells", and the rows "cleared_rows".
 /// Tetris adds "piece_cells", "landing_cells" and "next_piece_cells" (row, col, row, col, ...), where
-/// a row above the board is negative.
+/// a row above the board is negative. The preset guideline also has "piece_queue", the five previews.
+/// The preset research has only "piece_shape" (row, col, row, col, ...) of its own.
 #[unsafe(no_mangle)]
 pub unsafe extern "system" fn gr_list(
     game: i32,

@@ -163,6 +163,34 @@ static void plays_tetris(void) {
     CHECK(value(game, "is_over") == 1 && value(game, "piece") == -1);
 }
 
+static void plays_research_tetris(void) {
+    int32_t game = new_game("tetris(preset=research)");
+    CHECK(value(game, "piece") == 1);
+    LIST_IS(game, "piece_shape", 0, 2, 1, 0, 1, 1, 1, 2);
+    step(game, 7);
+    LIST_IS(game, "locked", 189, 197, 198, 199);
+    REFUSED(ARGUMENT, gr_value(game, "next_piece", &out.number));
+}
+
+static void plays_guideline_tetris(void) {
+    uint8_t cells[400] = {0};
+    int32_t game;
+    memcpy(cells + 390, "\1\1\1\0\0\0\1\1\1\1", 10);
+    game = from_board("tetris(preset=guideline,level=2)", cells, 40, 10);
+    /* Seed 0's first words take an L and an O from the bag. */
+    OK(gr_list(game, "piece_queue", out.items, ROOM, &out.length));
+    CHECK(value(game, "piece") == 1 && out.length == 5 && out.items[0] == 6);
+    CHECK(value(game, "held_piece") == -1 && value(game, "last_lock_rows") == -1);
+    /* The L drops 19 rows and clears one, at level 2. */
+    CHECK(step(game, 3) == 2 * 19 + 2 * 100);
+    CHECK(value(game, "lines") == 1 && value(game, "level") == 2 && value(game, "combo") == 1);
+    CHECK(value(game, "last_lock_rows") == 1 && value(game, "last_lock_spin") == 0);
+    CHECK(value(game, "last_lock_perfect") == 0 && value(game, "last_lock_back_to_back") == 0);
+    CHECK(value(game, "back_to_back") == 0 && value(game, "can_hold") == 1);
+    step(game, 6);
+    CHECK(value(game, "held_piece") == 6 && value(game, "can_hold") == 0);
+}
+
 static void plays_crossclear(void) {
     const uint8_t cells[] = {5, 0, 5};
     int32_t game = from_board("crossclear(grow=1)", cells, 1, 3);
@@ -524,6 +552,8 @@ int main(void) {
     plays_2048();
     plays_samegame();
     plays_tetris();
+    plays_research_tetris();
+    plays_guideline_tetris();
     plays_crossclear();
     copies_and_saves();
     buffers();

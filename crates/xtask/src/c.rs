@@ -7,11 +7,13 @@ use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
 
 /// The worked games that `bindings/c/tests/replay.c` is given.
-pub const VECTORS: [&str; 4] = [
+pub const VECTORS: [&str; 6] = [
     "vectors/2048.jsonl",
     "vectors/crossclear.jsonl",
     "vectors/samegame.jsonl",
     "vectors/tetris-basic.jsonl",
+    "vectors/tetris-guideline.jsonl",
+    "vectors/tetris-research.jsonl",
 ];
 
 const STRICT: [&str; 5] = ["-Wall", "-Wextra", "-pedantic", "-Werror", "-Iinclude"];
