@@ -8,6 +8,7 @@ use std::cell::Cell;
 use std::hint::black_box;
 
 use gridrules::batch::Settings;
+use gridrules::tetris::Piece;
 use gridrules::{AnyGame, Batch, Game, GameOf, Position, Rng};
 
 use self::specs::SPECS;
@@ -90,6 +91,21 @@ fn positions_are_searched_without_allocating() {
                 search(game);
             }
             AnyGame::Tetris(game) => search(game),
+            AnyGame::ResearchTetris(game) => {
+                for placement in game.position().placements().iter() {
+                    black_box(placement.afterstate());
+                }
+                search(game);
+            }
+            AnyGame::GuidelineTetris(game) => {
+                for piece in Piece::ALL {
+                    let position = game.position().with_queue(&[piece]).unwrap();
+                    for placement in position.placements().iter() {
+                        black_box(position.place(&placement, piece).unwrap());
+                    }
+                }
+                search(game);
+            }
             AnyGame::CrossClear(game) => search(game),
             _ => panic!("{spec} needs an arm here"),
         });

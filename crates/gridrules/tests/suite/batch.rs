@@ -2,6 +2,7 @@
 
 use gridrules::batch::{Buffers, Settings};
 use gridrules::{AnyGame, Batch, Board, ErrorKind, Game, Rng, Spec, tetris};
+use gridrules_reference::tetris::{guideline, research};
 use gridrules_reference::{self as reference, crossclear, samegame, twenty48};
 
 use crate::common::{assert_refused, below, make, snapshot, with_board, with_seed};
@@ -94,6 +95,8 @@ fn every_game_matches_the_plain_batch() {
         },
     );
     check_against_plain::<reference::tetris::basic::Tetris>("tetris", ());
+    check_against_plain::<research::Tetris>("tetris(preset=research)", Default::default());
+    check_against_plain::<guideline::Tetris>("tetris(preset=guideline)", Default::default());
     check_against_plain::<crossclear::CrossClear>("crossclear", Default::default());
 }
 
@@ -349,6 +352,25 @@ fn a_stuck_policy_is_truncated_after_a_thousand_steps() {
 }
 
 #[test]
+fn a_research_piece_that_clears_only_itself_is_an_idle_step() {
+    let spec = "tetris(preset=research,cols=4)";
+    let idle_once = settings(|settings| settings.max_idle_steps = Some(1));
+    let (mut batch, mut buffers) = start(spec, 50, &idle_once);
+    let is_i = |&piece: &u8| piece == tetris::Piece::I as u8;
+    let flat_i: Vec<bool> = buffers.states.iter().map(is_i).collect();
+    assert!(flat_i.contains(&true) && flat_i.contains(&false));
+    batch.step(&[0; 50], buffers.output()).unwrap();
+    assert_eq!(buffers.truncated, flat_i);
+    assert!(
+        buffers
+            .rewards
+            .iter()
+            .copied()
+            .eq(flat_i.into_iter().map(f64::from))
+    );
+}
+
+#[test]
 fn the_tetris_state_is_piece_turns_pivot_and_next_piece() {
     let (mut batch, mut buffers) = start("tetris", 1, &Settings::default());
     let plain = <reference::tetris::basic::Tetris as reference::Game>::deal((), SEED, 0);
@@ -369,6 +391,8 @@ fn threads_change_no_result() {
         "2048",
         "samegame(rows=4,cols=4)",
         "tetris",
+        "tetris(preset=research,rows=5)",
+        "tetris(preset=guideline)",
         "crossclear(rows=4,cols=5)",
     ] {
         let rng = &mut Rng::new(0, 0);

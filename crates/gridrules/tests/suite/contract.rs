@@ -284,7 +284,7 @@ fn the_picture_has_a_line_for_each_row_and_colour_only_on_request() {
         assert!(!plain.contains('\x1b') && coloured.contains('\x1b'));
         let lines: Vec<&str> = plain.lines().collect();
         let (figures, rows) = lines.split_last().unwrap();
-        assert_eq!(rows.len(), game.rows());
+        assert_eq!(rows.len(), game.rows() - game.hidden_rows());
         assert!(
             rows.iter()
                 .all(|row| row.split_whitespace().count() == game.cols())

@@ -3,107 +3,20 @@
 use std::ops::RangeInclusive;
 
 use gridrules::tetris::{DROP, LEFT, Piece, RIGHT, ROTATE};
-use gridrules::{
-    Board, CrossClear, Game, Game2048, GameOf, Input, Options, Position, Rng, SameGame, Tetris,
-};
+use gridrules::{Board, CrossClear, Game, Game2048, Options, Position, Rng, SameGame, Tetris};
 use gridrules_reference::Game as Reference;
 use gridrules_reference::tetris::basic;
 use gridrules_reference::vectors::Snapshot;
 use gridrules_reference::{crossclear, samegame, twenty48};
 use proptest::prelude::{any, proptest};
 
-use crate::common::{below, play, random_input, seeded, snapshot, tetris_with};
-
-/// A game and its reference, which get the same inputs.
-struct Pair<P: Position, R> {
-    game: GameOf<P>,
-    reference: R,
-}
-
-impl<P: Position, R: Reference> Pair<P, R> {
-    fn new(options: Options, plain: R::Options, board: Option<Board>, rng: &mut Rng) -> Self {
-        let mut wide = || u64::from(rng.below(u32::MAX)) << rng.below(33);
-        let (seed, episode) = (wide(), wide());
-        let options = options.seed(seed).episode(episode);
-        let (reference, options) = match board {
-            Some(board) => (
-                R::from_board(plain, board.cells(), seed, episode),
-                options.board(board),
-            ),
-            None => (R::deal(plain, seed, episode), options),
-        };
-        let pair = Self {
-            game: GameOf::new(&options).unwrap(),
-            reference,
-        };
-        pair.compare();
-        pair
-    }
-
-    fn compare(&self) {
-        let Self { game, reference } = self;
-        assert_eq!(
-            snapshot(game),
-            Snapshot::of(reference),
-            "{}\n{game}",
-            game.spec()
-        );
-        assert_eq!(game.is_won(), reference.is_won());
-        let mut picture = vec![0; reference.board().len()];
-        reference.write_observation(&mut picture);
-        assert_eq!(game.picture().cells(), picture);
-    }
-
-    fn apply(&mut self, input: Input) {
-        let expected = match input {
-            Input::Step(action) => self.reference.step(action).unwrap_or(0),
-            Input::Advance(ms) => self.reference.advance(ms),
-            Input::Reseed { seed, episode } => {
-                self.reference.reseed(seed, episode);
-                0
-            }
-            _ => unreachable!("only Cross Clear has levels"),
-        };
-        assert_eq!(input.apply(&mut self.game), Ok(expected), "{input:?}");
-        self.compare();
-    }
-
-    /// Plays up to `most` inputs, and calls `check` at the start and after each.
-    fn play_checking(&mut self, most: usize, rng: &mut Rng, check: impl Fn(&GameOf<P>, &R)) {
-        check(&self.game, &self.reference);
-        for _ in 0..most {
-            let was_over = self.game.is_over();
-            self.apply(random_input(&self.game, rng));
-            check(&self.game, &self.reference);
-            if was_over {
-                break;
-            }
-        }
-    }
-
-    fn play(&mut self, most: usize, rng: &mut Rng) {
-        self.play_checking(most, rng, |_, _| ());
-    }
-}
+use crate::common::{below, play, scattered, seeded, snapshot, sorted, tetris_with};
+use crate::pair::Pair;
 
 fn sizes(sides: RangeInclusive<usize>) -> impl Iterator<Item = (usize, usize)> {
     sides
         .clone()
         .flat_map(move |rows| sides.clone().map(move |cols| (rows, cols)))
-}
-
-/// Cells among `values`, with a random share of them empty.
-fn scattered(count: usize, values: RangeInclusive<u8>, rng: &mut Rng) -> Vec<u8> {
-    let empty_tenths = rng.below(10);
-    let cell = |_| {
-        let value = values.start() + below(rng, values.len()) as u8;
-        if rng.below(10) < empty_tenths {
-            0
-        } else {
-            value
-        }
-    };
-    (0..count).map(cell).collect()
 }
 
 /// One to four neighbouring values up to `max`, so that equal ones meet often.
@@ -206,10 +119,6 @@ fn check_crossclear(rows: usize, cols: usize, colors: usize, most: usize, rng: &
 }
 
 fn check_pieces(game: &Tetris, reference: &basic::Tetris) {
-    let sorted = |mut cells: [(i32, i32); 4]| {
-        cells.sort_unstable();
-        cells
-    };
     let falling = game.position().falling();
     assert_eq!(
         falling.map(|falling| falling.piece as u8),

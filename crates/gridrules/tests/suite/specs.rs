@@ -8,6 +8,10 @@ pub const SPECS: &[&str] = &[
     "samegame(preset=standard)",
     "samegame(preset=standard,rows=3,cols=18,colors=2)",
     "tetris",
+    "tetris(preset=research)",
+    "tetris(preset=research,rows=6,cols=4)",
+    "tetris(preset=guideline)",
+    "tetris(preset=guideline,level=14)",
     "crossclear",
     "crossclear(rows=4,cols=5,colors=2,level=19,grow=2)",
 ];

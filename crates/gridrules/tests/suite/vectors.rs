@@ -61,3 +61,13 @@ fn crossclear() {
 fn tetris_basic() {
     replay("tetris-basic");
 }
+
+#[test]
+fn tetris_research() {
+    replay("tetris-research");
+}
+
+#[test]
+fn tetris_guideline() {
+    replay("tetris-guideline");
+}

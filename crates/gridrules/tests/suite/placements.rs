@@ -1,0 +1,210 @@
+//! The placement search of Tetris `guideline`, against the key-by-key search and known counts.
+
+use gridrules::tetris::{
+    DROP, GuidelinePosition, GuidelineTetris, LEFT, Piece, RIGHT, ROTATE, ROTATE_CLOCKWISE,
+    SOFT_DROP, Spin,
+};
+use gridrules::{Board, ErrorKind, Game, Input, Options, Position, Rng};
+use gridrules_reference::tetris::guideline as plain;
+
+use crate::common::{assert_refused, below, play, rough_board, sorted, stack};
+use crate::guideline::{GuidelinePair, pair, start};
+use crate::pair::Pair;
+
+/// Loose cells from row `top` down, which make overhangs and slots, with room to spawn.
+fn rubble(top: usize, rng: &mut Rng) -> Board {
+    let filled_percent = 15 + rng.below(40);
+    let mut rows = [[0; 10]; 40];
+    for row in &mut rows[top..] {
+        row.fill_with(|| (rng.below(100) < filled_percent).into());
+        row[below(rng, 10)] = 0;
+    }
+    rows[18..20].iter_mut().for_each(|row| row[3..7].fill(0));
+    Board::from_rows(rows).unwrap()
+}
+
+fn check_search(Pair { game, reference }: &GuidelinePair) {
+    let placements = game.position().placements();
+    let mut found: Vec<_> = placements
+        .iter()
+        .map(|placement| (placement.cells(), placement.spin() as u8))
+        .collect();
+    let mut expected = Vec::new();
+    if let Some(piece) = reference.falling {
+        plain::for_each_placement(reference.cells(), piece, |placed| {
+            expected.push((sorted(placed.cells()), placed.spin as u8));
+        });
+    }
+    found.sort_unstable();
+    expected.sort_unstable();
+    assert_eq!(found, expected, "in\n{game}");
+    assert_eq!(
+        (placements.len(), placements.is_empty()),
+        (found.len(), game.is_over())
+    );
+
+    let mut by_cells: Vec<_> = placements
+        .ignoring_spin()
+        .iter()
+        .map(|placement| placement.cells())
+        .collect();
+    by_cells.sort_unstable();
+    expected.dedup_by_key(|&mut (cells, _)| cells);
+    assert!(
+        by_cells
+            .into_iter()
+            .eq(expected.into_iter().map(|(cells, _)| cells))
+    );
+}
+
+/// Plays each placement by its keys and by `place`, and counts the placements by spin.
+fn check_keys(game: &GuidelineTetris, by_spin: &mut [usize; 3]) {
+    let position = game.position();
+    for placement in position.placements().iter() {
+        let keys = position.keys(&placement).unwrap();
+        let (&last, steering) = keys.split_last().unwrap();
+        assert_eq!(last, DROP);
+        let mut played = game.clone();
+        play(&mut played, steering);
+        assert_eq!(played.board(), game.board());
+        let falling = played.position().falling().unwrap();
+        assert_eq!(
+            (falling.piece, falling.landing),
+            (placement.piece(), placement.cells())
+        );
+
+        let drop_points = 2 * i64::from(falling.landing[0].0 - falling.cells[0].0);
+        let lock_points = play(&mut played, &[DROP]) - drop_points;
+        let after = *played.position();
+        assert_eq!(after.last_lock().unwrap().spin, placement.spin());
+        assert_eq!(
+            position.place(&placement, after.queue()[4]),
+            Ok((after, lock_points))
+        );
+        by_spin[placement.spin() as usize] += 1;
+    }
+}
+
+#[test]
+fn the_search_matches_the_plain_one_and_keys_play_each_placement() {
+    let rng = &mut Rng::new(0, 0);
+    let mut by_spin = [0; 3];
+    for round in 0..1500 {
+        let top = below(rng, 40);
+        let board = match round % 3 {
+            0 => rough_board(40, 10, top.max(20), rng),
+            _ => rubble(top, rng),
+        };
+        let mut pair = pair(1, Some(board), rng);
+        // The search also starts from mid-fall, from rest, and right after a rotation.
+        for stop in 0..6 {
+            check_search(&pair);
+            if stop == round % 12 {
+                check_keys(&pair.game, &mut by_spin);
+            }
+            for _ in 0..rng.below(12) {
+                pair.apply(Input::Step(
+                    [LEFT, RIGHT, SOFT_DROP, SOFT_DROP][below(rng, 4)],
+                ));
+            }
+            pair.apply(Input::Step(
+                [ROTATE, ROTATE_CLOCKWISE, SOFT_DROP][below(rng, 3)],
+            ));
+        }
+    }
+    assert!(by_spin.iter().all(|&count| count > 20), "{by_spin:?}");
+}
+
+#[test]
+fn a_t_that_has_just_spun_keeps_its_spin_in_the_search() {
+    let rng = &mut Rng::new(1, 0);
+    let mut by_spin = [0; 3];
+    for _ in 0..1000 {
+        let mut pair = pair(1, Some(rubble(15 + below(rng, 20), rng)), rng);
+        let position = *pair.game.position();
+        let placements = position.placements();
+        let spun = placements
+            .iter()
+            .filter(|placement| placement.spin() != Spin::None);
+        if let Some(placement) = spun.last() {
+            for key in position.keys(&placement).unwrap() {
+                if key == DROP {
+                    check_keys(&pair.game, &mut by_spin);
+                }
+                pair.apply(Input::Step(key));
+                check_search(&pair);
+            }
+        }
+    }
+    assert!(by_spin.iter().all(|&count| count > 20), "{by_spin:?}");
+}
+
+fn perft(position: &GuidelinePosition, depth: usize) -> usize {
+    let placements = position.placements().ignoring_spin();
+    if depth == 1 {
+        return placements.len();
+    }
+    placements
+        .iter()
+        .map(|placement| perft(&position.place(&placement, Piece::I).unwrap().0, depth - 1))
+        .sum()
+}
+
+/// IOLJSZ is the output of Kixenon's cobra-movegen (commit 40bea9e). The others come from an
+/// independent counter that agrees with that program.
+#[test]
+fn perft_gives_the_known_counts() {
+    use Piece::{I, J, L, O, S, T, Z};
+    let counts: [(&[Piece], usize); 15] = [
+        (&[I], 17),
+        (&[I; 2], 289),
+        (&[I; 3], 5069),
+        (&[I; 4], 92_025),
+        (&[I; 5], 1_725_571),
+        (&[I, O], 153),
+        (&[I, O, L], 5266),
+        (&[I, O, L, J], 188_374),
+        (&[I, O, L, J, S], 3_497_187),
+        (&[I, O, L, J, S, Z], 67_002_200),
+        (&[T], 34),
+        (&[T, I], 600),
+        (&[T, I, O], 5578),
+        (&[T, I, O, L], 201_082),
+        (&[T, I, O, L, J], 7_451_934),
+    ];
+    let game = GuidelineTetris::new(&Options::new()).unwrap();
+    for (queue, count) in counts {
+        let position = game.position().with_queue(queue).unwrap();
+        assert_eq!(perft(&position, queue.len()), count, "{queue:?}");
+    }
+}
+
+#[test]
+fn foreign_placements_and_bad_queues_are_refused() {
+    let empty = *start(Piece::O, &[".........."]).position();
+    let placement = empty
+        .placements()
+        .iter()
+        .min_by_key(|placement| placement.cells())
+        .unwrap();
+    let blocked = *start(Piece::O, &["X........."]).position();
+    for position in [blocked, empty.with_queue(&[Piece::T]).unwrap()] {
+        assert_eq!(position.keys(&placement), None);
+        assert_refused(
+            position.place(&placement, Piece::I),
+            ErrorKind::Action,
+            "no such placement",
+        );
+    }
+    for queue in [&[][..], &[Piece::I; 7]] {
+        assert_refused(empty.with_queue(queue), ErrorKind::Action, "1 to 6 pieces");
+    }
+    let full = Options::new().board(stack(40, &["XXXXXXXXX."; 40]));
+    let over = *GuidelineTetris::new(&full).unwrap().position();
+    assert!(over.is_over() && over.placements().is_empty());
+    assert_refused(
+        over.with_queue(&[Piece::O]),
+        ErrorKind::State,
+        "the game is over",
+    );
+}
