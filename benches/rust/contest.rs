@@ -79,6 +79,35 @@ impl Contests {
         }
     }
 
+    /// For work too long to repeat: the sides take each part once, in turn. It runs only when named,
+    /// as in `cargo bench -- perft`.
+    #[allow(dead_code, reason = "not every benchmark program has such work")]
+    pub fn run_once<P, T: PartialEq + Debug>(
+        &mut self,
+        work: Work<'_>,
+        parts: &[P],
+        plain: impl Fn(&P) -> T,
+        tuned: impl Fn(&P) -> T,
+    ) {
+        if !std::env::args().any(|argument| argument == work.group) {
+            return;
+        }
+        let mut times = [0.0; 2];
+        for part in parts {
+            let start = Instant::now();
+            let expected = plain(part);
+            let middle = Instant::now();
+            assert_eq!(tuned(part), expected);
+            times[0] += (middle - start).as_nanos() as f64 / work.count as f64;
+            times[1] += middle.elapsed().as_nanos() as f64 / work.count as f64;
+        }
+        self.rows.push(Row {
+            name: format!("{}, {}", work.group, work.case),
+            unit: work.unit,
+            times,
+        });
+    }
+
     /// Returns whether criterion's filter let this benchmark run.
     fn measure(
         &mut self,

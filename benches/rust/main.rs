@@ -4,6 +4,7 @@ mod batches;
 mod contest;
 mod games;
 mod kernels;
+mod placements;
 
 fn main() {
     let mut contests = contest::Contests::new(["plain", "tuned"]);
@@ -13,5 +14,7 @@ fn main() {
     kernels::cross_scan(&mut contests);
     games::random_games(&mut contests);
     batches::batches(&mut contests);
+    placements::features(&mut contests);
+    placements::perft(&mut contests);
     contests.print_table();
 }

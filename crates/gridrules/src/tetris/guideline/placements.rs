@@ -155,12 +155,20 @@ impl Placements {
     #[inline]
     #[must_use]
     pub fn ignoring_spin(mut self) -> Self {
+        if self.spins.is_some() {
+            self.merge_spins();
+        }
+        self
+    }
+
+    // Inlined, this makes the caller hold the whole value as separate words.
+    #[inline(never)]
+    fn merge_spins(&mut self) {
         if let Some([minis, fulls]) = &self.spins {
             for (turns, plain) in self.plain.iter_mut().enumerate() {
                 *plain = *plain | minis[turns] | fulls[turns];
             }
-            self.spins = None;
         }
-        self
+        self.spins = None;
     }
 }
