@@ -107,17 +107,26 @@ impl ActionSet {
     pub fn choose(&self, rng: &mut Rng) -> Option<usize> {
         kernel::vectorised(
             #[inline(always)]
-            || match self.count() {
-                0 => None,
-                count => Some(self.select(rng.below(count))),
-            },
+            || self.draw(rng),
         )
+    }
+
+    /// [`Self::choose`], for a caller that has chosen the kernel.
+    #[inline(always)]
+    pub(crate) fn draw(&self, rng: &mut Rng) -> Option<usize> {
+        match self.count() {
+            0 => None,
+            count => Some(self.select(rng.below(count))),
+        }
     }
 
     /// The action with `rank` lower ones. A random rank defeats branch prediction, so nothing
     /// here branches on it.
     #[inline(always)]
     fn select(&self, rank: u32) -> usize {
+        if self.used == 1 && self.words[0] < 256 {
+            return BIT_PLACES[self.words[0] as usize][rank as usize % 8].into();
+        }
         let (mut index, mut skipped, mut seen) = (0, 0, 0);
         for word in &self.words[..self.used - 1] {
             seen += word.count_ones();

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::batch::{Settings, Slots, SlotsOf};
+use crate::batch::{Settings, Slots, SlotsOf, Start};
 use crate::error::{bail, quoted};
 use crate::game::Sealed;
 use crate::options::choose_preset;
@@ -117,7 +117,7 @@ pub(crate) struct Entry {
     presets: &'static [&'static str],
     new: fn(&Spec) -> Result<AnyGame>,
     load: fn(Save) -> Result<AnyGame>,
-    pub(crate) slots: fn(&Spec, usize, &Settings) -> Result<Box<dyn Slots>>,
+    pub(crate) slots: fn(&Spec, Start, &Settings) -> Result<Box<dyn Slots>>,
 }
 
 impl Entry {
@@ -132,8 +132,8 @@ impl Entry {
             presets: P::PRESETS,
             new: |spec| GameOf::<P>::new(&spec.options).map(Into::into),
             load: |save| save.into_game::<P>().map(Into::into),
-            slots: |spec, size, settings| {
-                Ok(Box::new(SlotsOf::<P>::new(&spec.options, size, settings)?))
+            slots: |spec, start, settings| {
+                Ok(Box::new(SlotsOf::<P>::new(&spec.options, start, settings)?))
             },
         }
     }

@@ -43,6 +43,16 @@ impl Rng {
         Self::at(Owner::Player, seed, stream, 0)
     }
 
+    /// The generator that [`Self::position`] describes.
+    pub fn resume(seed: u64, stream: u64, drawn: u64) -> Self {
+        Self::at(Owner::Player, seed, stream, drawn)
+    }
+
+    /// Its whole state: the seed, the stream and the number of draws so far.
+    pub fn position(&self) -> (u64, u64, u64) {
+        (self.seed, self.stream, self.drawn)
+    }
+
     /// A game's generator, after `drawn` draws.
     pub(crate) fn for_game(seed: u64, episode: u64, drawn: u64) -> Self {
         Self::at(Owner::Game, seed, episode, drawn)

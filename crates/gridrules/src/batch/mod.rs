@@ -2,12 +2,15 @@
 
 mod output;
 mod slots;
+mod step;
+mod stored;
 mod threads;
 
 use std::fmt::{self, Display};
 
 pub use self::output::{Buffers, Layout, Output};
-pub(crate) use self::slots::{PART, Slot, Slots, SlotsOf, play_each, prefetch_ahead, step_each};
+pub(crate) use self::slots::{Slot, Slots, SlotsOf, Start};
+pub(crate) use self::step::{PART, play_each, prefetch_ahead, step_each};
 use self::threads::Threads;
 use crate::error::{bail, ensure};
 use crate::games::Entry;
@@ -106,6 +109,11 @@ impl Batch {
 
     /// Makes `size` slots and deals each. The spec's episode must be 0.
     pub fn new(spec: &Spec, size: usize, settings: &Settings) -> Result<Self> {
+        Self::start(spec, Start::Deal(size), settings)
+    }
+
+    fn start(spec: &Spec, start: Start, settings: &Settings) -> Result<Self> {
+        let size = start.size();
         ensure!(
             (1..=Self::MAX_SIZE).contains(&size),
             Batch,
@@ -113,7 +121,7 @@ impl Batch {
             Self::MAX_SIZE
         );
         settings.check()?;
-        Ok(Self::of((Entry::find(spec)?.slots)(spec, size, settings)?))
+        Ok(Self::of((Entry::find(spec)?.slots)(spec, start, settings)?))
     }
 
     fn of(slots: Box<dyn Slots>) -> Self {
@@ -129,6 +137,16 @@ impl Batch {
     /// The number of slots.
     pub fn size(&self) -> usize {
         self.actions.len()
+    }
+
+    /// The game's name and options, with the board if one was given, but no seed.
+    pub fn spec(&self) -> Spec {
+        self.slots.spec()
+    }
+
+    /// The settings that it was made with.
+    pub fn settings(&self) -> &Settings {
+        self.slots.settings()
     }
 
     /// The shapes and bounds of one slot's outputs.

@@ -45,6 +45,7 @@ impl Threads {
         parts: impl Iterator<Item = T> + Send,
         work: impl Fn(T) -> Result<()> + Sync,
     ) -> Result<()> {
+        use std::sync::atomic::{AtomicUsize, Ordering};
         use std::sync::{Mutex, PoisonError};
 
         if threads == 1 {
@@ -64,9 +65,19 @@ impl Threads {
                 }
             }
         };
+        let busy_helpers = AtomicUsize::new(threads - 1);
         self.pool()?.in_place_scope(|scope| {
-            (1..threads).for_each(|_| scope.spawn(|_| drain()));
+            for _ in 1..threads {
+                scope.spawn(|_| {
+                    drain();
+                    busy_helpers.fetch_sub(1, Ordering::Relaxed);
+                });
+            }
             drain();
+            // The scope would sleep until the last part is done, and waking costs more than a part.
+            for _ in (0..1000).take_while(|_| busy_helpers.load(Ordering::Relaxed) > 0) {
+                std::thread::yield_now();
+            }
         });
         let errors = errors.into_inner().unwrap_or_else(PoisonError::into_inner);
         errors

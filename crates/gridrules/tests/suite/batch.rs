@@ -521,3 +521,55 @@ fn bad_calls_move_no_slot() {
     }
     assert_eq!((games(&batch), buffers), before);
 }
+
+#[test]
+fn a_loaded_batch_goes_on_as_the_saved_one() {
+    let mut settings = Settings::default();
+    (
+        settings.step_ms,
+        settings.max_episode_steps,
+        settings.max_idle_steps,
+    ) = (130, Some(37), Some(5));
+    let given =
+        gridrules::Options::new().board(gridrules::Board::from_rows([[30, 1], [0, 2]]).unwrap());
+    let specs = crate::specs::SPECS.iter().map(|spec| spec.parse().unwrap());
+    for spec in specs.chain([gridrules::Spec::new("2048", given)]) {
+        let mut batch = Batch::new(&spec, 9, &settings).unwrap();
+        let (mut expected, mut found) = (batch.buffers(), batch.buffers());
+        let (mut rng, mut actions) = (gridrules::Rng::new(3, 0), [0; 9]);
+        let mut loaded = batch.clone();
+        for step in 0..90 {
+            if step % 7 == 0 {
+                let text = batch.save().unwrap();
+                loaded = Batch::load(&text).unwrap();
+                assert_eq!(
+                    (loaded.save().unwrap(), loaded.layout()),
+                    (text, batch.layout())
+                );
+            }
+            batch.random_actions(&mut rng, &mut actions).unwrap();
+            batch.step(&actions, expected.output()).unwrap();
+            loaded.step(&actions, found.output()).unwrap();
+            assert_eq!(found, expected, "{spec} at step {step}");
+        }
+    }
+}
+
+#[test]
+fn a_broken_saved_batch_is_refused_for_its_cause() {
+    let text = Batch::new(&"2048".parse().unwrap(), 2, &Settings::default())
+        .unwrap()
+        .save()
+        .unwrap();
+    for (from, to, cause) in [
+        (r#""version":1"#, r#""version":2"#, "later release"),
+        (r#""threads":1"#, r#""threads":0"#, "threads"),
+        (r#""score":0"#, r#""score":3"#, "slot 0"),
+        (r#""rows":4"#, r#""rows":5"#, "rows is 5"),
+    ] {
+        let error = Batch::load(&text.replace(from, to))
+            .unwrap_err()
+            .to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}

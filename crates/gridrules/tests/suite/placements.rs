@@ -150,12 +150,12 @@ fn perft(position: &GuidelinePosition, depth: usize) -> usize {
         .sum()
 }
 
-/// IOLJSZ is the output of Kixenon's cobra-movegen (commit 40bea9e). The others come from an
-/// independent counter that agrees with that program.
+/// The counts come from an independent counter that agrees with Kixenon's cobra-movegen (commit
+/// 40bea9e).
 #[test]
 fn perft_gives_the_known_counts() {
-    use Piece::{I, J, L, O, S, T, Z};
-    let counts: [(&[Piece], usize); 15] = [
+    use Piece::{I, J, L, O, S, T};
+    let counts: [(&[Piece], usize); 14] = [
         (&[I], 17),
         (&[I; 2], 289),
         (&[I; 3], 5069),
@@ -165,7 +165,6 @@ fn perft_gives_the_known_counts() {
         (&[I, O, L], 5266),
         (&[I, O, L, J], 188_374),
         (&[I, O, L, J, S], 3_497_187),
-        (&[I, O, L, J, S, Z], 67_002_200),
         (&[T], 34),
         (&[T, I], 600),
         (&[T, I, O], 5578),

@@ -1,0 +1,97 @@
+//! A batch as versioned JSON. `docs/formats.md` describes the format.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Batch, Settings, Start};
+use crate::save::{Format, SavedOptions, SavedState, to_json};
+use crate::{Board, ErrorKind, Result, Spec};
+
+const FORMAT: Format = Format {
+    name: "gridrules-batch",
+    version: 1,
+    what: "saved batch",
+    max_bytes: 512 << 20,
+};
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SavedBatch {
+    format: String,
+    version: u64,
+    game: String,
+    options: SavedOptions,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    board: Option<Board>,
+    threads: usize,
+    step_ms: u64,
+    max_episode_steps: Option<u32>,
+    max_idle_steps: Option<u32>,
+    slots: Vec<SavedSlot>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SavedSlot {
+    pub(super) state: SavedState,
+    pub(super) steps: u32,
+    pub(super) idle_steps: u32,
+    pub(super) ended: bool,
+}
+
+impl Batch {
+    /// The whole batch as versioned JSON. One past the 512 MiB that [`Self::load`] reads is an error.
+    ///
+    /// ```
+    /// use gridrules::batch::{Batch, Settings};
+    ///
+    /// let mut batch = Batch::new(&"tetris(seed=7)".parse()?, 8, &Settings::default())?;
+    /// let mut buffers = batch.buffers();
+    /// batch.step(&[gridrules::tetris::DROP; 8], buffers.output())?;
+    /// assert_eq!(Batch::load(&batch.save()?)?.game(5)?, batch.game(5)?);
+    /// # Ok::<(), gridrules::Error>(())
+    /// ```
+    pub fn save(&self) -> Result<String> {
+        let Spec { name, options } = self.spec();
+        let Settings {
+            threads,
+            step_ms,
+            max_episode_steps,
+            max_idle_steps,
+        } = *self.settings();
+        let text = to_json(&SavedBatch {
+            format: FORMAT.name.to_owned(),
+            version: FORMAT.version,
+            game: name,
+            options: SavedOptions::of(&options),
+            board: options.board,
+            threads,
+            step_ms,
+            max_episode_steps,
+            max_idle_steps,
+            slots: self.slots.save(),
+        });
+        FORMAT.check_size(&text)?;
+        Ok(text)
+    }
+
+    /// Reads what [`Self::save`] wrote. The batch goes on exactly as the saved one would.
+    pub fn load(text: &str) -> Result<Self> {
+        let saved: SavedBatch = FORMAT.read(text)?;
+        let SavedBatch {
+            threads,
+            step_ms,
+            max_episode_steps,
+            max_idle_steps,
+            ..
+        } = saved;
+        let settings = Settings {
+            threads,
+            step_ms,
+            max_episode_steps,
+            max_idle_steps,
+        };
+        let spec = Spec::new(&saved.game, saved.options.with_board(saved.board));
+        Self::start(&spec, Start::Saved(saved.slots), &settings)
+            .map_err(|error| error.within(ErrorKind::Save, "the saved batch is not valid"))
+    }
+}
