@@ -188,7 +188,6 @@ impl AnyGame {
 macro_rules! forward {
     ($($(#[$doc:meta])* $vis:vis fn $name:ident($($arg:ident: $type:ty),*) -> $output:ty;)*) => {$(
         $(#[$doc])*
-        #[inline]
         $vis fn $name(&self, $($arg: $type),*) -> $output {
             each!(self, inner => inner.$name($($arg),*))
         }

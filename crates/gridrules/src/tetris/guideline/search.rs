@@ -9,7 +9,8 @@ use crate::tetris::Piece;
 impl GuidelinePosition {
     /// Every resting place that shifts, rotations and soft drops reach, once for each distinct cells
     /// and spin. Hold is not included. See [`GuidelineTetris`](super::GuidelineTetris) for an example.
-    #[inline]
+    // Not inlined, or each crate that calls it would compile all seven searches again.
+    #[inline(never)]
     pub fn placements(&self) -> Placements {
         let mut placements = Placements::none(self.pose.piece);
         // With the piece known, its cells and kicks are constants in each copy of the search.

@@ -62,7 +62,6 @@ impl<'a> Deref for ResearchPlacements<'a> {
 
 impl ResearchPosition {
     /// Every legal action, in ascending order, with its rows cleared, features and afterstate.
-    #[inline]
     pub fn placements(&self) -> ResearchPlacements<'_> {
         let blank = ResearchPlacement {
             position: self,
