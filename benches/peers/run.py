@@ -1,0 +1,56 @@
+"""Install the peers in an environment of their own, and time gridrules beside them.
+
+Needs Linux and Python 3.11 or later. Other options go to compare.py: --rounds and --steps.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+ENVIRONMENT = ROOT / "target" / "peers"
+PYTHON = ENVIRONMENT / "bin" / "python"
+PINS = HERE / "requirements.txt"
+ENVPOOL = "envpool==1.2.5"
+
+
+def install(*arguments: str | Path, check: bool = True) -> None:
+    """Run pip, leaving standard output to the table."""
+    command = [PYTHON, "-m", "pip", "install", "--quiet", "--constraint", PINS, *arguments]
+    subprocess.run(command, stdout=sys.stderr, check=check)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--package",
+        type=Path,
+        metavar="DIRECTORY",
+        help="import an already built gridrules from this directory instead of building it",
+    )
+    arguments, for_compare = parser.parse_known_args()
+    if arguments.package and not (arguments.package / "gridrules").is_dir():
+        parser.error(f"{arguments.package} holds no directory named gridrules")
+
+    if not PYTHON.exists():
+        venv.create(ENVIRONMENT, with_pip=True)
+    install("--requirement", PINS)
+    # EnvPool has wheels for few platforms. Without it, its rows say so.
+    install("--only-binary", ":all:", ENVPOOL, check=False)
+    variables = os.environ | {"JAX_PLATFORMS": "cpu"}
+    if arguments.package:
+        variables["PYTHONPATH"] = str(arguments.package.resolve())
+    else:
+        install("--force-reinstall", "--no-deps", ROOT)
+
+    # The child inherits the core, and so does every thread that XLA or EnvPool starts in it.
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    return subprocess.run([PYTHON, HERE / "compare.py", *for_compare], env=variables).returncode
+
+
+if __name__ == "__main__":
+    sys.exit(main())
