@@ -10,6 +10,7 @@ def register_environments() -> None:
     for name, title in _Batch.titles():
         gymnasium.register(
             f"gridrules/{title}-v0",
+            entry_point="gridrules.env:Env",
             vector_entry_point="gridrules.vector:VectorEnv",
             kwargs={"game": name},
         )

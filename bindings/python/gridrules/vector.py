@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, SupportsIndex
 
 import gymnasium
 import numpy as np
@@ -11,7 +11,7 @@ from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from gridrules._native import _Batch
+from gridrules._native import Game, _Batch
 from gridrules._records import BatchAfterstates
 from gridrules._spaces import observation_space
 
@@ -38,9 +38,13 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         autoreset_mode: When a slot that has ended starts again.
         copy: If false, each call may overwrite the observations and masks that
             earlier calls returned.
-        render_mode: Must be ``None``.
+        one_hot: If true, a board is observed as planes of 0 and 1, one for each
+            value of a cell.
+        render_mode: ``"ansi"``, ``"rgb_array"`` or ``None``.
         **options: The game's options.
     """
+
+    metadata = {"render_modes": ["ansi", "rgb_array"], "render_fps": 8}  # noqa: RUF012
 
     def __init__(
         self,
@@ -53,11 +57,13 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         max_idle_steps: int | None = 1000,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         copy: bool = True,
-        render_mode: None = None,
+        one_hot: bool = False,
+        render_mode: str | None = None,
         **options: object,
     ) -> None:
-        if render_mode is not None:
-            raise ValueError(f"render_mode must be None, not {render_mode!r}")
+        render_modes = [*self.metadata["render_modes"], None]
+        if render_mode not in render_modes:
+            raise ValueError(f"render_mode must be one of {render_modes}, not {render_mode!r}")
         if isinstance(autoreset_mode, AutoresetMode):
             autoreset_mode = autoreset_mode.value
         self._batch = _Batch(
@@ -70,14 +76,15 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
             max_idle_steps=max_idle_steps,
             autoreset_mode=autoreset_mode,
             copy=copy,
+            one_hot=one_hot,
         )
-        self.metadata = {
-            "autoreset_mode": AutoresetMode(autoreset_mode),
-            "render_modes": [],
-        }
+        self.metadata = {**self.metadata, "autoreset_mode": AutoresetMode(autoreset_mode)}
+        self.render_mode = render_mode
         self.num_envs = self._batch.size
         shape, max_cell, state_max, num_actions = self._batch.layout
-        self.single_observation_space = observation_space(shape, max_cell, state_max)
+        self.single_observation_space = observation_space(
+            shape, max_cell, state_max, one_hot=one_hot
+        )
         self.single_action_space = Discrete(num_actions)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
@@ -114,6 +121,28 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
                 and autoreset is disabled.
         """
         return self._batch.step(actions)
+
+    def render(self) -> tuple[Any, ...] | None:
+        """Draw each slot: coloured text for ``ansi``, a picture for ``rgb_array``."""
+        if self.render_mode is None:
+            return None
+        games = map(self.game, range(self.num_envs))
+        if self.render_mode == "ansi":
+            return tuple(game.render(color=True) for game in games)
+        # Training that draws nothing need not load Pillow.
+        from gridrules._drawing import rgb_array
+
+        return tuple(map(rgb_array, games))
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Whether each slot's actions are legal, as in ``info["action_mask"]``."""
+        _, info = self._batch.observe()
+        masks: NDArray[np.bool_] = info["action_mask"]
+        return masks
+
+    def game(self, slot: SupportsIndex) -> Game:
+        """Copy a slot's game, with its generator. Playing the copy leaves the slot alone."""
+        return self._batch.game(slot)
 
     def random_actions(self, seed: int | None = None) -> NDArray[np.int64]:
         """Draw a legal action for each slot, or 0 where the game is over.

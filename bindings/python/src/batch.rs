@@ -5,11 +5,13 @@ use gridrules::{AnyGame, Rng};
 use numpy::{Element, PyArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList, PyTuple};
+use pyo3::types::{PyDict, PyList, PyTuple, PyType};
 
 use crate::batch_frame::Frames;
 use crate::batch_pool::Pool;
+use crate::classes::wrap;
 use crate::convert::{error, spec, unsigned};
+use crate::game::Game;
 use crate::{afterstates, batch_actions};
 
 pyo3::import_exception!(gymnasium.error, ResetNeeded);
@@ -23,23 +25,34 @@ enum Autoreset {
 }
 
 impl Autoreset {
-    fn named(name: &str) -> PyResult<Self> {
-        match name {
-            "NextStep" => Ok(Self::NextStep),
-            "SameStep" => Ok(Self::SameStep),
-            "Disabled" => Ok(Self::Disabled),
-            _ => Err(PyValueError::new_err(format!(
-                "autoreset_mode must be NextStep, SameStep or Disabled, not {name:?}"
-            ))),
+    fn name(self) -> &'static str {
+        match self {
+            Self::NextStep => "NextStep",
+            Self::SameStep => "SameStep",
+            Self::Disabled => "Disabled",
         }
     }
+
+    fn named(name: &str) -> PyResult<Self> {
+        let mut modes = [Self::NextStep, Self::SameStep, Self::Disabled].into_iter();
+        modes.find(|mode| mode.name() == name).ok_or_else(|| {
+            PyValueError::new_err(format!(
+                "autoreset_mode must be NextStep, SameStep or Disabled, not {name:?}"
+            ))
+        })
+    }
 }
+
+/// The arguments of [`Batch::restore`].
+type Pickled = (String, &'static str, bool, bool, bool, (u64, u64, u64));
 
 /// A batch of games that answers in Gymnasium's terms.
 #[pyclass(module = "gridrules._native", name = "_Batch")]
 pub struct Batch {
     batch: gridrules::Batch,
     autoreset: Autoreset,
+    copy: bool,
+    one_hot: bool,
     frames: Frames,
     /// Whether there has been a reset.
     #[pyo3(get)]
@@ -58,7 +71,7 @@ impl Batch {
     #[allow(clippy::too_many_arguments, reason = "they are Python keywords")]
     #[pyo3(signature = (
         game, options, *, num_envs, num_threads, step_ms, max_episode_steps, max_idle_steps,
-        autoreset_mode, copy
+        autoreset_mode, copy, one_hot
     ))]
     fn new(
         game: &str,
@@ -70,6 +83,7 @@ impl Batch {
         max_idle_steps: Option<&Bound<'_, PyAny>>,
         autoreset_mode: &str,
         copy: bool,
+        one_hot: bool,
     ) -> PyResult<Self> {
         let py = options.py();
         let spec = spec(game, Some(options))?;
@@ -94,17 +108,41 @@ impl Batch {
         let batch = py
             .detach(|| gridrules::Batch::new(&spec, size, &settings))
             .map_err(error)?;
+        Ok(Self::around(py, batch, autoreset, copy, one_hot))
+    }
+
+    /// Rebuilds a pickled batch. Pickles name this method and its arguments.
+    #[classmethod]
+    fn restore(
+        class: &Bound<'_, PyType>,
+        save: &str,
+        autoreset_mode: &str,
+        copy: bool,
+        one_hot: bool,
+        started: bool,
+        rng: (u64, u64, u64),
+    ) -> PyResult<Self> {
+        let py = class.py();
+        let autoreset = Autoreset::named(autoreset_mode)?;
+        let batch = py.detach(|| gridrules::Batch::load(save)).map_err(error)?;
+        let (seed, stream, drawn) = rng;
         Ok(Self {
-            frames: Frames::new(py, *batch.layout(), size, copy),
-            batch,
-            autoreset,
-            started: false,
-            ended: vec![false; size],
-            actions: Vec::with_capacity(size),
-            rng: Rng::new(0, 0),
-            drawn: vec![0; size],
-            random_actions: Pool::new(py, &[size]),
+            started,
+            rng: Rng::resume(seed, stream, drawn),
+            ..Self::around(py, batch, autoreset, copy, one_hot)
         })
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, Pickled)> {
+        let pickled = (
+            py.detach(|| self.batch.save()).map_err(error)?,
+            self.autoreset.name(),
+            self.copy,
+            self.one_hot,
+            self.started,
+            self.rng.position(),
+        );
+        Ok((py.get_type::<Self>().getattr("restore")?, pickled))
     }
 
     /// Each game's name in a spec, with its name in a Gymnasium id.
@@ -159,9 +197,20 @@ impl Batch {
             self.batch.reset(&chosen, output)
         })
         .map_err(error)?;
+        drop(frame);
+        self.started = true;
+        self.observe(py)
+    }
+
+    /// The observations and info of the slots as they stand.
+    fn observe<'py>(
+        &mut self,
+        py: Python<'py>,
+    ) -> PyResult<(Bound<'py, PyAny>, Bound<'py, PyAny>)> {
+        self.check_started()?;
+        let mut frame = self.frames.lend(py);
         let output = frame.output();
         py.detach(|| self.batch.observe(output)).map_err(error)?;
-        self.started = true;
         let [observations, .., info] = frame.finish()?;
         Ok((observations, info))
     }
@@ -207,6 +256,13 @@ impl Batch {
         Ok(actions.finish())
     }
 
+    /// A copy of a slot's game.
+    fn game<'py>(&self, slot: &Bound<'py, PyAny>) -> PyResult<Bound<'py, Game>> {
+        self.check_started()?;
+        let game = self.batch.game(unsigned("slot", slot)?).map_err(error)?;
+        wrap(slot.py(), game.into())
+    }
+
     /// Every placement of each slot of `research` Tetris.
     fn afterstates<'py>(&self, py: Python<'py>, boards: bool) -> PyResult<Bound<'py, PyAny>> {
         self.check_started()?;
@@ -230,6 +286,29 @@ impl Batch {
 }
 
 impl Batch {
+    fn around(
+        py: Python<'_>,
+        batch: gridrules::Batch,
+        autoreset: Autoreset,
+        copy: bool,
+        one_hot: bool,
+    ) -> Self {
+        let size = batch.size();
+        Self {
+            frames: Frames::new(py, *batch.layout(), size, copy, one_hot),
+            ended: batch.progress().map(|slot| slot.ended).collect(),
+            batch,
+            autoreset,
+            copy,
+            one_hot,
+            started: false,
+            actions: Vec::with_capacity(size),
+            rng: Rng::new(0, 0),
+            drawn: vec![0; size],
+            random_actions: Pool::new(py, &[size]),
+        }
+    }
+
     /// The seed and episode that each slot starts from, or none where it deals its next game.
     fn starts(&self, seed: &Bound<'_, PyAny>) -> PyResult<Vec<Option<(u64, u64)>>> {
         let size = self.batch.size();

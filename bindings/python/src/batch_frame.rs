@@ -2,11 +2,12 @@
 
 use gridrules::batch::{Layout, Output};
 use numpy::prelude::*;
-use numpy::{PyArray1, PyArray2};
+use numpy::{PyArray1, PyArray2, PyArray3};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use crate::batch_planes;
 use crate::batch_pool::{Lent, Pool};
 
 type Object<'py> = Bound<'py, PyAny>;
@@ -15,6 +16,7 @@ type Object<'py> = Bound<'py, PyAny>;
 pub struct Frames {
     layout: Layout,
     boards: Pool<u8>,
+    planes: Option<Pool<u8>>,
     states: Option<Pool<u8>>,
     masks: Pool<bool>,
     has_mask: Pool<bool>,
@@ -25,11 +27,13 @@ pub struct Frames {
 
 impl Frames {
     /// Without `copy`, the large arrays are overwritten. Wrappers count on keeping the others.
-    pub fn new(py: Python<'_>, layout: Layout, size: usize, copy: bool) -> Self {
+    pub fn new(py: Python<'_>, layout: Layout, size: usize, copy: bool, one_hot: bool) -> Self {
         let entries = layout.state_max.len();
+        let [planes, rows, cols] = batch_planes::shape(&layout);
         Self {
             layout,
-            boards: Pool::new(py, &[size, layout.rows, layout.cols]).overwriting(!copy),
+            boards: Pool::new(py, &[size, rows, cols]).overwriting(!copy),
+            planes: one_hot.then(|| Pool::new(py, &[size, planes, rows, cols]).overwriting(!copy)),
             states: (entries > 0).then(|| Pool::new(py, &[size, entries]).overwriting(!copy)),
             masks: Pool::new(py, &[size, layout.num_actions]).overwriting(!copy),
             has_mask: Pool::new(py, &[size]),
@@ -47,6 +51,7 @@ impl Frames {
             py,
             layout: self.layout,
             boards: self.boards.lend(py),
+            planes: self.planes.as_mut().map(|pool| pool.lend(py)),
             states: self.states.as_mut().map(|pool| pool.lend(py)),
             masks: self.masks.lend(py),
             has_mask,
@@ -63,6 +68,7 @@ pub struct Frame<'py> {
     py: Python<'py>,
     layout: Layout,
     boards: Lent<'py, u8>,
+    planes: Option<Lent<'py, u8>>,
     states: Option<Lent<'py, u8>>,
     masks: Lent<'py, bool>,
     has_mask: Lent<'py, bool>,
@@ -103,6 +109,7 @@ impl<'py> Frame<'py> {
     /// Copies the ended slots into `final_obs` and `final_info`, before they are dealt over.
     pub fn keep_final(&mut self, ended: &[bool]) -> PyResult<()> {
         let (py, layout, info) = (self.py, self.layout, self.info.clone());
+        let one_hot = self.planes.is_some();
         let output = self.output();
         let (cells, entries, actions) = (
             layout.rows * layout.cols,
@@ -113,12 +120,19 @@ impl<'py> Frame<'py> {
         let mut masks = PyArray2::<bool>::zeros(py, [ended.len(), actions], false).readwrite();
         let mask_entries = masks.as_slice_mut()?;
         for slot in (0..ended.len()).filter(|&slot| ended[slot]) {
-            let board = PyArray1::from_slice(py, &output.observations[slot * cells..][..cells])
-                .reshape([layout.rows, layout.cols])?;
+            let board = &output.observations[slot * cells..][..cells];
+            let board = if one_hot {
+                let planes = PyArray3::zeros(py, batch_planes::shape(&layout), false);
+                batch_planes::write(&layout, board, planes.readwrite().as_slice_mut()?);
+                planes.into_any()
+            } else {
+                let board = PyArray1::from_slice(py, board);
+                board.reshape([layout.rows, layout.cols])?.into_any()
+            };
             let state = (entries > 0).then(|| {
                 PyArray1::from_slice(py, &output.states[slot * entries..][..entries]).into_any()
             });
-            observations[slot] = observation(board.into_any(), state)?.unbind();
+            observations[slot] = observation(board, state)?.unbind();
             let mask = slot * actions..(slot + 1) * actions;
             mask_entries[mask.clone()].copy_from_slice(&output.masks[mask]);
         }
@@ -135,10 +149,16 @@ impl<'py> Frame<'py> {
     }
 
     /// The observations, rewards, terminations, truncations and info.
-    pub fn finish(self) -> PyResult<[Object<'py>; 5]> {
+    pub fn finish(mut self) -> PyResult<[Object<'py>; 5]> {
+        if let Some(planes) = &mut self.planes {
+            let (layout, boards, planes) = (self.layout, self.boards.entries(), planes.entries());
+            self.py
+                .detach(|| batch_planes::write(&layout, boards, planes));
+        }
+        let boards = self.planes.unwrap_or(self.boards);
         add_masks(&self.info, &self.masks.finish(), &self.has_mask.finish())?;
         Ok([
-            observation(self.boards.finish(), self.states.map(Lent::finish))?,
+            observation(boards.finish(), self.states.map(Lent::finish))?,
             self.rewards.finish(),
             self.terminated.finish(),
             self.truncated.finish(),

@@ -281,6 +281,12 @@ impl Game {
         Ok((py.import("gridrules")?.getattr("load")?, (self.save(),)))
     }
 
+    /// The picture that a notebook shows.
+    fn _repr_png_<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        let drawing = this.py().import("gridrules._drawing")?;
+        drawing.call_method1("png", (this,))
+    }
+
     fn __str__(&self) -> String {
         self.render(false)
     }

@@ -6,6 +6,7 @@ mod afterstates;
 mod batch;
 mod batch_actions;
 mod batch_frame;
+mod batch_planes;
 mod batch_pool;
 mod classes;
 mod convert;

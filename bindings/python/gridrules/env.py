@@ -1,0 +1,106 @@
+"""One game as a Gymnasium environment."""
+
+from typing import Any, SupportsIndex
+
+import gymnasium
+import numpy as np
+from gymnasium.error import ResetNeeded
+from gymnasium.vector import AutoresetMode
+from numpy.typing import NDArray
+
+from gridrules._native import Game
+from gridrules.vector import VectorEnv
+
+__all__ = ["Env"]
+
+_VECTOR_KEYWORDS = ("num_envs", "num_threads", "autoreset_mode", "copy")
+
+
+class Env(gymnasium.Env[Any, Any]):
+    """What ``gymnasium.make`` gives for a gridrules id, inside its usual wrappers.
+
+    >>> env = gymnasium.make("gridrules/2048-v0")
+    >>> board, info = env.reset(seed=7)
+    >>> board, reward, terminated, truncated, info = env.step(info["action_mask"].argmax())
+    >>> board.shape, env.unwrapped.game.moves
+    ((4, 4), 1)
+
+    Args:
+        game: The game's name, as ``gridrules.make`` takes it.
+        **keywords: The game's options, and ``step_ms``, ``max_episode_steps``,
+            ``max_idle_steps``, ``one_hot`` and ``render_mode`` as ``VectorEnv`` takes them.
+    """
+
+    metadata = VectorEnv.metadata
+
+    def __init__(self, game: str, **keywords: Any) -> None:
+        for name in _VECTOR_KEYWORDS:
+            if name in keywords:
+                raise ValueError(f"{name} is a keyword of the native vector environment only")
+        # A batch of one, so that seeding and truncation cannot differ from a larger batch's.
+        self._slot = VectorEnv(game, autoreset_mode=AutoresetMode.DISABLED, **keywords)
+        # The vectorisers of some Gymnasium releases write into this.
+        self.metadata = dict(self.metadata)
+        self.render_mode = self._slot.render_mode
+        self.observation_space = self._slot.single_observation_space
+        self.action_space = self._slot.single_action_space
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        """Deal episode 0 of ``seed``, or else the next episode.
+
+        A first reset with no seed picks a fresh one. A deal that is over from the
+        start is passed over.
+        """
+        if options:
+            raise ValueError(f"reset takes no options, but got {list(options)}")
+        observations, info = self._slot.reset(seed=[seed])
+        super().reset(seed=None if seed is None else int(seed))
+        return _only_observation(observations), _only_info(info)
+
+    def step(self, action: SupportsIndex) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        """Play an action. One that is not legal does nothing.
+
+        Raises:
+            TypeError: The action is not an integer.
+            ValueError: It is out of range.
+            gymnasium.error.ResetNeeded: There has been no reset since the last episode ended.
+        """
+        actions: list[Any] = [action]
+        try:
+            observations, rewards, terminated, truncated, info = self._slot.step(actions)
+        except ResetNeeded:
+            raise ResetNeeded("no episode is in play: call reset() first") from None
+        return (
+            _only_observation(observations),
+            rewards.item(),
+            terminated.item(),
+            truncated.item(),
+            _only_info(info),
+        )
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Whether each action is legal, as in ``info["action_mask"]``: all true once over."""
+        mask: NDArray[np.bool_] = self._slot.action_masks()[0]
+        return mask
+
+    def render(self) -> Any:
+        """Draw the game: coloured text for ``ansi``, a picture for ``rgb_array``, else ``None``."""
+        frames = self._slot.render()
+        return None if frames is None else frames[0]
+
+    @property
+    def game(self) -> Game:
+        """A copy of the game in play, with its seed, episode, score and generator."""
+        return self._slot.game(0)
+
+
+def _only_observation(observations: Any) -> Any:
+    if isinstance(observations, dict):
+        return {name: part[0] for name, part in observations.items()}
+    return observations[0]
+
+
+def _only_info(info: dict[str, Any]) -> dict[str, Any]:
+    return {"action_mask": info["action_mask"][0]}
