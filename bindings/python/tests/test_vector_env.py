@@ -9,7 +9,7 @@ import pytest
 from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import data_equivalence
 from gymnasium.vector import AutoresetMode, SyncVectorEnv
-from gymnasium.wrappers.vector import DictInfoToList, FlattenObservation, RecordEpisodeStatistics
+from gymnasium.wrappers import vector as wrappers
 
 import gridrules
 
@@ -171,11 +171,17 @@ def test_a_first_reset_with_no_seed_picks_one_that_can_be_used_again():
     assert_same(other.reset(seed=envs.seeds[0]), first)
 
 
-def test_results_depend_on_neither_threads_nor_size():
-    small, large = started(num_envs=7), started(num_envs=5000, num_threads=2)
-    for _ in range(200):
+@pytest.mark.parametrize(("title", "options", "limits"), CASES)
+def test_results_depend_on_neither_threads_nor_size(title, options, limits):
+    small, large, threaded = (
+        started(title, size, num_threads=threads, **options, **limits)
+        for size, threads in [(7, 1), (5000, 1), (5000, 2)]
+    )
+    for _ in range(70):
         actions = large.random_actions()
-        assert_same(small.step(actions[:7])[:4], tuple(a[:7] for a in large.step(actions)[:4]))
+        arrays = arrays_of(large.step(actions))
+        assert_same(arrays_of(threaded.step(actions)), arrays)
+        assert_same(arrays_of(small.step(actions[:7])), [array[:7] for array in arrays])
 
 
 def test_an_idle_policy_is_truncated_at_1000_steps():
@@ -393,7 +399,9 @@ def test_other_threads_run_during_a_step():
 
 def test_gymnasiums_wrappers_work():
     envs = make("Tetris", 8, max_episode_steps=20)
-    wrapped = DictInfoToList(RecordEpisodeStatistics(FlattenObservation(envs)))
+    wrapped = wrappers.DictInfoToList(
+        wrappers.RecordEpisodeStatistics(wrappers.FlattenObservation(envs))
+    )
     wrapped.reset(seed=0)
     for _ in range(20):
         observations, _, _, truncated, infos = wrapped.step([0] * 8)
@@ -403,3 +411,25 @@ def test_gymnasiums_wrappers_work():
     assert all(info["action_mask"].shape == (5,) for info in infos)
     wrapped.close()
     assert envs.closed
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        wrappers.FlattenObservation,
+        wrappers.NormalizeObservation,
+        wrappers.NormalizeReward,
+        lambda envs: wrappers.ClipReward(envs, 0, 4),
+        lambda envs: wrappers.DtypeObservation(envs, np.float32),
+        lambda envs: wrappers.ReshapeObservation(envs, (1, 4, 4)),
+        lambda envs: wrappers.TransformAction(envs, lambda actions: 3 - actions),
+        lambda envs: wrappers.TransformObservation(envs, lambda boards: boards // 2),
+        lambda envs: wrappers.TransformReward(envs, np.log1p),
+    ],
+)
+def test_a_wrapper_gives_what_it_gives_over_gymnasiums_vectoriser(wrap):
+    ours = wrap(make(max_episode_steps=9))
+    expected = wrap(make(max_episode_steps=9, vectorization_mode="sync"))
+    assert_same(ours.reset(seed=[5, 6, 7, 8]), expected.reset(seed=[5, 6, 7, 8]))
+    for actions in np.random.default_rng(0).integers(4, size=(30, 4)):
+        assert_same(ours.step(actions), expected.step(actions))
