@@ -1,6 +1,7 @@
 """The single environment, and what it shares with the native batch: planes, frames and pickles."""
 
 import copy
+import doctest
 import multiprocessing
 import pickle
 
@@ -14,6 +15,8 @@ from test_vector_env import CASES, assert_same, started
 from test_vector_env import make as make_vec
 
 import gridrules
+import gridrules.env
+import gridrules.vector
 from gridrules._drawing import png, rgb_array
 
 PRESETS = [
@@ -292,3 +295,9 @@ def test_a_threaded_batch_goes_on_in_a_child_process(method):
     assert_same(receiver.recv(), rollout(envs, 3))
     child.join()
     assert child.exitcode == 0
+
+
+@pytest.mark.parametrize("module", [gridrules.env, gridrules.vector])
+def test_docstring_examples(module):
+    failed, attempted = doctest.testmod(module, verbose=False)
+    assert failed == 0 < attempted
