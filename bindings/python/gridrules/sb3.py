@@ -1,0 +1,146 @@
+"""Many games stepped natively, as a Stable-Baselines3 vector environment."""
+
+import secrets
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium.vector import AutoresetMode
+from numpy.typing import ArrayLike, NDArray
+
+from gridrules.vector import VectorEnv
+
+try:
+    from stable_baselines3.common.vec_env import base_vec_env
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        f"gridrules.sb3 needs the extra 'sb3': pip install \"gridrules[sb3]\" ({error})",
+        name=error.name,
+    ) from error
+
+__all__ = ["VecEnv"]
+
+
+class VecEnv(base_vec_env.VecEnv):
+    """A native batch that ``MaskablePPO`` and the other algorithms take as it is.
+
+    >>> envs = VecEnv("samegame", num_envs=256, preset="standard")
+    >>> envs.reset().shape, envs.action_masks().shape
+    ((256, 15, 15), (256, 225))
+
+    Args:
+        game: The game's name, as ``gridrules.make`` takes it.
+        num_envs: The number of slots.
+        **keywords: The game's options and the keywords of ``gridrules.vector.VectorEnv``,
+            except ``autoreset_mode``, ``copy`` and ``render_mode="ansi"``.
+    """
+
+    def __init__(self, game: str, num_envs: int = 1, **keywords: Any) -> None:
+        if "autoreset_mode" in keywords:
+            raise TypeError("autoreset_mode is fixed: Stable-Baselines3 resets in the same step")
+        if "copy" in keywords:
+            raise TypeError("copy is fixed: Stable-Baselines3 holds observations across a step")
+        if keywords.get("render_mode") == "ansi":
+            raise ValueError("render_mode must be 'rgb_array' or None: a VecEnv gives no text")
+        envs = VectorEnv(game, num_envs, autoreset_mode=AutoresetMode.SAME_STEP, **keywords)
+        self._envs = envs
+        self._next_seed: int | None = None
+        super().__init__(envs.num_envs, envs.single_observation_space, envs.single_action_space)
+
+    def seed(self, seed: int | None = None) -> Sequence[int | None]:
+        """Seed the next reset, afresh if ``seed`` is ``None``, and give each slot's seed.
+
+        The slots share the seed and differ by episode. With the usual ``seed + i``, runs
+        seeded 0 and 1 would play nearly the same games.
+        """
+        self._next_seed = secrets.randbits(64) if seed is None else seed
+        return [self._next_seed] * self.num_envs
+
+    def set_options(self, options: list[dict[str, Any]] | dict[str, Any] | None = None) -> None:
+        """Refuse any option for the next reset, which takes none."""
+        if any(options if isinstance(options, list) else [options]):
+            raise ValueError("reset takes no options: give the game's options to VecEnv")
+
+    def reset(self) -> Any:
+        """Start every slot again, and give the observations."""
+        observations, _ = self._envs.reset(seed=self._next_seed)
+        self._next_seed = None
+        return observations
+
+    def step_async(self, actions: ArrayLike) -> None:
+        """Keep the actions for ``step_wait``."""
+        self._actions = actions
+
+    def step_wait(self) -> tuple[Any, NDArray[np.float32], NDArray[np.bool_], list[dict[str, Any]]]:
+        """Play the actions. A slot that ends deals at once, and its info says how it ended."""
+        observations, rewards, terminated, truncated, info = self._envs.step(self._actions)
+        dones = terminated | truncated
+        timeouts = truncated & ~terminated
+        infos = [{"TimeLimit.truncated": timeout} for timeout in timeouts.tolist()]
+        for slot in np.flatnonzero(dones):
+            infos[slot]["terminal_observation"] = info["final_obs"][slot]
+        return observations, rewards.astype(np.float32), dones, infos
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """The legal actions for the last observations, with a row for each slot.
+
+        Raises:
+            gymnasium.error.ResetNeeded: There has been no reset.
+        """
+        return self._envs.action_masks()
+
+    def get_images(self) -> Sequence[Any]:
+        """Draw each slot, for ``render`` to tile.
+
+        Raises:
+            ValueError: ``render_mode`` is not ``"rgb_array"``.
+        """
+        if self.render_mode != "rgb_array":
+            raise ValueError(f"images need render_mode='rgb_array', not {self.render_mode!r}")
+        return list(self._envs.render() or ())
+
+    def get_attr(self, attr_name: str, indices: base_vec_env.VecEnvIndices = None) -> list[Any]:
+        """Give an attribute of each chosen slot, as if it were an environment of its own.
+
+        A slot has ``action_masks``, ``action_space``, ``observation_space`` and ``render_mode``.
+        """
+        slots = self._slots(indices)
+        if attr_name == "action_masks":
+            return [lambda slot=slot: self.action_masks()[slot] for slot in slots]
+        if attr_name == "render_mode":
+            return [self._envs.render_mode] * len(slots)
+        if attr_name in ("action_space", "observation_space"):
+            return [getattr(self, attr_name)] * len(slots)
+        raise AttributeError(f"a slot of a native batch has no attribute {attr_name!r}")
+
+    def set_attr(
+        self, attr_name: str, value: Any, indices: base_vec_env.VecEnvIndices = None
+    ) -> None:
+        """Refuse: a slot has no attribute that can be set."""
+        raise AttributeError(f"cannot set {attr_name!r} on a slot of a native batch")
+
+    def env_method(
+        self,
+        method_name: str,
+        *method_args: Any,
+        indices: base_vec_env.VecEnvIndices = None,
+        **method_kwargs: Any,
+    ) -> list[Any]:
+        """Call a method of each chosen slot. The only one is ``action_masks``."""
+        if method_name != "action_masks":
+            raise AttributeError(f"a slot of a native batch has no method {method_name!r}")
+        return list(self.action_masks(*method_args, **method_kwargs)[self._slots(indices)])
+
+    def env_is_wrapped(
+        self, wrapper_class: type, indices: base_vec_env.VecEnvIndices = None
+    ) -> list[bool]:
+        """False for each chosen slot: only the whole batch can be wrapped."""
+        return [False] * len(self._slots(indices))
+
+    def close(self) -> None:
+        """Close the batch."""
+        self._envs.close()
+
+    def _slots(self, indices: base_vec_env.VecEnvIndices) -> NDArray[np.intp]:
+        slots = np.arange(self.num_envs)
+        return slots if indices is None else slots[list(self._get_indices(indices))]
