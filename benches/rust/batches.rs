@@ -19,6 +19,8 @@ pub fn batches(contests: &mut Contests) {
     );
     contest::<plain::tetris::basic::Tetris>(contests, "tetris", ());
     contest::<plain::crossclear::CrossClear>(contests, "crossclear", Default::default());
+    let size = plain::tetris::research::Options { rows: 10, cols: 10 };
+    contest::<plain::tetris::research::Tetris>(contests, "tetris(preset=research,rows=10)", size);
 }
 
 /// Each call starts from a new deal, so that the recorded actions are legal.

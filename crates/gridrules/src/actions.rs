@@ -154,28 +154,34 @@ impl ActionSet {
     }
 
     /// Sets `mask[action]` to whether the action is in the set.
-    #[inline]
+    #[inline(always)]
     pub fn write_mask(&self, mask: &mut [bool]) {
         let (mask, beyond) = mask.split_at_mut(mask.len().min(CAPACITY));
         let (whole, tail) = mask.as_chunks_mut::<64>();
         for (flags, word) in whole.iter_mut().zip(self.words) {
-            for (eight, byte) in flags.as_chunks_mut().0.iter_mut().zip(word.to_le_bytes()) {
-                *eight = bit_flags(byte);
-            }
+            write_bits(word, flags);
         }
-        let mut word = self.words.get(whole.len()).copied().unwrap_or(0);
-        let (eights, rest) = tail.as_chunks_mut::<8>();
-        for eight in eights {
-            *eight = bit_flags(word as u8);
-            word >>= 8;
-        }
-        for flag in rest {
-            *flag = word & 1 != 0;
-            word >>= 1;
-        }
+        write_bits(self.words.get(whole.len()).copied().unwrap_or(0), tail);
         if !beyond.is_empty() {
             beyond.fill(false);
         }
+    }
+}
+
+/// Sets up to 64 flags to a word's bits, lowest first.
+#[inline(always)]
+pub(crate) fn write_bits(word: u64, flags: &mut [bool]) {
+    let length = flags.len();
+    for (eight, byte) in flags.as_chunks_mut().0.iter_mut().zip(word.to_le_bytes()) {
+        *eight = bit_flags(byte);
+    }
+    // The last eight overlap those before, which is quicker than writing the odd ones singly.
+    match flags.last_chunk_mut() {
+        Some(eight) => *eight = bit_flags((word >> (length - 8)) as u8),
+        None => flags
+            .iter_mut()
+            .zip(bit_flags(word as u8))
+            .for_each(|(flag, bit)| *flag = bit),
     }
 }
 

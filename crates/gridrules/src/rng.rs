@@ -5,8 +5,9 @@ use std::fmt;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
 
-/// ChaCha8 makes four blocks of 16 words at a time.
-const BUFFERED: usize = 64;
+/// ChaCha8 makes 64 words at a time, from the start of a 16-word block, so this many can be had in
+/// one go from any place. With the two bytes after them, they fill three cache lines.
+const BUFFERED: usize = 47;
 
 /// Byte 8 of the key.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,9 +33,12 @@ enum Owner {
 pub struct Rng {
     words: [[u8; 4]; BUFFERED],
     owner: Owner,
+    /// The place of the next word in `words`.
+    cursor: u8,
     seed: u64,
     stream: u64,
-    drawn: u64,
+    /// The number of draws before the first of `words`.
+    passed: u64,
 }
 
 impl Rng {
@@ -50,7 +54,7 @@ impl Rng {
 
     /// Its whole state: the seed, the stream and the number of draws so far.
     pub fn position(&self) -> (u64, u64, u64) {
-        (self.seed, self.stream, self.drawn)
+        (self.seed, self.stream, self.drawn())
     }
 
     /// A game's generator, after `drawn` draws.
@@ -60,12 +64,14 @@ impl Rng {
 
     fn at(owner: Owner, seed: u64, stream: u64, drawn: u64) -> Self {
         let words = [[0; 4]; BUFFERED];
+        let cursor = drawn % BUFFERED as u64;
         let mut rng = Self {
             words,
             owner,
+            cursor: cursor as u8,
             seed,
             stream,
-            drawn,
+            passed: drawn - cursor,
         };
         rng.refill();
         rng
@@ -79,7 +85,7 @@ impl Rng {
         key[8] = self.owner as u8;
         let mut chacha = ChaCha8Rng::from_seed(key);
         chacha.set_stream(self.stream);
-        chacha.set_word_pos((self.drawn - self.cursor() as u64).into());
+        chacha.set_word_pos(self.passed.into());
         chacha.fill_bytes(self.words.as_flattened_mut());
     }
 
@@ -120,16 +126,16 @@ impl Rng {
     /// Passes over words, at most those left in the buffer.
     #[inline(always)]
     pub(crate) fn skip(&mut self, count: usize) {
-        let used_up = self.cursor() + count == BUFFERED;
-        self.drawn = self.drawn.wrapping_add(count as u64);
-        if used_up {
+        self.cursor += count as u8;
+        if usize::from(self.cursor) == BUFFERED {
+            (self.cursor, self.passed) = (0, self.passed.wrapping_add(BUFFERED as u64));
             self.refill();
         }
     }
 
     #[inline(always)]
     fn cursor(&self) -> usize {
-        (self.drawn % BUFFERED as u64) as usize
+        usize::from(self.cursor).min(BUFFERED - 1)
     }
 
     pub(crate) fn seed(&self) -> u64 {
@@ -141,7 +147,7 @@ impl Rng {
     }
 
     pub(crate) fn drawn(&self) -> u64 {
-        self.drawn
+        self.passed.wrapping_add(self.cursor.into())
     }
 }
 
@@ -155,7 +161,7 @@ impl fmt::Debug for Rng {
         f.debug_struct("Rng")
             .field("seed", &self.seed)
             .field("stream", &self.stream)
-            .field("drawn", &self.drawn)
+            .field("drawn", &self.drawn())
             .finish()
     }
 }
@@ -182,7 +188,7 @@ mod tests {
     #[test]
     fn resumes_anywhere_in_the_stream() {
         let stream = words(Rng::for_game(7, 3, 0), 300);
-        for drawn in [1, 63, 64, 65, 128, 200] {
+        for drawn in [1, 46, 47, 48, 63, 64, 65, 94, 128, 200] {
             assert_eq!(
                 words(Rng::for_game(7, 3, drawn as u64), 100),
                 stream[drawn..][..100]

@@ -191,6 +191,9 @@ pub(crate) fn play_each<P: Position>(
 ) {
     for index in 0..slots.len() {
         prefetch_ahead(slots, index, 7);
+        if let Some(Slot(soon)) = slots.get(index + 2) {
+            soon.rng.prefetch();
+        }
         let effect = slots[index]
             .0
             .step(actions[index].into())

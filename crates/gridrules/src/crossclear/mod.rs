@@ -120,7 +120,7 @@ impl CrossClearPosition {
         (9 * self.tiles_at_start).div_ceil(10)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn find_legal(&mut self) {
         if self.is_won() {
             self.legal = ActionSet::EMPTY;
@@ -141,7 +141,7 @@ impl CrossClearPosition {
     }
 
     /// The first tile up, left, right and down from a cell, where another of them has its colour.
-    #[inline]
+    #[inline(always)]
     fn matches(&self, cell: usize) -> [Option<usize>; 4] {
         let ends = self.ray_ends(cell);
         let colors = ends.map(|end| end.map_or(0, |cell| self.cells[cell]));
@@ -150,18 +150,18 @@ impl CrossClearPosition {
         std::array::from_fn(|ray| ends[ray].filter(|_| is_paired(ray)))
     }
 
-    #[inline]
+    #[inline(always)]
     fn ray_ends(&self, cell: usize) -> [Option<usize>; 4] {
         let cols = self.cols();
         let (row, col) = (
             usize::from(cell as u16 / cols as u16),
             usize::from(cell as u16 % cols as u16),
         );
-        let (mut in_row, mut in_column) = (0_u32, 0_u32);
         // Gathering whole lines costs less than mispredicting where each ray stops.
-        for (place, &color) in self.cells[row * cols..][..cols].iter().enumerate() {
-            in_row |= u32::from(color != 0) << place;
-        }
+        let line: &[[u8; 16]] = self.cells[row * cols..][..32].as_chunks().0;
+        let empty =
+            u32::from(kernel::at_most(line[0], 0)) | u32::from(kernel::at_most(line[1], 0)) << 16;
+        let (in_row, mut in_column) = (!empty & u32::MAX >> (32 - cols), 0_u32);
         for place in 0..self.rows() {
             in_column |= u32::from(self.cells[(place * cols + col) % 1024] != 0) << place;
         }
@@ -270,7 +270,7 @@ impl Rules for CrossClearPosition {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn act(&mut self, action: usize) -> Option<Effect> {
         if !self.is_legal(action) {
             return None;
@@ -353,6 +353,11 @@ impl Rules for CrossClearPosition {
     #[inline]
     fn observe(&self, cells: &mut [u8], _state: &mut [u8]) {
         self.write_board(cells);
+    }
+
+    #[inline(always)]
+    fn write_mask(&self, mask: &mut [bool]) {
+        self.legal.write_mask(mask);
     }
 
     fn save(&self) -> Fields {

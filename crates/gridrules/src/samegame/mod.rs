@@ -130,14 +130,20 @@ impl SameGamePosition {
 
     #[inline(always)]
     fn cells_of(&self, plane: impl Plane) -> ActionSet {
-        let (mut cells, rows) = (ActionSet::EMPTY, self.rows());
+        let mut cells = ActionSet::EMPTY;
+        self.set_cells(&mut cells, plane);
+        cells
+    }
+
+    #[inline(always)]
+    fn set_cells(&self, cells: &mut ActionSet, plane: impl Plane) {
+        let rows = self.rows();
         cells.set_rows(
             rows,
             self.cols(),
             #[inline(always)]
             |row| plane.row(rows - 1 - row),
         );
-        cells
     }
 
     #[inline(always)]
@@ -351,6 +357,15 @@ impl Rules for SameGamePosition {
     #[inline]
     fn observe(&self, cells: &mut [u8], _state: &mut [u8]) {
         self.write_board(cells);
+    }
+
+    #[inline]
+    fn write_mask(&self, mask: &mut [bool]) {
+        with_tiles!(&self.layout, |tiles, _| {
+            let (mut legal, grouped) = (ActionSet::EMPTY, tiles.links().cells());
+            self.set_cells(&mut legal, grouped);
+            legal.write_mask(mask);
+        });
     }
 
     fn load(config: &Config, board: &Board, _fields: &mut Fields) -> Result<Self> {

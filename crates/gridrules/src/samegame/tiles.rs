@@ -4,6 +4,7 @@ use std::ops::{BitAnd, BitOr, Shl, Shr};
 
 use super::MAX_COLORS;
 use super::plane::{Plane, Spot};
+use crate::board::write_rows;
 use crate::kernel;
 
 /// The planes in memory.
@@ -137,24 +138,24 @@ fn to_cells<T: Word, const N: usize>(
     rows: usize,
     cols: usize,
 ) {
-    for row in 0..rows {
-        let mut colors = [0; N];
-        for (col, color) in colors.iter_mut().enumerate() {
-            *color = color_at(
-                planes,
-                Spot {
-                    col,
-                    height: rows - 1 - row,
-                },
-            );
-        }
-        // A whole vector is quicker to store, and the next row overwrites the excess.
-        let rest = &mut cells[row * cols..];
-        match rest.first_chunk_mut() {
-            Some(whole) => *whole = colors,
-            None => rest[..cols].copy_from_slice(&colors[..cols]),
-        }
-    }
+    write_rows(
+        cells,
+        cols,
+        #[inline(always)]
+        |row| {
+            let mut colors = [0; N];
+            for (col, color) in colors.iter_mut().enumerate() {
+                *color = color_at(
+                    planes,
+                    Spot {
+                        col,
+                        height: rows - 1 - row,
+                    },
+                );
+            }
+            colors
+        },
+    );
 }
 
 /// The planes in registers.

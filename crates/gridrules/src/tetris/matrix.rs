@@ -1,6 +1,7 @@
 //! The locked cells and the line clear, which every preset shares.
 
 use super::piece::{Piece, Placed};
+use crate::board::write_rows;
 use crate::error::bail;
 use crate::{Board, LastStep, Result};
 
@@ -226,14 +227,7 @@ impl<const ROWS: usize, const COLS: usize> Matrix<ROWS, COLS> {
         }
         let (rows, cols) = (self.rows(), self.cols());
         assert_eq!(cells.len(), rows * cols);
-        for (row, line) in self.cells[..rows].iter().enumerate() {
-            // A whole line is quicker to store, and the next one overwrites the excess.
-            let rest = &mut cells[row * cols..];
-            match rest.first_chunk_mut() {
-                Some(whole) => *whole = *line,
-                None => rest[..cols].copy_from_slice(&line[..cols]),
-            }
-        }
+        write_rows(cells, cols, |row| self.cells[row]);
     }
 
     /// The indices of a piece's cells, but for those above the board.

@@ -6,6 +6,7 @@ pub use self::features::{FEATURE_NAMES, ResearchPlacement, ResearchPlacements};
 use super::matrix::Matrix;
 use super::piece::{Piece, Placed};
 use super::shown::{self, FALLING_CELL};
+use crate::actions::write_bits;
 use crate::error::ensure;
 use crate::options::Reader;
 use crate::rules::{Effect, Rules};
@@ -48,8 +49,8 @@ pub type ResearchTetris = GameOf<ResearchPosition>;
 pub struct ResearchPosition {
     /// One bit for each legal action; none in an afterstate.
     legal: u64,
-    /// The height of each column.
-    heights: [u8; 16],
+    /// The height of each column, with room to read 16 from any of the first four.
+    heights: [u8; 19],
     /// I, in an afterstate.
     piece: Piece,
     awaits_piece: bool,
@@ -61,7 +62,7 @@ impl ResearchPosition {
     fn new(matrix: Matrix<32, 16>) -> Self {
         Self {
             legal: 0,
-            heights: [0; 16],
+            heights: [0; 19],
             piece: Piece::I,
             awaits_piece: true,
             matrix,
@@ -75,23 +76,19 @@ impl ResearchPosition {
     }
 
     fn measure_heights(&mut self) {
-        self.heights = self
-            .matrix
-            .columns::<16>()
-            .map(|column| (u64::BITS - column.leading_zeros()) as u8);
+        for (height, column) in self.heights.iter_mut().zip(self.matrix.columns::<16>()) {
+            *height = (u64::BITS - column.leading_zeros()) as u8;
+        }
     }
 
     /// For each column that its leftmost cell may be in, how high the piece's top comes to rest.
     #[inline(always)]
     fn resting_tops(&self, turns: usize) -> [u8; 16] {
         let shape = self.piece.pivoted(turns as u8);
-        let heights = u128::from_le_bytes(self.heights);
         let mut tops = [0; 16];
         for (offset, &depth) in shape.depths.iter().enumerate() {
-            let under = (heights >> (8 * offset)).to_le_bytes();
-            let counts = if depth > 0 { !0 } else { 0 };
-            for (top, height) in tops.iter_mut().zip(under) {
-                *top = (*top).max((height + depth) & counts);
+            for (top, &height) in tops.iter_mut().zip(&self.heights[offset..]) {
+                *top = (*top).max(resting_top(height, depth));
             }
         }
         tops
@@ -121,13 +118,27 @@ impl ResearchPosition {
             + usize::from(action >= 2 * cols)
             + usize::from(action >= 3 * cols);
         let (shape, col) = (self.piece.pivoted(turns as u8), action - turns * cols);
-        let top = self.rows() as i32 - i32::from(self.resting_tops(turns)[col % 16]);
+        let rests_at =
+            |offset: usize| resting_top(self.heights[col % 16 + offset], shape.depths[offset]);
+        let top = self.rows() as i32
+            - i32::from(
+                rests_at(0)
+                    .max(rests_at(1))
+                    .max(rests_at(2))
+                    .max(rests_at(3)),
+            );
         Placed {
             shape,
             row: top - i32::from(shape.top),
             col: col as i32 - i32::from(shape.left),
         }
     }
+}
+
+/// How high a piece's top must be to clear one column, if it has cells down to `depth` there.
+#[inline(always)]
+fn resting_top(height: u8, depth: u8) -> u8 {
+    (height + depth) & 0_u8.wrapping_sub((depth > 0).into())
 }
 
 impl Position for ResearchPosition {
@@ -285,6 +296,11 @@ impl Rules for ResearchPosition {
     fn observe(&self, cells: &mut [u8], state: &mut [u8]) {
         self.matrix.write(cells);
         state[0] = self.piece as u8;
+    }
+
+    #[inline(always)]
+    fn write_mask(&self, mask: &mut [bool]) {
+        write_bits(self.legal, mask);
     }
 
     fn save(&self) -> Fields {
