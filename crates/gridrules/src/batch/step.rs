@@ -237,6 +237,10 @@ pub(crate) fn step_each<P: Position>(
                 slots.iter().zip(&mut *output.terminated).zip(views)
             {
                 kernel::prefetch(cells.as_ptr().wrapping_add(4 * cells.len()), cells.len());
+                kernel::prefetch(
+                    mask.as_ptr().wrapping_add(4 * mask.len()).cast(),
+                    mask.len(),
+                );
                 *terminated = state.is_over();
                 write_view(
                     state,

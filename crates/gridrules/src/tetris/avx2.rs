@@ -27,7 +27,10 @@ pub(super) fn clear_full_rows<const SKY: usize, const ROWS: usize, const COLS: u
                 rest &= rest - 1;
                 // SAFETY: as above.
                 unsafe {
-                    remove_row(&mut masks[SKY..SKY + ROWS], row);
+                    remove_row::<ROWS, 2>(
+                        masks[SKY..].first_chunk_mut().expect("a mask for each row"),
+                        row,
+                    );
                     remove_row(cells, row);
                 }
             }
@@ -99,7 +102,7 @@ fn load(bytes: &[u8], at: usize) -> __m256i {
 /// Moves the rows above `row` down onto it, and empties the top one.
 #[target_feature(enable = "avx2")]
 #[inline]
-fn remove_row<const WIDTH: usize>(rows: &mut [[u8; WIDTH]], row: usize) {
+fn remove_row<const ROWS: usize, const WIDTH: usize>(rows: &mut [[u8; WIDTH]; ROWS], row: usize) {
     const {
         assert!(
             WIDTH.is_multiple_of(2),
