@@ -51,7 +51,7 @@ impl Threads {
         if threads == 1 {
             return parts.map(work).fold(Ok(()), Result::and);
         }
-        // Parts are taken as threads come free, so a helper that wakes late delays nothing.
+        // Parts are taken as threads come free, so a helper that wakes late does fewer.
         let queue = Mutex::new(parts.enumerate());
         let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
         let errors = Mutex::new(Vec::new());
