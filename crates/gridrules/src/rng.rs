@@ -9,6 +9,9 @@ use rand_chacha::rand_core::{RngCore, SeedableRng};
 /// one go from any place. With the two bytes after them, they fill three cache lines.
 const BUFFERED: usize = 47;
 
+/// The count of draws starts again here, at the end of a buffer. No real game gets this far.
+const PERIOD: u64 = u64::MAX - u64::MAX % BUFFERED as u64;
+
 /// Byte 8 of the key.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Owner {
@@ -64,6 +67,7 @@ impl Rng {
 
     fn at(owner: Owner, seed: u64, stream: u64, drawn: u64) -> Self {
         let words = [[0; 4]; BUFFERED];
+        let drawn = drawn % PERIOD;
         let cursor = drawn % BUFFERED as u64;
         let mut rng = Self {
             words,
@@ -128,7 +132,7 @@ impl Rng {
     pub(crate) fn skip(&mut self, count: usize) {
         self.cursor += count as u8;
         if usize::from(self.cursor) == BUFFERED {
-            (self.cursor, self.passed) = (0, self.passed.wrapping_add(BUFFERED as u64));
+            (self.cursor, self.passed) = (0, (self.passed + BUFFERED as u64) % PERIOD);
             self.refill();
         }
     }
@@ -147,7 +151,7 @@ impl Rng {
     }
 
     pub(crate) fn drawn(&self) -> u64 {
-        self.passed.wrapping_add(self.cursor.into())
+        self.passed + u64::from(self.cursor)
     }
 }
 
@@ -193,6 +197,17 @@ mod tests {
                 words(Rng::for_game(7, 3, drawn as u64), 100),
                 stream[drawn..][..100]
             );
+        }
+    }
+
+    #[test]
+    fn resumes_across_the_end_of_the_count() {
+        for start in [PERIOD - 50, u64::MAX] {
+            let mut rng = Rng::for_game(7, 3, start);
+            for _ in 0..150 {
+                rng.below(2);
+                assert_eq!(rng, Rng::for_game(7, 3, rng.drawn()));
+            }
         }
     }
 
