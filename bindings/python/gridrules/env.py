@@ -67,6 +67,8 @@ class Env(gymnasium.Env[Any, Any]):
             ValueError: It is out of range.
             gymnasium.error.ResetNeeded: There has been no reset since the last episode ended.
         """
+        if isinstance(action, list | tuple):
+            raise TypeError(f"action must be an integer, not {type(action).__name__}")
         actions: list[Any] = [action]
         try:
             observations, rewards, terminated, truncated, info = self._slot.step(actions)

@@ -45,6 +45,7 @@ class VecEnv(base_vec_env.VecEnv):
         envs = VectorEnv(game, num_envs, autoreset_mode=AutoresetMode.SAME_STEP, **keywords)
         self._envs = envs
         self._next_seed: int | None = None
+        self._masks: NDArray[np.bool_] | None = None
         super().__init__(envs.num_envs, envs.single_observation_space, envs.single_action_space)
 
     def seed(self, seed: int | None = None) -> Sequence[int | None]:
@@ -63,7 +64,8 @@ class VecEnv(base_vec_env.VecEnv):
 
     def reset(self) -> Any:
         """Start every slot again, and give the observations."""
-        observations, _ = self._envs.reset(seed=self._next_seed)
+        observations, info = self._envs.reset(seed=self._next_seed)
+        self._masks = info["action_mask"]
         self._next_seed = None
         return observations
 
@@ -74,6 +76,7 @@ class VecEnv(base_vec_env.VecEnv):
     def step_wait(self) -> tuple[Any, NDArray[np.float32], NDArray[np.bool_], list[dict[str, Any]]]:
         """Play the actions. A slot that ends deals at once, and its info says how it ended."""
         observations, rewards, terminated, truncated, info = self._envs.step(self._actions)
+        self._masks = info["action_mask"]
         dones = terminated | truncated
         timeouts = truncated & ~terminated
         infos = [{"TimeLimit.truncated": timeout} for timeout in timeouts.tolist()]
@@ -106,7 +109,7 @@ class VecEnv(base_vec_env.VecEnv):
         """
         slots = self._slots(indices)
         if attr_name == "action_masks":
-            return [lambda slot=slot: self.action_masks()[slot] for slot in slots]
+            return [lambda slot=slot: self._current_masks()[slot].copy() for slot in slots]
         if attr_name == "render_mode":
             return [self._envs.render_mode] * len(slots)
         if attr_name in ("action_space", "observation_space"):
@@ -140,6 +143,10 @@ class VecEnv(base_vec_env.VecEnv):
     def close(self) -> None:
         """Close the batch."""
         self._envs.close()
+
+    def _current_masks(self) -> NDArray[np.bool_]:
+        # Writing every slot's mask again for each slot would take quadratic time.
+        return self.action_masks() if self._masks is None else self._masks
 
     def _slots(self, indices: base_vec_env.VecEnvIndices) -> NDArray[np.intp]:
         slots = np.arange(self.num_envs)

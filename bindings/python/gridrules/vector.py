@@ -136,9 +136,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Whether each slot's actions are legal, as in ``info["action_mask"]``."""
-        _, info = self._batch.observe()
-        masks: NDArray[np.bool_] = info["action_mask"]
-        return masks
+        return self._batch.action_masks()
 
     def game(self, slot: SupportsIndex) -> Game:
         """Copy a slot's game, with its generator. Playing the copy leaves the slot alone."""

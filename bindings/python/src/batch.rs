@@ -197,22 +197,21 @@ impl Batch {
             self.batch.reset(&chosen, output)
         })
         .map_err(error)?;
-        drop(frame);
         self.started = true;
-        self.observe(py)
-    }
-
-    /// The observations and info of the slots as they stand.
-    fn observe<'py>(
-        &mut self,
-        py: Python<'py>,
-    ) -> PyResult<(Bound<'py, PyAny>, Bound<'py, PyAny>)> {
-        self.check_started()?;
-        let mut frame = self.frames.lend(py);
         let output = frame.output();
         py.detach(|| self.batch.observe(output)).map_err(error)?;
         let [observations, .., info] = frame.finish()?;
         Ok((observations, info))
+    }
+
+    /// Whether each slot's actions are legal.
+    fn action_masks<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        self.check_started()?;
+        let mut masks = self.frames.lend_masks(py);
+        let entries = masks.entries();
+        py.detach(|| self.batch.write_masks(entries))
+            .map_err(error)?;
+        Ok(masks.finish())
     }
 
     /// Plays one action in each slot.

@@ -19,7 +19,12 @@ pub fn read(actions: &Bound<'_, PyAny>, copy: &mut Vec<i64>) -> PyResult<()> {
     // NumPy would turn a bool among ints into an int, and a huge int into a float.
     if actions.is_instance_of::<PyList>() || actions.is_instance_of::<PyTuple>() {
         for action in actions.try_iter()? {
-            copy.push(unsigned("action", &action?)?);
+            let action = action?;
+            if action.is_instance_of::<PyList>() || action.is_instance_of::<PyTuple>() {
+                let message = "actions must have the shape (num_envs,), not be a nested list";
+                return Err(PyValueError::new_err(message));
+            }
+            copy.push(unsigned("action", &action)?);
         }
         return Ok(());
     }

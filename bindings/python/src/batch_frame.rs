@@ -43,6 +43,11 @@ impl Frames {
         }
     }
 
+    /// An array for the masks alone.
+    pub fn lend_masks<'py>(&mut self, py: Python<'py>) -> Lent<'py, bool> {
+        self.masks.lend(py)
+    }
+
     /// Arrays for the batch to fill.
     pub fn lend<'py>(&mut self, py: Python<'py>) -> Frame<'py> {
         let mut has_mask = self.has_mask.lend(py);

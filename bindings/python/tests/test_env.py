@@ -108,7 +108,7 @@ def test_nothing_comes_before_a_reset_or_after_the_end():
 @pytest.mark.parametrize(
     ("call", "error", "cause"),
     [
-        (lambda env: env.step(4), ValueError, "action 4 is out of range"),
+        (lambda env: env.step(4), ValueError, "^action 4 is out of range"),
         (lambda env: env.step(-1), ValueError, "out of range"),
         (lambda env: env.step(1.0), TypeError, "float"),
         (lambda env: env.step(True), TypeError, "bool"),

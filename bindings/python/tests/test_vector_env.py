@@ -234,7 +234,7 @@ def test_actions_come_as_any_integers(actions):
         (np.ones(4, bool), TypeError, "bool"),
         ([0, 1, 2, 3.0], TypeError, "float"),
         ([0, 1, 2, True], TypeError, "bool"),
-        ([[0], [1], [2], [3]], TypeError, "list"),
+        ([[0], [1], [2], [3]], ValueError, "shape"),
         ("0123", TypeError, "integers"),
         (None, TypeError, "integers"),
     ],

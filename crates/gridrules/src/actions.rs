@@ -157,14 +157,36 @@ impl ActionSet {
     #[inline(always)]
     pub fn write_mask(&self, mask: &mut [bool]) {
         let (mask, beyond) = mask.split_at_mut(mask.len().min(CAPACITY));
+        if !beyond.is_empty() {
+            beyond.fill(false);
+        }
+        #[cfg(target_arch = "x86_64")]
+        if mask.len() >= 64
+            && let Some(avx2) = kernel::Avx2::detect()
+        {
+            return avx2.run(
+                #[inline(always)]
+                || self.write_long_mask(avx2, mask),
+            );
+        }
         let (whole, tail) = mask.as_chunks_mut::<64>();
         for (flags, word) in whole.iter_mut().zip(self.words) {
             write_bits(word, flags);
         }
         write_bits(self.words.get(whole.len()).copied().unwrap_or(0), tail);
-        if !beyond.is_empty() {
-            beyond.fill(false);
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn write_long_mask(&self, avx2: kernel::Avx2, mask: &mut [bool]) {
+        let word = |index: usize| self.words[index % self.words.len()];
+        for (half, flags) in mask.as_chunks_mut().0.iter_mut().enumerate() {
+            *flags = avx2.bit_flags((word(half / 2) >> (half % 2 * 32)) as u32);
         }
+        // The last 32 overlap those before.
+        let start = mask.len() - 32;
+        let pair = u128::from(word(start / 64)) | u128::from(word(start / 64 + 1)) << 64;
+        mask[start..].copy_from_slice(&avx2.bit_flags((pair >> (start % 64)) as u32));
     }
 }
 

@@ -45,17 +45,19 @@ pub(crate) fn prefetch(start: *const u8, bytes: usize) {
     let _ = (start, bytes);
 }
 
-/// One bit for each byte that is at most `limit`. All must be under 128.
+/// One bit for each byte that is at most `limit`.
 #[inline(always)]
 pub(crate) fn at_most(bytes: [u8; 16], limit: u8) -> u16 {
-    const ONES: u64 = u64::from_le_bytes([1; 8]);
-    let bits = |half: u64| {
-        let flags = ((u64::from(limit | 0x80) * ONES - half) >> 7) & ONES;
-        // The product gathers the eight flags in its top byte.
-        (flags.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u16
-    };
-    let word = u128::from_le_bytes(bytes);
-    bits(word as u64) | bits((word >> 64) as u64) << 8
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has SSE2, and these touch no memory.
+    unsafe {
+        use std::arch::x86_64::{_mm_cmpeq_epi8, _mm_min_epu8, _mm_movemask_epi8, _mm_set1_epi8};
+        let bytes = register::from_16_bytes(bytes);
+        let capped = _mm_min_epu8(bytes, _mm_set1_epi8(limit.cast_signed()));
+        _mm_movemask_epi8(_mm_cmpeq_epi8(capped, bytes)) as u16
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    (0..16).fold(0, |bits, at| bits | u16::from(bytes[at] <= limit) << at)
 }
 
 /// Proof that the processor has AVX2, BMI1, BMI2, LZCNT and POPCNT.
@@ -80,6 +82,22 @@ impl Avx2 {
         USABLE.then_some(Self(()))
     }
 
+    /// A word's bits, lowest first. Call it within [`Self::run`].
+    #[inline(always)]
+    pub(crate) fn bit_flags(self, word: u32) -> [bool; 32] {
+        use std::arch::x86_64::*;
+
+        let byte_of_bit = register::from_bytes(std::array::from_fn(|bit| bit as u8 / 8));
+        let place_of_bit = register::from_bytes(std::array::from_fn(|bit| 1 << (bit % 8)));
+        let bits = avx2!(_mm256_and_si256(
+            _mm256_shuffle_epi8(_mm256_set1_epi32(word.cast_signed()), byte_of_bit),
+            place_of_bit
+        ));
+        let flags = avx2!(_mm256_min_epu8(bits, _mm256_set1_epi8(1)));
+        // SAFETY: the sizes are equal, and each byte is 0 or 1.
+        unsafe { std::mem::transmute::<__m256i, [bool; 32]>(flags) }
+    }
+
     /// Like [`vectorised`], once the choice is made.
     #[inline(always)]
     pub(crate) fn run<T>(self, work: impl FnOnce() -> T) -> T {
@@ -91,6 +109,18 @@ impl Avx2 {
         unsafe { with_features(work) }
     }
 }
+
+/// Calls AVX2 intrinsics that touch no memory. Use it only where an [`Avx2`] is at hand, or a value
+/// that can be made only from one.
+#[cfg(target_arch = "x86_64")]
+macro_rules! avx2 {
+    ($body:expr) => {
+        // SAFETY: the `Avx2` is proof of the feature, which is all that these intrinsics ask.
+        unsafe { $body }
+    };
+}
+#[cfg(target_arch = "x86_64")]
+pub(crate) use avx2;
 
 /// Moves between arrays and vector registers.
 #[cfg(target_arch = "x86_64")]

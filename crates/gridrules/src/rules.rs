@@ -45,7 +45,8 @@ pub trait Rules: Copy + Eq + Hash + Debug + Send + Sync + 'static {
     const STATE_MAX: &'static [u8] = &[];
     /// The least width of a cell in the text picture.
     const CELL_WIDTH: usize = 2;
-
+    /// Whether the generator is used after the deal.
+    const DRAWS_IN_PLAY: bool = true;
     /// The rows at the top that pictures leave out.
     const HIDDEN_ROWS: usize = 0;
 
@@ -153,6 +154,19 @@ pub trait Rules: Copy + Eq + Hash + Debug + Send + Sync + 'static {
     {
         self.legal_actions().write_mask(mask);
     }
+
+    /// A batch's [`Self::play`], which may leave some of the work to [`Self::finish_step`].
+    #[inline(always)]
+    fn begin_step(state: &mut State<Self>, action: usize) -> Option<Effect> {
+        state
+            .position
+            .play(&mut state.clock, &mut state.rng, action)
+    }
+
+    /// Does what was left, if anything. It runs in the pass that writes the outputs, where it waits
+    /// for no store to the board and hides that pass's cache misses.
+    #[inline(always)]
+    fn finish_step(_state: &mut State<Self>) {}
 
     /// Plays an action in each of at most [`PART`](crate::batch::PART) slots.
     #[inline(always)]

@@ -81,10 +81,26 @@ impl<P: Position> State<P> {
     /// Plays the action if it is legal.
     #[inline(always)]
     pub(crate) fn step(&mut self, action: usize) -> Option<Effect> {
+        self.step_by(
+            #[inline(always)]
+            |state| {
+                state
+                    .position
+                    .play(&mut state.clock, &mut state.rng, action)
+            },
+        )
+    }
+
+    /// Counts what `play` does, unless time is up.
+    #[inline(always)]
+    pub(crate) fn step_by(
+        &mut self,
+        play: impl FnOnce(&mut Self) -> Option<Effect>,
+    ) -> Option<Effect> {
         if P::is_out_of_time(&self.clock) {
             return None;
         }
-        let effect = self.position.play(&mut self.clock, &mut self.rng, action)?;
+        let effect = play(self)?;
         self.count(effect.points, 1);
         Some(effect)
     }

@@ -125,7 +125,7 @@ impl Batch {
     }
 
     fn of(slots: Box<dyn Slots>) -> Self {
-        let threads = Threads::new(slots.settings().threads);
+        let threads = Threads::new(slots.settings().threads, slots.size());
         Self {
             layout: slots.layout(),
             threads,
@@ -166,6 +166,13 @@ impl Batch {
         Ok(())
     }
 
+    /// Writes [`Output::masks`] alone.
+    pub fn write_masks(&self, masks: &mut [bool]) -> Result<()> {
+        output::check_buffer("masks", masks.len(), self.size() * self.layout.num_actions)?;
+        self.slots.write_masks(masks);
+        Ok(())
+    }
+
     /// Plays one action in each slot, and writes every output.
     ///
     /// An action that is not legal does nothing. One out of range is an error, and no slot moves.
@@ -196,6 +203,9 @@ impl Batch {
                 .take_while(|&&action| usize::from(action) < count)
                 .count();
             let error = Error::action_out_of_range(actions[slot], count);
+            if self.size() == 1 {
+                return Err(error);
+            }
             return Err(error.within(ErrorKind::Action, format_args!("slot {slot}")));
         }
         self.slots.step(&self.actions, output, &mut self.threads)

@@ -51,15 +51,9 @@ impl Output<'_> {
             ("terminated", self.terminated.len(), 1),
             ("truncated", self.truncated.len(), 1),
         ];
-        for (name, length, each) in lengths {
-            let wanted = each * size;
-            ensure!(
-                length == wanted,
-                Batch,
-                "the buffer for {name} must have {wanted} entries, not {length}"
-            );
-        }
-        Ok(())
+        lengths
+            .into_iter()
+            .try_for_each(|(name, length, each)| check_buffer(name, length, each * size))
     }
 
     /// Takes off the buffers of the first `count` slots.
@@ -81,6 +75,15 @@ impl Output<'_> {
             truncated: front(&mut self.truncated, count, size),
         }
     }
+}
+
+pub(super) fn check_buffer(name: &str, length: usize, wanted: usize) -> Result<()> {
+    ensure!(
+        length == wanted,
+        Batch,
+        "the buffer for {name} must have {wanted} entries, not {length}"
+    );
+    Ok(())
 }
 
 /// Vectors to lend as an [`Output`], from [`Batch::buffers`](super::Batch::buffers).

@@ -1,6 +1,6 @@
 //! The slots of one kind of game.
 
-use super::step::{PART, Part, deal_playable, observe, set_indices};
+use super::step::{PART, Part, deal_playable, observe, set_indices, write_mask};
 use super::stored::SavedSlot;
 use super::threads::Threads;
 use super::{Batch, Layout, Output, Progress, Settings};
@@ -15,9 +15,6 @@ use crate::{
 /// A thread takes this many slots at a time.
 const SHARE: usize = 4 * PART;
 
-/// Waking a thread costs about as much as stepping this many slots.
-const LEAST_SLOTS_FOR_A_THREAD: usize = 2048;
-
 /// A batch's games, whatever their kind. Lengths and slot numbers have been checked.
 pub(crate) trait Slots: Send + Sync {
     fn size(&self) -> usize;
@@ -26,6 +23,7 @@ pub(crate) trait Slots: Send + Sync {
     fn layout(&self) -> Layout;
     fn settings(&self) -> &Settings;
     fn observe(&self, output: &mut Output<'_>);
+    fn write_masks(&self, masks: &mut [bool]);
     fn step(&mut self, actions: &[u16], output: Output<'_>, threads: &mut Threads) -> Result<()>;
     fn reset(&mut self, chosen: &[bool], output: &mut Output<'_>) -> Result<()>;
     fn seed_slot(&mut self, slot: usize, seed: u64, episode: u64) -> Result<()>;
@@ -180,6 +178,16 @@ where
         }
     }
 
+    fn write_masks(&self, masks: &mut [bool]) {
+        for (Slot(state), mask) in self
+            .slots
+            .iter()
+            .zip(masks.chunks_exact_mut(self.layout.num_actions))
+        {
+            write_mask(state, mask);
+        }
+    }
+
     fn step(
         &mut self,
         actions: &[u16],
@@ -187,10 +195,6 @@ where
         threads: &mut Threads,
     ) -> Result<()> {
         let settings = self.settings;
-        let count = threads
-            .count()
-            .min(actions.len() / LEAST_SLOTS_FOR_A_THREAD)
-            .max(1);
         let mut rest = self.whole();
         let parts = actions.chunks(SHARE).map(|actions| {
             (
@@ -199,7 +203,7 @@ where
                 output.split_off(actions.len()),
             )
         });
-        threads.run(count, parts, |(mut part, actions, mut output)| {
+        threads.run(parts, |(mut part, actions, mut output)| {
             let step = |actions: &[u16]| {
                 part.split_off(actions.len()).step(
                     actions,

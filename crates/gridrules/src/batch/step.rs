@@ -162,6 +162,11 @@ fn write_view<P: Position>(
     mask: &mut [bool],
 ) {
     state.position.observe(cells, entries);
+    write_mask(state, mask);
+}
+
+#[inline(always)]
+pub(super) fn write_mask<P: Position>(state: &State<P>, mask: &mut [bool]) {
     if state.is_over() {
         mask.fill(true);
     } else {
@@ -191,12 +196,17 @@ pub(crate) fn play_each<P: Position>(
 ) {
     for index in 0..slots.len() {
         prefetch_ahead(slots, index, 7);
-        if let Some(Slot(soon)) = slots.get(index + 2) {
+        if P::DRAWS_IN_PLAY
+            && let Some(Slot(soon)) = slots.get(index + 2)
+        {
             soon.rng.prefetch();
         }
         let effect = slots[index]
             .0
-            .step(actions[index].into())
+            .step_by(
+                #[inline(always)]
+                |state| P::begin_step(state, actions[index].into()),
+            )
             .unwrap_or_default();
         (rewards[index], unchanged[index]) = (effect.points as f64, !effect.changed_board);
     }
@@ -221,6 +231,7 @@ pub(crate) fn step_each<P: Position>(
             P::play_slots(slots, actions, rewards, unchanged);
             if step_ms > 0 {
                 for (index, Slot(state)) in slots.iter_mut().enumerate() {
+                    P::finish_step(state);
                     let effect = state.advance(step_ms, |_, _| ());
                     rewards[index] += effect.points as f64;
                     unchanged[index] &= !effect.changed_board;
@@ -234,13 +245,14 @@ pub(crate) fn step_each<P: Position>(
                 .zip(output.masks.chunks_exact_mut(actions));
             let mut states = &mut *output.states;
             for ((Slot(state), terminated), (cells, mask)) in
-                slots.iter().zip(&mut *output.terminated).zip(views)
+                slots.iter_mut().zip(&mut *output.terminated).zip(views)
             {
                 kernel::prefetch(cells.as_ptr().wrapping_add(4 * cells.len()), cells.len());
                 kernel::prefetch(
                     mask.as_ptr().wrapping_add(4 * mask.len()).cast(),
                     mask.len(),
                 );
+                P::finish_step(state);
                 *terminated = state.is_over();
                 write_view(
                     state,

@@ -22,6 +22,7 @@ mod avx2;
 mod portable;
 
 use std::hash::{Hash, Hasher};
+use std::hint::select_unpredictable;
 
 use crate::error::ensure;
 use crate::options::Reader;
@@ -140,18 +141,47 @@ impl CrossClearPosition {
         portable::scan(&self.cells, rows, cols, &mut self.legal);
     }
 
-    /// The first tile up, left, right and down from a cell, where another of them has its colour.
+    /// Plays a legal click, but leaves the legal clicks to be found again.
     #[inline(always)]
-    fn matches(&self, cell: usize) -> [Option<usize>; 4] {
-        let ends = self.ray_ends(cell);
-        let colors = ends.map(|end| end.map_or(0, |cell| self.cells[cell]));
-        let is_paired =
-            |ray: usize| colors.iter().filter(|&&color| color == colors[ray]).count() >= 2;
-        std::array::from_fn(|ray| ends[ray].filter(|_| is_paired(ray)))
+    fn remove_matches(&mut self, action: usize) -> Option<Effect> {
+        if !self.is_legal(action) {
+            return None;
+        }
+        let mut removed = 0;
+        for tile in self.matches(action) {
+            // Emptying the clicked cell again changes nothing, and saves a branch.
+            self.cells[tile % 1024] = 0;
+            removed += u16::from(tile != action);
+        }
+        self.tiles_removed += removed;
+        Some(Effect::on_board(removed.into()))
     }
 
+    /// The first tile up, left, right and down from an empty cell, where another of them has its
+    /// colour. Any other ray gives the cell itself.
     #[inline(always)]
-    fn ray_ends(&self, cell: usize) -> [Option<usize>; 4] {
+    fn matches(&self, cell: usize) -> [usize; 4] {
+        let [a, b, c, d] = self.ray_ends(cell);
+        let color = |end: usize| self.cells[end % 1024];
+        let paired = |end: usize, [x, y, z]: [usize; 3]| {
+            let own = color(end);
+            select_unpredictable(
+                (own == color(x)) | (own == color(y)) | (own == color(z)),
+                end,
+                cell,
+            )
+        };
+        [
+            paired(a, [b, c, d]),
+            paired(b, [a, c, d]),
+            paired(c, [a, b, d]),
+            paired(d, [a, b, c]),
+        ]
+    }
+
+    /// A ray that meets no tile ends in the cell that it starts from.
+    #[inline(always)]
+    fn ray_ends(&self, cell: usize) -> [usize; 4] {
         let cols = self.cols();
         let (row, col) = (
             usize::from(cell as u16 / cols as u16),
@@ -162,22 +192,19 @@ impl CrossClearPosition {
         let empty =
             u32::from(kernel::at_most(line[0], 0)) | u32::from(kernel::at_most(line[1], 0)) << 16;
         let (in_row, mut in_column) = (!empty & u32::MAX >> (32 - cols), 0_u32);
-        for place in 0..self.rows() {
-            in_column |= u32::from(self.cells[(place * cols + col) % 1024] != 0) << place;
+        let mut at = self.num_actions() + col;
+        for _ in 0..self.rows {
+            at -= cols;
+            in_column = 2 * in_column + u32::from(self.cells[at % 1024] != 0);
         }
-        let before = |line: u32, place: usize| {
-            (line & !(!0 << place))
-                .checked_ilog2()
-                .map(|end| end as usize)
-        };
-        let after = |line: u32, place: usize| {
-            (line >> place != 0).then(|| place + (line >> place).trailing_zeros() as usize)
-        };
+        // Shifted so that the cell is at one end, a line with no tile beyond counts 32 zeros.
+        let before = |line: u32, place: usize| (line << (31 - place)).leading_zeros() as usize % 32;
+        let after = |line: u32, place: usize| (line >> place).trailing_zeros() as usize % 32;
         [
-            before(in_column, row).map(|row| row * cols + col),
-            before(in_row, col).map(|col| row * cols + col),
-            after(in_row, col).map(|col| row * cols + col),
-            after(in_column, row).map(|row| row * cols + col),
+            cell - before(in_column, row) * cols,
+            cell - before(in_row, col),
+            cell + after(in_row, col),
+            cell + after(in_column, row) * cols,
         ]
     }
 }
@@ -233,6 +260,7 @@ impl Position for CrossClearPosition {
 impl Rules for CrossClearPosition {
     const NAME: &'static str = "crossclear";
     const TITLE: &'static str = "CrossClear";
+    const DRAWS_IN_PLAY: bool = false;
 
     type Config = Config;
     /// The milliseconds left.
@@ -272,18 +300,9 @@ impl Rules for CrossClearPosition {
 
     #[inline(always)]
     fn act(&mut self, action: usize) -> Option<Effect> {
-        if !self.is_legal(action) {
-            return None;
-        }
-        let mut removed = 0;
-        for tile in self.matches(action) {
-            // Emptying the clicked cell again changes nothing, and saves a branch.
-            self.cells[tile.unwrap_or(action)] = 0;
-            removed += u16::from(tile.is_some());
-        }
-        self.tiles_removed += removed;
+        let effect = self.remove_matches(action)?;
         self.find_legal();
-        Some(Effect::on_board(removed.into()))
+        Some(effect)
     }
 
     fn start_clock(&self, config: &Config) -> u32 {
@@ -326,8 +345,11 @@ impl Rules for CrossClearPosition {
     }
 
     fn describe(&self, _after: Option<&Self>, step: &mut LastStep) {
-        step.cleared_cells
-            .extend(self.matches(step.action).into_iter().flatten());
+        step.cleared_cells.extend(
+            self.matches(step.action)
+                .into_iter()
+                .filter(|&tile| tile != step.action),
+        );
     }
 
     fn values(state: &State<Self>, config: &Config) -> Vec<(&'static str, Value)> {
@@ -358,6 +380,16 @@ impl Rules for CrossClearPosition {
     #[inline(always)]
     fn write_mask(&self, mask: &mut [bool]) {
         self.legal.write_mask(mask);
+    }
+
+    #[inline(always)]
+    fn begin_step(state: &mut State<Self>, action: usize) -> Option<Effect> {
+        state.position.remove_matches(action)
+    }
+
+    #[inline(always)]
+    fn finish_step(state: &mut State<Self>) {
+        state.position.find_legal();
     }
 
     fn save(&self) -> Fields {

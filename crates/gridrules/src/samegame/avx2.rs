@@ -6,8 +6,8 @@ use std::arch::x86_64::*;
 use std::ops::{BitAnd, BitOr, BitXor};
 
 use super::plane::{Plane, Spot};
-use crate::kernel::Avx2;
 use crate::kernel::register::{from_words, to_words};
+use crate::kernel::{Avx2, avx2};
 
 const COLUMN_NUMBERS: __m256i = from_words([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
 
@@ -20,14 +20,6 @@ impl Register {
     pub(super) fn load(_: Avx2, columns: [u16; 16]) -> Self {
         Self(from_words(columns))
     }
-}
-
-/// Calls AVX2 intrinsics that touch no memory, inside a method of [`Register`].
-macro_rules! avx2 {
-    ($body:expr) => {
-        // SAFETY: `self` is a `Register`, and `load`, which makes the first, asks for proof of AVX2.
-        unsafe { $body }
-    };
 }
 
 macro_rules! operators {

@@ -242,6 +242,7 @@ impl Position for SameGamePosition {
 impl Rules for SameGamePosition {
     const NAME: &'static str = "samegame";
     const TITLE: &'static str = "SameGame";
+    const DRAWS_IN_PLAY: bool = false;
     const PRESETS: &'static [&'static str] = &["basic", "standard"];
 
     type Config = Config;

@@ -25,6 +25,14 @@ fn start(spec: &str, size: usize, settings: &Settings) -> (Batch, Buffers) {
 fn observe(batch: &Batch) -> Buffers {
     let mut buffers = batch.buffers();
     batch.observe(buffers.output()).unwrap();
+    let mut masks = vec![false; buffers.masks.len()];
+    batch.write_masks(&mut masks).unwrap();
+    assert_eq!(masks, buffers.masks);
+    assert_refused(
+        batch.write_masks(&mut masks[1..]),
+        ErrorKind::Batch,
+        "masks",
+    );
     buffers
 }
 

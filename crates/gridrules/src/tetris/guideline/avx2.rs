@@ -7,8 +7,8 @@ use std::ops::{BitAnd, BitOr};
 
 use super::places::{LANES, MARGIN, Places, Whole};
 use super::{GuidelineMatrix, ROWS};
-use crate::kernel::Avx2;
 use crate::kernel::register::{from_words, to_words};
+use crate::kernel::{Avx2, avx2};
 
 /// The row of bit 0.
 const FIRST_ROW: usize = ROWS as usize - 16;
@@ -19,14 +19,6 @@ pub(super) const HIGHEST_STACK_ROW: usize = FIRST_ROW + 7;
 /// Exists only on a processor with AVX2.
 #[derive(Clone, Copy)]
 pub(super) struct Low(__m256i);
-
-/// Calls AVX2 intrinsics that touch no memory, where a [`Low`] or an [`Avx2`] is at hand.
-macro_rules! avx2 {
-    ($body:expr) => {
-        // SAFETY: a `Low` is made only from an `Avx2`, which is proof of the feature.
-        unsafe { $body }
-    };
-}
 
 impl Low {
     /// The empty cells of a low stack, and every place in the open air just above it.

@@ -35,7 +35,7 @@ macro_rules! whole {
 impl BitAnd for Whole {
     type Output = Self;
 
-    #[inline(always)]
+    #[inline]
     fn bitand(self, other: Self) -> Self {
         whole!(lane => self.0[lane] & other.0[lane])
     }
@@ -44,27 +44,27 @@ impl BitAnd for Whole {
 impl BitOr for Whole {
     type Output = Self;
 
-    #[inline(always)]
+    #[inline]
     fn bitor(self, other: Self) -> Self {
         whole!(lane => self.0[lane] | other.0[lane])
     }
 }
 
 impl Places for Whole {
-    #[inline(always)]
+    #[inline]
     fn and_not(self, other: Self) -> Self {
         whole!(lane => self.0[lane] & !other.0[lane])
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn moved(self, rows: i8, cols: i8) -> Self {
-        whole!(lane => match self.0.get(lane.wrapping_sub(cols as usize)) {
-            Some(word) => word << rows.max(0) >> (-rows).max(0),
-            None => 0,
-        })
+        let mut padded = [0; LANES + 6];
+        padded[3..][..LANES].copy_from_slice(&self.0);
+        let words = &padded[(3 - cols) as usize..][..LANES];
+        whole!(lane => words[lane] << rows.max(0) >> (-rows).max(0))
     }
 
-    #[inline(always)]
+    #[inline]
     fn fallen(self, fits: Self) -> Self {
         self | fits.and_not(whole!(lane => fits.0[lane] + self.0[lane]))
     }

@@ -3,95 +3,88 @@
 use super::places::{MARGIN, Places, Whole};
 use super::srs::{self, Arrival, CORNERS, SHAPES};
 use super::{COLS, GuidelinePosition, Placements, ROWS};
-use crate::kernel;
 use crate::tetris::Piece;
 
 impl GuidelinePosition {
     /// Every resting place that shifts, rotations and soft drops reach, once for each distinct cells
     /// and spin. Hold is not included. See [`GuidelineTetris`](super::GuidelineTetris) for an example.
-    // Not inlined, or each crate that calls it would compile all seven searches again.
+    // Not inlined, or each crate that calls it would compile the searches again.
     #[inline(never)]
     pub fn placements(&self) -> Placements {
         let mut placements = Placements::none(self.pose.piece);
+        if self.is_over {
+            return placements;
+        }
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = crate::kernel::Avx2::detect()
+            && self.matrix.stack_top() >= super::avx2::HIGHEST_STACK_ROW
+            && (0..=super::avx2::HIGHEST_STACK_ROW as i8 - 4).contains(&self.pose.row)
+        {
+            self.search_low_stack(avx2, &mut placements);
+            return placements;
+        }
+        self.search_whole_board(&mut placements);
+        placements
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn search_low_stack(&self, avx2: crate::kernel::Avx2, placements: &mut Placements) {
         // With the piece known, its cells and kicks are constants in each copy of the search.
         macro_rules! by_piece {
             ($($piece:ident)*) => {
                 match self.pose.piece {
-                    _ if self.is_over => {}
-                    $(Piece::$piece => search::<{ Piece::$piece as usize }>(self, &mut placements),)*
+                    $(Piece::$piece => avx2.run(#[inline(always)] || {
+                        let (empty, air) = super::avx2::Low::empty_cells_and_air(avx2, &self.matrix);
+                        Search::new(Piece::$piece, empty).start_in(air).finish(placements);
+                    }),)*
                 }
             };
         }
         by_piece!(I L J T Z S O);
-        placements
-    }
-}
-
-fn search<const PIECE: usize>(position: &GuidelinePosition, placements: &mut Placements) {
-    let GuidelinePosition {
-        pose: start,
-        matrix,
-        ..
-    } = position;
-    let stack_top = matrix.stack_top();
-    // In open air a piece reaches every column in every turn, without losing height.
-    let in_open_air = usize::try_from(start.row).is_ok_and(|row| row + 4 <= stack_top);
-
-    #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = kernel::Avx2::detect()
-        && stack_top >= super::avx2::HIGHEST_STACK_ROW
-        && (0..=super::avx2::HIGHEST_STACK_ROW as i8 - 4).contains(&start.row)
-    {
-        return avx2.run(
-            #[inline(always)]
-            || {
-                let (empty, air) = super::avx2::Low::empty_cells_and_air(avx2, matrix);
-                Search::<_, PIECE>::new(empty)
-                    .start_in(air)
-                    .finish(placements);
-            },
-        );
     }
 
-    kernel::vectorised(
-        #[inline(always)]
-        || {
-            let mut empty = Whole::default();
-            for (word, filled) in empty.0[MARGIN..]
-                .iter_mut()
-                .zip(matrix.columns_from_top::<{ COLS as usize }>())
-            {
-                *word = (!filled & ((1 << ROWS) - 1)) << MARGIN;
-            }
-            let mut search = Search::<_, PIECE>::new(empty);
-            let row = 1 << (start.row + MARGIN as i8);
-            if in_open_air {
-                search.start_in(Whole([row; _]));
-            }
-            let mut place = Whole::default();
-            place.0[(start.col + MARGIN as i8) as usize] = row;
-            search
-                .start_at(place, start.turns.into(), start.arrival)
-                .finish(placements);
-        },
-    );
+    // One copy serves every piece: high stacks are rare, and seven take minutes to compile.
+    #[inline(never)]
+    fn search_whole_board(&self, placements: &mut Placements) {
+        let start = self.pose;
+        let mut empty = Whole::default();
+        for (word, filled) in empty.0[MARGIN..]
+            .iter_mut()
+            .zip(self.matrix.columns_from_top::<{ COLS as usize }>())
+        {
+            *word = (!filled & ((1 << ROWS) - 1)) << MARGIN;
+        }
+        let mut search = Search::new(start.piece, empty);
+        let row = 1 << (start.row + MARGIN as i8);
+        // In open air a piece reaches every column in every turn, without losing height.
+        if usize::try_from(start.row).is_ok_and(|row| row + 4 <= self.matrix.stack_top()) {
+            search.start_in(Whole([row; _]));
+        }
+        let mut place = Whole::default();
+        place.0[(start.col + MARGIN as i8) as usize] = row;
+        search
+            .start_at(place, start.turns.into(), start.arrival)
+            .finish(placements);
+    }
 }
 
 /// Unrolls a block over the turns that have a shape of their own, so that each copy has a constant.
 macro_rules! each_turns {
-    ($turns:ident => $body:expr) => {
-        each_turns!($turns => $body; 0 1 3 2)
+    ($piece:expr, $turns:ident => $body:expr) => {
+        each_turns!($piece, $turns => $body; 0 1 3 2)
     };
-    ($turns:ident => $body:expr; $($value:literal)*) => {$({
+    ($piece:expr, $turns:ident => $body:expr; $($value:literal)*) => {$({
         const $turns: usize = $value;
-        if Self::PIECE != Piece::O || $turns == 0 {
+        if $piece != Piece::O || $turns == 0 {
             $body;
         }
     })*};
 }
 
 /// The poses of one piece, by turns.
-struct Search<P, const PIECE: usize> {
+struct Search<P> {
+    piece: Piece,
     empty: P,
     fits: [P; 4],
     reached: [P; 4],
@@ -99,20 +92,19 @@ struct Search<P, const PIECE: usize> {
     arrivals: [[P; 4]; 3],
 }
 
-impl<P: Places, const PIECE: usize> Search<P, PIECE> {
-    const PIECE: Piece = Piece::ALL[PIECE];
-
+impl<P: Places> Search<P> {
     #[inline(always)]
-    fn new(empty: P) -> Self {
+    fn new(piece: Piece, empty: P) -> Self {
         let none = [empty.and_not(empty); 4];
         let mut search = Self {
+            piece,
             empty,
             fits: none,
             reached: none,
             arrivals: [none; 3],
         };
-        each_turns!(TURNS => {
-            let [a, b, c, d] = SHAPES[PIECE][TURNS].cells;
+        each_turns!(piece, TURNS => {
+            let [a, b, c, d] = SHAPES[piece as usize][TURNS].cells;
             search.fits[TURNS] = search.open(a) & search.open(b) & search.open(c) & search.open(d);
         });
         search
@@ -126,17 +118,13 @@ impl<P: Places, const PIECE: usize> Search<P, PIECE> {
 
     #[inline(always)]
     fn start_in(&mut self, air: P) -> &mut Self {
-        each_turns!(TURNS => self.reached[TURNS] = self.fits[TURNS] & air);
+        each_turns!(self.piece, TURNS => self.reached[TURNS] = self.fits[TURNS] & air);
         self
     }
 
     #[inline(always)]
     fn start_at(&mut self, place: P, turns: usize, arrival: Arrival) -> &mut Self {
-        let turns = if Self::PIECE == Piece::O {
-            0
-        } else {
-            turns % 4
-        };
+        let turns = if self.piece == Piece::O { 0 } else { turns % 4 };
         self.reached[turns] = self.reached[turns] | place;
         self.arrivals[arrival as usize][turns] = place;
         self
@@ -151,8 +139,8 @@ impl<P: Places, const PIECE: usize> Search<P, PIECE> {
     fn finish(&mut self, placements: &mut Placements) {
         self.flood();
         let mut resting = self.reached;
-        each_turns!(TURNS => resting[TURNS] = self.resting(TURNS, resting[TURNS]));
-        match Self::PIECE {
+        each_turns!(self.piece, TURNS => resting[TURNS] = self.resting(TURNS, resting[TURNS]));
+        match self.piece {
             // Half a turn gives these the same cells, one row or column over.
             Piece::I | Piece::S | Piece::Z => {
                 placements.plain[0] = (resting[0] | resting[2].moved(1, 0)).widen();
@@ -160,13 +148,13 @@ impl<P: Places, const PIECE: usize> Search<P, PIECE> {
             }
             Piece::T => {
                 let [minis, fulls] = placements.spins.insert(Default::default());
-                each_turns!(TURNS => {
+                each_turns!(self.piece, TURNS => {
                     let [plain, mini, full] = self.by_spin::<TURNS>(resting[TURNS]);
                     (placements.plain[TURNS], minis[TURNS], fulls[TURNS]) = (plain.widen(), mini.widen(), full.widen());
                 });
             }
             _ => {
-                each_turns!(TURNS => placements.plain[TURNS] = resting[TURNS].widen());
+                each_turns!(self.piece, TURNS => placements.plain[TURNS] = resting[TURNS].widen());
             }
         }
     }
@@ -205,19 +193,19 @@ impl<P: Places, const PIECE: usize> Search<P, PIECE> {
         loop {
             let (mut missed, mut fresh) =
                 (turned[0].and_not(turned[0]), turned[0].and_not(turned[0]));
-            each_turns!(TURNS => {
+            each_turns!(self.piece, TURNS => {
                 self.slide::<TURNS>();
                 missed = missed | self.resting(TURNS, self.fits[TURNS]).and_not(self.reached[TURNS]);
                 fresh = fresh | self.reached[TURNS].and_not(turned[TURNS]);
             });
             // Only a T needs to know every way to a place. The others are done once no place is left.
-            if Self::PIECE == Piece::O
+            if self.piece == Piece::O
                 || fresh.is_empty()
-                || Self::PIECE != Piece::T && missed.is_empty()
+                || self.piece != Piece::T && missed.is_empty()
             {
                 break;
             }
-            each_turns!(TURNS => {
+            each_turns!(self.piece, TURNS => {
                 turned[TURNS] = self.reached[TURNS];
                 self.rotate::<TURNS, true>();
                 self.rotate::<TURNS, false>();
@@ -250,8 +238,11 @@ impl<P: Places, const PIECE: usize> Search<P, PIECE> {
 
     #[inline(always)]
     fn rotate<const TURNS: usize, const CLOCKWISE: bool>(&mut self) {
-        let (to, [_, second, third, fourth, fifth]) =
-            const { srs::rotation(PIECE == Piece::I as usize, TURNS, CLOCKWISE) };
+        let (to, [_, second, third, fourth, fifth]) = if self.piece == Piece::I {
+            const { srs::rotation(true, TURNS, CLOCKWISE) }
+        } else {
+            const { srs::rotation(false, TURNS, CLOCKWISE) }
+        };
         let fits = self.fits[to];
         let mut left = self.reached[TURNS];
         let rotated = Self::kick(&mut left, fits, (0, 0))
@@ -260,7 +251,7 @@ impl<P: Places, const PIECE: usize> Search<P, PIECE> {
             | Self::kick(&mut left, fits, fourth);
         let fifth_kick = Self::kick(&mut left, fits, fifth);
         self.reached[to] = self.reached[to] | rotated | fifth_kick;
-        if Self::PIECE == Piece::T {
+        if self.piece == Piece::T {
             let [_, all_rotated, all_fifth_kicks] = &mut self.arrivals;
             (all_rotated[to], all_fifth_kicks[to]) =
                 (all_rotated[to] | rotated, all_fifth_kicks[to] | fifth_kick);

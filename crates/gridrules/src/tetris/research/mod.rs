@@ -4,7 +4,7 @@ mod features;
 
 pub use self::features::{FEATURE_NAMES, ResearchPlacement, ResearchPlacements};
 use super::matrix::Matrix;
-use super::piece::{Piece, Placed};
+use super::piece::{Piece, Placed, Shape};
 use super::shown::{self, FALLING_CELL};
 use crate::actions::write_bits;
 use crate::error::ensure;
@@ -81,33 +81,30 @@ impl ResearchPosition {
         }
     }
 
-    /// For each column that its leftmost cell may be in, how high the piece's top comes to rest.
+    /// One bit for each column that the piece's leftmost cell may be in, walls aside.
     #[inline(always)]
-    fn resting_tops(&self, turns: usize) -> [u8; 16] {
-        let shape = self.piece.pivoted(turns as u8);
+    fn columns_with_room(&self, shape: &Shape) -> u16 {
+        // A column that the piece misses has a depth of 0, and so always has room.
         let mut tops = [0; 16];
         for (offset, &depth) in shape.depths.iter().enumerate() {
             for (top, &height) in tops.iter_mut().zip(&self.heights[offset..]) {
-                *top = (*top).max(resting_top(height, depth));
+                *top = (*top).max(height + depth);
             }
         }
-        tops
+        kernel::at_most(tops, self.rows() as u8)
     }
 
     #[inline(always)]
     fn give(&mut self, piece: Piece) {
-        (self.piece, self.awaits_piece, self.legal) = (piece, false, 0);
-        let (rows, cols) = (self.rows(), self.cols());
+        let (cols, mut legal) = (self.cols(), 0);
         for turns in 0..4 {
             let shape = piece.pivoted(turns as u8);
-            let places = if turns < DISTINCT_TURNS[piece as usize] {
-                cols - (shape.right - shape.left) as usize
-            } else {
-                0
-            };
-            let inside = kernel::at_most(self.resting_tops(turns), rows as u8);
-            self.legal |= (u64::from(inside) & ((1 << places) - 1)) << (turns * cols);
+            let places = cols - (shape.right - shape.left) as usize;
+            legal |=
+                (u64::from(self.columns_with_room(shape)) & ((1 << places) - 1)) << (turns * cols);
         }
+        legal &= u64::MAX >> (64 - DISTINCT_TURNS[piece as usize] * cols);
+        (self.piece, self.awaits_piece, self.legal) = (piece, false, legal);
     }
 
     /// Where a legal action's piece comes to rest.
@@ -118,8 +115,9 @@ impl ResearchPosition {
             + usize::from(action >= 2 * cols)
             + usize::from(action >= 3 * cols);
         let (shape, col) = (self.piece.pivoted(turns as u8), action - turns * cols);
-        let rests_at =
-            |offset: usize| resting_top(self.heights[col % 16 + offset], shape.depths[offset]);
+        let rests_at = |offset: usize| {
+            (self.heights[col % 16 + offset] + shape.depths[offset]) & shape.covers[offset]
+        };
         let top = self.rows() as i32
             - i32::from(
                 rests_at(0)
@@ -133,12 +131,6 @@ impl ResearchPosition {
             col: col as i32 - i32::from(shape.left),
         }
     }
-}
-
-/// How high a piece's top must be to clear one column, if it has cells down to `depth` there.
-#[inline(always)]
-fn resting_top(height: u8, depth: u8) -> u8 {
-    (height + depth) & 0_u8.wrapping_sub((depth > 0).into())
 }
 
 impl Position for ResearchPosition {
@@ -301,6 +293,18 @@ impl Rules for ResearchPosition {
     #[inline(always)]
     fn write_mask(&self, mask: &mut [bool]) {
         write_bits(self.legal, mask);
+    }
+
+    #[inline(always)]
+    fn begin_step(state: &mut State<Self>, action: usize) -> Option<Effect> {
+        state.position.act(action)
+    }
+
+    #[inline(always)]
+    fn finish_step(state: &mut State<Self>) {
+        if state.position.awaits_piece {
+            state.position.draw(&mut state.rng);
+        }
     }
 
     fn save(&self) -> Fields {
