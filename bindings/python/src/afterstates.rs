@@ -14,7 +14,7 @@ const FEATURES: usize = FEATURE_NAMES.len();
 
 /// An `Afterstates`, with an entry for each legal action.
 pub fn of_game<'py>(py: Python<'py>, game: &AnyGame) -> PyResult<Bound<'py, PyAny>> {
-    let position = research(game.position())?;
+    let position = research(game.any_position())?;
     let placements = position.placements();
     let actions = placements.iter().map(|placement| placement.action as i64);
     let actions = PyArray1::from_iter(py, actions);

@@ -182,7 +182,7 @@ impl Game {
     /// A copy of the position, for a search. It does not know when time has run out.
     #[getter]
     fn position(&self) -> Position {
-        self.inner.position().into()
+        self.inner.any_position().into()
     }
 
     /// The legal actions, in ascending order.

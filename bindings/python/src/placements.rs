@@ -78,7 +78,7 @@ impl Placement {
 
 /// Every placement of a game's falling piece.
 pub fn of_game(game: &AnyGame) -> PyResult<Vec<Placement>> {
-    let AnyPosition::GuidelineTetris(position) = game.position() else {
+    let AnyPosition::GuidelineTetris(position) = game.any_position() else {
         let message = "placements() needs Tetris with preset=\"guideline\"";
         return Err(PyValueError::new_err(message));
     };
@@ -93,7 +93,7 @@ pub fn of_game(game: &AnyGame) -> PyResult<Vec<Placement>> {
 /// The `Lock` of the last piece to lock, if one has.
 pub fn last_lock<'py>(py: Python<'py>, game: &AnyGame) -> PyResult<Option<Bound<'py, PyAny>>> {
     static CLASS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
-    let AnyPosition::GuidelineTetris(position) = game.position() else {
+    let AnyPosition::GuidelineTetris(position) = game.any_position() else {
         return Err(output::not_in_preset(game, "last_lock"));
     };
     let class = CLASS.import(py, RECORDS, "Lock")?;

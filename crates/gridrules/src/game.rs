@@ -6,7 +6,8 @@ use std::sync::Arc;
 use crate::error::{bail, ensure};
 use crate::state::{Dealer, State};
 use crate::{
-    ActionSet, Board, Error, LastStep, Options, Position, Result, Spec, Tile, Value, render, save,
+    ActionSet, AnyPosition, Board, Error, LastStep, Options, Position, Result, Spec, Tile, Value,
+    render, save,
 };
 
 /// What [`Game::step`] reports.
@@ -88,6 +89,9 @@ pub trait Game: Clone + fmt::Debug + fmt::Display + Send + Sync + Sealed {
 
     /// What else this game shows, by name. Each game's module lists the names.
     fn values(&self) -> Vec<(&'static str, Value)>;
+
+    /// A copy of the position, whichever game this is. It does not know when time has run out.
+    fn any_position(&self) -> AnyPosition;
 
     /// The actions are `0..num_actions`.
     fn num_actions(&self) -> usize;
@@ -237,6 +241,11 @@ impl<P: Position> Game for GameOf<P> {
 
     fn values(&self) -> Vec<(&'static str, Value)> {
         P::values(&self.state, &self.config)
+    }
+
+    #[inline]
+    fn any_position(&self) -> AnyPosition {
+        self.state.position.into()
     }
 
     #[inline]

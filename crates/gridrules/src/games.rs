@@ -41,8 +41,10 @@ macro_rules! games {
         /// The [`Position`] of an [`AnyGame`], whose methods it mirrors.
         ///
         /// ```
-        /// let game: gridrules::AnyGame = "tetris".parse()?;
-        /// let dropped = game.position().afterstate(gridrules::tetris::DROP).unwrap();
+        /// use gridrules::{AnyGame, Game};
+        ///
+        /// let game: AnyGame = "tetris".parse()?;
+        /// let dropped = game.any_position().afterstate(gridrules::tetris::DROP).unwrap();
         /// assert_eq!(dropped.outcomes().len(), 7);
         /// # Ok::<(), gridrules::Error>(())
         /// ```
@@ -124,7 +126,6 @@ impl Entry {
     const fn of<P: Position>() -> Self
     where
         AnyGame: From<GameOf<P>>,
-        AnyPosition: From<P>,
     {
         Self {
             name: <P as Rules>::NAME,
@@ -177,11 +178,6 @@ impl AnyGame {
     pub fn load(text: &str) -> Result<Self> {
         Save::read(text)?.try_into()
     }
-
-    /// The position, for a search. It does not know when time has run out.
-    pub fn position(&self) -> AnyPosition {
-        each!(self, game => (*game.position()).into())
-    }
 }
 
 /// Implements methods by calling those of the same name on the inner value.
@@ -213,6 +209,7 @@ impl Game for AnyGame {
         fn is_over() -> bool;
         fn is_won() -> bool;
         fn values() -> Vec<(&'static str, Value)>;
+        fn any_position() -> AnyPosition;
         fn num_actions() -> usize;
         fn legal_actions() -> ActionSet;
         fn would_remove(action: usize) -> Result<Vec<usize>>;

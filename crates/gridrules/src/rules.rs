@@ -7,7 +7,7 @@ use crate::batch::{Output, Slot, play_each, step_each};
 use crate::options::Reader;
 use crate::save::Fields;
 use crate::state::State;
-use crate::{Board, LastStep, Options, Outcome, Position, Result, Rng, Tile, Value};
+use crate::{AnyPosition, Board, LastStep, Options, Outcome, Position, Result, Rng, Tile, Value};
 
 /// What a legal action, or passing time, did.
 #[derive(Clone, Copy, Debug, Default)]
@@ -34,7 +34,7 @@ impl Effect {
 /// The private half of [`Position`]. Its methods show through a generic bound, but are no part of
 /// the stable interface.
 #[doc(hidden)]
-pub trait Rules: Copy + Eq + Hash + Debug + Send + Sync + 'static {
+pub trait Rules: Copy + Eq + Hash + Debug + Send + Sync + Into<AnyPosition> + 'static {
     /// The name in specs and saves.
     const NAME: &'static str;
     /// The name in Gymnasium ids and headings.

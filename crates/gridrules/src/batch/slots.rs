@@ -142,7 +142,6 @@ impl<P: Position> SlotsOf<P> {
 impl<P: Position> Slots for SlotsOf<P>
 where
     AnyGame: From<GameOf<P>>,
-    AnyPosition: From<P>,
 {
     fn size(&self) -> usize {
         self.slots.len()

@@ -16,18 +16,19 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod basic;
+mod features;
 mod guideline;
 pub(crate) mod matrix;
 mod piece;
 mod research;
+mod route;
 mod shown;
 
-pub use self::basic::{BasicPosition, Tetris};
+pub use self::basic::{BasicPlacement, BasicPosition, Tetris};
+pub use self::features::FEATURE_NAMES;
 pub use self::guideline::{GuidelinePosition, GuidelineTetris, Lock, Placement, Placements, Spin};
 pub use self::piece::Piece;
-pub use self::research::{
-    FEATURE_NAMES, ResearchPlacement, ResearchPlacements, ResearchPosition, ResearchTetris,
-};
+pub use self::research::{ResearchPlacement, ResearchPlacements, ResearchPosition, ResearchTetris};
 pub use self::shown::Falling;
 
 /// The action that shifts the piece left.

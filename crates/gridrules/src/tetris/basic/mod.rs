@@ -1,8 +1,10 @@
 //! The preset `basic`: one preview, no kicks, and gravity every half second.
 
 mod batch;
+mod placements;
 mod pose;
 
+pub use self::placements::BasicPlacement;
 use self::pose::Pose;
 use super::matrix::Matrix;
 use super::piece::{Piece, Placed};

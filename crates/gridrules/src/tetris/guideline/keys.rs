@@ -2,6 +2,7 @@
 
 use super::srs::Pose;
 use super::{GuidelinePosition, Placement};
+use crate::tetris::route::{PoseSet, keys_to};
 use crate::tetris::{DROP, LEFT, RIGHT, ROTATE, ROTATE_CLOCKWISE, SOFT_DROP};
 
 impl GuidelinePosition {
@@ -11,16 +12,16 @@ impl GuidelinePosition {
         if self.is_over || self.pose.piece != placement.piece() {
             return None;
         }
-        let mut seen = [[[0_u64; 16]; 4]; 3];
+        let mut seen: [PoseSet; 3] = Default::default();
         let mut is_new = |pose: Pose| {
-            let column =
-                &mut seen[pose.arrival as usize][usize::from(pose.turns)][(pose.col + 2) as usize];
-            let before = std::mem::replace(column, *column | 1 << (pose.row + 2));
-            before != *column
+            seen[pose.arrival as usize].insert(
+                pose.turns,
+                (pose.row + 2) as u8,
+                (pose.col + 2) as u8,
+            )
         };
         is_new(self.pose);
 
-        // Each entry has the entry that it was reached from, and the key.
         let mut found = vec![(self.pose, 0, DROP)];
         let mut index = 0;
         while let Some(&(pose, ..)) = found.get(index) {
@@ -30,13 +31,7 @@ impl GuidelinePosition {
                 spin: locked.spin(&self.matrix),
             }) == *placement
             {
-                let mut keys = vec![DROP];
-                while index > 0 {
-                    keys.push(found[index].2);
-                    index = found[index].1;
-                }
-                keys.reverse();
-                return Some(keys);
+                return Some(keys_to(&found, index));
             }
             for key in [ROTATE_CLOCKWISE, ROTATE, LEFT, RIGHT, SOFT_DROP] {
                 found.extend(

@@ -16,10 +16,11 @@ pub use self::placements::{Placement, Placements};
 use self::scoring::Tally;
 pub use self::scoring::{Lock, Spin};
 use self::srs::Pose;
+use super::features::Stack;
 use super::matrix::Matrix;
 use super::{Falling, LEFT, Piece, RIGHT, ROTATE, ROTATE_CLOCKWISE, SOFT_DROP, TICK};
 use crate::error::ensure;
-use crate::{GameOf, Result};
+use crate::{GameOf, Result, kernel};
 
 const ROWS: u8 = 40;
 const COLS: u8 = 10;
@@ -144,6 +145,27 @@ impl GuidelinePosition {
     /// A placement that does not rest on this board is an error. That keys can reach it is not checked.
     #[inline]
     pub fn place(&self, placement: &Placement, next: Piece) -> Result<(Self, i64)> {
+        self.check_rests(placement)?;
+        let mut position = *self;
+        let points = position.lock(placement.pose, placement.spin);
+        if position.awaits_preview {
+            position.preview(next);
+        }
+        Ok((position, points))
+    }
+
+    /// The [features](super::FEATURE_NAMES) of a placement, on all 40 rows. It is checked as in
+    /// [`Self::place`].
+    pub fn features(&self, placement: &Placement) -> Result<[f32; 8]> {
+        self.check_rests(placement)?;
+        Ok(kernel::vectorised(
+            #[inline(always)]
+            || Stack::new(&self.matrix).evaluate(placement.pose.placed()).1,
+        ))
+    }
+
+    #[inline]
+    fn check_rests(&self, placement: &Placement) -> Result<()> {
         let pose = placement.pose;
         let rests = pose.fits(&self.matrix) && pose.shifted(&self.matrix, 1, 0).is_none();
         ensure!(
@@ -151,12 +173,7 @@ impl GuidelinePosition {
             Action,
             "the falling piece has no such placement: {placement:?}"
         );
-        let mut position = *self;
-        let points = position.lock(pose, placement.spin);
-        if position.awaits_preview {
-            position.preview(next);
-        }
-        Ok((position, points))
+        Ok(())
     }
 
     /// Where an action other than drop and hold moves a piece, if it does.

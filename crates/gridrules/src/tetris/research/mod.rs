@@ -1,8 +1,8 @@
 //! The preset `research`: one step places one piece, as in the reinforcement-learning papers.
 
-mod features;
+mod placements;
 
-pub use self::features::{FEATURE_NAMES, ResearchPlacement, ResearchPlacements};
+pub use self::placements::{ResearchPlacement, ResearchPlacements};
 use super::matrix::Matrix;
 use super::piece::{Piece, Placed, Shape};
 use super::shown::{self, FALLING_CELL};

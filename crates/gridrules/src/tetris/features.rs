@@ -1,11 +1,9 @@
 //! The features of Dellacherie and of Thiery and Scherrer, on a word for each column.
 
-use std::ops::Deref;
+use super::matrix::Matrix;
+use super::piece::Placed;
 
-use super::ResearchPosition;
-use crate::{Afterstate, Position, kernel};
-
-/// The names of [`ResearchPlacement::features`], in order. `docs/tetris.md` defines them.
+/// The names of a placement's features, in order. `docs/tetris.md` defines them.
 pub const FEATURE_NAMES: [&str; 8] = [
     "landing_height",
     "eroded_cells",
@@ -16,77 +14,6 @@ pub const FEATURE_NAMES: [&str; 8] = [
     "hole_depth",
     "rows_with_holes",
 ];
-
-/// A legal action of [`ResearchTetris`](super::ResearchTetris), with what it leads to.
-#[derive(Clone, Copy, Debug)]
-pub struct ResearchPlacement<'a> {
-    position: &'a ResearchPosition,
-    /// The action.
-    pub action: usize,
-    /// How many rows it clears.
-    pub rows_cleared: u8,
-    /// See [`FEATURE_NAMES`]. All but the first two are taken after rows clear.
-    pub features: [f32; 8],
-}
-
-impl ResearchPlacement<'_> {
-    /// The afterstate, which is built only when asked for.
-    ///
-    /// # Panics
-    ///
-    /// If `action` has been changed to one that is not legal.
-    #[inline]
-    pub fn afterstate(&self) -> Afterstate<ResearchPosition> {
-        self.position
-            .afterstate(self.action)
-            .expect("a placement's action is legal")
-    }
-}
-
-/// A slice of placements, with no heap.
-#[derive(Clone, Debug)]
-pub struct ResearchPlacements<'a> {
-    count: usize,
-    // A piece has at most 15 + 15 + 14 + 14 placements.
-    all: [ResearchPlacement<'a>; 58],
-}
-
-impl<'a> Deref for ResearchPlacements<'a> {
-    type Target = [ResearchPlacement<'a>];
-
-    #[inline]
-    fn deref(&self) -> &Self::Target {
-        &self.all[..self.count]
-    }
-}
-
-impl ResearchPosition {
-    /// Every legal action, in ascending order, with its rows cleared, features and afterstate.
-    pub fn placements(&self) -> ResearchPlacements<'_> {
-        let blank = ResearchPlacement {
-            position: self,
-            action: 0,
-            rows_cleared: 0,
-            features: [0.0; 8],
-        };
-        let mut placements = ResearchPlacements {
-            count: 0,
-            all: [blank; 58],
-        };
-        kernel::vectorised(
-            #[inline(always)]
-            || {
-                let stack = Stack::new(self);
-                for (placement, action) in placements.all.iter_mut().zip(self.legal_actions()) {
-                    (placement.rows_cleared, placement.features) = stack.evaluate(self, action);
-                    placement.action = action;
-                    placements.count += 1;
-                }
-            },
-        );
-        placements
-    }
-}
 
 /// The columns from index 1, between walls, with bit 0 at the floor.
 type Columns = [u64; 24];
@@ -113,7 +40,8 @@ fn column_terms(columns: &Columns, col: usize, wall: u64) -> (u64, u64) {
 }
 
 /// A board with running totals, so that a placement recounts only the columns that it touches.
-struct Stack {
+pub(super) struct Stack<'a, const ROWS: usize, const COLS: usize> {
+    matrix: &'a Matrix<ROWS, COLS>,
     columns: Columns,
     /// A full column.
     wall: u64,
@@ -124,18 +52,19 @@ struct Stack {
     holes_from: Columns,
 }
 
-impl Stack {
+impl<'a, const ROWS: usize, const COLS: usize> Stack<'a, ROWS, COLS> {
     #[inline(always)]
-    fn new(position: &ResearchPosition) -> Self {
-        let (cols, wall) = (position.cols(), (1 << position.rows()) - 1);
+    pub(super) fn new(matrix: &'a Matrix<ROWS, COLS>) -> Self {
+        let (cols, wall) = (matrix.cols(), (1 << matrix.rows()) - 1);
         let mut stack = Self {
+            matrix,
             columns: [wall; 24],
             wall,
             terms_before: [0; 24],
             holes_before: [0; 24],
             holes_from: [0; 24],
         };
-        stack.columns[1..17].copy_from_slice(&position.matrix.columns::<16>());
+        stack.columns[1..=COLS].copy_from_slice(&matrix.columns::<COLS>());
         stack.columns[cols + 1..].fill(wall);
         for col in 1..=cols {
             let (terms, holes) = column_terms(&stack.columns, col, wall);
@@ -149,15 +78,15 @@ impl Stack {
         stack
     }
 
+    /// The rows cleared by a piece that locks here, and its features.
     #[inline(always)]
-    fn evaluate(&self, position: &ResearchPosition, action: usize) -> (u8, [f32; 8]) {
-        let (at, cols) = (position.resting(action), position.cols());
-        let floor = position.rows() as i32 - 1;
+    pub(super) fn evaluate(&self, at: Placed) -> (u8, [f32; 8]) {
+        let (cols, floor) = (self.matrix.cols(), self.matrix.rows() as i32 - 1);
         let mut columns = self.columns;
         let mut heights = [0; 4];
         for (height, (row, col)) in heights.iter_mut().zip(at.cells()) {
             *height = floor - row;
-            columns[col as usize % 16 + 1] |= 1 << *height;
+            columns[col as usize % 16 + 1] |= 1 << *height & self.wall;
         }
         let top = floor - at.top();
         let lowest = heights.into_iter().fold(top, i32::min);
@@ -167,7 +96,7 @@ impl Stack {
             (at.right() as usize + 2).min(cols),
         );
         let (mut cleared, mut eroded) = (0, 0);
-        if position.matrix.fills_a_row(at) {
+        if self.matrix.fills_a_row(at) {
             let mut full = columns[1..=cols]
                 .iter()
                 .fold(self.wall, |full, column| full & column);

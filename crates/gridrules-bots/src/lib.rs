@@ -1,0 +1,36 @@
+//! Players and trainers for the games of [`gridrules`].
+//!
+//! ```
+//! use gridrules::{Game, Game2048, Options};
+//! use gridrules_bots::Bot;
+//!
+//! let mut game = Game2048::new(&Options::new().seed(7))?;
+//! let mut bot: Bot = "expectimax(depth=2)".parse()?;
+//! bot.play(&mut game, Some(200))?;
+//! assert_eq!(game.moves(), 200);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`Bot`] lists the players, and a [`Trainer`] makes [`Weights`] for those that learn.
+
+#![forbid(unsafe_code)]
+
+mod beam;
+mod bot;
+mod error;
+mod options;
+mod parallel;
+mod plan;
+mod stored;
+mod tetris;
+mod train;
+mod twenty48;
+mod weights;
+
+pub use bot::Bot;
+pub use error::{Error, ErrorKind, Result};
+pub use train::{CurvePoint, Trainer};
+pub use weights::Weights;
+
+/// Asked now and then during long work, which stops when it answers false.
+type KeepGoing<'a> = &'a mut dyn FnMut() -> bool;

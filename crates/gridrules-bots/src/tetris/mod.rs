@@ -1,0 +1,44 @@
+//! The bots for Tetris, which all weigh the features of each placement.
+
+mod cross_entropy;
+mod stacker;
+
+use gridrules::tetris::ResearchPosition;
+
+pub(crate) use self::cross_entropy::CrossEntropy;
+pub(crate) use self::stacker::Stacker;
+
+/// Pierre Dellacherie's weights.
+pub(crate) const DELLACHERIE: Linear = Linear([-1.0, 1.0, -1.0, -1.0, -4.0, -1.0, 0.0, 0.0]);
+/// From Thiery and Scherrer, "Building Controllers for Tetris" (2009).
+pub(crate) const BCTS: Linear =
+    Linear([-12.63, 6.60, -9.22, -19.77, -13.08, -10.49, -1.61, -24.04]);
+
+/// A weight for each of [`gridrules::tetris::FEATURE_NAMES`].
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Linear(pub(crate) [f32; 8]);
+
+impl Linear {
+    /// The worth of these features, which may be only the first few.
+    #[inline]
+    fn worth(&self, features: &[f32]) -> f32 {
+        features
+            .iter()
+            .zip(self.0)
+            .map(|(feature, weight)| feature * weight)
+            .sum()
+    }
+
+    /// The lowest action among those that are worth the most.
+    pub(crate) fn act(&self, position: &ResearchPosition) -> Option<usize> {
+        let placements = position.placements();
+        let worths = placements
+            .iter()
+            .map(|placement| (self.worth(&placement.features), placement.action));
+        Some(
+            worths
+                .reduce(|best, other| if other.0 > best.0 { other } else { best })?
+                .1,
+        )
+    }
+}

@@ -1,0 +1,146 @@
+//! Plays the presets that take keys: two pieces deep, with hold where there is one.
+
+use gridrules::Position;
+use gridrules::tetris::{BasicPlacement, BasicPosition, GuidelinePosition, HOLD, Piece, Placement};
+
+use super::BCTS;
+use crate::Result;
+use crate::options::Reader;
+use crate::plan::{Plan, after};
+
+/// The features that describe the move come first. The next piece's own replace the rest.
+const MOVE_FEATURES: usize = 2;
+const LOSS: f32 = -1e6;
+
+#[derive(Clone)]
+pub(crate) struct Stacker {
+    /// How many of a piece's best placements are tried with the next piece.
+    width: usize,
+    basic: Plan<BasicPosition>,
+    guideline: Plan<GuidelinePosition>,
+}
+
+impl Stacker {
+    pub(crate) fn new(options: &mut Reader) -> Result<Self> {
+        Ok(Self {
+            width: options.whole("width", 6, 1..=256)?,
+            basic: Plan::default(),
+            guideline: Plan::default(),
+        })
+    }
+
+    pub(crate) fn act_in_basic(&mut self, position: &BasicPosition) -> Option<usize> {
+        self.basic
+            .follow(position, || best_keys(position, self.width))
+    }
+
+    pub(crate) fn act_in_guideline(&mut self, position: &GuidelinePosition) -> Option<usize> {
+        self.guideline
+            .follow(position, || best_keys(position, self.width))
+    }
+}
+
+fn best_keys<P: Keyed>(position: &P, width: usize) -> Option<Vec<usize>> {
+    let mut moves: Vec<_> = position
+        .moves()
+        .into_iter()
+        .map(|(features, own)| (BCTS.worth(&features), features, own))
+        .collect();
+    moves.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut best = None;
+    let mut tried = 0;
+    for (_, features, own) in &moves {
+        let replies = position.after(own).moves();
+        let worths = replies.iter().map(|(features, _)| BCTS.worth(features));
+        let worth = BCTS.worth(&features[..MOVE_FEATURES]) + worths.fold(LOSS, f32::max);
+        if best.is_none_or(|(most, _)| worth > most) {
+            best = Some((worth, own));
+        }
+        // A move that ends the game does not use up the width.
+        tried += usize::from(!replies.is_empty());
+        if tried == width {
+            break;
+        }
+    }
+    position.keys_for(best?.1)
+}
+
+/// A preset whose pieces are steered.
+trait Keyed: Position {
+    type Move;
+
+    /// Each way to lock a piece, with its features.
+    fn moves(&self) -> Vec<([f32; 8], Self::Move)>;
+    /// Previews that are not yet shown get stand-ins, which two moves never reach.
+    fn after(&self, own: &Self::Move) -> Self;
+    fn keys_for(&self, own: &Self::Move) -> Option<Vec<usize>>;
+}
+
+impl Keyed for BasicPosition {
+    type Move = BasicPlacement;
+
+    fn moves(&self) -> Vec<([f32; 8], BasicPlacement)> {
+        self.placements()
+            .into_iter()
+            .map(|placement| (placement.features, placement))
+            .collect()
+    }
+
+    fn after(&self, placement: &BasicPlacement) -> Self {
+        placement
+            .keys
+            .iter()
+            .fold(*self, |position, &key| after(&position, key))
+    }
+
+    fn keys_for(&self, placement: &BasicPlacement) -> Option<Vec<usize>> {
+        Some(placement.keys.clone())
+    }
+}
+
+struct GuidelineMove {
+    holds_first: bool,
+    placement: Placement,
+}
+
+impl Keyed for GuidelinePosition {
+    type Move = GuidelineMove;
+
+    fn moves(&self) -> Vec<([f32; 8], GuidelineMove)> {
+        let held = self.can_hold().then(|| (true, after(self, HOLD)));
+        let mut moves = Vec::new();
+        for (holds_first, position) in [(false, *self)].into_iter().chain(held) {
+            moves.extend(position.placements().iter().filter_map(|placement| {
+                Some((
+                    position.features(&placement).ok()?,
+                    GuidelineMove {
+                        holds_first,
+                        placement,
+                    },
+                ))
+            }));
+        }
+        moves
+    }
+
+    fn after(&self, own: &GuidelineMove) -> Self {
+        let position = if own.holds_first {
+            after(self, HOLD)
+        } else {
+            *self
+        };
+        position
+            .place(&own.placement, Piece::I)
+            .expect("the placement is its own")
+            .0
+    }
+
+    fn keys_for(&self, own: &GuidelineMove) -> Option<Vec<usize>> {
+        // A hold may show a new preview, so the search starts again after it.
+        if own.holds_first {
+            Some(vec![HOLD])
+        } else {
+            self.keys(&own.placement)
+        }
+    }
+}

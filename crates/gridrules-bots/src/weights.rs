@@ -1,0 +1,91 @@
+//! What the learning bots play by.
+
+use std::fmt;
+use std::io::BufRead;
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::error::bail;
+use crate::tetris::Linear;
+use crate::twenty48::Network;
+use crate::{Result, stored};
+
+/// No weight is larger than this, so that no sum of them is infinite.
+const LARGEST: f32 = 1e12;
+
+/// The weights of `ntuple` or `linear`. A clone shares them.
+///
+/// ```
+/// use gridrules::{AnyGame, Game};
+/// use gridrules_bots::{Bot, Weights};
+///
+/// let weights = Weights::linear([-1.0, 1.0, -1.0, -1.0, -4.0, -1.0, 0.0, 0.0])?;
+/// let mut game: AnyGame = "tetris(preset=research)".parse()?;
+/// Bot::new(&"linear".parse()?, Some(&weights))?.play(&mut game, Some(100))?;
+/// assert!(game.score() > 30);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, PartialEq)]
+pub struct Weights(pub(crate) Learnt);
+
+#[derive(Clone, PartialEq)]
+pub(crate) enum Learnt {
+    NTuple(Arc<Network>),
+    Linear(Linear),
+}
+
+impl Learnt {
+    pub(crate) fn bot(&self) -> &'static str {
+        match self {
+            Self::NTuple(_) => "ntuple",
+            Self::Linear(_) => "linear",
+        }
+    }
+}
+
+impl Weights {
+    /// Weights for `linear`, one for each of [`gridrules::tetris::FEATURE_NAMES`].
+    pub fn linear(weights: [f32; 8]) -> Result<Self> {
+        weights.into_iter().try_for_each(check)?;
+        Ok(Self(Learnt::Linear(Linear(weights))))
+    }
+
+    /// Reads and checks a file that [`Trainer::save`](crate::Trainer::save) wrote.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Ok(stored::load(path.as_ref())?.0)
+    }
+
+    /// Like [`Self::load`], for the bytes of such a file.
+    pub fn read(mut bytes: impl BufRead) -> Result<Self> {
+        Ok(stored::read(&mut bytes)?.0)
+    }
+
+    /// The name of the bot that plays by them.
+    pub fn bot(&self) -> &'static str {
+        self.0.bot()
+    }
+
+    /// The eight numbers, if they are for `linear`.
+    pub fn as_linear(&self) -> Option<[f32; 8]> {
+        match self.0 {
+            Learnt::Linear(Linear(weights)) => Some(weights),
+            Learnt::NTuple(_) => None,
+        }
+    }
+}
+
+pub(crate) fn check(weight: f32) -> Result<()> {
+    if !(-LARGEST..=LARGEST).contains(&weight) {
+        bail!(
+            Weights,
+            "a weight must be a number from -{LARGEST:e} to {LARGEST:e}, not {weight:e}"
+        );
+    }
+    Ok(())
+}
+
+impl fmt::Debug for Weights {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Weights({})", self.bot())
+    }
+}

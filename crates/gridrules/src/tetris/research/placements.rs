@@ -1,0 +1,79 @@
+//! Every legal action, with its features.
+
+use std::ops::Deref;
+
+use super::ResearchPosition;
+use crate::tetris::features::Stack;
+use crate::{Afterstate, Position, kernel};
+
+/// A legal action of [`ResearchTetris`](super::ResearchTetris), with what it leads to.
+#[derive(Clone, Copy, Debug)]
+pub struct ResearchPlacement<'a> {
+    position: &'a ResearchPosition,
+    /// The action.
+    pub action: usize,
+    /// How many rows it clears.
+    pub rows_cleared: u8,
+    /// See [`FEATURE_NAMES`](crate::tetris::FEATURE_NAMES). All but the first two are taken after rows clear.
+    pub features: [f32; 8],
+}
+
+impl ResearchPlacement<'_> {
+    /// The afterstate, which is built only when asked for.
+    ///
+    /// # Panics
+    ///
+    /// If `action` has been changed to one that is not legal.
+    #[inline]
+    pub fn afterstate(&self) -> Afterstate<ResearchPosition> {
+        self.position
+            .afterstate(self.action)
+            .expect("a placement's action is legal")
+    }
+}
+
+/// A slice of placements, with no heap.
+#[derive(Clone, Debug)]
+pub struct ResearchPlacements<'a> {
+    count: usize,
+    // A piece has at most 15 + 15 + 14 + 14 placements.
+    all: [ResearchPlacement<'a>; 58],
+}
+
+impl<'a> Deref for ResearchPlacements<'a> {
+    type Target = [ResearchPlacement<'a>];
+
+    #[inline]
+    fn deref(&self) -> &Self::Target {
+        &self.all[..self.count]
+    }
+}
+
+impl ResearchPosition {
+    /// Every legal action, in ascending order, with its rows cleared, features and afterstate.
+    pub fn placements(&self) -> ResearchPlacements<'_> {
+        let blank = ResearchPlacement {
+            position: self,
+            action: 0,
+            rows_cleared: 0,
+            features: [0.0; 8],
+        };
+        let mut placements = ResearchPlacements {
+            count: 0,
+            all: [blank; 58],
+        };
+        kernel::vectorised(
+            #[inline(always)]
+            || {
+                let stack = Stack::new(&self.matrix);
+                for (placement, action) in placements.all.iter_mut().zip(self.legal_actions()) {
+                    (placement.rows_cleared, placement.features) =
+                        stack.evaluate(self.resting(action));
+                    placement.action = action;
+                    placements.count += 1;
+                }
+            },
+        );
+        placements
+    }
+}
