@@ -1,7 +1,7 @@
 //! Every placement of `research` Tetris as NumPy arrays, for one game or a batch.
 
 use gridrules::tetris::{FEATURE_NAMES, ResearchPlacement, ResearchPosition};
-use gridrules::{AnyGame, AnyPosition, Batch, Position as _};
+use gridrules::{AnyGame, AnyPosition, Batch, Game as _, Position as _};
 use numpy::prelude::*;
 use numpy::{Element, PyArray1, PyArrayDyn, PyReadwriteArrayDyn};
 use pyo3::exceptions::PyValueError;

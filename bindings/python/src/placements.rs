@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use gridrules::tetris::{self, GuidelinePosition, Spin};
-use gridrules::{AnyGame, AnyPosition};
+use gridrules::{AnyGame, AnyPosition, Game as _};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
