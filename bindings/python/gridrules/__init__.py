@@ -9,6 +9,7 @@ True
 True
 """
 
+from gridrules import bots
 from gridrules._native import (
     FEATURE_NAMES,
     Afterstate,
@@ -48,6 +49,7 @@ __all__ = [
     "Tetris",
     "Tile",
     "__version__",
+    "bots",
     "kernel_name",
     "load",
     "make",

@@ -1,9 +1,11 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from os import PathLike
 from typing import (
     Any,
     ClassVar,
     Final,
     Literal,
+    SupportsFloat,
     SupportsIndex,
     TypeAlias,
     TypedDict,
@@ -15,11 +17,14 @@ import numpy as np
 from numpy.typing import NDArray
 from typing_extensions import Self, Unpack, disjoint_base
 
-from gridrules._records import Afterstates, BatchAfterstates, LastStep, Lock, Step, Tile
+from gridrules._records import Afterstates, BatchAfterstates, CurvePoint, LastStep, Lock, Step, Tile
 
 __all__ = [
     "FEATURE_NAMES",
+    "_BOT_NAMES",
+    "_MAX_REPLAY_INPUTS",
     "Afterstate",
+    "Bot",
     "CrossClear",
     "Game",
     "Game2048",
@@ -29,8 +34,13 @@ __all__ = [
     "Replay",
     "SameGame",
     "Tetris",
+    "Trainer",
+    "Weights",
     "_Batch",
     "__version__",
+    "_make_bot",
+    "_parse_board",
+    "_parse_spec",
     "kernel_name",
     "load",
     "make",
@@ -315,3 +325,55 @@ class _Batch:
     def action_masks(self) -> NDArray[np.bool_]: ...
     def game(self, slot: SupportsIndex) -> Game: ...
     def afterstates(self, boards: bool) -> BatchAfterstates: ...
+
+_BOT_NAMES: Final[tuple[str, ...]]
+_MAX_REPLAY_INPUTS: Final[int]
+
+def _make_bot(name: str, weights: object, options: dict[str, object]) -> Bot: ...
+def _parse_board(text: str) -> NDArray[np.uint8]: ...
+def _parse_spec(text: str) -> tuple[str, list[tuple[str, str]]]: ...
+
+@final
+class Bot:
+    @property
+    def name(self) -> str: ...
+    @property
+    def spec(self) -> str: ...
+    def act(self, game: Game) -> int: ...
+    def play(self, game: Game, max_moves: SupportsIndex | None = None) -> list[int]: ...
+    def _play_until(
+        self, game: Game, max_moves: int | None, should_stop: Callable[[], bool] | None
+    ) -> list[int]: ...
+    def with_seed(self, seed: SupportsIndex) -> Bot: ...
+    def __copy__(self) -> Self: ...
+    def __deepcopy__(self, memo: object, /) -> Self: ...
+
+@final
+class Weights:
+    __hash__: ClassVar[None]  # type: ignore[assignment]
+    @staticmethod
+    def load(path: str | PathLike[str]) -> Weights: ...
+    @property
+    def bot(self) -> str: ...
+    @property
+    def linear(self) -> tuple[float, ...] | None: ...
+    def __copy__(self) -> Self: ...
+    def __deepcopy__(self, memo: object, /) -> Self: ...
+
+@final
+class Trainer:
+    def __new__(cls, name: str, **options: SupportsIndex | SupportsFloat | str | None) -> Self: ...
+    @staticmethod
+    def load(path: str | PathLike[str]) -> Trainer: ...
+    def save(self, path: str | PathLike[str]) -> None: ...
+    def train(self, steps: SupportsIndex, *, threads: SupportsIndex = 1) -> None: ...
+    @property
+    def spec(self) -> str: ...
+    @property
+    def steps(self) -> int: ...
+    @property
+    def _max_steps(self) -> int: ...
+    @property
+    def curve(self) -> list[CurvePoint]: ...
+    @property
+    def weights(self) -> Weights: ...

@@ -99,3 +99,17 @@ class BatchAfterstates:
     """The rows that each clears, which is its reward, (num_envs, num_actions)."""
     features: NDArray[np.float32]
     """The features in the order of `FEATURE_NAMES`, (num_envs, num_actions, 8)."""
+
+
+@dataclass(frozen=True, slots=True)
+class CurvePoint:
+    """Totals over a stretch of training: 1,000 games of `ntuple`, or a generation of `linear`."""
+
+    games: int
+    """The games played."""
+    moves: int
+    """Their moves."""
+    points: int
+    """The sum of their scores."""
+    wins: int
+    """How many were won."""

@@ -1,17 +1,26 @@
 //! Reads Python's values. Whatever is refused is a `ValueError` or a `TypeError`.
 
 use std::fmt::Display;
-use std::mem;
+use std::{io, mem};
 
-use gridrules::{Board, Spec};
+use gridrules::{Board, Options, Spec};
+use gridrules_bots::ErrorKind;
 use numpy::{PyUntypedArray, PyUntypedArrayMethods, prelude::*};
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyDict, PyInt, PyList, PyString, PyTuple};
+use pyo3::types::{PyBool, PyDict, PyFloat, PyInt, PyList, PyString, PyTuple};
 
 /// The `ValueError` for what the rules refuse.
 pub fn error(error: gridrules::Error) -> PyErr {
     PyValueError::new_err(error.to_string())
+}
+
+/// The matching `OSError` for a file that failed, and a `ValueError` for all else that bots refuse.
+pub fn bot_error(error: gridrules_bots::Error) -> PyErr {
+    match error.kind() {
+        ErrorKind::File(kind) => io::Error::new(kind, error).into(),
+        _ => PyValueError::new_err(error.to_string()),
+    }
 }
 
 /// The `TypeError` for a `value` that is not the `wanted` kind of thing.
@@ -23,22 +32,52 @@ pub fn wrong_type(name: impl Display, wanted: &str, value: &Bound<PyAny>) -> PyE
     }
 }
 
-/// A game's name or spec text, with keyword options laid over it. `None` sets nothing.
+/// A game's name or spec text, with keyword options laid over it.
 pub fn spec(name: &str, options: Option<&Bound<PyDict>>) -> PyResult<Spec> {
-    let mut spec: Spec = name.parse().map_err(error)?;
-    for (key, value) in options.into_iter().flatten() {
-        if value.is_none() {
-            continue;
-        }
-        let key = text("an option's name", &key)?;
-        let options = mem::take(&mut spec.options);
-        spec.options = if key == "board" {
-            options.board(board(&value)?)
+    overlay(name, options, |options, key, value| {
+        Ok(if key == "board" {
+            options.board(board(value)?)
         } else if key == "preset" || value.is_instance_of::<PyString>() {
-            options.set(key, text(key, &value)?)
+            options.set(key, text(key, value)?)
         } else {
-            options.set(key, integer(key, &value)?)
-        };
+            options.set(key, integer(key, value)?)
+        })
+    })
+}
+
+/// Like [`spec`], for a bot or a trainer, whose options may be fractions.
+pub fn bot_spec(name: &Bound<PyAny>, options: Option<&Bound<PyDict>>) -> PyResult<Spec> {
+    let numpy_float = name.py().import("numpy")?.getattr("floating")?;
+    overlay(
+        text("a bot's name", name)?,
+        options,
+        |options, key, value| {
+            Ok(if value.is_instance_of::<PyString>() {
+                options.set(key, text(key, value)?)
+            } else if value.is_instance_of::<PyFloat>() || value.is_instance(&numpy_float)? {
+                // `Debug` keeps the point of 3.0, which is no whole number here.
+                options.set(key, format_args!("{:?}", value.extract::<f64>()?))
+            } else if value.hasattr("__index__")? {
+                options.set(key, integer(key, value)?)
+            } else {
+                return Err(wrong_type(key, "a number or a str", value));
+            })
+        },
+    )
+}
+
+/// Reads spec text, and has `set` lay each keyword over it. `None` sets nothing.
+fn overlay(
+    spec: &str,
+    keywords: Option<&Bound<PyDict>>,
+    set: impl Fn(Options, &str, &Bound<PyAny>) -> PyResult<Options>,
+) -> PyResult<Spec> {
+    let mut spec: Spec = spec.parse().map_err(error)?;
+    for (key, value) in keywords.into_iter().flatten() {
+        if !value.is_none() {
+            let key = text("an option's name", &key)?;
+            spec.options = set(mem::take(&mut spec.options), key, &value)?;
+        }
     }
     Ok(spec)
 }

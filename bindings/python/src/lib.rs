@@ -1,4 +1,4 @@
-//! `gridrules._native`: converts between Python's types and those of the rules crate.
+//! `gridrules._native`: converts between Python's types and those of the rules and the bots.
 //!
 //! Doc comments on what Python can see become its docstrings, so their examples are Python.
 
@@ -8,13 +8,18 @@ mod batch_actions;
 mod batch_frame;
 mod batch_planes;
 mod batch_pool;
+mod bot;
 mod classes;
 mod convert;
+mod detached;
 mod game;
 mod output;
+mod parsers;
 mod placements;
 mod replay;
 mod search;
+mod trainer;
+mod weights;
 
 use gridrules::tetris::FEATURE_NAMES;
 use pyo3::prelude::*;
@@ -50,5 +55,16 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<placements::Placement>()?;
     module.add_class::<replay::Replay>()?;
     module.add_class::<batch::Batch>()?;
+
+    let bot_names = PyTuple::new(module.py(), gridrules_bots::Bot::NAMES)?;
+    module.add("_BOT_NAMES", bot_names)?;
+    module.add_function(wrap_pyfunction!(bot::make, module)?)?;
+    module.add_class::<bot::Bot>()?;
+    module.add_class::<trainer::Trainer>()?;
+    module.add_class::<weights::Weights>()?;
+
+    module.add("_MAX_REPLAY_INPUTS", gridrules::Replay::MAX_INPUTS)?;
+    module.add_function(wrap_pyfunction!(parsers::board, module)?)?;
+    module.add_function(wrap_pyfunction!(parsers::spec, module)?)?;
     Ok(())
 }

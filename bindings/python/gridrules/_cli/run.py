@@ -1,0 +1,81 @@
+"""Have a bot play games, and report how well it did."""
+
+import argparse
+import json
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+import gridrules
+from gridrules._cli import arguments, boards, files, report, terminal
+from gridrules._cli.playing import Match
+
+DEFAULT_GAMES = 10
+MAX_GAMES = 1_000_000
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add, count = parser.add_argument, arguments.whole(1)
+    add("spec", metavar="SPEC", help='the game, such as 2048 or "tetris(preset=research,rows=10)"')
+    add(
+        "--bot",
+        default="hint",
+        help=f'a name or a spec such as "expectimax(depth=3)": {", ".join(gridrules.bots.NAMES)} '
+        "(default hint)",
+    )
+    add("--weights", type=Path, metavar="FILE", help="the weights of ntuple or linear")
+    add(
+        "--games",
+        type=arguments.whole(1, MAX_GAMES),
+        metavar="N",
+        help=f"how many games (default {DEFAULT_GAMES}, or 1 for each board that is given)",
+    )
+    arguments.add_threads(parser, "how many games are played at once")
+    add("--max-moves", type=count, metavar="N", help="stop a game after this many moves")
+    add("--max-rows", type=count, metavar="N", help="stop a Tetris game at this many cleared rows")
+    start = parser.add_mutually_exclusive_group().add_argument
+    start("--board", type=Path, metavar="FILE", help="start from the board in this text file")
+    start("--positions", type=Path, metavar="FILE", help="play each board in this JSON file")
+    add("--replay", type=Path, metavar="FILE", help="write the replay of the best game")
+    add("--json", action="store_true", help="print JSON, with each game's result")
+
+
+def main(options: argparse.Namespace) -> None:
+    match = _match(options)
+    if options.replay:
+        files.check_writable(options.replay, options.weights, options.board, options.positions)
+    start = time.perf_counter()
+    with terminal.progress_bar(len(match), "game") as bar:
+        results = match.play(options.threads, lambda done: bar.update(done - bar.n))
+    seconds = time.perf_counter() - start
+    summary = report.summarize(match, results, seconds, by_position=bool(options.positions))
+    # Neither a failed replay nor a closed pipe loses the other half of the output.
+    try:
+        if options.replay:
+            files.write(options.replay, match.best_replay().save().encode())
+    finally:
+        print(json.dumps(summary) if options.json else report.as_table(summary))
+
+
+def _match(options: argparse.Namespace) -> Match:
+    # A fault of the spec alone comes first, so that a board's file is not blamed for it.
+    game = gridrules.make(options.spec)
+    if options.max_rows and not isinstance(game, gridrules.Tetris):
+        raise ValueError(f"--max-rows is for tetris, not {game.name}")
+    starts: Sequence[boards.Board | None] = [None]
+    if options.board:
+        starts = [boards.read_board(options.board, options.spec)]
+    elif options.positions:
+        starts = boards.read_positions(options.positions, options.spec)
+    games = options.games or (DEFAULT_GAMES if starts[0] is None else 1)
+    if games * len(starts) > MAX_GAMES:
+        raise ValueError(f"a run has at most {MAX_GAMES:,} games, not {games * len(starts):,}")
+    return Match(
+        options.spec,
+        gridrules.bots.make(options.bot, weights=options.weights),
+        starts,
+        games,
+        max_moves=options.max_moves,
+        max_rows=options.max_rows,
+        record=bool(options.replay),
+    )

@@ -1,0 +1,42 @@
+"""Players for every game, and trainers for those that learn.
+
+A bot repeats itself exactly within a release. A later release may play better.
+
+>>> game = gridrules.make("tetris", preset="research", seed=7)
+>>> _ = gridrules.bots.make("bcts").play(game, max_moves=1000)
+>>> game.score > 350
+True
+"""
+
+import os
+from collections.abc import Collection
+from typing import Final, SupportsFloat, SupportsIndex
+
+from gridrules._native import _BOT_NAMES, Bot, Trainer, Weights, _make_bot
+from gridrules._records import CurvePoint
+
+__all__ = ["NAMES", "Bot", "CurvePoint", "Trainer", "Weights", "make"]
+
+NAMES: Final[tuple[str, ...]] = _BOT_NAMES
+"""The name of every bot."""
+
+
+def make(
+    name: str,
+    seed: SupportsIndex | None = None,
+    *,
+    weights: str | os.PathLike[str] | Weights | Collection[SupportsFloat] | None = None,
+    **options: SupportsIndex | SupportsFloat | str | None,
+) -> Bot:
+    """Make a bot from its name or spec text, and options.
+
+    A keyword replaces the spec's option of the same name, unless it is None. The seed is 0 where
+    neither gives one. "ntuple" and "linear" need `weights`: a file's path, a `Weights`, or for
+    "linear" eight numbers in the order of `FEATURE_NAMES`.
+
+    >>> gridrules.bots.make("random(seed=3)").spec
+    'random(seed=3)'
+    >>> gridrules.bots.make("linear", weights=[-1, 1, -1, -1, -4, -1, 0, 0]).name
+    'linear'
+    """
+    return _make_bot(name, weights, {"seed": seed, **options})
