@@ -1,57 +1,46 @@
-"""Plays a seeded game of each of the four, draws the boards, and times the native batches."""
+"""Has a bot play a seeded game of each of the four, and times the native batches."""
 
-import os
-import random
 import re
 import shutil
+import sys
 import textwrap
 import time
+from collections.abc import Iterator
 from itertools import zip_longest
+from typing import NamedTuple
 
 import gymnasium
 import numpy as np
 
 import gridrules
+from gridrules._cli.terminal import animate, has_color
 
 SEED = 7
 NUM_ENVS = 1024
 TIMED_STEPS = 200
-COLOR = not os.environ.get("NO_COLOR")
+FRAMES, FRAMES_A_SECOND = 40, 20
+COLOR = has_color()
 GAP = "    "
 
 
-def play_2048(game: gridrules.Game2048) -> None:
-    """Keeps the large tiles in the bottom left corner, for a game to its end."""
-    while legal := game.legal_actions():
-        game.step(next(a for a in (game.DOWN, game.LEFT, game.RIGHT, game.UP) if a in legal))
+class Act(NamedTuple):
+    title: str
+    game: str
+    bot: str
+    max_moves: int
 
 
-def play_clicks(game: gridrules.Game, clicks: int) -> None:
-    """Clicks where the most tiles go."""
-    while not game.is_over and game.moves < clicks:
-        game.step(max(game.position.distinct_actions(), key=lambda a: len(game.would_remove(a))))
-
-
-def play_tetris(game: gridrules.Tetris, pieces: int) -> None:
-    """Tries random keys on clones for each piece, and keeps those that stack lowest."""
-    rng = random.Random(SEED)
-
-    def random_keys() -> list[int]:
-        shifts = [rng.choice([game.LEFT, game.RIGHT])] * rng.randrange(6)
-        return [game.ROTATE] * rng.randrange(4) + shifts + [game.DROP]
-
-    def cost(keys: list[int]) -> int:
-        trial = game.clone()
-        for key in keys:
-            trial.step(key)
-        covered = np.logical_or.accumulate(trial.board > 0)
-        heights, holes = covered.sum(axis=0), covered & (trial.board == 0)
-        return int(heights.sum() + 6 * holes.sum() + np.abs(np.diff(heights)).sum() // 2)
-
-    for _ in range(pieces):
-        for key in min((random_keys() for _ in range(120)), key=cost):
-            game.step(key)
-    game.advance(1500)
+# The games of clicks stop early, while there are still tiles to look at.
+PAIRS = [
+    (
+        Act("2048", "2048", "expectimax(depth=2)", 1200),
+        Act("Cross Clear", "crossclear", "beam(nodes=200000)", 25),
+    ),
+    (
+        Act("Tetris", "tetris", "stacker", 600),
+        Act("SameGame", "samegame(preset=standard)", "beam(nodes=500000)", 25),
+    ),
+]
 
 
 def bold(text: str) -> str:
@@ -72,14 +61,20 @@ def panel(title: str, game: gridrules.Game) -> list[str]:
     return [line + " " * (widest - width(line)) for line in lines]
 
 
-def print_side_by_side(left: list[str], right: list[str]) -> None:
-    """Prints two panels, one below the other if the terminal is too narrow."""
+def panels(act: Act) -> Iterator[list[str]]:
+    """The game after each stretch of the bot's play."""
+    game, bot = gridrules.make(act.game, seed=SEED), gridrules.bots.make(act.bot)
+    for frame in range(1, FRAMES + 1):
+        bot.play(game, max_moves=act.max_moves * frame // FRAMES - game.moves)
+        yield panel(f"{act.title}, by {bot.name}", game)
+
+
+def side_by_side(left: list[str], right: list[str]) -> str:
+    """Joins two panels, one below the other if the terminal is too narrow."""
     if width(left[0] + GAP + right[0]) > shutil.get_terminal_size().columns:
-        print(*left, "", *right, "", sep="\n")
-        return
-    for pair in zip_longest(left, right, fillvalue=" " * width(left[0])):
-        print(GAP.join(pair).rstrip())
-    print()
+        return "\n".join([*left, "", *right, ""])
+    pairs = zip_longest(left, right, fillvalue=" " * width(left[0]))
+    return "".join(GAP.join(pair).rstrip() + "\n" for pair in pairs)
 
 
 def steps_per_second(env_id: str) -> float:
@@ -99,19 +94,14 @@ def steps_per_second(env_id: str) -> float:
 
 
 def main() -> None:
-    twenty48 = gridrules.make("2048", seed=SEED)
-    samegame = gridrules.make("samegame", seed=SEED, preset="standard")
-    tetris = gridrules.make("tetris", seed=SEED)
-    crossclear = gridrules.make("crossclear", seed=SEED)
-    play_2048(twenty48)
-    play_clicks(samegame, clicks=12)
-    play_tetris(tetris, pieces=50)
-    play_clicks(crossclear, clicks=12)
-
     print(bold(f"\ngridrules {gridrules.__version__}"), end=", ")
     print(f"{gridrules.kernel_name()} kernels, seed {SEED}\n")
-    print_side_by_side(panel("2048", twenty48), panel("Cross Clear", crossclear))
-    print_side_by_side(panel("Tetris", tetris), panel("SameGame", samegame))
+    for left, right in PAIRS:
+        frames = map(side_by_side, panels(left), panels(right))
+        if sys.stdout.isatty():
+            animate(frames, FRAMES_A_SECOND)
+        else:
+            print(list(frames)[-1])
 
     print(bold(f"gymnasium.make_vec(id, num_envs={NUM_ENVS}), one thread, random legal actions"))
     for name in ["2048", "SameGame", "Tetris", "CrossClear"]:

@@ -2,7 +2,6 @@
 
 import doctest
 import inspect
-import os
 import re
 import subprocess
 import sys
@@ -13,8 +12,13 @@ import pytest
 import gridrules
 
 ROOT = Path(__file__).parents[3]
-CONSTANTS = ["FEATURE_NAMES", "__version__"]
-PUBLIC = {name: getattr(gridrules, name) for name in gridrules.__all__ if name not in CONSTANTS}
+CONSTANTS = ["FEATURE_NAMES", "NAMES", "__version__"]
+PUBLIC = {
+    prefix + name: getattr(module, name)
+    for prefix, module in [("", gridrules), ("bots.", gridrules.bots)]
+    for name in module.__all__
+    if name not in CONSTANTS
+}
 PYTHON_BLOCK = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
@@ -57,11 +61,10 @@ def test_manual_examples(page, tmp_path, monkeypatch):
         exec(compile(padding + block[1], ROOT / page, "exec"), names)
 
 
-def run_python(*arguments, cwd, **variables):
+def run_python(*arguments, cwd):
     result = subprocess.run(
         [sys.executable, *arguments],
         cwd=cwd,
-        env=os.environ | variables,
         capture_output=True,
         text=True,
     )
@@ -73,9 +76,9 @@ def test_stub_matches_the_module(tmp_path):
     run_python("-m", "mypy.stubtest", "gridrules._native", cwd=tmp_path)
 
 
-@pytest.mark.parametrize("no_color", ["", "1"])
-def test_demo(no_color):
-    output = run_python("bindings/python/examples/demo.py", cwd=ROOT, NO_COLOR=no_color)
-    assert ("\x1b" in output) == (not no_color)
+def test_demo():
+    output = run_python("bindings/python/examples/demo.py", cwd=ROOT)
+    assert "\x1b" not in output
+    assert sorted(re.findall(r", by (\w+)", output)) == ["beam", "beam", "expectimax", "stacker"]
     assert len(re.findall(r"moves [1-9]", output)) == 4
     assert output.count("steps/s") == 4

@@ -26,7 +26,7 @@ def critical_t(freedom: int) -> float:
         return peak * math.pow(1 + t * t / freedom, -(freedom + 1) / 2)
 
     nodes, weights = np.polynomial.legendre.leggauss(64)
-    # Newton's method climbs from the normal value, and is slowest for one degree: seven rounds.
+    # Newton's method climbs from the normal value, and has furthest to go for one degree.
     t = 1.96
     for _ in range(10):
         covered = t * float(weights @ [density(t * (node + 1) / 2) for node in nodes])

@@ -1,0 +1,290 @@
+"""The command `gridrules`, as a user meets it."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import gridrules
+from gridrules import bots
+from gridrules._cli import files, main, playing
+from gridrules._cli.interval import critical_t, interval95
+from gridrules._cli.replay import MAX_GIF_FRAMES, states
+from gridrules._drawing import rgb_array
+
+SMALL = "linear(rows=6,population=12,elite=3,trials=2)"
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and pipes")
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def cli(capsys):
+    def run(line):
+        assert main(line.split()) == 0
+        return capsys.readouterr().out
+
+    return run
+
+
+@pytest.fixture
+def refusal(capsys):
+    def run(line):
+        before = {path: path.read_bytes() for path in Path().iterdir()}
+        with pytest.raises(SystemExit) as stop:
+            sys.exit(main(line.split()))
+        out, err = capsys.readouterr()
+        assert (stop.value.code in (1, 2), out, err.count("\n")) == (True, "", 1)
+        assert {path: path.read_bytes() for path in Path().iterdir()} == before
+        return err
+
+    return run
+
+
+def load_replay(name):
+    return gridrules.Replay.load(Path(name).read_text())
+
+
+# The usual table of two-sided 95% values.
+@pytest.mark.parametrize(
+    ("freedom", "t"), [(1, 12.706), (2, 4.303), (9, 2.262), (30, 2.042), (999_999, 1.960)]
+)
+def test_critical_t(freedom, t):
+    assert critical_t(freedom) == pytest.approx(t, abs=5e-4)
+
+
+def test_interval():
+    assert interval95([5]) is None
+    assert interval95([4, 6]) == pytest.approx((5 - 12.706, 5 + 12.706), abs=5e-4)
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_game_i_is_episode_plus_i_and_seed_plus_i(cli, monkeypatch, threads):
+    monkeypatch.setattr(playing, "SLICE_MOVES", 7)
+    last = 2**64 - 1
+    games = [gridrules.make("2048", seed=3, episode=episode) for episode in (last, 0, 1, 2)]
+    for i, game in enumerate(games):
+        bots.make("random", seed=5 + i).play(game)
+    line = f"run 2048(seed=3,episode={last}) --bot random(seed=5) --games 4 --threads {threads}"
+    report = json.loads(cli(f"{line} --json --replay best.json"))
+    scores, tops = [game.score for game in games], [2 ** int(game.board.max()) for game in games]
+    assert [result["score"] for result in report["results"]] == scores
+    assert report["score"]["mean"] == sum(scores) / 4
+    assert report["reached_tile"][str(min(tops))] == 4
+    assert report["reached_tile"][str(max(tops))] == tops.count(max(tops))
+    assert load_replay("best.json").game == games[scores.index(max(scores))]
+    assert f"{sum(scores) / 4:,.1f} (95% interval" in cli(line)
+
+
+@pytest.mark.parametrize("preset", ["basic", "research", "guideline"])
+def test_max_rows_stops_at_the_move_that_reaches_it(cli, preset):
+    line = f"run tetris(preset={preset}) --games 1 --max-rows 13"
+    report = json.loads(cli(f"{line} --json --replay game.json"))
+    _, *after = states(load_replay("game.json"))
+    cleared = [len(game.last_step.cleared_rows) for game in after]
+    assert sum(cleared[:-1]) < 13 <= sum(cleared) == report["rows"]["total"]
+    assert report["cut_short"] == 1
+    assert "13 rows in 1 of 1 games" in cli(line)
+
+
+def test_max_moves(cli):
+    report = json.loads(cli("run 2048 --bot random --games 3 --max-moves 9 --json"))
+    assert (report["moves"]["total"], report["cut_short"]) == (27, 3)
+
+
+def test_boards_and_positions(cli):
+    Path("board.txt").write_bytes("\ufeff# two pairs\r\n1 2\r\n\r\n1 2\r\n".encode())
+    report = json.loads(cli("run samegame --bot random --board board.txt --json --replay r"))
+    assert (report["games"], report["score"]["total"], report["wins"]) == (1, 4, 1)
+    assert load_replay("r").start.board.tolist() == [[1, 2], [1, 2]]
+
+    Path("set.json").write_text(
+        '{"source": "", "positions": [["11", "11"], ["1..", "122"], ["1"]]}'
+    )
+    line = "run samegame --bot random --positions set.json --games 2"
+    assert json.loads(cli(f"{line} --json"))["positions"] == [[8, 8], [4, 4], [0, 0]]
+    lines = [row.split() for row in cli(line).splitlines()]
+    assert ["position", "2", "4", "4"] in lines
+    assert ["sum", "of", "bests", "12"] in lines
+
+
+@pytest.mark.parametrize(
+    ("line", "content", "message"),
+    [
+        ("", b"", "required"),
+        ("run chess", b"", "chess"),
+        ("run 2048 --bot bcts --threads 2", b"", "plays only"),
+        ("run samegame --bot bcts --board f", b"1", "plays only"),
+        ("run 2048 --games 0", b"", "from 1 to 1,000,000"),
+        ("run 2048 --threads 257", b"", "from 1 to 256"),
+        ("run 2048 --max-rows 5", b"", "for tetris"),
+        ("run 2048 --bot ntuple --weights f", b"\x00", "f: cannot read the weights"),
+        ("run 2048 --board missing", b"", "missing: No such file"),
+        ("run 2048 --board f", b"\xff\xfe1\x00", "f: the file is not UTF-8"),
+        pytest.param("run 2048 --board f", b" " * (2**20 + 1), "larger than 1 MiB", id="huge"),
+        ("run 2048 --board f", b"1x\n11", "f: the board holds"),
+        ("run 2048 --board f --replay ./f", b"11\n11", "already uses"),
+        ("run 2048 --replay no/r", b"", "cannot write"),
+        ("run 2048 --replay .", b"", "regular file"),
+        ("run samegame --positions f", b"[]", '"positions"'),
+        pytest.param("run samegame --positions f", b"[" * 10**5, "JSON", id="deep"),
+        ("run samegame --positions f", b'{"positions": [["1"], [1]]}', "f: position 2: expected"),
+        ("run samegame --positions f", b'{"positions": [["1", "0"]]}', "f: position 1"),
+        ("train linear --out f", b"mine", "--resume goes on from it"),
+        ("train linear --out no/w", b"", "cannot write"),
+        ("train linear --out w --resume", b"", "No such file"),
+        ("train linear --out w --games 5", b"", "takes --generations"),
+        ("train linear --out w --generations 100001", b"", "at most 100,000"),
+        ("train linear --out w --plot p.svg", b"", ".png"),
+        ("train linear --out w --plot p.png", b"", "gridrules[plot]"),
+        ("train linear --out w --checkpoint-seconds nan", b"", "must be a number"),
+        ("replay f --gif g.gif", b"{}", "f: "),
+        ("replay f --speed 0", b"", "must be a number"),
+    ],
+)
+def test_bad_input_is_one_line_and_writes_nothing(refusal, monkeypatch, line, content, message):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    Path("f").write_bytes(content)
+    assert message in refusal(line)
+
+
+def test_a_failed_write_leaves_the_old_file(monkeypatch):
+    def fail(descriptor):
+        raise OSError(28, "No space left on device")
+
+    Path("f").write_bytes(b"old")
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises(OSError, match="No space"):
+        files.write(Path("f"), b"new")
+    assert (os.listdir(), Path("f").read_bytes()) == (["f"], b"old")
+
+
+def test_training_resumes_to_a_total(cli, refusal):
+    assert "moves a second" in cli(f"train {SMALL} --out whole --generations 4 --threads 2")
+    cli(f"train {SMALL} --out parts --generations 2")
+    assert "disagrees" in refusal("train linear(rows=7) --out parts --resume")
+    assert "disagrees" in refusal("train ntuple --out parts --resume")
+    cli("train linear(rows=06) --out parts --generations 4 --resume")
+    assert "already has 4" in cli("train linear --out parts --generations 3 --resume")
+    assert Path("parts").read_bytes() == Path("whole").read_bytes()
+    cli(f"train {SMALL} --out parts --generations 1 --force")
+    assert bots.Trainer.load("parts").steps == 1
+
+
+def test_ntuple_trains_and_plays(cli):
+    assert "20 games" in cli("train ntuple --out w --games 20")
+    assert "one game has no interval" in cli("run 2048 --bot ntuple --weights w --games 1")
+
+
+def test_plot(cli):
+    pytest.importorskip("matplotlib")
+    cli(f"train {SMALL} --out w --generations 3 --plot curve.png")
+    with Image.open("curve.png") as image:
+        assert image.format == "PNG"
+
+
+@pytest.mark.parametrize(("terminal", "no_color"), [(False, ""), (True, ""), (True, "1")])
+def test_show(cli, monkeypatch, terminal, no_color):
+    cli("run 2048 --bot random --games 1 --max-moves 3 --replay r")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: terminal)
+    monkeypatch.setenv("NO_COLOR", no_color)
+    output = cli("replay r --show --speed 10000")
+    assert all(f", moves {moves}\n" in output for moves in range(4))
+    assert ("\x1b" in output) == terminal
+    assert ("\x1b[48;2" in output) == (terminal and not no_color)
+
+
+def test_a_long_replay_is_sampled_with_both_ends(cli):
+    cli("run tetris(preset=research) --games 1 --max-moves 1001 --replay r")
+    moves = [game.moves for game in states(load_replay("r"), MAX_GIF_FRAMES)]
+    assert (len(moves), moves[0], moves[-1]) == (300, 0, 1001)
+    assert set(np.diff(moves)) == {3, 4}
+
+
+def test_a_gif_has_room_for_a_board_that_grows(cli):
+    replay = gridrules.Replay("crossclear", board=[[5, 0, 0, 5]], grow=8)
+    replay.step(1)
+    replay.next_level()
+    Path("r").write_text(replay.save())
+    cli("replay r --gif r.gif")
+    last = rgb_array(replay.game)
+    with Image.open("r.gif") as gif:
+        assert gif.n_frames == 3
+        gif.seek(2)
+        shown = np.asarray(gif.convert("RGB"), int)[: last.shape[0], : last.shape[1]]
+    assert np.abs(shown - last).mean() < 3
+
+
+def start(*arguments, **variables):
+    return subprocess.Popen(
+        [sys.executable, *arguments],
+        env=os.environ | variables,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+    )
+
+
+# A runner in the background hands down an ignored SIGINT, so the handler is set again.
+INTERRUPTIBLE = """
+import signal, sys
+from gridrules._cli import main
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.exit(main())
+"""
+MARK_WHEN_PLAYING = """
+import pathlib, threading
+def mark(frame, event, function):
+    if event == "c_call" and function.__name__ == "_play_until":
+        pathlib.Path("ready").touch()
+threading.setprofile(mark)
+"""
+
+
+def interrupt_when_ready(process):
+    try:
+        while not Path("ready").exists():
+            assert process.poll() is None
+            time.sleep(0.01)
+        process.send_signal(signal.SIGINT)
+        out, err = process.communicate(timeout=60)
+    finally:
+        process.kill()
+    assert (process.returncode, err) == (130, b"gridrules: interrupted\n")
+    return out.decode()
+
+
+@posix_only
+def test_ctrl_c_ends_threads_in_a_long_search():
+    line = "run 2048(rows=8,cols=8) --bot expectimax(depth=12,cutoff=1e-6) --threads 2 --replay r"
+    interrupt_when_ready(start("-c", MARK_WHEN_PLAYING + INTERRUPTIBLE, *line.split()))
+    assert os.listdir() == ["ready"]
+
+
+@posix_only
+def test_ctrl_c_saves_the_training():
+    line = f"train {SMALL} --out ready --generations 100000 --checkpoint-seconds 0.1"
+    out = interrupt_when_ready(start("-c", INTERRUPTIBLE, *line.split()))
+    assert f"ready: {bots.Trainer.load('ready').steps:,} generations" in out
+
+
+@posix_only
+def test_a_closed_pipe_is_quiet():
+    with start("-m", "gridrules", "run", "2048", "--bot", "random") as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+def test_a_console_without_the_letters_of_a_name():
+    Path("\u68cb").write_text(gridrules.Replay("2048").save())
+    out, err = start("-m", "gridrules", "replay", "\u68cb", PYTHONIOENCODING="ascii").communicate()
+    assert (b"\\u68cb is valid" in out, err) == (True, b"")
