@@ -46,7 +46,7 @@
 #define GR_ERROR_TEXT -4
 
 /**
- * A spec, a game's name or an option is wrong.
+ * A spec, the name of a game or a bot, or an option is wrong.
  */
 #define GR_ERROR_SPEC -5
 
@@ -89,6 +89,16 @@
  * A bug in the library. Please report its message.
  */
 #define GR_ERROR_INTERNAL -13
+
+/**
+ * A bot cannot play this game.
+ */
+#define GR_ERROR_BOT -14
+
+/**
+ * Weights are missing, unreadable, damaged or for another bot.
+ */
+#define GR_ERROR_WEIGHTS -15
 
 /**
  * The most handles that can be alive at once.
@@ -169,6 +179,24 @@ int32_t GR_CALL gr_batch_seed(int32_t batch, const char *seed);
 int32_t GR_CALL gr_batch_game(int32_t batch, int32_t slot, int32_t *game);
 
 /**
+ * Makes a bot from a spec such as "expectimax(depth=3)". The bot "hint" is quick, and plays any game.
+ *
+ * "ntuple" and "linear" need the path of a weights file, which is UTF-8 on Windows too and is read
+ * once, here. For any other bot, `weights_path` is null or empty.
+ */
+int32_t GR_CALL gr_bot_new(const char *spec,
+                           const char *weights_path,
+                           int32_t *bot);
+
+/**
+ * Gives the legal action that a bot would play, and changes nothing in the game. A bot keeps its
+ * plan between hints, so following them does not search again.
+ *
+ * The bot thinks about the game as it was when the call began. Other threads may use it meanwhile.
+ */
+int32_t GR_CALL gr_hint(int32_t bot, int32_t game, int32_t *action);
+
+/**
  * Makes a game from a spec such as "samegame(seed=7,rows=14,cols=14,colors=4)".
  */
 int32_t GR_CALL gr_new(const char *spec, int32_t *game);
@@ -242,12 +270,12 @@ int32_t GR_CALL gr_version(char *text, int32_t capacity, int32_t *length);
 int32_t GR_CALL gr_last_error(char *text, int32_t capacity, int32_t *length);
 
 /**
- * Frees a game or a batch. Its handle is never given out again.
+ * Frees a game, a batch or a bot. Its handle is never given out again.
  */
 int32_t GR_CALL gr_free(int32_t game);
 
 /**
- * Frees every game and batch in the process, for a host that has lost its handles.
+ * Frees every game, batch and bot in the process, for a host that has lost its handles.
  */
 int32_t GR_CALL gr_free_all(void);
 
@@ -300,6 +328,7 @@ int32_t GR_CALL gr_value(int32_t game,
  *
  * Every game has "legal_actions" and what the last step did: the cell indices "moved" (from, to,
  * from, to, ...), "merged", "spawned", "locked" and "cleared_cells", and the rows "cleared_rows".
+ * "fills" and "inks" are the colours of each cell of the picture and of its label, as 0xRRGGBB.
  * Tetris adds "piece_cells", "landing_cells" and "next_piece_cells" (row, col, row, col, ...), where
  * a row above the board is negative. The preset guideline also has "piece_queue", the five previews.
  * The preset research has only "piece_shape" (row, col, row, col, ...) of its own.

@@ -1,6 +1,7 @@
 Attribute VB_Name = "GridRulesApi"
 ' The functions and constants of gridrules.dll, for 32- and 64-bit Office 2010 or newer.
-' include/gridrules.h describes them. Pass a buffer as its first element.
+' include/gridrules.h describes them. Pass a buffer as its first element, and a path as the first
+' of its UTF-8 bytes, which end with a 0.
 '
 ' Written by `cargo xtask generate` from bindings/c/src. Do not edit.
 Option Explicit
@@ -20,6 +21,8 @@ Public Const GR_ERROR_BATCH As Long = -10
 Public Const GR_ERROR_ARGUMENT As Long = -11
 Public Const GR_ERROR_LIMIT As Long = -12
 Public Const GR_ERROR_INTERNAL As Long = -13
+Public Const GR_ERROR_BOT As Long = -14
+Public Const GR_ERROR_WEIGHTS As Long = -15
 Public Const GR_MAX_HANDLES As Long = 262144
 Public Const GR_DECLARED_INTERFACE_VERSION As Long = 1
 
@@ -29,6 +32,8 @@ Public Declare PtrSafe Function gr_batch_observe Lib "gridrules.dll" (ByVal batc
 Public Declare PtrSafe Function gr_batch_step Lib "gridrules.dll" (ByVal batch As Long, ByRef actions As Long, ByRef observations As Byte, ByRef states As Byte, ByRef masks As Byte, ByRef rewards As Double, ByRef terminated As Byte, ByRef truncated As Byte, ByVal slots As Long) As Long
 Public Declare PtrSafe Function gr_batch_seed Lib "gridrules.dll" (ByVal batch As Long, ByVal seed As String) As Long
 Public Declare PtrSafe Function gr_batch_game Lib "gridrules.dll" (ByVal batch As Long, ByVal slot As Long, ByRef game As Long) As Long
+Public Declare PtrSafe Function gr_bot_new Lib "gridrules.dll" (ByVal spec As String, ByRef weights_path As Byte, ByRef bot As Long) As Long
+Public Declare PtrSafe Function gr_hint Lib "gridrules.dll" (ByVal bot As Long, ByVal game As Long, ByRef action As Long) As Long
 Public Declare PtrSafe Function gr_new Lib "gridrules.dll" (ByVal spec As String, ByRef game As Long) As Long
 Public Declare PtrSafe Function gr_new_from_board Lib "gridrules.dll" (ByVal spec As String, ByRef cells As Byte, ByVal rows As Long, ByVal cols As Long, ByRef game As Long) As Long
 Public Declare PtrSafe Function gr_load Lib "gridrules.dll" (ByVal save As String, ByRef game As Long) As Long

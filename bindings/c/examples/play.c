@@ -1,5 +1,6 @@
 /* Plays any of the games in a terminal: play "samegame(seed=7,colors=4)"
  *
+ * A second and a third argument name the bot that gives hints, and its weights file.
  * Input comes a line at a time, so the clocks stand still: Tetris falls only when told to. */
 
 #include <ctype.h>
@@ -73,16 +74,35 @@ static void click(int32_t game, const char *line) {
     }
 }
 
+static void hint(int32_t bot, int32_t game, const char *keys) {
+    int32_t action, rows, cols, num_actions;
+    if (failed(gr_hint(bot, game, &action))) {
+        return;
+    }
+    check(gr_size(game, &rows, &cols, &num_actions));
+    if (keys) {
+        printf("Hint: %c\n", keys[action]);
+    } else {
+        printf("Hint: %d %d\n", action / cols, action % cols);
+    }
+}
+
 int main(int argc, char **argv) {
     const char *keys = NULL, *help = "row and column, from 0";
     char fresh[64], line[256];
-    int32_t game;
+    int32_t game, bot;
 
     snprintf(fresh, sizeof fresh, "2048(seed=%lu)", (unsigned long)time(NULL));
     check(gr_new(argc > 1 ? argv[1] : fresh, &game));
+    check(gr_bot_new(argc > 2 ? argv[2] : "hint", argc > 3 ? argv[3] : NULL, &bot));
     if (strcmp(text(game, "name"), "2048") == 0) {
         keys = "awds";
         help = "a left, w up, d right, s down";
+    } else if (strstr(text(game, "spec"), "research")) {
+        help = "turns and column, from 0";
+    } else if (strstr(text(game, "spec"), "guideline")) {
+        keys = "adwxsecz";
+        help = "a left, d right, w and e rotate, s fall, z soft drop, x drop, c hold";
     } else if (strcmp(text(game, "name"), "tetris") == 0) {
         keys = "adwxs";
         help = "a left, d right, w rotate, s fall, x drop";
@@ -90,10 +110,14 @@ int main(int argc, char **argv) {
 
     puts(text(game, "picture"));
     while (!value(game, "is_over")) {
-        printf("%s; q quits> ", help);
+        printf("%s; h hints, q quits> ", help);
         fflush(stdout);
         if (!fgets(line, sizeof line, stdin) || tolower((unsigned char)line[0]) == 'q') {
             break;
+        }
+        if (tolower((unsigned char)line[0]) == 'h') {
+            hint(bot, game, keys);
+            continue;
         }
         if (keys) {
             press(game, keys, line);
@@ -104,6 +128,7 @@ int main(int argc, char **argv) {
     }
     printf("\n%s: %.0f points in %.0f moves.\n", value(game, "is_over") ? "Game over" : "Stopped",
            value(game, "score"), value(game, "moves"));
+    check(gr_free(bot));
     check(gr_free(game));
     return EXIT_SUCCESS;
 }

@@ -7,7 +7,7 @@ use rules::batch::{Batch, Output, Settings};
 use crate::failure::{Failure, GR_ERROR_BATCH, GR_ERROR_CAPACITY, Result, guard, unsigned};
 use crate::game::decimal;
 use crate::handles::{add_batch, add_game, with_batch};
-use crate::pointers::{Buffer, Out, array, text};
+use crate::pointers::{Buffer, Out, array, set_sizes, text};
 
 /// A batch with buffers for the outputs that cannot be written in place: the caller's bytes are not
 /// known to be booleans, nor its doubles to be aligned.
@@ -154,10 +154,7 @@ pub unsafe extern "system" fn gr_batch_size(
             layout.state_max.len(),
             layout.num_actions,
         ];
-        outputs
-            .into_iter()
-            .zip(sizes)
-            .for_each(|(output, size)| output.set(size as i32));
+        set_sizes(outputs, sizes);
         Ok(())
     })
 }

@@ -16,7 +16,7 @@ pub const GR_ERROR_CAPACITY: i32 = -2;
 pub const GR_ERROR_HANDLE: i32 = -3;
 /// Text is not UTF-8.
 pub const GR_ERROR_TEXT: i32 = -4;
-/// A spec, a game's name or an option is wrong.
+/// A spec, the name of a game or a bot, or an option is wrong.
 pub const GR_ERROR_SPEC: i32 = -5;
 /// A given board is wrong.
 pub const GR_ERROR_BOARD: i32 = -6;
@@ -34,6 +34,10 @@ pub const GR_ERROR_ARGUMENT: i32 = -11;
 pub const GR_ERROR_LIMIT: i32 = -12;
 /// A bug in the library. Please report its message.
 pub const GR_ERROR_INTERNAL: i32 = -13;
+/// A bot cannot play this game.
+pub const GR_ERROR_BOT: i32 = -14;
+/// Weights are missing, unreadable, damaged or for another bot.
+pub const GR_ERROR_WEIGHTS: i32 = -15;
 
 pub(crate) type Result<T, E = Failure> = std::result::Result<T, E>;
 
@@ -70,6 +74,18 @@ impl From<rules::Error> for Failure {
             ErrorKind::Save => GR_ERROR_SAVE,
             ErrorKind::State => GR_ERROR_STATE,
             ErrorKind::Batch => GR_ERROR_BATCH,
+            _ => GR_ERROR_ARGUMENT,
+        };
+        Self::new(code, error)
+    }
+}
+
+impl From<bots::Error> for Failure {
+    fn from(error: bots::Error) -> Self {
+        let code = match error.kind() {
+            bots::ErrorKind::Spec => GR_ERROR_SPEC,
+            bots::ErrorKind::Game => GR_ERROR_BOT,
+            bots::ErrorKind::Weights | bots::ErrorKind::File(_) => GR_ERROR_WEIGHTS,
             _ => GR_ERROR_ARGUMENT,
         };
         Self::new(code, error)
@@ -127,4 +143,27 @@ fn catch(body: impl FnOnce() -> Result<()>) -> Result<()> {
 fn remember(Failure { code, message }: Failure) -> i32 {
     LAST_MESSAGE.try_with(|last| last.replace(message)).ok();
     code
+}
+
+#[cfg(test)]
+mod tests {
+    use std::panic::panic_any;
+
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_an_internal_error_with_its_message() {
+        let failure = |body: fn() -> Result<()>| (guard(body), last_message());
+        let bug = |cause| (GR_ERROR_INTERNAL, format!("a bug in gridrules: {cause}"));
+        assert_eq!(failure(|| panic!("a literal")), bug("a literal"));
+        assert_eq!(failure(|| panic_any(7.to_string())), bug("7"));
+        assert_eq!(failure(|| panic_any(7)), bug("no message"));
+    }
+
+    #[test]
+    fn a_quiet_panic_leaves_the_message() {
+        guard(|| Err(Failure::new(GR_ERROR_SPEC, "earlier")));
+        assert_eq!(guard_quietly(|| panic!("later")), GR_ERROR_INTERNAL);
+        assert_eq!(last_message(), "earlier");
+    }
 }

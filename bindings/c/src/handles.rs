@@ -1,8 +1,9 @@
-//! The games and batches that callers hold by number.
+//! The games, batches and bots that callers hold by number.
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockWriteGuard};
 
+use bots::Bot;
 use rules::AnyGame;
 
 use crate::batch::StagedBatch;
@@ -16,6 +17,22 @@ pub const GR_MAX_HANDLES: i32 = 262144;
 enum Object {
     Game(Arc<Mutex<AnyGame>>),
     Batch(Arc<Mutex<StagedBatch>>),
+    Bot(Arc<Mutex<Bot>>),
+}
+
+impl Object {
+    #[cold]
+    fn mistaken_for(&self, wanted: &str, handle: i32) -> Failure {
+        let kind = match self {
+            Self::Game(_) => "game",
+            Self::Batch(_) => "batch",
+            Self::Bot(_) => "bot",
+        };
+        Failure::new(
+            GR_ERROR_HANDLE,
+            format_args!("handle {handle} is a {kind}, not a {wanted}"),
+        )
+    }
 }
 
 struct Table {
@@ -71,6 +88,10 @@ pub(crate) fn add_batch(batch: StagedBatch) -> Result<i32> {
     table_mut().add(Object::Batch(Arc::new(Mutex::new(batch))))
 }
 
+pub(crate) fn add_bot(bot: Bot) -> Result<i32> {
+    table_mut().add(Object::Bot(Arc::new(Mutex::new(bot))))
+}
+
 #[inline]
 fn find(handle: i32) -> Result<Object> {
     let table = TABLE.read().unwrap_or_else(PoisonError::into_inner);
@@ -85,10 +106,7 @@ fn find(handle: i32) -> Result<Object> {
 pub(crate) fn with_game<T>(handle: i32, work: impl FnOnce(&mut AnyGame) -> Result<T>) -> Result<T> {
     match find(handle)? {
         Object::Game(game) => work(&mut game.lock().unwrap_or_else(PoisonError::into_inner)),
-        Object::Batch(_) => Err(Failure::new(
-            GR_ERROR_HANDLE,
-            format_args!("handle {handle} is a batch, not a game"),
-        )),
+        other => Err(other.mistaken_for("game", handle)),
     }
 }
 
@@ -98,10 +116,14 @@ pub(crate) fn with_batch<T>(
 ) -> Result<T> {
     match find(handle)? {
         Object::Batch(batch) => work(&mut batch.lock().unwrap_or_else(PoisonError::into_inner)),
-        Object::Game(_) => Err(Failure::new(
-            GR_ERROR_HANDLE,
-            format_args!("handle {handle} is a game, not a batch"),
-        )),
+        other => Err(other.mistaken_for("batch", handle)),
+    }
+}
+
+pub(crate) fn with_bot<T>(handle: i32, work: impl FnOnce(&mut Bot) -> Result<T>) -> Result<T> {
+    match find(handle)? {
+        Object::Bot(bot) => work(&mut bot.lock().unwrap_or_else(PoisonError::into_inner)),
+        other => Err(other.mistaken_for("bot", handle)),
     }
 }
 

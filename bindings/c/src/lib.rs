@@ -12,6 +12,7 @@
 )]
 
 mod batch;
+mod bot;
 mod failure;
 mod game;
 mod handles;

@@ -59,6 +59,13 @@ impl<T> Out<T> {
     }
 }
 
+/// Writes each size to its own output.
+pub(crate) fn set_sizes<const N: usize>(outputs: [Out<i32>; N], sizes: [usize; N]) {
+    for (output, size) in outputs.into_iter().zip(sizes) {
+        output.set(size as i32);
+    }
+}
+
 /// Room for several values.
 pub(crate) struct Buffer<T> {
     start: NonNull<T>,

@@ -2,11 +2,11 @@
 
 use std::ffi::c_char;
 
-use rules::{AnyGame, Game, Value};
+use rules::{AnyGame, Game, Tile, Value};
 
 use crate::failure::{Failure, GR_ERROR_ACTION, GR_ERROR_ARGUMENT, Result, guard, unsigned};
 use crate::handles::with_game;
-use crate::pointers::{self, Buffer, Out, SizedBuffer};
+use crate::pointers::{self, Buffer, Out, SizedBuffer, set_sizes};
 
 /// Gives the board's size and the number of actions.
 #[unsafe(no_mangle)]
@@ -28,10 +28,7 @@ pub unsafe extern "system" fn gr_size(
         let sizes = with_game(game, |game| {
             Ok([game.rows(), game.cols(), game.num_actions()])
         })?;
-        outputs
-            .into_iter()
-            .zip(sizes)
-            .for_each(|(output, size)| output.set(size as i32));
+        set_sizes(outputs, sizes);
         Ok(())
     })
 }
@@ -122,6 +119,7 @@ pub unsafe extern "system" fn gr_value(game: i32, name: *const c_char, value: *m
 ///
 /// Every game has "legal_actions" and what the last step did: the cell indices "moved" (from, to,
 /// from, to, ...), "merged", "spawned", "locked" and "cleared_cells", and the rows "cleared_rows".
+/// "fills" and "inks" are the colours of each cell of the picture and of its label, as 0xRRGGBB.
 /// Tetris adds "piece_cells", "landing_cells" and "next_piece_cells" (row, col, row, col, ...), where
 /// a row above the board is negative. The preset guideline also has "piece_queue", the five previews.
 /// The preset research has only "piece_shape" (row, col, row, col, ...) of its own.
@@ -194,6 +192,8 @@ const NUMBERS: Getters<f64> = &[
 
 const LISTS: Getters<Vec<i32>> = &[
     ("legal_actions", |game| indices(game.legal_actions())),
+    ("fills", |game| colors(game, |tile| tile.fill)),
+    ("inks", |game| colors(game, |tile| tile.ink)),
     ("moved", |game| {
         indices(
             game.last_step()
@@ -231,6 +231,11 @@ const TEXTS: Getters<String> = &[
 
 fn indices(items: impl IntoIterator<Item = usize>) -> Vec<i32> {
     items.into_iter().map(|item| item as i32).collect()
+}
+
+fn colors(game: &AnyGame, part: fn(&Tile) -> [u8; 3]) -> Vec<i32> {
+    let packed = |[red, green, blue]: [u8; 3]| i32::from_be_bytes([0, red, green, blue]);
+    game.tiles().iter().map(part).map(packed).collect()
 }
 
 /// Finds a name among the common values, then among those of the game's own that `own` accepts.

@@ -28,6 +28,18 @@ static int32_t new_batch(const char *spec, int32_t size) {
     return batch;
 }
 
+static int32_t new_bot(const char *spec, const char *weights_path) {
+    int32_t bot;
+    OK(gr_bot_new(spec, weights_path, &bot));
+    return bot;
+}
+
+static int32_t hint(int32_t bot, int32_t game) {
+    int32_t action;
+    OK(gr_hint(bot, game, &action));
+    return action;
+}
+
 static int32_t from_board(const char *spec, const uint8_t *cells, int32_t rows, int32_t cols) {
     int32_t game;
     OK(gr_new_from_board(spec, cells, rows, cols, &game));
@@ -221,6 +233,110 @@ static void copies_and_saves(void) {
     }
 }
 
+static void colours(void) {
+    const uint8_t cells[] = {1, 2, 1, 0};
+    int32_t game = from_board("2048", cells, 2, 2), fills[4], inks[4];
+    char escapes[64];
+    OK(gr_list(game, "fills", fills, 4, &out.a));
+    OK(gr_list(game, "inks", inks, 4, &out.b));
+    CHECK(out.a == 4 && out.b == 4 && fills[0] == fills[2] && fills[0] != fills[1]);
+    OK(gr_text(game, "color_picture", out.text, ROOM, &out.length));
+    for (int i = 0; i < 4; i++) {
+        sprintf(escapes, "48;2;%d;%d;%dm\033[38;2;%d;%d;%dm", fills[i] >> 16, fills[i] >> 8 & 255,
+                fills[i] & 255, inks[i] >> 16, inks[i] >> 8 & 255, inks[i] & 255);
+        CHECK(strstr(out.text, escapes) != NULL);
+    }
+}
+
+/* Plays up to `moves` hints, each of which is legal and leaves the game alone. Gives the score. */
+static double follow_hints(int32_t bot, const char *spec, int moves) {
+    int32_t game = new_game(spec), before = new_game(spec);
+    for (; moves > 0 && !value(game, "is_over"); moves--) {
+        int32_t action = hint(bot, game);
+        CHECK(same_games(game, before));
+        OK(gr_step(game, action, &out.number, &out.a));
+        CHECK(out.a == 1);
+        OK(gr_copy(game, before));
+    }
+    CHECK(value(game, "moves") > 0);
+    return value(game, "score");
+}
+
+static void hints(void) {
+    const uint8_t one_pair[] = {5, 0, 5, 0};
+    int32_t any = new_bot(" Hint ", NULL), game = new_game("samegame"), first, differs = 0;
+    int32_t twins[] = {new_bot("random(seed=7)", NULL), new_bot("random(seed=7)", "")};
+
+    CHECK(hint(any, from_board("crossclear", one_pair, 1, 4)) == 1);
+    follow_hints(any, "2048", 2);
+    follow_hints(any, "samegame(rows=3,cols=3,colors=2)", 2);
+    follow_hints(any, "tetris(preset=guideline)", 2);
+    follow_hints(new_bot("expectimax(depth=1)", NULL), "2048", 5);
+    follow_hints(new_bot("beam(nodes=100)", NULL), "samegame", 5);
+    CHECK(follow_hints(new_bot("stacker(width=1)", NULL), "tetris", 80) > 0);
+    /* 60 pieces are more than the board holds. */
+    CHECK(follow_hints(new_bot("dellacherie", NULL), "tetris(preset=research)", 60) >= 4);
+    CHECK(follow_hints(new_bot("bcts", NULL), "tetris(preset=research)", 60) >= 4);
+
+    /* A bot goes on from where its last hint left it. */
+    first = hint(new_bot("random(seed=7)", NULL), game);
+    for (int i = 0; i < 20; i++) {
+        int32_t action = hint(twins[0], game);
+        CHECK(action == hint(twins[1], game));
+        differs += action != first;
+    }
+    CHECK(differs > 0);
+}
+
+static void refused_hints(void) {
+    const char *const specs[] = {"", "oracle", "beam(", "expectimax(depth=-1)", "hint(luck=1)"};
+    int32_t game = new_game("tetris");
+    for (int i = 0; i < COUNT(specs); i++) {
+        REFUSED(SPEC, gr_bot_new(specs[i], NULL, &out.a));
+    }
+    REFUSED(BOT, gr_hint(new_bot("expectimax", NULL), game, &out.a));
+    CHECK(message_has("2048") && same_games(game, new_game("tetris")));
+    OK(gr_advance(game, 1e9, &out.number));
+    REFUSED(STATE, gr_hint(new_bot("hint", NULL), game, &out.a));
+    CHECK(message_has("over"));
+}
+
+static void write_linear_weights(const char *path, const char *numbers) {
+    FILE *file = fopen(path, "w");
+    CHECK(file != NULL);
+    fprintf(file, "{\"format\":\"gridrules-weights\",\"version\":1,\"bot\":\"linear\",");
+    fprintf(file, "\"weights\":[%s]}", numbers);
+    OK(fclose(file));
+}
+
+static void weights(const char *folder) {
+    int32_t game = new_game("tetris(preset=research)"), named = new_bot("dellacherie", NULL), bot;
+    char path[ROOM];
+    snprintf(path, sizeof path, "%s/poids-\303\251lus.json", folder);
+
+    REFUSED(WEIGHTS, gr_bot_new("linear", NULL, &out.a));
+    REFUSED(WEIGHTS, gr_bot_new("ntuple", "", &out.a));
+    REFUSED(WEIGHTS, gr_bot_new("linear", folder, &out.a));
+    REFUSED(TEXT, gr_bot_new("linear", NOT_UTF8, &out.a));
+    write_linear_weights(path, "1,2,3");
+    REFUSED(WEIGHTS, gr_bot_new("linear", path, &out.a));
+
+    write_linear_weights(path, "-1,1,-1,-1,-4,-1,0,0");
+    REFUSED(WEIGHTS, gr_bot_new("ntuple", path, &out.a));
+    REFUSED(WEIGHTS, gr_bot_new("hint", path, &out.a));
+    bot = new_bot("linear", path);
+    OK(remove(path));
+    REFUSED(WEIGHTS, gr_bot_new("linear", path, &out.a));
+    CHECK(message_has("poids-") && message_is_printable());
+
+    /* Those were Dellacherie's weights. */
+    for (int piece = 0; piece < 30; piece++) {
+        int32_t action = hint(bot, game);
+        CHECK(action == hint(named, game));
+        step(game, action);
+    }
+}
+
 /* `call` fills `buffer` with `capacity`, and needs room for `extra` entries beyond its length. */
 #define SIZED(call, array, extra)                            \
     do {                                                     \
@@ -275,6 +391,7 @@ static void bad_text(const char *text) {
     REFUSES_TEXT(gr_text(game, text, out.text, ROOM, &out.length));
     REFUSES_TEXT(gr_batch_new(text, 1, 1, 0, 0, 0, &out.a));
     REFUSES_TEXT(gr_batch_seed(batch, text));
+    REFUSES_TEXT(gr_bot_new(text, NULL, &out.a));
     CHECK(same_games(game, new_game("2048")));
 }
 
@@ -294,6 +411,8 @@ static void null_pointers(void) {
     REFUSED(POINTER, gr_value(game, "score", NULL));
     REFUSED(POINTER, gr_batch_new("2048", 1, 1, 0, 0, 0, NULL));
     REFUSED(POINTER, gr_batch_game(batch, 0, NULL));
+    REFUSED(POINTER, gr_bot_new("random", NULL, NULL));
+    REFUSED(POINTER, gr_hint(new_bot("random", NULL), game, NULL));
     for (int null = 0; null < 2; null++) {
         REFUSED(POINTER, gr_new_from_board("2048", OR_NULL(0, cells), 2, 2, OR_NULL(1, &out.a)));
         REFUSED(POINTER, gr_step(game, 3, OR_NULL(0, &out.number), OR_NULL(1, &out.a)));
@@ -389,6 +508,7 @@ static void is_no_game(int32_t handle) {
     REFUSED(HANDLE, gr_advance(handle, 1, &out.number));
     REFUSED(HANDLE, gr_reseed(handle, "1", "1"));
     REFUSED(HANDLE, gr_next_level(handle));
+    REFUSED(HANDLE, gr_hint(new_bot("random", NULL), handle, &out.a));
     REFUSED(HANDLE, gr_size(handle, &out.a, &out.b, &out.c));
     REFUSED(HANDLE, gr_board(handle, out.cells, ROOM));
     REFUSED(HANDLE, gr_picture(handle, out.cells, ROOM));
@@ -408,7 +528,12 @@ static void is_no_batch(int32_t handle) {
     REFUSED(HANDLE, gr_batch_game(handle, 0, &out.a));
 }
 
+static void is_no_bot(int32_t handle) {
+    REFUSED(HANDLE, gr_hint(handle, new_game("2048"), &out.a));
+}
+
 static void is_nothing(int32_t handle) {
+    is_no_bot(handle);
     is_no_game(handle);
     is_no_batch(handle);
     REFUSED(HANDLE, gr_free(handle));
@@ -417,11 +542,19 @@ static void is_nothing(int32_t handle) {
 static void handles(void) {
     const int32_t made_up[] = {0, -1, 123456789, INT32_MIN, INT32_MAX};
     int32_t game = new_game("2048"), batch = new_batch("2048", 1), kept = new_game("2048");
+    int32_t bot = new_bot("random", NULL);
     for (int i = 0; i < COUNT(made_up); i++) {
         is_nothing(made_up[i]);
     }
     is_no_game(batch);
     is_no_batch(game);
+    is_no_bot(game);
+    is_no_bot(batch);
+    is_no_batch(bot);
+    is_no_game(bot);
+    CHECK(message_has("is a bot, not a game"));
+    OK(gr_free(bot));
+    is_nothing(bot);
     OK(gr_free(game));
     OK(gr_free(batch));
     for (int i = 0; i < 300; i++) {
@@ -433,7 +566,9 @@ static void handles(void) {
     is_nothing(batch);
     CHECK(value(kept, "score") == 0);
     batch = new_batch("2048", 1);
+    bot = new_bot("random", NULL);
     OK(gr_free_all());
+    is_nothing(bot);
     is_nothing(kept);
     is_nothing(batch);
 }
@@ -505,7 +640,7 @@ enum { THREADS = 4, ROUNDS = 200 };
 
 typedef struct {
     char word[16];
-    int32_t clock, source, target, doomed;
+    int32_t clock, source, target, doomed, bot;
 } Worker;
 
 static void *work(void *argument) {
@@ -520,6 +655,7 @@ static void *work(void *argument) {
         CHECK(gr_new(worker->word, &game) == GR_ERROR_SPEC);
         OK(gr_advance(worker->clock, 1, &points));
         OK(gr_copy(worker->source, worker->target));
+        hint(worker->bot, worker->target);
         OK(gr_clone(worker->clock, &game));
         OK(gr_free(game));
         CHECK(message_has(worker->word));
@@ -527,15 +663,16 @@ static void *work(void *argument) {
     return NULL;
 }
 
-/* The threads share a clock, copy two games over each other, and use one that is being freed. */
+/* The threads share a clock and a bot, copy two games over each other, and use one being freed. */
 static void threads(void) {
     int32_t clock = new_game("crossclear"), doomed = new_game("tetris");
+    int32_t bot = new_bot("random", NULL);
     int32_t pair[] = {new_game("2048"), new_game("samegame")};
     pthread_t ids[THREADS];
     Worker workers[THREADS];
     arm();
     for (int i = 0; i < THREADS; i++) {
-        workers[i] = (Worker){"", clock, pair[i % 2], pair[1 - i % 2], doomed};
+        workers[i] = (Worker){"", clock, pair[i % 2], pair[1 - i % 2], doomed, bot};
         sprintf(workers[i].word, "worker%d", i);
         OK(pthread_create(&ids[i], NULL, work, &workers[i]));
     }
@@ -547,7 +684,9 @@ static void threads(void) {
     CHECK(message_has(OLD_MESSAGE));
 }
 
-int main(void) {
+/* The argument is a folder to write in. */
+int main(int argc, char **argv) {
+    CHECK(argc == 2);
     versions_and_messages();
     plays_2048();
     plays_samegame();
@@ -556,6 +695,10 @@ int main(void) {
     plays_guideline_tetris();
     plays_crossclear();
     copies_and_saves();
+    colours();
+    hints();
+    refused_hints();
+    weights(argv[1]);
     buffers();
     bad_text(NULL);
     bad_text(NOT_UTF8);

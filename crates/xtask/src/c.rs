@@ -34,11 +34,12 @@ pub fn build(shell: &Shell) -> Result<PathBuf> {
 
 pub fn test(shell: &Shell, libraries: &Path) -> Result<()> {
     let scratch = shell.create_temp_dir()?;
-    test_programs(shell, libraries, &scratch.path().join("test"))?;
+    test_programs(shell, libraries, scratch.path())?;
     test_manual(shell, libraries, scratch.path())
 }
 
-fn test_programs(shell: &Shell, libraries: &Path, program: &Path) -> Result<()> {
+fn test_programs(shell: &Shell, libraries: &Path, scratch: &Path) -> Result<()> {
+    let program = &*scratch.join("test");
     let shared = libraries.join(format!("{DLL_PREFIX}gridrules{DLL_SUFFIX}"));
     let archive = libraries.join(STATIC_LIBRARY);
     let compile = |compiler: &str, standard: &str, source: &str, library: &Path| {
@@ -61,7 +62,8 @@ fn test_programs(shell: &Shell, libraries: &Path, program: &Path) -> Result<()> 
     if !has_valgrind {
         eprintln!("valgrind is not installed, so memory use goes unchecked");
     }
-    for (source, arguments) in [("replay.c", &VECTORS[..]), ("contract.c", &[])] {
+    let vectors = VECTORS.map(Path::new);
+    for (source, arguments) in [("replay.c", &vectors[..]), ("contract.c", &[scratch])] {
         for library in [&archive, &shared] {
             compile("cc", "c99", source, library)?;
             cmd!(shell, "{program} {arguments...}").run()?;
@@ -110,6 +112,25 @@ fn test_manual(shell: &Shell, libraries: &Path, clone: &Path) -> Result<()> {
         ensure!(
             shown.ends_with(&format!("Stopped: {ending}")),
             "{spec} should end with `{ending}`:\n{shown}"
+        );
+    }
+
+    // Each hint is typed back in, and must count as a move.
+    for spec in [
+        "2048",
+        "samegame",
+        "crossclear",
+        "tetris",
+        "tetris(preset=guideline)",
+        "tetris(preset=research)",
+    ] {
+        let play = |typed: &str| cmd!(shell, "./play {spec}").stdin(typed).read();
+        let shown = play("h\n")?;
+        let hint = shown.lines().find_map(|line| line.split_once("Hint: "));
+        let (_, hint) = hint.with_context(|| format!("{spec} gave no hint:\n{shown}"))?;
+        ensure!(
+            shown.ends_with(" in 0 moves.") && play(hint)?.ends_with(" in 1 moves."),
+            "the hint `{hint}` for {spec} should be a legal move that is not yet played"
         );
     }
 
