@@ -17,6 +17,10 @@ Attribute VB_Exposed = False
 Option Explicit
 
 Private mHandle As Long
+' The bot of the last hint, and the spec and weights file that made it.
+Private mBot As Long
+Private mBotSpec As String
+Private mBotWeights As String
 
 Private Sub Class_Terminate()
     Release
@@ -81,6 +85,24 @@ Public Function Play(ByVal action As Long) As Boolean
     Dim reward As Double, legal As Long
     Check gr_step(Handle, action, reward, legal)
     Play = (legal <> 0)
+End Function
+
+' The action that a bot would play; the game does not change. The bot, with its plan and its
+' weights, is kept until another is named or another game starts.
+Public Function Hint(Optional ByVal botSpec As String = "hint", _
+        Optional ByVal weightsFile As String = "") As Long
+    Dim gameHandle As Long, made As Long, action As Long, pathBytes() As Byte
+    gameHandle = Handle
+    If mBot = 0 Or botSpec <> mBotSpec Or weightsFile <> mBotWeights Then
+        EncodeUtf8 weightsFile, pathBytes
+        Check gr_bot_new(botSpec, pathBytes(0), made)
+        Free mBot
+        mBot = made
+        mBotSpec = botSpec
+        mBotWeights = weightsFile
+    End If
+    Check gr_hint(mBot, gameHandle, action)
+    Hint = action
 End Function
 
 ' Lets whole milliseconds pass, and gives the points scored meanwhile.
@@ -209,9 +231,14 @@ Friend Sub Adopt(ByVal owned As Long)
 End Sub
 
 Private Sub Release()
+    Free mHandle
+    Free mBot
+End Sub
+
+Private Sub Free(ByRef owned As Long)
     ' The status is ignored: after gr_free_all there is nothing left to free.
-    If mHandle <> 0 Then gr_free mHandle
-    mHandle = 0
+    If owned <> 0 Then gr_free owned
+    owned = 0
 End Sub
 
 Private Sub Check(ByVal status As Long)
@@ -235,6 +262,32 @@ Private Function AsciiText(ByRef bytes() As Byte, ByVal length As Long) As Strin
     Next
     AsciiText = result
 End Function
+
+' Zeros follow the text. A String would reach the library in the system's code page instead.
+Private Sub EncodeUtf8(ByVal source As String, ByRef bytes() As Byte)
+    Dim i As Long, code As Long, start As Long, extra As Long, place As Long
+    ReDim bytes(0 To 4 * Len(source))
+    Do While i < Len(source)
+        i = i + 1
+        code = AscW(Mid$(source, i, 1)) And 65535 ' AscW is signed.
+        If code \ &H400 = &H36 And i < Len(source) Then ' D800 to DBFF start a surrogate pair.
+            i = i + 1
+            code = &H10000 + (code And &H3FF) * &H400 + (AscW(Mid$(source, i, 1)) And &H3FF)
+        End If
+        Select Case code
+            Case Is < &H80: extra = 0
+            Case Is < &H800: extra = 1
+            Case Is < &H10000: extra = 2
+            Case Else: extra = 3
+        End Select
+        For place = extra To 1 Step -1
+            bytes(start + place) = &H80 + code Mod 64
+            code = code \ 64
+        Next
+        bytes(start) = Choose(extra + 1, 0, &HC0, &HE0, &HF0) + code
+        start = start + extra + 1
+    Loop
+End Sub
 
 Private Function AsList(ByRef items() As Long, ByVal length As Long) As Variant
     If length = 0 Then

@@ -44,13 +44,18 @@ Public Sub CancelMacro(ByVal due As Date, ByVal macro As String)
     Application.OnTime due, Qualified(macro), , False
 End Sub
 
-' Sleeps, lets Excel handle its events, and gives the milliseconds since midnight.
+' Sleeps, lets Excel handle its events, and gives NowMs.
 Public Function Idle(ByVal ms As Long) As Long
     ' Esc then raises error 18 in the caller, and does not open the debugger.
     Application.EnableCancelKey = xlErrorHandler
     Sleep ms
     DoEvents
-    Idle = CLng(Timer * 1000#)
+    Idle = NowMs()
+End Function
+
+' The milliseconds since midnight.
+Public Function NowMs() As Long
+    NowMs = CLng(Timer * 1000#)
 End Function
 
 ' Another open workbook may have a macro of the same name.

@@ -117,7 +117,8 @@ class Page:
             self.text(area, None, name, size=22, ink=LIGHT, fill=CARD, bold=True, edges=sides)
 
     def buttons(self, **labels: str) -> None:
-        """The row of buttons, of which the first stands out."""
+        """The row of buttons, of which the first stands out and the last gives a hint."""
+        labels["Hint"] = "Hint"
         for place, (name, label) in enumerate(labels.items()):
             ink, fill = (LIGHT, BUTTON) if place else (DARK, self.accent)
             area = panel(9, place, len(labels))
@@ -133,23 +134,25 @@ class Page:
             rule = Rule("expression", dxf=lit, formula=[f"{address}={number}"])
             self.sheet.conditional_formatting.add(area.coord, rule)
 
-    def footer(self, row: int, *help_lines: str) -> None:
-        """The seed cells, which are text so that all 20 digits survive, and how to play."""
-        shown, typed = (block(r, PANEL_LEFT + 2, cols=PANEL_COLS - 2) for r in (row, row + 1))
-        self.text(panel(row, of=3), "Seed", align="left")
-        self.text(shown, None, "Seed", ink=LIGHT, fill=CARD, edges=BOX, number_format="@")
-        self.text(panel(row + 1, of=3), "Type a seed", align="left")
+    def field(
+        self, row: int, label: str, name: str, value: str | None = None, *, locked: bool = False
+    ) -> None:
+        """A labelled cell. It holds text, so that all 20 digits of a seed survive."""
+        area = block(row, PANEL_LEFT + 2, cols=PANEL_COLS - 2)
+        ink, fill = (LIGHT, CARD) if locked else (DARK, LIGHT)
+        self.text(panel(row, of=3), label, align="left")
         self.text(
-            typed,
-            name="TypedSeed",
-            ink=DARK,
-            fill=LIGHT,
-            edges=BOX,
-            number_format="@",
-            locked=False,
+            area, value, name, ink=ink, fill=fill, edges=BOX, number_format="@", locked=locked
         )
+
+    def footer(self, row: int, *help_lines: str) -> None:
+        """The cells for the seed and the bot, and how to play."""
+        self.field(row, "Seed", "Seed", locked=True)
+        self.field(row + 1, "Type a seed", "TypedSeed")
+        self.field(row + 2, "Hint bot", "TypedBot", "hint")
+        self.field(row + 3, "Weights file", "TypedWeights")
         lines = [*help_lines, "Leave the seed blank for a fresh deal."]
-        self.text(panel(row + 3, rows=len(lines)), "\n".join(lines), align="left")
+        self.text(panel(row + 5, rows=len(lines)), "\n".join(lines), align="left")
 
     def tiles(self, name: str, area: CellRange, span: int = 1) -> None:
         """Room for a canvas, whose tiles are `span` cells a side."""
@@ -169,7 +172,7 @@ def add_2048(book: Workbook) -> None:
     page = Page(book, "2048", "FFF9C537", cell_pixels=28)
     page.figures(Score="SCORE", Moves="MOVES")
     page.buttons(NewGame="New game")
-    page.footer(11, "The arrow keys slide the tiles.", "Equal tiles merge when they meet.")
+    page.footer(11, "The arrow keys slide the tiles. H hints.", "Equal tiles merge when they meet.")
     page.tiles("Board", block(2, BOARD_LEFT, 16, 16), span=4)
 
 
@@ -187,7 +190,9 @@ def add_tetris(book: Workbook) -> None:
     page = Page(book, "Tetris", "FF3FD4E0", cell_pixels=24)
     page.figures(Score="SCORE")
     page.buttons(StartPause="Start", NewGame="New game")
-    page.footer(11, "Left and Right move, Up rotates.", "Down or Space drops.", "P pauses.")
+    page.footer(
+        11, "Left and Right move, Up rotates.", "Down or Space drops.", "P pauses, and H hints."
+    )
     page.tiles("Board", block(2, BOARD_LEFT, 20, 10))
     page.text(block(2, BOARD_LEFT + 11, cols=4), "NEXT", size=9)
     page.tiles("NextPiece", block(3, BOARD_LEFT + 11, 2, 4))

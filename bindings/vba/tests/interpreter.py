@@ -1,7 +1,7 @@
 """pyopenvba's interpreter, with the parts of the language that it lacks.
 
-Those are `Declare`, `LongPtr`, variables of an `Enum` type, `Class_Terminate` and the project
-reset. They hook its private API, which is why its version is pinned.
+Those are `Declare`, `LongPtr`, variables of an `Enum` type, `Class_Terminate`, the project reset
+and the sign of `AscW`. They hook its private API, which is why its version is pinned.
 """
 
 import ctypes
@@ -70,7 +70,7 @@ class Interpreter(_runtime.Interpreter):
         self.unreferenced = []
         self._intrinsics = self._intrinsics | {
             name.lower(): lambda _, args, named, function=function: function(*args, **named)
-            for name, function in functions.items()
+            for name, function in (functions | {"AscW": asc_w}).items()
         }
 
     def learn_enums(self, source):
@@ -142,6 +142,11 @@ class Interpreter(_runtime.Interpreter):
         for (param, arg), c_arg in zip(pairs, c_args, strict=True):
             write_back(param, arg, c_arg)
         return _values.coerce(result, procedure.returns)
+
+
+def asc_w(text):
+    """VBA gives an `Integer`, which is negative from U+8000 up."""
+    return _values.VBAInt(ctypes.c_int16(ord(text[0])).value, "Integer")
 
 
 def to_c(param, arg):

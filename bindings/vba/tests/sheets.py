@@ -1,5 +1,6 @@
 """What each sheet must show for a game of the Python package, and ways to set one up."""
 
+import json
 import math
 
 import numpy as np
@@ -9,6 +10,8 @@ import gridrules
 WHITE = 0xFFFFFF
 CELLS_PER_2048_TILE = 4
 LANDING = 8
+HINT = 9
+EDGES = (7, 8, 9, 10)  # xlEdgeLeft, xlEdgeTop, xlEdgeBottom and xlEdgeRight.
 
 
 def deal(excel, sheet, seed):
@@ -22,6 +25,11 @@ def resume(excel, sheet, game):
     excel.cell("SavedGame").vba_set("Value", game.save())
     excel.reset_vba()
     excel.click("Status")
+
+
+def write_dellacherie_weights(path):
+    header = {"format": "gridrules-weights", "version": 1, "bot": "linear"}
+    path.write_text(json.dumps(header | {"weights": [-1, 1, -1, -1, -4, -1, 0, 0]}))
 
 
 def stored(excel):
@@ -42,6 +50,15 @@ def fills(excel, name, shape, span=1):
 def tiles(excel, name, shape, span=1):
     area = excel.sheet.vba_get("Range", [name])
     return [area.vba_get("Cells", [r * span + 1, c * span + 1]) for r, c in np.ndindex(shape)]
+
+
+def outlined(excel, game):
+    backdrop = excel.cell("A1").vba_get("Interior").vba_get("Color")
+    return {
+        index
+        for index, cell in enumerate(tiles(excel, "Board", game.board.shape))
+        if all(cell.vba_get("Borders", [edge]).vba_get("Color") != backdrop for edge in EDGES)
+    }
 
 
 def assert_one_look_per_kind(grid, looks):
@@ -78,10 +95,11 @@ def assert_shows_cross_clear(excel, game):
     assert excel.value("TimeLeft") == math.ceil(game.time_left_ms / 1000)
 
 
-def assert_shows_tetris(excel, game):
+def assert_shows_tetris(excel, game, hinted=()):
     well, preview = game.board.copy(), np.zeros((2, 4), int)
     for cell in game.landing_cells:
         well[cell] = LANDING
+    well.flat[list(hinted)] = HINT
     for cell in game.piece_cells:
         well[cell] = game.piece + 1
     for cell in game.next_piece_cells:

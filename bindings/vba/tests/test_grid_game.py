@@ -6,6 +6,7 @@ import re
 import pytest
 from excel import Excel
 from pyopenvba.exceptions import VBARuntimeError
+from sheets import write_dellacherie_weights
 from windows import ROOT, Windows, native_library, place_dll
 
 import gridrules
@@ -40,6 +41,8 @@ def test_the_manuals_example(excel):
         game.step(game.legal_actions()[0])
     assert excel.value("A1") == game.score
     assert excel.value("A2:N15") == game.board.tolist()
+    excel.run("FollowHints")
+    assert excel.value("A1") > 0
 
 
 def test_the_manual_names_every_stand_in():
@@ -110,6 +113,10 @@ def test_play_tells_whether_it_was_legal(excel):
             "BOARD",
             "column 2",
         ),
+        ('game.Hint "oracle"', "SPEC", "oracle"),
+        ('game.Hint "beam"', "BOT", "SameGame"),
+        ('game.Hint "ntuple"', "WEIGHTS", "needs weights"),
+        ("Dim other As New GridGame: other.Hint", "HANDLE", "Deal"),
         ("Dim other As New GridGame: other.Play 0", "HANDLE", "Deal"),
     ],
 )
@@ -120,6 +127,33 @@ def test_a_failure_raises_its_cause_and_changes_nothing(excel, line, code, cause
     assert cause in failure.value.description
     assert failure.value.number == excel.app.evaluate(f"GRIDRULES_ERROR - GR_ERROR_{code}")
     assert run(excel, "Result = game.SaveText()") == before
+
+
+def test_weights_are_read_from_a_path_in_any_script(excel, tmp_path):
+    # Letters of two, three and four bytes in UTF-8. VBA holds the last as a surrogate pair.
+    path = tmp_path / "\xe9\u0416\u91cd\uac00\U0002000b.json"
+    write_dellacherie_weights(path)
+    units = memoryview(path.stem.encode("utf-16")[2:]).cast("H")
+    name = " & ".join(f"ChrW({unit})" for unit in units)
+    run(excel, 'game.Deal "tetris(preset=research)"')
+    for _ in range(5):
+        action = run(excel, f'Result = game.Hint("linear", "{tmp_path}/" & {name} & ".json")')
+        assert action == run(excel, 'Result = game.Hint("dellacherie")')
+        assert run(excel, f"Result = game.Play({action})")
+
+
+def test_a_bot_is_kept_between_hints_and_freed_with_its_game(excel):
+    asked = []
+
+    def gr_hint(bot, *rest):
+        asked.append(bot.value)
+        return native_library().gr_hint(bot, *rest)
+
+    excel.windows.replaced_exports["gr_hint"] = gr_hint
+    run(excel, 'game.Deal "2048"', "game.Hint", "game.Hint", 'game.Hint "random"')
+    run(excel, "Set game = Nothing")
+    assert asked[0] == asked[1] != asked[2]
+    assert 0 not in [native_library().gr_free(bot) for bot in asked]
 
 
 def test_handles_are_freed_for_the_user(excel):

@@ -1,17 +1,6 @@
-from sheets import assert_shows_cross_clear, click_cell, deal, fills, resume, stored, tiles
+from sheets import assert_shows_cross_clear, click_cell, deal, fills, outlined, resume, stored
 
 from gridrules import CrossClear
-
-EDGES = (7, 8, 9, 10)  # xlEdgeLeft, xlEdgeTop, xlEdgeBottom and xlEdgeRight.
-
-
-def outlined(excel, game):
-    backdrop = excel.cell("A1").vba_get("Interior").vba_get("Color")
-    return {
-        index
-        for index, cell in enumerate(tiles(excel, "Board", game.board.shape))
-        if all(cell.vba_get("Borders", [edge]).vba_get("Color") != backdrop for edge in EDGES)
-    }
 
 
 def test_a_click_clears_and_outlines_its_matches(excel):

@@ -1,8 +1,8 @@
 Attribute VB_Name = "Arcade"
 ' Routes clicks, keys and time to the active sheet's screen.
 '
-' A screen is a class with Attach, BindKeys, NewGame, Click and Show; one with a clock also has
-' Pass. Everything here is rebuilt from the cells on demand, so a VBA reset loses nothing.
+' A screen is a class with Attach, BindKeys, NewGame, Click, Hint and Show; one with a clock also
+' has Pass. Everything here is rebuilt from the cells on demand, so a VBA reset loses nothing.
 Option Explicit
 Option Private Module
 
@@ -11,6 +11,7 @@ Private Enum Happening
     Selected
     SeedTyped
     KeyPressed
+    HintAsked
     TimePassed
     Paused
 End Enum
@@ -30,7 +31,7 @@ End Sub
 Public Sub LeaveSheet()
     Dim key As Variant
     PauseGame
-    For Each key In Array("{LEFT}", "{UP}", "{RIGHT}", "{DOWN}", " ", "p", "~")
+    For Each key In Array("{LEFT}", "{UP}", "{RIGHT}", "{DOWN}", " ", "p", "h", "~")
         ReleaseKey key
     Next
     Set mScreen = Nothing
@@ -84,6 +85,10 @@ Public Sub PressEnter()
     Dispatch KeyPressed, amount:=vbKeyReturn
 End Sub
 
+Public Sub PressHint()
+    Dispatch HintAsked
+End Sub
+
 ' The amount is a key code or a number of milliseconds.
 Private Sub Dispatch(ByVal what As Happening, Optional ByVal target As Range, _
         Optional ByVal amount As Long)
@@ -121,6 +126,9 @@ Private Sub Respond(ByVal what As Happening, ByVal target As Range, ByVal key As
         Case KeyPressed
             ParkSelection
             mScreen.Press key
+        Case HintAsked
+            ParkSelection
+            If mTable.HasGame Then mScreen.Hint
     End Select
     If Not mTable.HasGame Then mScreen.NewGame
     If mTable.Game.IsOver Then StopClock
@@ -129,9 +137,14 @@ Private Sub Respond(ByVal what As Happening, ByVal target As Range, ByVal key As
 End Sub
 
 Private Sub SelectCell(ByVal target As Range)
-    Dim cell As Range
+    Dim cell As Range, takesWords As Boolean
     Set cell = target.Cells(1, 1)
-    If mTable.IsAt(cell, "TypedSeed") Or mTable.IsAt(cell, "Seed") Then
+    takesWords = mTable.IsAt(cell, "TypedBot") Or mTable.IsAt(cell, "TypedWeights")
+    If takesWords Then
+        ReleaseKey "h"
+        ReleaseKey "p"
+    End If
+    If takesWords Or mTable.IsAt(cell, "TypedSeed") Or mTable.IsAt(cell, "Seed") Then
         ' A macro cannot write cells while one is being edited.
         StopClock
         Exit Sub
@@ -141,7 +154,7 @@ Private Sub SelectCell(ByVal target As Range)
     If mTable.IsAt(cell, "NewGame") Then
         StartOver
     ElseIf mTable.HasGame Then
-        mScreen.Click cell
+        If mTable.IsAt(cell, "Hint") Then mScreen.Hint Else mScreen.Click cell
     End If
 End Sub
 
@@ -153,6 +166,8 @@ Private Sub ParkSelection()
     mTable.Named("A1").Select
     ActiveWindow.ScrollRow = topRow
     ActiveWindow.ScrollColumn = leftColumn
+    ' Takes back the letters that were released for typing the name of a bot or a file.
+    mScreen.BindKeys
 End Sub
 
 Private Sub StartOver()

@@ -57,6 +57,13 @@ Public Sub Outline(ByVal index As Long, ByVal ink As Long)
     mOutlined.Add cell
 End Sub
 
+Public Sub OutlineEach(ByVal indices As Variant, ByVal ink As Long)
+    Dim index As Variant
+    For Each index In indices
+        Outline index, ink
+    Next
+End Sub
+
 Public Sub ClearOutlines()
     Dim cell As Range
     For Each cell In mOutlined
@@ -80,13 +87,12 @@ Private Sub Reshape(ByVal rowCount As Long, ByVal colCount As Long)
 End Sub
 
 Private Sub Paint(ByVal r As Long, ByVal c As Long, ByVal tile As Long)
-    Dim cell As Range, fill As Long
+    Dim cell As Range
     Set cell = mArea.Cells((r - 1) * mSpan + 1, (c - 1) * mSpan + 1)
-    fill = TileFill(mTiles, tile)
-    cell.MergeArea.Interior.Color = fill
+    cell.MergeArea.Interior.Color = TileFill(mTiles, tile)
     If mTiles = NumberTiles Or mTiles = SymbolTiles Then
         cell.Value = TileLabel(mTiles, tile)
-        cell.Font.Color = InkOn(fill)
+        cell.Font.Color = TileInk(mTiles, tile)
     End If
     If mTiles = NumberTiles Then cell.Font.Size = NumberFontSize(cell.Value)
     mShown(r, c) = tile

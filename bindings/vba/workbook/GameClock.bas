@@ -41,14 +41,19 @@ Public Sub ToggleClock()
     End If
 End Sub
 
+' The time since the last pass does not count, so that a bot does not think on the player's clock.
+Public Sub ForgiveTime()
+    mLastMs = NowMs()
+End Sub
+
 Public Sub RunClock()
-    Dim nowMs As Long, elapsedMs As Long
+    Dim wokeMs As Long, elapsedMs As Long
     On Error GoTo Interrupted
     mLastMs = Idle(0)
     Do While mRunning
-        nowMs = Idle(SLEEP_MS)
-        elapsedMs = nowMs - mLastMs
-        mLastMs = nowMs
+        wokeMs = Idle(SLEEP_MS)
+        elapsedMs = wokeMs - mLastMs
+        mLastMs = wokeMs
         If elapsedMs < 0 Then elapsedMs = 0 ' Midnight.
         If elapsedMs > LONGEST_PASS_MS Then elapsedMs = LONGEST_PASS_MS
         ClockPass elapsedMs

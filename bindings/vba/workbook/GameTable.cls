@@ -7,7 +7,7 @@ Attribute VB_GlobalNameSpace = False
 Attribute VB_Creatable = False
 Attribute VB_PredeclaredId = False
 Attribute VB_Exposed = False
-' What every sheet has: named cells, a seed, and a game that is kept in the cell "SavedGame".
+' What every sheet has: named cells, a seed, a bot, and a game kept in the cell "SavedGame".
 Option Explicit
 
 Private Const FRESH_SEEDS As Double = 10000000#
@@ -62,10 +62,33 @@ Public Sub Store()
     Display "Seed", Game.Seed
 End Sub
 
+' The action that the sheet's bot would play in its game, or in a copy of it.
+Public Function HintFor(ByVal asked As GridGame) As Long
+    Dim botSpec As String
+    botSpec = TypedIn("TypedBot")
+    If botSpec = "" Then botSpec = "hint"
+    HintFor = asked.Hint(botSpec, WeightsFile())
+End Function
+
+Private Function WeightsFile() As String
+    Dim typed As String
+    ' Explorer's "Copy as path" adds quotes.
+    typed = Replace(TypedIn("TypedWeights"), """", "")
+    ' Excel's current folder is not the workbook's.
+    If typed <> "" And Not (typed Like "?:*" Or typed Like "[\/]*") Then
+        typed = WorkbookFolder() & "/" & typed
+    End If
+    WeightsFile = typed
+End Function
+
+Private Function TypedIn(ByVal cellName As String) As String
+    ' Text pasted from a web page often brings no-break spaces.
+    TypedIn = Trim$(Replace(CStr(Named(cellName).Value), ChrW(160), " "))
+End Function
+
 Private Function NextSeed() As String
     Dim typed As String
-    ' Text pasted from a web page often brings no-break spaces.
-    typed = Trim$(Replace(CStr(Named("TypedSeed").Value), ChrW(160), " "))
+    typed = TypedIn("TypedSeed")
     If typed Like "*[!0-9]*" Then
         Err.Raise GRIDRULES_ERROR - GR_ERROR_SPEC, "gridrules", _
             "A seed is a whole number in digits, not """ & typed & """. Clear the cell for a fresh one."

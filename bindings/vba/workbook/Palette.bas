@@ -1,5 +1,5 @@
 Attribute VB_Name = "Palette"
-' How tiles look. The fills are those of the library's own pictures.
+' How tiles look. The library gives the colours of a game's tiles.
 Option Explicit
 Option Private Module
 
@@ -10,42 +10,37 @@ Public Enum TileSet
     BarTiles
 End Enum
 
-' PieceTiles, after the seven pieces.
-Public Const LANDING_TILE As Long = 8
-Public Const FLASH_TILE As Long = 9
-' BarTiles.
-Public Const TIME_TILE As Long = 1
-Public Const HURRY_TILE As Long = 2
+' The workbook's own tiles are negative, and count down through OWN_FILLS.
+Public Const LANDING_TILE As Long = -1
+Public Const FLASH_TILE As Long = -2
+Public Const HINT_TILE As Long = -3
+Public Const TIME_TILE As Long = -4
+Public Const HURRY_TILE As Long = -5
 
-Private Const EMPTY_FILL As String = "252A36"
-Private Const NUMBER_FILLS As String = "E9EDF5 C9DCF5 8EC5F2 4FA3E8 2F7FD6 5A5FD8 8B55D6 C04FC0 " & _
-    "E8508C F5783C F9C537 4CC96F 18A38F B92D3A 75429E 0F6A86"
-Private Const SYMBOL_FILLS As String = "E5484D 3E8EF7 F7CE46 3DBB6C A56EFF FF8F3F 3FD4E0 FF8FCF"
-Private Const PIECE_FILLS As String = "3FD4E0 FF8F3F 3E6FF0 A56EFF E5484D 3DBB6C F7CE46 444B5E FFFFFF"
-Private Const BAR_FILLS As String = "3DBB6C E5484D"
+Private Const OWN_FILLS As String = "444B5E FFFFFF E9EDF5 3DBB6C E5484D"
 ' Circle, triangle, square, diamond, star, heart, club and spade.
 Private Const SYMBOLS As String = "25CF 25B2 25A0 25C6 2605 2665 2663 2660"
 
+' The fill and ink of each tile of each set, once the library has been asked.
+Private mColors(0 To 3, 0 To 255) As Variant
+
 Public Function TileFill(ByVal tiles As TileSet, ByVal tile As Long) As Long
-    Dim code As String
-    code = EMPTY_FILL
-    If tile > 0 Then
-        code = Pick(Choose(tiles + 1, NUMBER_FILLS, SYMBOL_FILLS, PIECE_FILLS, BAR_FILLS), tile)
+    If tile < 0 Then
+        TileFill = ExcelColor(CLng("&H" & Pick(OWN_FILLS, -tile)))
+    Else
+        TileFill = LibraryColor(tiles, tile, 0)
     End If
-    TileFill = RGB(CLng("&H" & Left$(code, 2)), CLng("&H" & Mid$(code, 3, 2)), _
-        CLng("&H" & Right$(code, 2)))
 End Function
 
-' Dark on a light fill, and white on a dark one.
-Public Function InkOn(ByVal fill As Long) As Long
-    Dim luma As Long
-    luma = 3 * (fill Mod 256) + 6 * ((fill \ 256) Mod 256) + fill \ 65536
-    If luma > 1500 Then InkOn = RGB(34, 37, 46) Else InkOn = vbWhite
+Public Function TileInk(ByVal tiles As TileSet, ByVal tile As Long) As Long
+    If tile < 0 Then TileInk = vbBlack Else TileInk = LibraryColor(tiles, tile, 1)
 End Function
 
 Public Function TileLabel(ByVal tiles As TileSet, ByVal tile As Long) As Variant
     If tile = 0 Then
         TileLabel = Empty
+    ElseIf tile = HINT_TILE Then
+        TileLabel = "+"
     ElseIf tiles = NumberTiles Then
         TileLabel = 2 ^ tile
     Else
@@ -57,6 +52,29 @@ Public Function NumberFontSize(ByVal label As Variant) As Long
     Dim digits As Long
     digits = Len(CStr(label))
     If digits <= 2 Then NumberFontSize = 36 Else NumberFontSize = 96 \ digits - 2
+End Function
+
+' The library colours the cells of a game, and a preview or a flash is in none. So each tile is
+' looked up on a small board of its own. Part 0 is the fill, and 1 the ink.
+Private Function LibraryColor(ByVal tiles As TileSet, ByVal tile As Long, ByVal part As Long) As Long
+    Dim sample As GridGame, grid As Variant, fills As Variant, inks As Variant, pair As Variant
+    If IsEmpty(mColors(tiles, tile)) Then
+        ReDim grid(1 To 4, 1 To 4)
+        grid(1, 1) = tile
+        Set sample = New GridGame
+        sample.DealBoard _
+            Choose(tiles + 1, "2048", "crossclear", "tetris(preset=research)", "crossclear"), grid
+        fills = sample.List("fills")
+        inks = sample.List("inks")
+        mColors(tiles, tile) = Array(ExcelColor(fills(0)), ExcelColor(inks(0)))
+    End If
+    pair = mColors(tiles, tile)
+    LibraryColor = pair(part)
+End Function
+
+' Excel keeps red in the low byte, where &HRRGGBB has blue.
+Private Function ExcelColor(ByVal code As Long) As Long
+    ExcelColor = RGB(code \ 65536, (code \ 256) Mod 256, code Mod 256)
 End Function
 
 ' Word number `place`, counted from 1 and wrapping round.

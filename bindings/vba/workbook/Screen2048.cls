@@ -14,6 +14,8 @@ Private Const CELLS_PER_TILE As Long = 4
 
 Private mTable As GameTable
 Private mBoard As Canvas
+' What the next Show says of a hint.
+Private mHint As String
 
 Public Sub Attach(ByVal table As GameTable)
     Set mTable = table
@@ -26,6 +28,7 @@ Public Sub BindKeys()
     BindKey "{UP}", "PressUp"
     BindKey "{RIGHT}", "PressRight"
     BindKey "{DOWN}", "PressDown"
+    BindKey "h", "PressHint"
 End Sub
 
 Public Sub NewGame()
@@ -41,6 +44,13 @@ Public Sub Press(ByVal key As Long)
     If mTable.HasGame Then mTable.Game.Play key - vbKeyLeft
 End Sub
 
+Public Sub Hint()
+    Dim action As Long
+    action = mTable.HintFor(mTable.Game)
+    ' Unicode's arrows run in the order of the actions too.
+    mHint = "Hint: " & ChrW(&H2190 + action) & " " & Choose(action + 1, "left", "up", "right", "down")
+End Sub
+
 Public Sub Show()
     Dim game As GridGame
     Set game = mTable.Game
@@ -49,9 +59,12 @@ Public Sub Show()
     mTable.Display "Moves", game.Moves
     If game.IsOver Then
         mTable.Display "Status", "Game over"
+    ElseIf mHint <> "" Then
+        mTable.Display "Status", mHint
     ElseIf game.IsWon Then
         mTable.Display "Status", "You made 2048! Play on"
     Else
         mTable.Display "Status", "Join the tiles to make 2048"
     End If
+    mHint = ""
 End Sub

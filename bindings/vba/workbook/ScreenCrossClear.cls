@@ -16,6 +16,8 @@ Private mTable As GameTable
 Private mBoard As Canvas
 Private mBar As Canvas
 Private mShownSeconds As Long
+' The cell that a hint says to click, or Empty.
+Private mHint As Variant
 
 Public Sub Attach(ByVal table As GameTable)
     Set mTable = table
@@ -32,7 +34,7 @@ End Sub
 
 Public Sub NewGame()
     mTable.Deal "crossclear", ",grow=1"
-    mBoard.ClearOutlines
+    ClearMarks
 End Sub
 
 Public Sub Click(ByVal cell As Range)
@@ -45,7 +47,7 @@ Public Sub Click(ByVal cell As Range)
     ElseIf mTable.IsAt(cell, "StartPause") Then
         If game.IsOver Then
             game.NextLevel
-            mBoard.ClearOutlines
+            ClearMarks
         Else
             ToggleClock
         End If
@@ -62,19 +64,36 @@ Public Sub Pass(ByVal elapsedMs As Long)
     mTable.Store
 End Sub
 
+Public Sub Hint()
+    mHint = mTable.HintFor(mTable.Game)
+    OutlineMatches mTable.Game, mHint
+    ForgiveTime
+End Sub
+
 Public Sub Show()
-    mBoard.Draw mTable.Game.Board
+    Dim grid As Variant, colCount As Long
+    grid = mTable.Game.Board
+    colCount = UBound(grid, 2)
+    If Not IsEmpty(mHint) Then grid(mHint \ colCount + 1, mHint Mod colCount + 1) = HINT_TILE
+    mBoard.Draw grid
     ShowPanel mTable.Game
 End Sub
 
-Private Sub ClearFrom(ByVal game As GridGame, ByVal index As Long)
-    Dim matched As Variant
-    ' After a reset, this click comes before the first drawing.
+Private Sub ClearMarks()
+    mHint = Empty
+    mBoard.ClearOutlines
+End Sub
+
+Private Sub OutlineMatches(ByVal game As GridGame, ByVal index As Long)
+    ' After a reset, this comes before the first drawing.
     mBoard.Draw game.Board
     mBoard.ClearOutlines
-    For Each matched In game.WouldRemove(index)
-        mBoard.Outline matched, vbWhite
-    Next
+    mBoard.OutlineEach game.WouldRemove(index), vbWhite
+End Sub
+
+Private Sub ClearFrom(ByVal game As GridGame, ByVal index As Long)
+    mHint = Empty
+    OutlineMatches game, index
     mBoard.Outline index, vbYellow
     game.Play index
 End Sub
@@ -90,6 +109,8 @@ Private Sub ShowPanel(ByVal game As GridGame)
         Announce "Level won!", "Next level"
     ElseIf game.IsOver Then
         Announce IIf(mShownSeconds = 0, "Game over: time is up", "Game over: no match left"), "Try again"
+    ElseIf Not IsEmpty(mHint) Then
+        Announce "Hint: click the cell marked +", IIf(ClockIsRunning(), "Pause", "Start")
     ElseIf ClockIsRunning() Then
         Announce "Beat the clock", "Pause"
     Else

@@ -12,11 +12,14 @@ Option Explicit
 
 Private mTable As GameTable
 Private mBoard As Canvas
+' The cells that the next Show outlines, or Empty.
+Private mHint As Variant
 
 Public Sub Attach(ByVal table As GameTable)
     Set mTable = table
     Set mBoard = New Canvas
     mBoard.Attach table.Named("Board"), SymbolTiles
+    mBoard.ClearAllOutlines
 End Sub
 
 Public Sub BindKeys()
@@ -43,13 +46,22 @@ Public Sub Click(ByVal cell As Range)
     End Select
 End Sub
 
+Public Sub Hint()
+    mHint = mTable.Game.WouldRemove(mTable.HintFor(mTable.Game))
+End Sub
+
 Public Sub Show()
     Dim game As GridGame
     Set game = mTable.Game
     mBoard.Draw game.Board
+    mBoard.ClearOutlines
     mTable.Display "Score", game.Score
     mTable.Display "LastPoints", game.LastPoints
-    If game.IsWon Then
+    If Not IsEmpty(mHint) Then
+        mBoard.OutlineEach mHint, vbWhite
+        mTable.Display "Status", "Hint: click the outlined group"
+        mHint = Empty
+    ElseIf game.IsWon Then
         mTable.Display "Status", "You cleared the board!"
     ElseIf game.IsOver Then
         mTable.Display "Status", "Game over"

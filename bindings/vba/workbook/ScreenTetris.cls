@@ -25,8 +25,12 @@ Private mRightKey As PolledKey
 Private mUpKey As PolledKey
 Private mDownKey As PolledKey
 Private mSpaceKey As PolledKey
+Private mHintKey As PolledKey
 Private mFlashLeftMs As Long
 Private mShownPose As String
+' Where a hint says to land, or Empty, and the locked cells that it was given for.
+Private mHint As Variant
+Private mHintBoard As Variant
 
 Public Sub Attach(ByVal table As GameTable)
     Set mTable = table
@@ -39,6 +43,7 @@ Public Sub Attach(ByVal table As GameTable)
     Set mUpKey = Polled(vbKeyUp, False)
     Set mDownKey = Polled(vbKeyDown, False)
     Set mSpaceKey = Polled(vbKeySpace, False)
+    Set mHintKey = Polled(vbKeyH, False)
 End Sub
 
 Public Sub BindKeys()
@@ -48,10 +53,12 @@ Public Sub BindKeys()
         BindKey key, ""
     Next
     BindKey "~", "PressEnter"
+    BindKey "h", "PressHint"
 End Sub
 
 Public Sub NewGame()
     mTable.Deal "tetris"
+    mHint = Empty
 End Sub
 
 Public Sub Click(ByVal cell As Range)
@@ -64,6 +71,19 @@ Public Sub Press(ByVal key As Long)
     If key = vbKeyReturn And mTable.HasGame And Not ClockIsRunning() Then
         Click mTable.Named("StartPause")
     End If
+End Sub
+
+' One key says little, so the bot steers a copy of the game until the piece locks.
+Public Sub Hint()
+    Dim trial As GridGame
+    Set trial = mTable.Game.Clone()
+    Do
+        trial.Play mTable.HintFor(trial)
+    Loop While UBound(trial.List("locked")) < 0
+    mHint = trial.List("locked")
+    mHintBoard = mTable.Game.Board
+    mShownPose = ""
+    ForgiveTime
 End Sub
 
 Public Sub Pass(ByVal elapsedMs As Long)
@@ -93,7 +113,9 @@ Public Sub Show()
     mShownPose = Pose(game)
 
     grid = game.Board
+    DropStaleHint grid
     Stamp grid, game.List("landing_cells"), LANDING_TILE
+    StampHint grid
     Stamp grid, game.List("piece_cells"), game.Value("piece") + 1
     mBoard.Draw grid
     ReDim preview(1 To 2, 1 To 4)
@@ -104,6 +126,8 @@ Public Sub Show()
     mTable.Display "StartPause", IIf(ClockIsRunning(), "Pause", "Start")
     If game.IsOver Then
         mTable.Display "Status", "Game over"
+    ElseIf Not IsEmpty(mHint) Then
+        mTable.Display "Status", IIf(ClockIsRunning(), "", "Paused. ") & "Hint: land on the pale cells"
     ElseIf ClockIsRunning() Then
         mTable.Display "Status", "Fill rows to clear them"
     Else
@@ -112,6 +136,7 @@ Public Sub Show()
 End Sub
 
 Private Sub PollKeys(ByVal game As GridGame, ByVal elapsedMs As Long)
+    If mHintKey.Fires(elapsedMs) And Not game.IsOver Then Hint
     If mLeftKey.Fires(elapsedMs) Then game.Play ACTION_LEFT
     If mRightKey.Fires(elapsedMs) Then game.Play ACTION_RIGHT
     If mUpKey.Fires(elapsedMs) Then game.Play ACTION_ROTATE
@@ -151,6 +176,25 @@ Private Sub Stamp(ByRef grid As Variant, ByVal pairs As Variant, ByVal tile As L
     Dim i As Long
     For i = 0 To UBound(pairs) Step 2
         If pairs(i) >= 0 Then grid(pairs(i) + 1, pairs(i + 1) + 1) = tile
+    Next
+End Sub
+
+' A hint lasts until its piece locks, which changes the board.
+Private Sub DropStaleHint(ByRef locked As Variant)
+    Dim r As Long, c As Long
+    If IsEmpty(mHint) Then Exit Sub
+    For r = 1 To UBound(locked, 1)
+        For c = 1 To UBound(locked, 2)
+            If locked(r, c) <> mHintBoard(r, c) Then mHint = Empty
+        Next
+    Next
+End Sub
+
+Private Sub StampHint(ByRef grid As Variant)
+    Dim index As Variant
+    If IsEmpty(mHint) Then Exit Sub
+    For Each index In mHint
+        grid(index \ UBound(grid, 2) + 1, index Mod UBound(grid, 2) + 1) = HINT_TILE
     Next
 End Sub
 
