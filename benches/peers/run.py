@@ -1,6 +1,6 @@
 """Install the peers in an environment of their own, and time gridrules beside them.
 
-Needs Linux and Python 3.11 or later. Other options go to compare.py: --rounds and --steps.
+Needs Linux and Python 3.11 or later. Other options go to the benchmark: --rounds and --steps.
 """
 
 import argparse
@@ -32,7 +32,12 @@ def main() -> int:
         metavar="DIRECTORY",
         help="import an already built gridrules from this directory instead of building it",
     )
-    arguments, for_compare = parser.parse_known_args()
+    parser.add_argument(
+        "--training",
+        action="store_true",
+        help="time the n-tuple trainer instead, with --steps games in each round",
+    )
+    arguments, others = parser.parse_known_args()
     if arguments.package and not (arguments.package / "gridrules").is_dir():
         parser.error(f"{arguments.package} holds no directory named gridrules")
 
@@ -49,7 +54,8 @@ def main() -> int:
 
     # The child inherits the core, and so does every thread that XLA or EnvPool starts in it.
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
-    return subprocess.run([PYTHON, HERE / "compare.py", *for_compare], env=variables).returncode
+    benchmark = HERE / ("training.py" if arguments.training else "compare.py")
+    return subprocess.run([PYTHON, benchmark, *others], env=variables).returncode
 
 
 if __name__ == "__main__":

@@ -78,7 +78,7 @@ def parse_lengths(description: str | None, *, rounds: int, steps: int) -> tuple[
         description=description, formatter_class=argparse.ArgumentDefaultsHelpFormatter
     )
     parser.add_argument("--rounds", type=positive, default=rounds, help="timed rounds")
-    parser.add_argument("--steps", type=positive, default=steps, help="calls in a recording")
+    parser.add_argument("--steps", type=positive, default=steps, help="steps in a round")
     arguments = parser.parse_args()
     return arguments.rounds, arguments.steps
 

@@ -20,12 +20,12 @@ use crate::{Error, ErrorKind, KeepGoing, Result, Weights};
 /// | name | plays | options, with their defaults |
 /// | --- | --- | --- |
 /// | `random` | any game | |
-/// | `expectimax` | 2048 | `depth=5`, `cutoff=0.003` |
-/// | `ntuple` | 2048 on 4 × 4, with [`Weights`] | `depth=1`, `cutoff=0.003` |
+/// | `expectimax` | 2048 | `depth=5`, `cutoff=0.008` |
+/// | `ntuple` | 2048 on 4 × 4, with [`Weights`] | `depth=1`, `cutoff=0.008` |
 /// | `dellacherie`, `bcts` | Tetris `research` | |
 /// | `linear` | Tetris `research`, with [`Weights`] | |
 /// | `stacker` | Tetris `basic` and `guideline` | `width=6` |
-/// | `beam` | SameGame and Cross Clear | `nodes=20000000`, `threads=1` |
+/// | `beam` | SameGame and Cross Clear | `threads=1`; `nodes`, 12 million in SameGame and 500,000 in Cross Clear |
 /// | `hint` | any game, as a quick choice of the bots above | |
 ///
 /// Effort is never counted in time, so a bot repeats itself exactly on any machine and number of

@@ -13,6 +13,7 @@ use crate::error::{bail, quoted};
 pub(crate) struct Reader<'a> {
     given: &'a Spec,
     resolved: Options,
+    unset: Vec<&'static str>,
 }
 
 impl<'a> Reader<'a> {
@@ -20,6 +21,7 @@ impl<'a> Reader<'a> {
         Self {
             given,
             resolved: Options::new(),
+            unset: Vec::new(),
         }
     }
 
@@ -37,6 +39,19 @@ impl<'a> Reader<'a> {
         range: RangeInclusive<f32>,
     ) -> Result<f32> {
         self.read(name, default, range, "a number")
+    }
+
+    /// An option whose default depends on the game.
+    pub(crate) fn optional(
+        &mut self,
+        name: &'static str,
+        range: RangeInclusive<u64>,
+    ) -> Result<Option<u64>> {
+        if self.given.options.get(name).is_none() {
+            self.unset.push(name);
+            return Ok(None);
+        }
+        self.whole(name, 0, range).map(Some)
     }
 
     pub(crate) fn seed(&mut self) -> Result<u64> {
@@ -74,7 +89,12 @@ impl<'a> Reader<'a> {
             None => Ok(Spec::new(&self.given.name, self.resolved)),
             Some("weights") => bail!(Spec, "weights are given beside the spec, not in its text"),
             Some(unknown) => {
-                let known: Vec<&str> = self.resolved.iter().map(|(name, _)| name).collect();
+                let known: Vec<&str> = self
+                    .resolved
+                    .iter()
+                    .map(|(name, _)| name)
+                    .chain(self.unset)
+                    .collect();
                 bail!(
                     Spec,
                     "{} has no option {}: its options are {}",

@@ -195,7 +195,8 @@ fn read_table(bytes: &mut dyn BufRead, table: &Table) -> Result<Network> {
             );
         }
         check(weight)?;
-        (network.weights[index], least_index) = (weight, index + 1);
+        network.set(index as u32, weight);
+        least_index = index + 1;
     }
     Ok(network)
 }
@@ -206,10 +207,7 @@ pub(crate) fn save(path: &Path, weights: &Weights, training: Training) -> Result
     let table = match &weights.0 {
         Learnt::Linear(_) => None,
         Learnt::NTuple(network) => {
-            for (index, weight) in (0_u32..)
-                .zip(network.weights.iter())
-                .filter(|&(_, &weight)| weight != 0.0)
-            {
+            for (index, weight) in network.entries() {
                 entries.extend([index.to_le_bytes(), weight.to_le_bytes()].as_flattened());
             }
             Some(Table {

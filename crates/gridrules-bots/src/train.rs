@@ -58,7 +58,7 @@ impl CurvePoint {
 ///
 /// | name | method | one step | options, with their defaults |
 /// | --- | --- | --- | --- |
-/// | `ntuple` | afterstate TD(λ) | a game | `rate=0.1`, `decay=0.5`, which is λ |
+/// | `ntuple` | afterstate TD(λ) | a game | `rate=0.25`, which falls as games pass; `decay=0.5`, which is λ |
 /// | `linear` | noisy cross-entropy | a generation | `rows=10`, `cols=10`, `population=100`, `elite=10`, `trials=10`, `noise=4`, `max_moves=100000` |
 ///
 /// The weights depend only on the spec and the number of steps: not on threads, stops or resumes.

@@ -1,33 +1,123 @@
-//! Beam search, for the games with no chance.
+//! Beam search for the games with no chance: many narrow beams, each with weights of its own, from
+//! ever longer prefixes of the best line.
 
-use gridrules::Position;
+mod cross_clear;
+mod level;
+mod samegame;
+mod search;
+
+use gridrules::Rng;
 use gridrules::crossclear::CrossClearPosition;
 use gridrules::samegame::SameGamePosition;
 
+use self::cross_clear::CrossClearGuide;
+use self::samegame::SameGameGuide;
+use self::search::{Guide, Line};
 use crate::options::Reader;
+use crate::parallel::{self, MAX_THREADS};
+use crate::plan::Plan;
 use crate::{KeepGoing, Result};
 
+const MAX_NODES: u64 = 1_000_000_000_000;
+/// Bounds the memory, to about 100 MB a thread.
+const MAX_WIDTH: u64 = 2000;
+/// The beams that start from one best line, and so can run side by side.
+const BEAMS_A_ROUND: usize = 4;
+
 #[derive(Clone)]
-pub(crate) struct Beam;
+pub(crate) struct Beam {
+    effort: Effort,
+    samegame: Plan<SameGamePosition>,
+    cross_clear: Plan<CrossClearPosition>,
+}
+
+#[derive(Clone, Copy)]
+struct Effort {
+    seed: u64,
+    nodes: Option<u64>,
+    threads: usize,
+}
 
 impl Beam {
-    pub(crate) fn new(options: &mut Reader, _seed: u64) -> Result<Self> {
-        options.whole("nodes", 20_000_000_u64, 1..=1 << 40)?;
-        options.whole("threads", 1, 1..=256)?;
-        Ok(Self)
+    pub(crate) fn new(options: &mut Reader, seed: u64) -> Result<Self> {
+        let effort = Effort {
+            seed,
+            nodes: options.optional("nodes", 1..=MAX_NODES)?,
+            threads: options.whole("threads", 1, 1..=MAX_THREADS)?,
+        };
+        Ok(Self {
+            effort,
+            samegame: Plan::default(),
+            cross_clear: Plan::default(),
+        })
     }
+
     pub(crate) fn act_in_samegame(
         &mut self,
         position: &SameGamePosition,
-        _: KeepGoing,
+        keep_going: KeepGoing,
     ) -> Option<usize> {
-        position.legal_actions().first()
+        self.samegame.follow(position, || {
+            self.effort.solve::<SameGameGuide>(position, keep_going)
+        })
     }
+
     pub(crate) fn act_in_cross_clear(
         &mut self,
         position: &CrossClearPosition,
-        _: KeepGoing,
+        keep_going: KeepGoing,
     ) -> Option<usize> {
-        position.legal_actions().first()
+        self.cross_clear.follow(position, || {
+            self.effort.solve::<CrossClearGuide>(position, keep_going)
+        })
     }
+}
+
+impl Effort {
+    /// The actions of the best line that it finds.
+    fn solve<G: Guide>(self, root: &G::Position, keep_going: KeepGoing) -> Option<Vec<usize>> {
+        let budget = self.nodes.unwrap_or(G::DEFAULT_NODES);
+        let guide = G::new(root);
+        let (mut best, pilot_nodes) =
+            search::best_line(&guide, root, &Line::default(), 1, keep_going)?;
+        // More nodes go half into wider beams and half into more of them. On a small board the
+        // beams soon hold every line, and more rounds would only repeat them.
+        let width = (4 * (budget / pilot_nodes).isqrt()).min(MAX_WIDTH);
+        let budget = budget.min(pilot_nodes.saturating_pow(4));
+
+        let (mut spent, mut beams) = (pilot_nodes, 0);
+        while spent < budget {
+            let progress = spent as f32 / budget as f32;
+            let round = parallel::map(
+                BEAMS_A_ROUND,
+                self.threads,
+                keep_going,
+                |beam, keep_going| {
+                    let rng = &mut Rng::new(self.seed, beams + beam as u64);
+                    // The prefix grows to about two thirds of the line as the budget is spent.
+                    let share = 0.7 * progress + 0.07 * (jitter(rng) - 1.0);
+                    let prefix = best.prefix((share * best.len() as f32) as usize);
+                    search::best_line(
+                        &guide.varied(rng),
+                        root,
+                        &prefix,
+                        width as usize,
+                        keep_going,
+                    )
+                },
+            )?;
+            for (line, nodes) in round {
+                (spent, beams) = (spent + nodes, beams + 1);
+                if line.worth >= best.worth {
+                    best = line;
+                }
+            }
+        }
+        Some(best.actions())
+    }
+}
+
+/// A number from -1 to 1.
+fn jitter(rng: &mut Rng) -> f32 {
+    rng.below(2001) as f32 / 1000.0 - 1.0
 }

@@ -109,7 +109,7 @@ impl CrossEntropy {
             while game.moves() < self.max_moves
                 && let Some(action) = sample.act(game.position())
             {
-                if game.moves() % 1024 == 0 && !keep_going() {
+                if game.moves().is_multiple_of(1024) && !keep_going() {
                     return None;
                 }
                 game.step(action).expect("the action is legal");

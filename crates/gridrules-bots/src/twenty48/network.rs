@@ -3,48 +3,104 @@
 //! The four tuples are those of Yeh, Wu, Hsueh, Chang, Liang and Chiang (2016). Each is laid over
 //! the board in all eight symmetries, which share its weights.
 
+use std::alloc::{Layout, handle_alloc_error};
+
+use memmap2::MmapMut;
+use prefetch_index::prefetch_index;
+
 use super::packed::Packed;
 use super::search::Judge;
 
 const TUPLE_SIZE: usize = 1 << 24;
 const LOOKUPS: usize = 4 * 8;
 
-#[derive(Clone, PartialEq)]
 pub(crate) struct Network {
-    pub(crate) weights: Box<[f32; Self::SIZE]>,
+    /// The weights, by [`place`].
+    memory: MmapMut,
 }
+
+/// The places of one board's weights.
+pub(super) type Places = [u32; LOOKUPS];
 
 impl Network {
     pub(crate) const SIZE: usize = 4 * TUPLE_SIZE;
 
     pub(crate) fn new() -> Self {
-        let weights = vec![0.0; Self::SIZE].into_boxed_slice();
-        Self {
-            weights: weights.try_into().expect("the length is the size"),
-        }
+        let layout = Layout::new::<[f32; Self::SIZE]>();
+        let memory =
+            MmapMut::map_anon(layout.size()).unwrap_or_else(|_| handle_alloc_error(layout));
+        // The lookups are scattered, so large pages speed them up. It is only advice.
+        #[cfg(target_os = "linux")]
+        memory.advise(memmap2::Advice::HugePage).ok();
+        Self { memory }
     }
 
-    /// Moves the board's worth towards `target` by the share `rate`, and returns its new worth.
+    #[inline(always)]
+    fn weights(&self) -> &[f32] {
+        &bytemuck::cast_slice(&self.memory)[..Self::SIZE]
+    }
+
+    #[inline(always)]
+    fn weights_mut(&mut self) -> &mut [f32] {
+        &mut bytemuck::cast_slice_mut(&mut self.memory)[..Self::SIZE]
+    }
+
+    /// The weights that are not 0, each with its index, in ascending order.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (u32, f32)> {
+        let weights = self.weights();
+        (0..Self::SIZE as u32)
+            .map(|index| (index, weights[place(index) as usize]))
+            .filter(|&(_, weight)| weight != 0.0)
+    }
+
+    pub(crate) fn set(&mut self, index: u32, weight: f32) {
+        self.weights_mut()[place(index) as usize] = weight;
+    }
+
+    /// Moves a board's worth towards `target` by the share `rate`, and returns its new worth.
     #[inline]
-    pub(super) fn learn(&mut self, grid: Packed, target: f32, rate: f32) -> f32 {
-        let indices = indices(grid);
-        let worth = self.sum(&indices);
+    pub(super) fn learn(&mut self, places: &Places, target: f32, rate: f32) -> f32 {
+        let worth = self.sum(places);
         let change = rate * (target - worth);
-        for &index in indices.as_flattened() {
-            self.weights[index as usize % Self::SIZE] += change / LOOKUPS as f32;
+        let weights = self.weights_mut();
+        for &place in places {
+            weights[place as usize % Self::SIZE] += change / LOOKUPS as f32;
         }
         worth + change
     }
 
-    #[inline]
-    fn sum(&self, indices: &[[u32; 4]; 8]) -> f32 {
-        let mut sums = [0.0; 4];
-        for symmetry in indices {
-            for (sum, &index) in sums.iter_mut().zip(symmetry) {
-                *sum += self.weights[index as usize % Self::SIZE];
+    /// Starts to load a board's weights. Most of the time in training goes into cache misses.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, places: &Places) {
+        let weights = self.weights();
+        for &place in places {
+            prefetch_index(weights, place as usize);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn sum(&self, places: &Places) -> f32 {
+        let (weights, mut sums) = (self.weights(), [0.0; 4]);
+        for four in places.as_chunks::<4>().0 {
+            for (sum, &place) in sums.iter_mut().zip(four) {
+                *sum += weights[place as usize % Self::SIZE];
             }
         }
         (sums[0] + sums[1]) + (sums[2] + sums[3])
+    }
+}
+
+impl Clone for Network {
+    fn clone(&self) -> Self {
+        let mut clone = Self::new();
+        clone.memory.copy_from_slice(&self.memory);
+        clone
+    }
+}
+
+impl PartialEq for Network {
+    fn eq(&self, other: &Self) -> bool {
+        *self.memory == *other.memory
     }
 }
 
@@ -53,7 +109,7 @@ impl Judge<Packed> for Network {
 
     #[inline]
     fn worth(&self, grid: Packed) -> f32 {
-        self.sum(&indices(grid))
+        self.sum(&places(grid))
     }
 
     fn loss(&self) -> f32 {
@@ -61,31 +117,48 @@ impl Judge<Packed> for Network {
     }
 }
 
+#[inline(always)]
+pub(super) fn places(grid: Packed) -> Places {
+    let mut places = indices(grid);
+    places.iter_mut().for_each(|index| *index = place(*index));
+    places
+}
+
+/// Where a weight lies in memory. The two low bits of every cell come first, so boards that differ
+/// only in small tiles share cache lines and pages.
+#[inline(always)]
+fn place(index: u32) -> u32 {
+    let differing = (index ^ index >> 10) & 0xccc;
+    index ^ differing ^ differing << 10
+}
+
 /// The cells 0 1 2 3 4 5, then 4 5 6 7 8 9, then 0 1 2 4 5 6, then 4 5 6 8 9 10, in each symmetry.
-#[inline]
-fn indices(grid: Packed) -> [[u32; 4]; 8] {
-    let mut indices = [[0; 4]; 8];
-    for (indices, grid) in indices
-        .as_chunks_mut::<4>()
+#[inline(always)]
+fn indices(grid: Packed) -> [u32; LOOKUPS] {
+    let mut symmetries = [grid; 8];
+    for (four, grid) in symmetries
+        .as_chunks_mut()
         .0
         .iter_mut()
         .zip([grid, grid.transposed()])
     {
-        let mirrored = grid.mirrored();
-        for (indices, Packed(cells)) in
-            indices
-                .iter_mut()
-                .zip([grid, grid.flipped(), mirrored, mirrored.flipped()])
+        *four = [
+            grid,
+            grid.flipped(),
+            grid.mirrored(),
+            grid.mirrored().flipped(),
+        ];
+    }
+    let mut indices = [0; LOOKUPS];
+    for (at, Packed(cells)) in symmetries.into_iter().enumerate() {
+        let line = |cells: u32| cells & 0xff_ffff;
+        let block = |cells: u32| cells & 0xfff | cells >> 4 & 0xff_f000;
+        let (outer, inner) = (cells as u32, (cells >> 16) as u32);
+        for (tuple, digits) in [line(outer), line(inner), block(outer), block(inner)]
+            .into_iter()
+            .enumerate()
         {
-            let line = |cells: u32| cells & 0xff_ffff;
-            let block = |cells: u32| cells & 0xfff | cells >> 4 & 0xff_f000;
-            let (outer, inner, table) = (cells as u32, (cells >> 16) as u32, TUPLE_SIZE as u32);
-            *indices = [
-                line(outer),
-                line(inner) + table,
-                block(outer) + 2 * table,
-                block(inner) + 3 * table,
-            ];
+            indices[8 * tuple + at] = (tuple * TUPLE_SIZE) as u32 | digits;
         }
     }
     indices
@@ -99,8 +172,11 @@ mod tests {
     fn an_index_is_its_tuple_and_cells_as_hexadecimal_digits() {
         let each_cell_holds_its_number = Packed(0xfedc_ba98_7654_3210);
         let indices = indices(each_cell_holds_its_number);
-        assert_eq!(indices[0], [0x054_3210, 0x198_7654, 0x265_4210, 0x3a9_8654]);
-        let mut firsts = indices.map(|tuples| tuples[0] & 0xff);
+        assert_eq!(
+            [0, 8, 16, 24].map(|at| indices[at]),
+            [0x054_3210, 0x198_7654, 0x265_4210, 0x3a9_8654]
+        );
+        let mut firsts = std::array::from_fn::<_, 8, _>(|at| indices[at] & 0xff);
         firsts.sort_unstable();
         // From each corner, along each edge.
         assert_eq!(firsts, [0x10, 0x23, 0x40, 0x73, 0x8c, 0xbf, 0xdc, 0xef]);

@@ -80,7 +80,7 @@ impl Packed {
     pub(super) const MAX_CELL: u8 = 15;
 
     #[inline]
-    fn of_cells(cells: &[u8]) -> Self {
+    pub(super) fn of_cells(cells: &[u8]) -> Self {
         Self(cells.iter().rev().fold(0, |word, &cell| {
             word << 4 | u64::from(cell.min(Self::MAX_CELL))
         }))
@@ -115,6 +115,20 @@ impl Packed {
     fn swap(self, mask: u64, distance: u32) -> Self {
         let differing = (self.0 ^ self.0 >> distance) & mask;
         Self(self.0 ^ differing ^ differing << distance)
+    }
+
+    /// The board and the points after each action, legal or not.
+    #[inline(always)]
+    pub(super) fn slides(self) -> [(Self, f32); 4] {
+        let rules = &*RULES;
+        let ([left, right], across) = self.slid(rules);
+        let ([up, down], along) = self.transposed().slid(rules);
+        [
+            (left, across),
+            (up.transposed(), along),
+            (right, across),
+            (down.transposed(), along),
+        ]
     }
 
     /// The board slid left and right, and the points of either.
@@ -157,15 +171,7 @@ impl Grid for Packed {
 
     #[inline]
     fn for_each_slide(spawned: Self, mut visit: impl FnMut(Self, f32)) {
-        let rules = &*RULES;
-        let ([left, right], across) = spawned.slid(rules);
-        let ([up, down], along) = spawned.transposed().slid(rules);
-        for (slid, points) in [
-            (left, across),
-            (up.transposed(), along),
-            (right, across),
-            (down.transposed(), along),
-        ] {
+        for (slid, points) in spawned.slides() {
             if slid != spawned {
                 visit(slid, points);
             }

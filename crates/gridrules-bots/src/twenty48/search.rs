@@ -43,7 +43,7 @@ impl Search {
     pub(super) fn new(options: &mut Reader, default_depth: u8) -> Result<Self> {
         Ok(Self {
             depth: options.whole("depth", default_depth, 1..=12)?,
-            cutoff: options.real("cutoff", 0.003, 1e-6..=1.0)?,
+            cutoff: options.real("cutoff", 0.008, 1e-6..=1.0)?,
             cache: Vec::new(),
             age: 0,
         })
@@ -66,29 +66,18 @@ impl Search {
             keep_going,
             is_stopped: false,
         };
-        let best = best_slide(position, |grid, points| {
-            tree.worth(grid, points, slides_left, 1.0)
+        let slides = (0..4).filter_map(|action| {
+            let after = position.afterstate(action)?;
+            Some((
+                action,
+                tree.worth(G::new(&after), after.reward() as f32, slides_left, 1.0),
+            ))
         });
+        let best = slides.reduce(|best, other| if other.1 > best.1 { other } else { best });
         let is_stopped = tree.is_stopped;
         self.age %= u16::MAX;
         best.filter(|_| !is_stopped).map(|(action, _)| action)
     }
-}
-
-/// The first action whose board and points are worth the most, with that board.
-#[inline]
-pub(super) fn best_slide<G: Grid>(
-    position: &Position2048,
-    mut worth: impl FnMut(G, f32) -> f32,
-) -> Option<(usize, G)> {
-    let slides = (0..4).filter_map(|action| {
-        let after = position.afterstate(action)?;
-        let grid = G::new(&after);
-        Some((worth(grid, after.reward() as f32), action, grid))
-    });
-    let (_, action, grid) =
-        slides.reduce(|best, other| if other.0 > best.0 { other } else { best })?;
-    Some((action, grid))
 }
 
 struct Tree<'a, J> {

@@ -1,20 +1,27 @@
 //! Afterstate TD(λ), after Szubert and Jaśkowski (2014): play greedily, then learn from the last move back.
 
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 
-use gridrules::{Game, Game2048, Options};
+use gridrules::twenty48::Position2048;
+use gridrules::{Game, Game2048, Options, Position};
 
-use super::Network;
-use super::search::{Judge, best_slide};
+use super::network::{Network, Places, places};
+use super::packed::Packed;
 use crate::options::Reader;
 use crate::train::FIRST_EPISODE;
 use crate::{CurvePoint, Result};
+
+/// The rate falls as games pass, so that the weights settle.
+const GAMES_TO_HALF_RATE: f32 = 40_000.0;
 
 pub(crate) struct TemporalDifference {
     seed: u64,
     rate: f32,
     decay: f32,
     pub(crate) network: Arc<Network>,
+    /// The game's afterstates, each with the points of the slide that led to it.
+    path: Vec<(Places, f32)>,
 }
 
 impl TemporalDifference {
@@ -22,9 +29,10 @@ impl TemporalDifference {
         Ok(Self {
             seed: options.seed()?,
             // A symmetric board meets one weight eight times, so a higher rate could diverge.
-            rate: options.real("rate", 0.1, 0.0001..=0.25)?,
+            rate: options.real("rate", 0.25, 0.0001..=0.25)?,
             decay: options.real("decay", 0.5, 0.0..=1.0)?,
             network: Network::new().into(),
+            path: Vec::new(),
         })
     }
 
@@ -34,18 +42,40 @@ impl TemporalDifference {
             .seed(self.seed)
             .episode(FIRST_EPISODE + number);
         let mut game = Game2048::new(&options).expect("any seed and episode will do");
-        let mut path = Vec::new();
-        while let Some((action, grid)) =
-            best_slide(game.position(), |grid, points| points + network.worth(grid))
-        {
-            let step = game.step(action).expect("the action is legal");
-            path.push((grid, step.reward as f32));
+        self.path.clear();
+        while !game.is_over() {
+            let (action, places) = greedy_slide(network, game.position());
+            let step = game.step(action).expect("the action is in range");
+            self.path.push((places, step.reward as f32));
         }
-        let mut target = 0.0;
-        for (grid, points) in path.into_iter().rev() {
-            let worth = network.learn(grid, target, self.rate);
+        let (rate, mut target) = (self.rate / (1.0 + number as f32 / GAMES_TO_HALF_RATE), 0.0);
+        for (at, (places, points)) in self.path.iter().enumerate().rev() {
+            network.prefetch(&self.path[at.saturating_sub(3)].0);
+            let worth = network.learn(places, target, rate);
             target = points + self.decay * target + (1.0 - self.decay) * worth;
         }
         CurvePoint::of(&game)
     }
+}
+
+/// What the search picks at a depth of 1, but every slide's weights are on their way before any is read.
+#[inline]
+fn greedy_slide(network: &Network, position: &Position2048) -> (usize, Places) {
+    let slides = Packed::of_cells(position.cells()).slides();
+    let (mut legal, mut count) = ([0; 4], 0);
+    for action in 0..4 {
+        legal[count % 4] = action;
+        count += usize::from(position.is_legal(action));
+    }
+    let mut boards = [[0; _]; 4];
+    for &action in &legal[..count] {
+        boards[action] = places(slides[action].0);
+        network.prefetch(&boards[action]);
+    }
+    let (mut best, mut most) = (0, f32::MIN);
+    for &action in &legal[..count] {
+        let worth = slides[action].1 + network.sum(&boards[action]);
+        (best, most) = select_unpredictable(worth > most, (action, worth), (best, most));
+    }
+    (best, boards[best])
 }

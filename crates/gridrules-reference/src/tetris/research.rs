@@ -4,7 +4,7 @@ use super::{DISTINCT_SHAPES, SHAPES, clear_lines, draw_piece};
 use crate::rng::Rng;
 use crate::{Game, Grid};
 
-/// A board of up to 32 × 16 cells.
+/// A board of up to 32 × 16 cells, or the 40 × 10 of `guideline`.
 pub type Board = Grid<{ 32 * 16 }>;
 
 /// The board's size.
@@ -36,7 +36,11 @@ pub struct Placement {
 
 /// Drops `piece` by `action` and measures the result, if that is legal.
 pub fn placement(board: &Board, piece: u8, action: usize) -> Option<Placement> {
-    let cells = landing(board, piece, action)?;
+    lock(board, piece, landing(board, piece, action)?)
+}
+
+/// Locks `piece` on these `(row, col)` cells and measures the result.
+pub fn lock(board: &Board, piece: u8, cells: [(usize, usize); 4]) -> Option<Placement> {
     let mut board = board.clone();
     paint(&mut board, piece, cells);
 
@@ -145,7 +149,7 @@ struct Holes {
 
 impl Holes {
     fn of(board: &Board) -> Self {
-        let (mut count, mut depth, mut has_hole) = (0, 0, [false; 32]);
+        let (mut count, mut depth, mut has_hole) = (0, 0, [false; 40]);
         for col in 0..board.cols() {
             let (mut is_covered, mut filled_run) = (false, 0);
             for row in 0..board.rows() {

@@ -126,6 +126,11 @@ impl Plane for Register {
     }
 
     #[inline(always)]
+    fn columns(self) -> u32 {
+        Self(avx2!(_mm256_cmpeq_epi16(self.0, _mm256_setzero_si256()))).row(15) ^ 0xffff
+    }
+
+    #[inline(always)]
     fn first(self) -> Option<Spot> {
         let filled = !avx2!(_mm256_movemask_epi8(_mm256_cmpeq_epi16(
             self.0,

@@ -16,9 +16,11 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod plane;
+mod successors;
 mod tiles;
 
 use self::plane::{Plane, Spot};
+pub use self::successors::{Census, Successor};
 use self::tiles::{Layout, with_tiles};
 use crate::error::ensure;
 use crate::options::Reader;
@@ -147,20 +149,21 @@ impl SameGamePosition {
     }
 
     #[inline(always)]
-    fn summary(&self, group: impl Plane) -> Option<Group> {
-        let spot = group.first()?;
-        Some(Group {
-            action: self.cell(spot),
-            color: self.layout.color(spot),
-            size: group.count() as usize,
-        })
+    fn summary(&self, first: Spot, cells: impl Plane) -> Group {
+        Group {
+            action: self.cell(first),
+            color: self.layout.color(first),
+            size: cells.count() as usize,
+        }
     }
 
     /// The group that an action removes, if it is legal.
     pub fn group(&self, action: usize) -> Option<Group> {
         let spot = self.spot(action)?;
-        with_tiles!(&self.layout, |tiles, _| self
-            .summary(tiles.links().group(spot)?))
+        with_tiles!(&self.layout, |tiles, _| {
+            let cells = tiles.links().group(spot)?;
+            Some(self.summary(cells.first()?, cells))
+        })
     }
 
     /// Every group, in the order of their actions, with no allocation.

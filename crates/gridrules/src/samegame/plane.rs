@@ -35,6 +35,8 @@ pub(super) trait Plane:
     fn count(self) -> u32;
     /// One bit for each column with a cell at this height.
     fn row(self, height: usize) -> u32;
+    /// One bit for each column with any cell.
+    fn columns(self) -> u32;
     /// The lowest cell of the leftmost column.
     fn first(self) -> Option<Spot>;
 
@@ -144,6 +146,11 @@ macro_rules! planes {
             fn row(self, height: usize) -> u32 {
                 let bits = Self::build(|col| if self.0[col] & 1 << height != 0 { 1 << col } else { 0 });
                 bits.0.iter().fold(0, |row, bit| row | bit).into()
+            }
+
+            #[inline(always)]
+            fn columns(self) -> u32 {
+                Self::build(|col| (self.0[col] != 0).into()).row(0)
             }
 
             #[inline(always)]

@@ -171,20 +171,31 @@ impl<P: Plane> Tiles<P> {
     }
 
     #[inline(always)]
-    fn filled(self) -> P {
+    pub(super) fn filled(self) -> P {
         let [a, b, c, d] = self.0;
         a | b | c | d
     }
 
     #[inline(always)]
     pub(super) fn links(self) -> Links<P> {
-        let [a, b, c, d] = self.0;
-        let differs_above = (a ^ a.down()) | (b ^ b.down()) | (c ^ c.down()) | (d ^ d.down());
-        let differs_right = (a ^ a.left()) | (b ^ b.left()) | (c ^ c.left()) | (d ^ d.left());
         Links {
-            up: self.filled().and_not(differs_above),
-            right: self.filled().and_not(differs_right),
+            up: self.equal_to(
+                #[inline(always)]
+                |plane| plane.down(),
+            ),
+            right: self.equal_to(
+                #[inline(always)]
+                |plane| plane.left(),
+            ),
         }
+    }
+
+    /// The tiles whose colour is that of the tile which `bring` moves onto them.
+    #[inline(always)]
+    pub(super) fn equal_to(self, bring: impl Fn(P) -> P) -> P {
+        let [a, b, c, d] = self.0;
+        self.filled()
+            .and_not((a ^ bring(a)) | (b ^ bring(b)) | (c ^ bring(c)) | (d ^ bring(d)))
     }
 
     /// Takes out the cells, lets the rest fall and closes empty columns.
@@ -211,18 +222,23 @@ impl<P: Plane> Tiles<P> {
     }
 
     #[inline(always)]
+    pub(super) fn of_color(self, color: u8) -> P {
+        let mut cells = self.filled();
+        for (bit, plane) in self.0.into_iter().enumerate() {
+            cells = if color >> bit & 1 != 0 {
+                cells & plane
+            } else {
+                cells.and_not(plane)
+            };
+        }
+        cells
+    }
+
+    #[inline(always)]
     pub(super) fn color_counts(self) -> [u16; MAX_COLORS as usize] {
         let mut counts = [0; MAX_COLORS as usize];
         for (color, count) in (1..).zip(&mut counts) {
-            let mut cells = self.filled();
-            for (bit, plane) in self.0.into_iter().enumerate() {
-                cells = if color >> bit & 1 != 0 {
-                    cells & plane
-                } else {
-                    cells.and_not(plane)
-                };
-            }
-            *count = cells.count() as u16;
+            *count = self.of_color(color).count() as u16;
         }
         counts
     }
@@ -231,8 +247,8 @@ impl<P: Plane> Tiles<P> {
 /// The tiles whose neighbour above, or to the right, has their colour.
 #[derive(Clone, Copy)]
 pub(super) struct Links<P> {
-    up: P,
-    right: P,
+    pub(super) up: P,
+    pub(super) right: P,
 }
 
 impl<P: Plane> Links<P> {

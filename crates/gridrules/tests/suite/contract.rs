@@ -83,7 +83,7 @@ fn an_action_out_of_range_is_an_error_and_changes_nothing() {
             let cause = format!("action {action} is out of range");
             assert_refused(game.step(action), ErrorKind::Action, &cause);
             assert_refused(game.would_remove(action), ErrorKind::Action, &cause);
-            assert_eq!(game.position().afterstate(action), None);
+            assert_eq!(game.any_position().afterstate(action), None);
         }
         assert_eq!(&game, replay.game());
     });
@@ -100,8 +100,8 @@ fn a_save_loads_to_an_equal_game_with_an_equal_hash() {
         assert_eq!(&loaded, game);
         assert_eq!(loaded.last_step(), game.last_step());
         assert_eq!(
-            hasher.hash_one(loaded.position()),
-            hasher.hash_one(game.position())
+            hasher.hash_one(loaded.any_position()),
+            hasher.hash_one(game.any_position())
         );
     });
 }
@@ -167,7 +167,7 @@ fn reseeding_changes_only_the_generator() {
         let (before, mut game) = (replay.game(), replay.game().clone());
         game.reseed(5, u64::MAX);
         assert_eq!((game.seed(), game.episode()), (5, u64::MAX));
-        assert_eq!(game.position(), before.position());
+        assert_eq!(game.any_position(), before.any_position());
         assert_eq!(game.to_string(), before.to_string());
         assert_eq!(game.last_step(), before.last_step());
     });
@@ -176,7 +176,7 @@ fn reseeding_changes_only_the_generator() {
 #[test]
 fn outcomes_sum_to_one_and_cover_play() {
     for_legal_steps(|before, action, after| {
-        let afterstate = before.position().afterstate(action).unwrap();
+        let afterstate = before.any_position().afterstate(action).unwrap();
         assert_eq!(afterstate.reward(), after.score() - before.score());
         let outcomes = afterstate.outcomes();
         assert!(outcomes.iter().all(|outcome| outcome.probability > 0.0));
@@ -187,7 +187,7 @@ fn outcomes_sum_to_one_and_cover_play() {
             .map(|&outcome| afterstate.apply(outcome).unwrap());
         assert_eq!(
             reached
-                .filter(|&position| position == after.position())
+                .filter(|&position| position == after.any_position())
                 .count(),
             1
         );
@@ -233,7 +233,7 @@ fn the_last_step_rebuilds_the_board() {
             .iter()
             .for_each(|&(from, to)| cells[to] = old.cells()[from]);
         last.merged.iter().for_each(|&cell| cells[cell] += 1);
-        let afterstate = before.position().afterstate(action).unwrap();
+        let afterstate = before.any_position().afterstate(action).unwrap();
         assert_eq!(
             cells,
             afterstate.board().cells(),
@@ -250,7 +250,7 @@ fn the_last_step_rebuilds_the_board() {
 #[test]
 fn distinct_actions_are_one_for_each_group_or_else_all() {
     during_play(|replay, rng| {
-        let (game, position) = (replay.game(), replay.game().position());
+        let (game, position) = (replay.game(), replay.game().any_position());
         let AnyPosition::SameGame(tiles) = position else {
             return assert_eq!(position.distinct_actions(), position.legal_actions());
         };

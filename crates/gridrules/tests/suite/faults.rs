@@ -107,7 +107,7 @@ fn seed_0_repeats() {
         let deal = |seed| AnyGame::new(&with_seed(spec, seed)).unwrap();
         assert_eq!(deal(0), deal(0));
         assert_eq!(deal(0), make(spec));
-        assert!((1..5).any(|seed| deal(seed).position() != deal(0).position()));
+        assert!((1..5).any(|seed| deal(seed).any_position() != deal(0).any_position()));
     }
 }
 

@@ -130,11 +130,17 @@ fn boards_that_break_a_games_rules_name_their_cause() {
 #[test]
 fn an_outcome_that_cannot_happen_is_refused() {
     let slid = given("2048", &[[0, 1], [0, 0]])
-        .position()
+        .any_position()
         .afterstate(twenty48::LEFT)
         .unwrap();
-    let shifted = make("tetris").position().afterstate(tetris::LEFT).unwrap();
-    let dropped = make("tetris").position().afterstate(tetris::DROP).unwrap();
+    let shifted = make("tetris")
+        .any_position()
+        .afterstate(tetris::LEFT)
+        .unwrap();
+    let dropped = make("tetris")
+        .any_position()
+        .afterstate(tetris::DROP)
+        .unwrap();
     for (afterstate, cell, value) in [
         (slid, Some(0), Some(1)),
         (slid, Some(4), Some(1)),

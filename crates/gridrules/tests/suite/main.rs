@@ -3,6 +3,7 @@
 //! Run them again with `GRIDRULES_KERNEL=portable` to cover the portable kernels.
 
 mod batch;
+mod board_text;
 mod common;
 mod contract;
 mod faults;
@@ -14,6 +15,7 @@ mod pair;
 mod placements;
 mod published;
 mod research;
+mod search_aids;
 mod shown;
 mod specs;
 mod vectors;

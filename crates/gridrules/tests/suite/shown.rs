@@ -88,7 +88,7 @@ fn reaching_2048_wins_and_play_goes_on() {
 fn a_spawn_is_a_4_one_time_in_ten_in_any_empty_cell() {
     let game = given("2048", &[[0, 5], [6, 0]]);
     let outcomes = game
-        .position()
+        .any_position()
         .afterstate(twenty48::LEFT)
         .unwrap()
         .outcomes();

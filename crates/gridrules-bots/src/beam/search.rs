@@ -1,0 +1,156 @@
+//! One beam search. Its levels count tiles rather than moves, so only boards of one size compete.
+
+use std::rc::Rc;
+
+use gridrules::{Position, Rng};
+
+use super::level::{Candidate, Level};
+use crate::KeepGoing;
+use crate::plan::after;
+
+/// What the search needs to know of a game.
+pub(super) trait Guide: Sync {
+    type Position: Position;
+    const DEFAULT_NODES: u64;
+
+    fn new(root: &Self::Position) -> Self;
+    /// The same guide with somewhat different weights.
+    fn varied(&self, rng: &mut Rng) -> Self;
+    /// The level of the root. Each move leads to a lower one.
+    fn root_level(&self) -> usize;
+    /// Calls `visit` with each distinct move from a position at this level.
+    fn expand(&self, position: &Self::Position, level: usize, visit: impl FnMut(Child));
+}
+
+pub(super) struct Child {
+    pub(super) step: Step,
+    /// What the rest of the game may be worth, or `None` once it is over.
+    pub(super) estimate: Option<f32>,
+    /// A level keeps only the best of the boards that share this.
+    pub(super) kind: u64,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    pub(super) action: u16,
+    /// The level that it leads to.
+    pub(super) level: u16,
+    pub(super) worth: i32,
+}
+
+/// Moves from the root.
+#[derive(Clone, Default)]
+pub(super) struct Line {
+    steps: Vec<Step>,
+    pub(super) worth: i32,
+}
+
+impl Line {
+    pub(super) fn len(&self) -> usize {
+        self.steps.len()
+    }
+
+    /// Its first moves, always without the last.
+    pub(super) fn prefix(&self, length: usize) -> Self {
+        let steps = self.steps[..length.min(self.len() - 1)].to_vec();
+        Self {
+            worth: steps.iter().map(|step| step.worth).sum(),
+            steps,
+        }
+    }
+
+    pub(super) fn actions(&self) -> Vec<usize> {
+        self.steps.iter().map(|step| step.action.into()).collect()
+    }
+}
+
+/// A board that a level kept. It lives as long as any candidate that comes from it.
+struct Node<P> {
+    position: P,
+    worth: i32,
+    /// Its place in the search's trail.
+    mark: Option<u32>,
+}
+
+/// The best whole game that it finds after `prefix`, with the count of moves that it looked at.
+pub(super) fn best_line<G: Guide>(
+    guide: &G,
+    root: &G::Position,
+    prefix: &Line,
+    width: usize,
+    keep_going: KeepGoing,
+) -> Option<(Line, u64)> {
+    let position = prefix
+        .actions()
+        .into_iter()
+        .fold(*root, |position, action| after(&position, action));
+    let top = prefix
+        .steps
+        .last()
+        .map_or(guide.root_level(), |step| step.level.into());
+    let mut levels: Vec<Level<(Rc<Node<_>>, Step)>> = (0..top).map(|_| Level::new(width)).collect();
+    // Each kept node's last step, and the mark of the node before it.
+    let mut trail: Vec<(Option<u32>, Step)> = Vec::new();
+    let mut kept = vec![Rc::new(Node {
+        position,
+        worth: prefix.worth,
+        mark: None,
+    })];
+    let mut best: Option<(i32, Option<u32>, Step)> = None;
+    let mut nodes = 0;
+    loop {
+        for node in kept.drain(..) {
+            guide.expand(
+                &node.position,
+                levels.len(),
+                #[inline(always)]
+                |Child {
+                     step,
+                     estimate,
+                     kind,
+                 }| {
+                    nodes += 1;
+                    let worth = node.worth + step.worth;
+                    match estimate {
+                        Some(estimate) => {
+                            let (level, promise) = (
+                                &mut levels[usize::from(step.level)],
+                                worth as f32 + estimate,
+                            );
+                            if level.wants(promise) {
+                                level.add(Candidate {
+                                    promise,
+                                    kind,
+                                    item: (Rc::clone(&node), step),
+                                });
+                            }
+                        }
+                        None if best.is_none_or(|(most, ..)| worth > most) => {
+                            best = Some((worth, node.mark, step))
+                        }
+                        None => {}
+                    }
+                },
+            );
+        }
+        let Some(level) = levels.pop() else { break };
+        kept.extend(level.into_best().map(|(parent, step)| {
+            trail.push((parent.mark, step));
+            Rc::new(Node {
+                position: after(&parent.position, step.action.into()),
+                worth: parent.worth + step.worth,
+                mark: Some(trail.len() as u32 - 1),
+            })
+        }));
+        if !keep_going() {
+            return None;
+        }
+    }
+    let (worth, mark, last) = best?;
+    let backwards =
+        std::iter::successors(Some((mark, last)), |&(mark, _)| Some(trail[mark? as usize]));
+    let mut steps = prefix.steps.clone();
+    steps.extend(backwards.map(|(_, step)| step));
+    steps[prefix.len()..].reverse();
+    Some((Line { steps, worth }, nodes))
+}

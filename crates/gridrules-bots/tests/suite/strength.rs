@@ -1,0 +1,197 @@
+//! Small runs of each bot. Each bar lies far from both a sound bot and a broken one.
+
+use gridrules::tetris::GuidelineTetris;
+use gridrules::{AnyGame, Board, Game, Options, Outcome, Position, SameGame, Spec};
+use gridrules_bots::Bot;
+
+use crate::{bot, game, learner, trained};
+
+fn played(bot: &Bot, spec: &str, games: u64, max_moves: Option<u64>) -> Vec<AnyGame> {
+    let play = |episode| {
+        let mut game = game(spec, episode);
+        bot.with_seed(episode).play(&mut game, max_moves).unwrap();
+        game
+    };
+    (0..games).map(play).collect()
+}
+
+#[track_caller]
+fn assert_mean_score(games: &[AnyGame], range: impl std::ops::RangeBounds<i64>) {
+    let mean = games.iter().map(Game::score).sum::<i64>() / games.len() as i64;
+    assert!(range.contains(&mean), "the mean is {mean}");
+}
+
+#[test]
+fn random_scores_about_1090_at_2048() {
+    assert_mean_score(&played(&bot("random"), "2048", 1000, None), 1020..1160);
+}
+
+#[test]
+fn expectimax_reaches_2048() {
+    let games = played(
+        &bot("expectimax(depth=3,cutoff=0.02)"),
+        "2048",
+        5,
+        Some(1100),
+    );
+    assert!(games.iter().filter(|game| game.is_won()).count() >= 4);
+}
+
+#[test]
+fn expectimax_beats_random_play_on_another_size() {
+    let total = |name| {
+        played(&bot(name), "2048(rows=3,cols=3)", 10, None)
+            .iter()
+            .map(Game::score)
+            .sum::<i64>()
+    };
+    assert!(total("expectimax(depth=2)") > 4 * total("random"));
+}
+
+#[test]
+fn ntuple_learns_and_gains_from_search() {
+    let trainer = trained("ntuple", 1000);
+    let total = |spec| {
+        played(&learner(spec, &trainer), "2048", 20, None)
+            .iter()
+            .map(Game::score)
+            .sum::<i64>()
+    };
+    let greedy = total("ntuple");
+    assert!(greedy > 20 * 4000, "the total is {greedy}");
+    assert!(total("ntuple(depth=2)") > greedy);
+}
+
+// Gabillon, Ghavamzadeh and Scherrer (2013) give 3,800 rows for the weights of `bcts`. A game's
+// rows spread as widely as their mean, and a broken feature or weight leaves a few hundred.
+#[test]
+fn the_published_weights_clear_thousands_of_rows_on_10_by_10() {
+    for (name, range) in [("dellacherie", 1100..4600), ("bcts", 1900..7600)] {
+        assert_mean_score(
+            &played(&bot(name), "tetris(preset=research,rows=10)", 20, None),
+            range,
+        );
+    }
+}
+
+#[test]
+fn cross_entropy_comes_near_the_published_weights_on_a_small_board() {
+    let trainer = trained("linear(rows=6,population=40,trials=3)", 12);
+    let total = |bot: &Bot| {
+        played(bot, "tetris(preset=research,rows=6)", 100, None)
+            .iter()
+            .map(Game::score)
+            .sum::<i64>()
+    };
+    assert!(2 * total(&learner("linear", &trainer)) > total(&bot("bcts")));
+}
+
+#[test]
+fn the_stacker_keeps_the_stack_low_even_under_gravity() {
+    for spec in ["tetris", "tetris(preset=guideline,level=5)"] {
+        for ms in [0, 150] {
+            let (mut game, mut stacker) = (game(spec, 0), bot("stacker"));
+            for _ in 0..1500 {
+                game.step(stacker.act(&game).unwrap()).unwrap();
+                game.advance(ms);
+            }
+            let filled = game
+                .board()
+                .cells()
+                .iter()
+                .filter(|&&cell| cell != 0)
+                .count();
+            assert!(filled < 70 && game.score() > 5000, "{game}");
+        }
+    }
+}
+
+#[test]
+fn the_stacker_holds_for_the_piece_that_fills_a_well() {
+    let mut cells = vec![0; 360];
+    cells.extend([[1, 1, 1, 1, 1, 1, 1, 1, 1, 0]; 4].as_flattened());
+    let deal = |seed| {
+        GuidelineTetris::new(
+            &Options::new()
+                .seed(seed)
+                .board(Board::new(40, 10, &cells).unwrap()),
+        )
+        .unwrap()
+    };
+    let mut game = (0..)
+        .map(deal)
+        .find(|game| game.position().queue()[0].letter() == 'I')
+        .unwrap();
+    assert_eq!(
+        bot("stacker(width=1)").play(&mut game, Some(1)).unwrap(),
+        [gridrules::tetris::HOLD]
+    );
+}
+
+fn most_points<P: Position>(position: &P) -> i64 {
+    let afterstates = position
+        .distinct_actions()
+        .into_iter()
+        .filter_map(|action| position.afterstate(action));
+    afterstates
+        .map(|after| after.reward() + most_points(&after.apply(Outcome::CERTAIN).unwrap()))
+        .max()
+        .unwrap_or(0)
+}
+
+#[test]
+fn beam_solves_small_boards_exactly() {
+    for (preset, seed) in ["basic", "standard"]
+        .into_iter()
+        .flat_map(|preset| (0..15).map(move |seed| (preset, seed)))
+    {
+        let mut game = SameGame::new(
+            &Options::new()
+                .preset(preset)
+                .seed(seed)
+                .rows(3)
+                .cols(6)
+                .colors(3),
+        )
+        .unwrap();
+        let most = most_points(game.position());
+        bot("beam(nodes=20000)").play(&mut game, None).unwrap();
+        assert_eq!(game.score(), most, "{preset}, seed {seed}");
+    }
+}
+
+// Random play scores a few hundred here, and the papers' best searches about 4,000.
+#[test]
+fn beam_gathers_a_colour_on_standard_boards() {
+    assert_mean_score(
+        &played(
+            &bot("beam(nodes=300000)"),
+            "samegame(preset=standard)",
+            4,
+            None,
+        ),
+        1800..,
+    );
+}
+
+#[test]
+fn beam_plays_the_largest_boards_on_the_least_effort() {
+    for name in ["samegame", "crossclear"] {
+        let mut game =
+            AnyGame::new(&Spec::new(name, Options::new().rows(32).cols(32).colors(9))).unwrap();
+        bot("beam(nodes=1)").play(&mut game, None).unwrap();
+        assert!(game.is_over());
+    }
+}
+
+#[test]
+fn beam_wins_cross_clear_in_fewer_clicks_than_random_play() {
+    let (searched, random) = (
+        played(&bot("beam(nodes=10000)"), "crossclear", 10, None),
+        played(&bot("random"), "crossclear", 10, None),
+    );
+    for (searched, random) in searched.iter().zip(random) {
+        assert!(searched.is_won());
+        assert!(searched.moves() < random.moves() || !random.is_won());
+    }
+}

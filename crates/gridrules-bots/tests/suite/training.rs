@@ -1,0 +1,96 @@
+//! Stopping, saving and resuming change nothing.
+
+use gridrules_bots::{ErrorKind, Trainer};
+
+use crate::{assert_refused, trained};
+
+const LINEAR: &str = "linear(seed=3,rows=6,population=10,elite=3,trials=2)";
+
+#[test]
+fn a_resumed_training_ends_as_an_unbroken_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("weights");
+    for spec in ["ntuple(seed=3,rate=0.2)", LINEAR] {
+        trained(spec, 3).save(&path).unwrap();
+        let mut resumed = Trainer::load(&path).unwrap();
+        resumed.set_threads(3).unwrap();
+        resumed.train(2).unwrap();
+
+        let unbroken = trained(spec, 5);
+        assert_eq!(
+            (resumed.spec(), resumed.steps(), resumed.curve()),
+            (unbroken.spec(), 5, unbroken.curve())
+        );
+        assert_eq!(resumed.weights(), unbroken.weights());
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    }
+}
+
+#[test]
+fn a_stop_leaves_whole_steps() {
+    for (spec, answers) in [("ntuple", 3), (LINEAR, 70)] {
+        let (mut stopped, mut asked) = (trained(spec, 0), 0);
+        stopped
+            .train_while(1000, || {
+                asked += 1;
+                asked <= answers
+            })
+            .unwrap();
+        assert!((1..10).contains(&stopped.steps()));
+        assert_eq!(stopped.weights(), trained(spec, stopped.steps()).weights());
+    }
+}
+
+#[test]
+fn weights_that_were_handed_out_stay_as_they_were() {
+    let mut trainer = trained("ntuple", 1);
+    let early = trainer.weights();
+    trainer.train(1).unwrap();
+    assert_ne!(early, trainer.weights());
+}
+
+#[test]
+fn the_curve_has_a_point_for_each_thousand_games() {
+    let trainer = trained("ntuple(rate=0.0001)", 1001);
+    assert_eq!(
+        trainer
+            .curve()
+            .iter()
+            .map(|point| point.games)
+            .collect::<Vec<_>>(),
+        [1000, 1]
+    );
+}
+
+#[test]
+fn wrong_training_is_refused_for_its_cause() {
+    for (spec, cause) in [
+        ("bcts", "the bots that learn are ntuple and linear"),
+        ("ntuple(rate=2)", "rate must be"),
+        ("linear(rows=3)", "rows must be"),
+        (
+            "linear(population=10,elite=11)",
+            "elite must be a whole number from 1 to 10",
+        ),
+    ] {
+        assert_refused(Trainer::new(&spec.parse().unwrap()), ErrorKind::Spec, cause);
+    }
+    let mut trainer = trained(LINEAR, 1);
+    assert_refused(
+        trainer.train(100_000),
+        ErrorKind::Spec,
+        "at most 100000 steps",
+    );
+    assert_refused(trainer.set_threads(0), ErrorKind::Spec, "1 to 256 threads");
+    assert_eq!(trainer.steps(), 1);
+}
+
+#[test]
+fn a_failed_save_leaves_nothing_behind() {
+    let folder = tempfile::tempdir().unwrap();
+    let taken = folder.path().join("a folder");
+    std::fs::create_dir(&taken).unwrap();
+    let error = trained(LINEAR, 0).save(&taken).unwrap_err();
+    assert!(matches!(error.kind(), ErrorKind::File(_)) && error.to_string().contains("a folder"));
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}

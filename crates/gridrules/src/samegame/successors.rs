@@ -1,0 +1,163 @@
+//! Every move of a position with counts of what it leaves, in one pass that copies no position.
+
+use super::plane::Plane;
+use super::tiles::{Tiles, with_tiles};
+use super::{Group, MAX_COLORS, SameGamePosition};
+
+/// Counts over a set of tiles, from which a search can estimate a board.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Census {
+    /// The tiles whose neighbour above has their colour.
+    pub vertical_pairs: u32,
+    /// The tiles whose neighbour to the right has their colour.
+    pub horizontal_pairs: u32,
+    /// The blocks of 2 × 2 in one colour.
+    pub squares: u32,
+    /// The tiles that are in no group.
+    pub isolated: u32,
+    /// Those of them whose colour is also diagonally next to them, or two cells above or below.
+    pub nearly_paired: u32,
+    /// The columns that hold any of the tiles.
+    pub columns: u32,
+}
+
+/// A move, and the board that it leaves. See [`SameGamePosition::for_each_successor`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Successor {
+    /// The group that goes.
+    pub group: Group,
+    /// The move's points, with those for the end if it is the last.
+    pub reward: i64,
+    /// Whether it is the last.
+    pub is_over: bool,
+    /// How many tiles are left of each colour, from colour 1.
+    pub color_counts: [u16; MAX_COLORS as usize],
+    /// Counts over all the tiles.
+    pub all: Census,
+    /// Counts over the tiles of the commonest colour; of several, the highest.
+    pub commonest: Census,
+    /// A hash of the three lowest rows, the same on every platform but not across releases. Boards
+    /// that share those rows tend to end alike.
+    pub floor_hash: u64,
+}
+
+impl SameGamePosition {
+    /// Calls `visit` for each group. It is quicker than building each afterstate.
+    ///
+    /// ```
+    /// use gridrules::{Board, Options, SameGame};
+    ///
+    /// let game = SameGame::new(&Options::new().board(Board::from_rows([[1, 2, 2], [1, 1, 3]])?))?;
+    /// let mut isolated = Vec::new();
+    /// game.position().for_each_successor(|next| isolated.push((next.group.color, next.all.isolated)));
+    /// assert_eq!(isolated, [(1, 3), (2, 1)]);
+    /// # Ok::<(), gridrules::Error>(())
+    /// ```
+    #[inline]
+    pub fn for_each_successor(&self, mut visit: impl FnMut(&Successor)) {
+        let color_counts = self.color_counts();
+        with_tiles!(&self.layout, |tiles, _| {
+            let links = tiles.links();
+            let mut rest = links.cells();
+            while let Some(spot) = rest.first() {
+                let cells = links.flood(rest.only(spot));
+                rest = rest.and_not(cells);
+                let group = self.summary(spot, cells);
+                visit(&self.successor(group, tiles.remove(cells), color_counts));
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn successor<P: Plane>(
+        &self,
+        group: Group,
+        tiles: Tiles<P>,
+        counts_before: [u16; MAX_COLORS as usize],
+    ) -> Successor {
+        let (mut color_counts, mut most) = (counts_before, 0);
+        for (color, count) in (1..).zip(&mut color_counts) {
+            *count -= u16::from(color == group.color) * group.size as u16;
+            most = most.max(*count << 4 | u16::from(color));
+        }
+        let patterns = Patterns::new(tiles);
+        let is_over = (patterns.vertical | patterns.horizontal).is_empty();
+        let at_end = if is_over {
+            self.scoring.at_end(color_counts)
+        } else {
+            0
+        };
+        Successor {
+            group,
+            reward: self.scoring.of_group(group.size as u32) + at_end,
+            is_over,
+            color_counts,
+            all: patterns.census(tiles.filled()),
+            commonest: patterns.census(tiles.of_color(most as u8 & 15)),
+            floor_hash: floor_hash(tiles),
+        }
+    }
+}
+
+/// The cells behind each count of a [`Census`].
+struct Patterns<P> {
+    vertical: P,
+    horizontal: P,
+    squares: P,
+    isolated: P,
+    nearly_paired: P,
+}
+
+impl<P: Plane> Patterns<P> {
+    #[inline(always)]
+    fn new(tiles: Tiles<P>) -> Self {
+        let links = tiles.links();
+        let isolated = tiles.filled().and_not(links.cells());
+        let rising = tiles.equal_to(
+            #[inline(always)]
+            |plane| plane.left().down(),
+        );
+        let falling = tiles.equal_to(
+            #[inline(always)]
+            |plane| plane.left().up(),
+        );
+        let above = tiles.equal_to(
+            #[inline(always)]
+            |plane| plane.down().down(),
+        );
+        let near =
+            rising | falling | (rising.up() | falling.down()).right() | above | above.up().up();
+        Self {
+            vertical: links.up,
+            horizontal: links.right,
+            squares: links.up & links.right & rising,
+            isolated,
+            nearly_paired: isolated & near,
+        }
+    }
+
+    #[inline(always)]
+    fn census(&self, among: P) -> Census {
+        Census {
+            vertical_pairs: (self.vertical & among).count(),
+            horizontal_pairs: (self.horizontal & among).count(),
+            squares: (self.squares & among).count(),
+            isolated: (self.isolated & among).count(),
+            nearly_paired: (self.nearly_paired & among).count(),
+            columns: among.columns().count_ones(),
+        }
+    }
+}
+
+#[inline(always)]
+fn floor_hash<P: Plane>(tiles: Tiles<P>) -> u64 {
+    let mut hash = 0_u64;
+    for plane in tiles.0 {
+        let two_rows = u64::from(plane.row(0)) | u64::from(plane.row(1)) << 32;
+        let rows = two_rows ^ u64::from(plane.row(2)).wrapping_mul(0xd134_2543_de82_ef95);
+        hash = (hash.rotate_left(29) ^ rows).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    }
+    hash ^ hash >> 32
+}

@@ -1,0 +1,196 @@
+//! The shortcuts that bots use, against the same thing worked out a step at a time.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+use gridrules::samegame::Census;
+use gridrules::tetris::{DROP, GuidelineTetris, Piece};
+use gridrules::{Board, ErrorKind, Game, Options, Outcome, Position, Rng, SameGame, Tetris};
+use gridrules_reference::tetris::research;
+
+use crate::common::{assert_refused, below, play, rough_board};
+
+fn census(board: &Board, counted: impl Fn(u8) -> bool) -> [usize; 6] {
+    let (rows, cols) = (board.rows() as i32, board.cols() as i32);
+    let at = |row: i32, col: i32| {
+        let is_inside = (0..rows).contains(&row) && (0..cols).contains(&col);
+        if is_inside {
+            board.cells()[(row * cols + col) as usize]
+        } else {
+            0
+        }
+    };
+    let cells = (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col)));
+    let tiles: Vec<_> = cells
+        .filter(|&(row, col)| at(row, col) != 0 && counted(at(row, col)))
+        .collect();
+    let alike = |(row, col), offsets: &[(i32, i32)]| {
+        offsets
+            .iter()
+            .filter(|(down, right)| at(row + down, col + right) == at(row, col))
+            .count()
+    };
+    let with_all = |offsets: &[(i32, i32)]| {
+        tiles
+            .iter()
+            .filter(|&&tile| alike(tile, offsets) == offsets.len())
+            .count()
+    };
+    let isolated = tiles
+        .iter()
+        .filter(|&&tile| alike(tile, &[(0, 1), (0, -1), (1, 0), (-1, 0)]) == 0);
+    let near = [(1, 1), (1, -1), (-1, 1), (-1, -1), (2, 0), (-2, 0)];
+    [
+        with_all(&[(-1, 0)]),
+        with_all(&[(0, 1)]),
+        with_all(&[(-1, 0), (0, 1), (-1, 1)]),
+        isolated.clone().count(),
+        isolated.filter(|&&tile| alike(tile, &near) > 0).count(),
+        tiles
+            .iter()
+            .map(|&(_, col)| col)
+            .collect::<BTreeSet<_>>()
+            .len(),
+    ]
+}
+
+fn counts(census: Census) -> [usize; 6] {
+    let Census {
+        vertical_pairs,
+        horizontal_pairs,
+        squares,
+        isolated,
+        nearly_paired,
+        columns,
+        ..
+    } = census;
+    [
+        vertical_pairs,
+        horizontal_pairs,
+        squares,
+        isolated,
+        nearly_paired,
+        columns,
+    ]
+    .map(|count| count as usize)
+}
+
+#[test]
+fn samegame_successors_are_the_afterstates_counted() {
+    let rng = &mut Rng::new(1, 0);
+    for (preset, rows, cols, colors) in [
+        ("standard", 15, 15, 5),
+        ("basic", 16, 16, 9),
+        ("standard", 2, 32, 2),
+        ("standard", 32, 3, 3),
+        ("basic", 1, 9, 2),
+    ] {
+        let mut game = SameGame::new(
+            &Options::new()
+                .preset(preset)
+                .rows(rows)
+                .cols(cols)
+                .colors(colors),
+        )
+        .unwrap();
+        let mut floors = HashMap::new();
+        while let Some(action) = game.legal_actions().choose(rng) {
+            let mut groups = HashSet::new();
+            game.position().for_each_successor(|next| {
+                assert!(groups.insert(next.group));
+                let after = game.position().afterstate(next.group.action).unwrap();
+                let (board, position) = (after.board(), after.apply(Outcome::CERTAIN).unwrap());
+                assert_eq!(
+                    (next.reward, next.is_over, next.color_counts),
+                    (after.reward(), position.is_over(), position.color_counts())
+                );
+                let commonest = (1..=9)
+                    .max_by_key(|&color| next.color_counts[usize::from(color) - 1])
+                    .unwrap();
+                assert_eq!(counts(next.all), census(&board, |_| true));
+                assert_eq!(
+                    counts(next.commonest),
+                    census(&board, |color| color == commonest)
+                );
+                let floor = board.cells()[rows.saturating_sub(3) * cols..].to_vec();
+                assert_eq!(
+                    *floors.entry(floor).or_insert(next.floor_hash),
+                    next.floor_hash
+                );
+            });
+            assert_eq!(groups, game.position().groups().collect());
+            play(&mut game, &[action]);
+        }
+        assert_eq!(floors.values().collect::<HashSet<_>>().len(), floors.len());
+    }
+}
+
+fn plain_features(board: &Board, piece: Piece, cells: [(i32, i32); 4]) -> [f32; 8] {
+    let board = research::Board::from_cells(board.rows(), board.cols(), board.cells());
+    let cells = cells.map(|(row, col)| (row as usize, col as usize));
+    research::lock(&board, piece as u8, cells).unwrap().features
+}
+
+#[test]
+fn basic_placements_are_where_keys_lead_by_the_shortest_way() {
+    let rng = &mut Rng::new(1, 0);
+    for seed in 0..60 {
+        let board = rough_board(20, 10, 3 + below(rng, 17), rng);
+        let game = Tetris::new(&Options::new().seed(seed).board(board.clone())).unwrap();
+
+        let (mut fewest_keys, mut seen) = (HashMap::new(), HashSet::new());
+        let mut frontier = vec![*game.position()];
+        for keys in 1..100 {
+            for position in std::mem::take(&mut frontier) {
+                fewest_keys
+                    .entry(position.falling().unwrap().landing)
+                    .or_insert(keys);
+                let moved = (0..5)
+                    .filter(|&action| action != DROP)
+                    .filter_map(|action| position.afterstate(action));
+                let unlocked = moved
+                    .filter(|after| after.board() == board)
+                    .map(|after| after.apply(Outcome::CERTAIN).unwrap());
+                frontier.extend(unlocked.filter(|&next| seen.insert(next)));
+            }
+        }
+
+        let placements = game.position().placements();
+        assert_eq!(placements.len(), fewest_keys.len());
+        for placement in placements {
+            assert_eq!(placement.keys.len(), fewest_keys[&placement.cells]);
+            let mut played = game.clone();
+            let (&last, moves) = placement.keys.split_last().unwrap();
+            play(&mut played, moves);
+            let falling = played.position().falling().unwrap();
+            assert_eq!((falling.landing, last), (placement.cells, DROP));
+            if placement.cells[0].0 >= 0 {
+                assert_eq!(
+                    placement.features,
+                    plain_features(&board, falling.piece, placement.cells)
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn guideline_features_are_those_of_the_whole_board() {
+    let rng = &mut Rng::new(1, 0);
+    for seed in 0..60 {
+        let board = rough_board(40, 10, 21 + below(rng, 19), rng);
+        let game = GuidelineTetris::new(&Options::new().seed(seed).board(board.clone())).unwrap();
+        let position = game.position();
+        let another_piece = position.with_queue(&position.queue()).unwrap();
+        for placement in position.placements().iter() {
+            assert_eq!(
+                position.features(&placement),
+                Ok(plain_features(&board, placement.piece(), placement.cells()))
+            );
+            assert_refused(
+                another_piece.features(&placement),
+                ErrorKind::Action,
+                "no such placement",
+            );
+        }
+    }
+}
