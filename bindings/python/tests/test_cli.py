@@ -97,6 +97,12 @@ def test_max_rows_stops_at_the_move_that_reaches_it(cli, preset):
     assert "13 rows in 1 of 1 games" in cli(line)
 
 
+def test_only_a_tetris_game_that_may_never_end_has_a_limit_by_default(cli):
+    tall = json.loads(cli("run tetris(preset=research) --games 1 --json"))
+    assert (tall["max_rows"], tall["reached_max_rows"]) == (10_000, 1)
+    assert "max_rows" not in json.loads(cli("run tetris(preset=research,rows=10) --games 1 --json"))
+
+
 def test_max_moves(cli):
     report = json.loads(cli("run 2048 --bot random --games 3 --max-moves 9 --json"))
     assert (report["moves"]["total"], report["cut_short"]) == (27, 3)

@@ -1,7 +1,9 @@
 //! Shares work among threads so that their number changes no result.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
+use std::time::Duration;
 
 use gridrules::Batch;
 
@@ -18,7 +20,7 @@ pub(crate) fn map<T: Send>(
     keep_going: KeepGoing,
     work: impl Fn(usize, KeepGoing) -> Option<T> + Sync,
 ) -> Option<Vec<T>> {
-    let (next, going) = (AtomicUsize::new(0), AtomicBool::new(true));
+    let (next, going) = (AtomicUsize::new(0), &AtomicBool::new(true));
     let drain = |keep_going: KeepGoing| {
         let indices = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
         indices
@@ -26,29 +28,58 @@ pub(crate) fn map<T: Send>(
             .map_while(|index| Some((index, keep_going().then(|| work(index, keep_going))??)))
             .collect::<Vec<_>>()
     };
+    let mut ask = || {
+        going.fetch_and(keep_going(), Relaxed);
+        going.load(Relaxed)
+    };
     let mut results = thread::scope(|scope| {
-        // A helper that cannot start only leaves more for the others.
-        let start = |_| {
-            thread::Builder::new()
-                .spawn_scoped(scope, || drain(&mut || going.load(Relaxed)))
-                .ok()
-        };
-        let helpers: Vec<_> = (1..threads.min(count)).filter_map(start).collect();
-        let mut results = drain(&mut || {
-            going.fetch_and(keep_going(), Relaxed);
-            going.load(Relaxed)
-        });
-        for helper in helpers {
-            results.extend(
-                helper
-                    .join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            );
+        let (sender, receiver) = mpsc::channel();
+        for sender in std::iter::repeat_n(sender, threads.min(count) - 1) {
+            let help = move || sender.send(drain(&mut || going.load(Relaxed)));
+            // A helper that cannot start only leaves more for the others.
+            thread::Builder::new().spawn_scoped(scope, help).ok();
         }
-        results
+        let mut results = drain(&mut ask);
+        loop {
+            match receiver.recv_timeout(Duration::from_millis(10)) {
+                Ok(more) => results.extend(more),
+                Err(RecvTimeoutError::Timeout) => _ = ask(),
+                Err(RecvTimeoutError::Disconnected) => return results,
+            }
+        }
     });
     results.sort_unstable_by_key(|&(index, _)| index);
     going
-        .into_inner()
+        .load(Relaxed)
         .then(|| results.into_iter().map(|(_, result)| result).collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Barrier;
+
+    use super::*;
+
+    #[test]
+    fn a_helper_is_stopped_after_the_caller_has_run_out_of_work() {
+        let (caller, both_at_work) = (thread::current().id(), Barrier::new(2));
+        let caller_is_done = AtomicBool::new(false);
+        let results = map(
+            2,
+            2,
+            &mut || !caller_is_done.load(Relaxed),
+            |_, keep_going| {
+                both_at_work.wait();
+                if thread::current().id() == caller {
+                    caller_is_done.store(true, Relaxed);
+                    return Some(());
+                }
+                while keep_going() {
+                    thread::yield_now();
+                }
+                None
+            },
+        );
+        assert_eq!(results, None);
+    }
 }

@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde::{Deserialize, Serialize};
 
@@ -224,7 +225,9 @@ pub(crate) fn save(path: &Path, weights: &Weights, training: Training) -> Result
         table,
         training: Some(training),
     };
-    let partial = path.with_added_extension(format!("{}.partial", std::process::id()));
+    static SAVES: AtomicUsize = AtomicUsize::new(0);
+    let (process, number) = (std::process::id(), SAVES.fetch_add(1, Ordering::Relaxed));
+    let partial = path.with_added_extension(format!("{process}-{number}.partial"));
     let write = || {
         let mut file = File::create(&partial)?;
         file.write_all(&serde_json::to_vec(&header)?)?;

@@ -12,6 +12,9 @@ from gridrules._cli.playing import Match
 
 DEFAULT_GAMES = 10
 MAX_GAMES = 1_000_000
+# On a Tetris board with more cells than this, a good bot's game can last for hours.
+MOST_CELLS_TO_PLAY_OUT = 120
+DEFAULT_MAX_ROWS = 10_000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +35,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     arguments.add_threads(parser, "how many games are played at once")
     add("--max-moves", type=count, metavar="N", help="stop a game after this many moves")
-    add("--max-rows", type=count, metavar="N", help="stop a Tetris game at this many cleared rows")
+    add(
+        "--max-rows",
+        type=count,
+        metavar="N",
+        help="stop a Tetris game at this many cleared rows (with no other limit, "
+        f"{DEFAULT_MAX_ROWS} on a board of over {MOST_CELLS_TO_PLAY_OUT} cells)",
+    )
     start = parser.add_mutually_exclusive_group().add_argument
     start("--board", type=Path, metavar="FILE", help="start from the board in this text file")
     start("--positions", type=Path, metavar="FILE", help="play each board in this JSON file")
@@ -70,12 +79,16 @@ def _match(options: argparse.Namespace) -> Match:
     games = options.games or (DEFAULT_GAMES if starts[0] is None else 1)
     if games * len(starts) > MAX_GAMES:
         raise ValueError(f"a run has at most {MAX_GAMES:,} games, not {games * len(starts):,}")
+    first, max_rows = gridrules.make(options.spec, board=starts[0]), options.max_rows
+    is_endless = first.name == "tetris" and first.board.size > MOST_CELLS_TO_PLAY_OUT
+    if is_endless and not max_rows and not options.max_moves:
+        max_rows = DEFAULT_MAX_ROWS
     return Match(
         options.spec,
         gridrules.bots.make(options.bot, weights=options.weights),
         starts,
         games,
         max_moves=options.max_moves,
-        max_rows=options.max_rows,
+        max_rows=max_rows,
         record=bool(options.replay),
     )

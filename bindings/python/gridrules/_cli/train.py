@@ -20,7 +20,7 @@ class Course(NamedTuple):
     """The steps of one point of the curve, after which the bar moves and a checkpoint may come."""
 
 
-COURSES = {"ntuple": Course("game", 100_000, 1000), "linear": Course("generation", 60, 1)}
+COURSES = {"ntuple": Course("game", 100_000, 1000), "linear": Course("generation", 40, 1)}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -80,10 +80,17 @@ impl Effort {
         let guide = G::new(root);
         let (mut best, pilot_nodes) =
             search::best_line(&guide, root, &Line::default(), 1, keep_going)?;
-        // More nodes go half into wider beams and half into more of them. On a small board the
-        // beams soon hold every line, and more rounds would only repeat them.
-        let width = (4 * (budget / pilot_nodes).isqrt()).min(MAX_WIDTH);
-        let budget = budget.min(pilot_nodes.saturating_pow(4));
+        // More nodes go half into wider beams and half into more of them, but at least two rounds fit.
+        let pilots = budget / pilot_nodes;
+        let width = (4 * pilots.isqrt())
+            .min(pilots / (2 * BEAMS_A_ROUND as u64))
+            .min(MAX_WIDTH);
+        // On a tiny board the beams soon hold every line, and more rounds would only repeat them.
+        let budget = if width == 0 {
+            0
+        } else {
+            budget.min(pilot_nodes.saturating_pow(4))
+        };
 
         let (mut spent, mut beams) = (pilot_nodes, 0);
         while spent < budget {

@@ -30,6 +30,9 @@ impl Expectimax {
     }
 
     pub(crate) fn act(&mut self, position: &Position2048, keep_going: KeepGoing) -> Option<usize> {
+        // Among large tiles, the estimate can rank a ruined board below a lost game.
+        let can_survive = (0..4).any(|action| may_survive(position, action));
+        let actions = (0..4).filter(|&action| !can_survive || may_survive(position, action));
         let judge = &Heuristic::new(position);
         if (position.rows(), position.cols()) == (4, 4)
             && position
@@ -37,11 +40,21 @@ impl Expectimax {
                 .iter()
                 .all(|&cell| cell <= Packed::MAX_CELL)
         {
-            self.0.best_action::<Packed>(position, judge, keep_going)
+            self.0
+                .best_action::<Packed>(position, actions, judge, keep_going)
         } else {
-            self.0.best_action::<Unpacked>(position, judge, keep_going)
+            self.0
+                .best_action::<Unpacked>(position, actions, judge, keep_going)
         }
     }
+}
+
+fn may_survive(position: &Position2048, action: usize) -> bool {
+    position.afterstate(action).is_some_and(|after| {
+        after
+            .outcomes()
+            .any(|outcome| after.apply(outcome).is_ok_and(|next| !next.is_over()))
+    })
 }
 
 #[derive(Clone)]
@@ -60,6 +73,6 @@ impl NTuple {
 
     pub(crate) fn act(&mut self, position: &Position2048, keep_going: KeepGoing) -> Option<usize> {
         self.search
-            .best_action(position, &*self.network, keep_going)
+            .best_action(position, 0..4, &*self.network, keep_going)
     }
 }

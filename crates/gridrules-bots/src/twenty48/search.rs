@@ -52,6 +52,7 @@ impl Search {
     pub(super) fn best_action<G: Grid>(
         &mut self,
         position: &Position2048,
+        actions: impl Iterator<Item = usize>,
         judge: &impl Judge<G>,
         keep_going: KeepGoing,
     ) -> Option<usize> {
@@ -66,7 +67,7 @@ impl Search {
             keep_going,
             is_stopped: false,
         };
-        let slides = (0..4).filter_map(|action| {
+        let slides = actions.filter_map(|action| {
             let after = position.afterstate(action)?;
             Some((
                 action,

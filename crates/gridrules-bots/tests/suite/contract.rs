@@ -145,6 +145,23 @@ fn a_long_search_stops_when_told_and_changes_nothing() {
 }
 
 #[test]
+fn a_beam_keeps_near_its_nodes_on_a_large_board() {
+    // It asks once a level, so the questions count its beams.
+    let questions = |name| {
+        let mut asked = 0;
+        let count = || {
+            asked += 1;
+            true
+        };
+        bot(name)
+            .act_while(&game("samegame(rows=32,cols=32)", 0), count)
+            .unwrap();
+        asked
+    };
+    assert_eq!(questions("beam(nodes=100000)"), questions("beam(nodes=1)"));
+}
+
+#[test]
 fn the_2048_bots_go_on_past_32768() {
     let rows = [[17, 17, 16, 15], [1, 2, 3, 15], [2, 3, 4, 5], [1, 2, 3, 4]];
     let spec = Spec::new(

@@ -38,6 +38,14 @@ fn expectimax_reaches_2048() {
 }
 
 #[test]
+fn expectimax_ruins_its_board_rather_than_lose_at_once() {
+    let board =
+        Board::from_rows([[14, 13, 12, 11], [5, 4, 6, 4], [7, 5, 3, 6], [0, 3, 4, 5]]).unwrap();
+    let game = gridrules::Game2048::new(&Options::new().board(board)).unwrap();
+    assert_eq!(bot("expectimax").act(&game), Ok(gridrules::twenty48::DOWN));
+}
+
+#[test]
 fn expectimax_beats_random_play_on_another_size() {
     let total = |name| {
         played(&bot(name), "2048(rows=3,cols=3)", 10, None)

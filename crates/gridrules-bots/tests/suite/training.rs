@@ -86,6 +86,23 @@ fn wrong_training_is_refused_for_its_cause() {
 }
 
 #[test]
+fn two_threads_may_save_to_one_path() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("weights");
+    std::thread::scope(|scope| {
+        for steps in [0, 2] {
+            let (trainer, path) = (trained(LINEAR, steps), &path);
+            scope.spawn(move || {
+                for _ in 0..30 {
+                    trainer.save(path).unwrap();
+                    Trainer::load(path).unwrap();
+                }
+            });
+        }
+    });
+}
+
+#[test]
 fn a_failed_save_leaves_nothing_behind() {
     let folder = tempfile::tempdir().unwrap();
     let taken = folder.path().join("a folder");
