@@ -21,7 +21,7 @@ use crate::{Error, ErrorKind, KeepGoing, Result, Weights};
 /// | --- | --- | --- |
 /// | `random` | any game | |
 /// | `expectimax` | 2048 | `depth=5`, `cutoff=0.008` |
-/// | `ntuple` | 2048 on 4 × 4, with [`Weights`] | `depth=1`, `cutoff=0.008` |
+/// | `ntuple` | 2048 on 4 × 4, with [`Weights`] | `depth=1`, `cutoff=0.008`, `highest=12` |
 /// | `dellacherie`, `bcts` | Tetris `research` | |
 /// | `linear` | Tetris `research`, with [`Weights`] | |
 /// | `stacker` | Tetris `basic` and `guideline` | `width=6` |

@@ -34,3 +34,8 @@ pub use weights::Weights;
 
 /// Asked now and then during long work, which stops when it answers false.
 type KeepGoing<'a> = &'a mut dyn FnMut() -> bool;
+
+/// Runs the manual's example as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/bots.md")]
+struct Manual;

@@ -1,4 +1,4 @@
-//! `cargo xtask demo`: plays each game through the installed Python package.
+//! `cargo xtask demo`: shows the bots playing, through the installed Python package.
 
 use anyhow::Result;
 use xshell::{Shell, cmd};

@@ -20,7 +20,7 @@ Usage: cargo xtask <command>
 
 Commands:
   cross     Replay the worked games on Windows and aarch64, under Wine and qemu
-  demo      Build the Python package into .venv and play each game with it
+  demo      Build the Python package into .venv and show the bots playing
   dist      Write the Excel workbook, its modules and the Windows DLLs to dist/
   generate  Write the C header and the VBA declarations
   test      Run every format check, lint and test";
