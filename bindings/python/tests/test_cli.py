@@ -265,7 +265,7 @@ def interrupt_when_ready(process):
         out, err = process.communicate(timeout=60)
     finally:
         process.kill()
-    assert (process.returncode, err) == (130, b"gridrules: interrupted\n")
+    assert (err.decode(), process.returncode) == ("gridrules: interrupted\n", 130)
     return out.decode()
 
 

@@ -1,10 +1,12 @@
 """Has a bot play many games, on any number of threads, with the same results."""
 
+import signal
 import threading
 import time
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import gridrules
@@ -28,6 +30,19 @@ class Result:
     seconds: float
     top_tile: int | None
     rows: int | None
+
+
+@contextmanager
+def _deferred_ctrl_c() -> Iterator[list[int]]:
+    """Raise KeyboardInterrupt only on leaving: inside threading's own locks, it can break them."""
+    interrupts: list[int] = []
+    previous = signal.signal(signal.SIGINT, lambda number, _: interrupts.append(number))
+    try:
+        yield interrupts
+    finally:
+        signal.signal(signal.SIGINT, previous)
+    if interrupts:
+        raise KeyboardInterrupt
 
 
 class Match:
@@ -74,10 +89,10 @@ class Match:
                 self._play_game(index)
 
         # This thread only waits, so it is free to take Ctrl-C and to stop the others.
-        with ThreadPoolExecutor(threads) as pool:
+        with _deferred_ctrl_c() as interrupts, ThreadPoolExecutor(threads) as pool:
             try:
                 workers = {pool.submit(work) for _ in range(min(threads, len(self)))}
-                while workers:
+                while workers and not interrupts:
                     done, workers = wait(workers, 0.1, FIRST_EXCEPTION)
                     for worker in done:
                         worker.result()
