@@ -1,6 +1,10 @@
 //! `cargo xtask test`: every format check, lint and test.
 
-use anyhow::Result;
+use std::io::{self, Write};
+use std::path::Path;
+use std::thread;
+
+use anyhow::{Result, anyhow, ensure};
 use xshell::{Cmd, Shell, cmd};
 
 use crate::stage::stage;
@@ -8,44 +12,89 @@ use crate::{c, setup};
 
 pub fn run(shell: &Shell) -> Result<()> {
     stage("all checks", || {
-        let python = &setup::run(shell)?;
-        // The VBA tests, among the Python ones, call this library too.
-        let c_libraries = stage("C library", || c::build(shell))?;
-        // Both kernels get the same selection of packages, so the second run builds nothing.
-        let rust_tests = || cmd!(shell, "cargo test --workspace --exclude gridrules-python");
-        let pytest = || cmd!(shell, "{python} -m pytest");
-        let checks = [
-            ("rustfmt", cmd!(shell, "cargo fmt --all --check")),
-            (
-                "clippy",
-                cmd!(
-                    shell,
-                    "cargo clippy --workspace --all-targets --all-features -- -D warnings"
-                )
-                .env("PYO3_PYTHON", python),
-            ),
-            ("Rust tests", tuned(rust_tests())),
-            // Doc tests are left out, since they are compiled anew on every run.
-            (
-                "Rust tests, portable kernel",
-                portable(rust_tests().arg("--tests")),
-            ),
-            ("ruff check", cmd!(shell, "{python} -m ruff check")),
-            (
-                "ruff format",
-                cmd!(shell, "{python} -m ruff format --check"),
-            ),
-            ("mypy", cmd!(shell, "{python} -m mypy")),
-            ("Python tests", tuned(pytest())),
-            (
-                "Python worked games, portable kernel",
-                portable(pytest().arg("bindings/python/tests/test_vectors.py")),
-            ),
-        ];
-        checks
-            .into_iter()
-            .try_for_each(|(name, command)| stage(name, || command.run()))?;
-        stage("C tests", || c::test(shell, &c_libraries))
+        // The VBA tests, among the Python ones, call the C library too.
+        let (python, c_libraries) = side_by_side(shell, setup::run, |shell| {
+            stage("C library", || c::build(shell))
+        })?;
+        side_by_side(
+            shell,
+            |shell| check_python(shell, &python),
+            |shell| {
+                check_rust(shell, &python)?;
+                stage("C tests", || c::test(shell, &c_libraries))
+            },
+        )
+    })?;
+    Ok(())
+}
+
+/// Most steps keep only one core busy, so two lines of them run at once.
+fn side_by_side<A: Send, B>(
+    shell: &Shell,
+    first: impl FnOnce(&Shell) -> Result<A> + Send,
+    second: impl FnOnce(&Shell) -> Result<B>,
+) -> Result<(A, B)> {
+    let own_shell = shell.clone();
+    thread::scope(|scope| {
+        let first = scope.spawn(move || first(&own_shell));
+        let second = second(shell);
+        let first = first.join().map_err(|_| anyhow!("a step panicked"))?;
+        Ok((first?, second?))
+    })
+}
+
+fn check_rust(shell: &Shell, python: &Path) -> Result<()> {
+    // These all get the selection of packages that the C library was built with, and so reuse that build.
+    let tests = || cmd!(shell, "cargo test --workspace --exclude gridrules-python");
+    let clippy = cmd!(
+        shell,
+        "cargo clippy --workspace --all-targets --all-features -- -D warnings"
+    );
+    let doc = cmd!(
+        shell,
+        "cargo doc --no-deps --package gridrules --package gridrules-bots"
+    );
+    run_each([
+        ("rustfmt", cmd!(shell, "cargo fmt --all --check")),
+        ("clippy", clippy.env("PYO3_PYTHON", python)),
+        ("rustdoc", doc.env("RUSTDOCFLAGS", "-D warnings")),
+        ("Rust tests", tuned(tests())),
+        // Doc tests are left out, since they are compiled anew on every run.
+        (
+            "Rust tests, portable kernel",
+            portable(tests().arg("--tests")),
+        ),
+    ])
+}
+
+fn check_python(shell: &Shell, python: &Path) -> Result<()> {
+    let pytest = || cmd!(shell, "{python} -m pytest");
+    run_each([
+        ("ruff check", cmd!(shell, "{python} -m ruff check")),
+        (
+            "ruff format",
+            cmd!(shell, "{python} -m ruff format --check"),
+        ),
+        ("mypy", cmd!(shell, "{python} -m mypy")),
+        ("Python tests", tuned(pytest())),
+        (
+            "Python worked games, portable kernel",
+            portable(pytest().arg("bindings/python/tests/test_vectors.py")),
+        ),
+    ])
+}
+
+/// Prints each command's output whole, so that the other line's does not break it up.
+fn run_each<'a>(checks: impl IntoIterator<Item = (&'a str, Cmd<'a>)>) -> Result<()> {
+    checks.into_iter().try_for_each(|(name, command)| {
+        stage(name, || {
+            let heading = format!("$ {command}\n");
+            let output = command.ignore_status().output()?;
+            io::stdout()
+                .write_all(&[heading.into_bytes(), output.stderr, output.stdout].concat())?;
+            ensure!(output.status.success(), "{}", output.status);
+            Ok(())
+        })
     })
 }
 
