@@ -5,6 +5,7 @@
  *
  * Text ends with a NUL. A `length` leaves that NUL out, so a text buffer needs `length + 1` bytes.
  * A pointer must have room for what its function says, and an output must overlap no other argument.
+ * During a call, no other thread may change an argument's memory or read an output.
  *
  * Written by `cargo xtask generate` from bindings/c/src. Do not edit. */
 
@@ -340,7 +341,7 @@ int32_t GR_CALL gr_list(int32_t game,
                         int32_t *length);
 
 /**
- * Gives text by its name: "name", "spec", "seed", "episode", "picture", or "color_picture", which
+ * Gives text by its name: "name", "spec", "seed", "episode", "render", or "color_render", which
  * has a terminal's colour codes. A capacity of 0 asks for the length alone.
  */
 int32_t GR_CALL gr_text(int32_t game,

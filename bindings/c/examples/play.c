@@ -108,7 +108,7 @@ int main(int argc, char **argv) {
         help = "a left, d right, w rotate, s fall, x drop";
     }
 
-    puts(text(game, "picture"));
+    puts(text(game, "render"));
     while (!value(game, "is_over")) {
         printf("%s; h hints, q quits> ", help);
         fflush(stdout);
@@ -124,7 +124,7 @@ int main(int argc, char **argv) {
         } else {
             click(game, line);
         }
-        puts(text(game, "picture"));
+        puts(text(game, "render"));
     }
     printf("\n%s: %.0f points in %.0f moves.\n", value(game, "is_over") ? "Game over" : "Stopped",
            value(game, "score"), value(game, "moves"));

@@ -74,14 +74,14 @@ impl StagedBatch {
         mut view: View,
         work: impl FnOnce(&mut Batch, Output<'_>) -> rules::Result<()>,
     ) -> Result<()> {
-        let output = Output {
-            observations: view.observations.bytes(),
-            states: view.states.bytes(),
-            masks: &mut self.masks,
-            rewards: &mut self.rewards,
-            terminated: &mut self.terminated,
-            truncated: &mut self.truncated,
-        };
+        let output = Output::new(
+            view.observations.bytes(),
+            view.states.bytes(),
+            &mut self.masks,
+            &mut self.rewards,
+            &mut self.terminated,
+            &mut self.truncated,
+        );
         work(&mut self.batch, output)?;
         view.masks.fill(&self.masks)
     }

@@ -3,7 +3,8 @@
 //! # Safety
 //!
 //! Every function has the same contract, which the header states: a pointer is null or valid for
-//! what its documentation says, text ends with a NUL, and no two outputs overlap. The types in
+//! what its documentation says, text ends with a NUL, an output overlaps no other argument, and
+//! no other thread changes an argument or reads an output during the call. The types in
 //! `pointers` carry that contract from the boundary to the place of use.
 
 #![allow(

@@ -150,7 +150,7 @@ pub unsafe extern "system" fn gr_list(
     })
 }
 
-/// Gives text by its name: "name", "spec", "seed", "episode", "picture", or "color_picture", which
+/// Gives text by its name: "name", "spec", "seed", "episode", "render", or "color_render", which
 /// has a terminal's colour codes. A capacity of 0 asks for the length alone.
 #[unsafe(no_mangle)]
 pub unsafe extern "system" fn gr_text(
@@ -225,8 +225,8 @@ const TEXTS: Getters<String> = &[
     ("spec", |game| game.spec().to_string()),
     ("seed", |game| game.seed().to_string()),
     ("episode", |game| game.episode().to_string()),
-    ("picture", |game| format!("{game}")),
-    ("color_picture", |game| format!("{game:#}")),
+    ("render", |game| format!("{game}")),
+    ("color_render", |game| format!("{game:#}")),
 ];
 
 fn indices(items: impl IntoIterator<Item = usize>) -> Vec<i32> {

@@ -240,7 +240,7 @@ static void colours(void) {
     OK(gr_list(game, "fills", fills, 4, &out.a));
     OK(gr_list(game, "inks", inks, 4, &out.b));
     CHECK(out.a == 4 && out.b == 4 && fills[0] == fills[2] && fills[0] != fills[1]);
-    OK(gr_text(game, "color_picture", out.text, ROOM, &out.length));
+    OK(gr_text(game, "color_render", out.text, ROOM, &out.length));
     for (int i = 0; i < 4; i++) {
         sprintf(escapes, "48;2;%d;%d;%dm\033[38;2;%d;%d;%dm", fills[i] >> 16, fills[i] >> 8 & 255,
                 fills[i] & 255, inks[i] >> 16, inks[i] >> 8 & 255, inks[i] & 255);
@@ -364,7 +364,7 @@ static void buffers(void) {
     int32_t game = from_board("samegame", cells, 2, 2);
     SIZED(gr_version(buffer, capacity, length), out.text, 1);
     SIZED(gr_save(game, buffer, capacity, length), out.text, 1);
-    SIZED(gr_text(game, "picture", buffer, capacity, length), out.text, 1);
+    SIZED(gr_text(game, "render", buffer, capacity, length), out.text, 1);
     SIZED(gr_list(game, "legal_actions", buffer, capacity, length), out.items, 0);
     SIZED(gr_would_remove(game, 0, buffer, capacity, length), out.items, 0);
     for (int i = 0; i < COUNT(fills); i++) {

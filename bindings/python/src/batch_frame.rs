@@ -86,14 +86,14 @@ pub struct Frame<'py> {
 impl<'py> Frame<'py> {
     /// Lends the arrays to a batch.
     pub fn output(&mut self) -> Output<'_> {
-        Output {
-            observations: self.boards.entries(),
-            states: self.states.as_mut().map_or(&mut [], Lent::entries),
-            masks: self.masks.entries(),
-            rewards: self.rewards.entries(),
-            terminated: self.terminated.entries(),
-            truncated: self.truncated.entries(),
-        }
+        Output::new(
+            self.boards.entries(),
+            self.states.as_mut().map_or(&mut [], Lent::entries),
+            self.masks.entries(),
+            self.rewards.entries(),
+            self.terminated.entries(),
+            self.truncated.entries(),
+        )
     }
 
     /// Sets the flags of the slots that the step has ended, and tells whether there are any.

@@ -21,7 +21,7 @@ use crate::output::{self, RECORDS};
 /// Placement(cells=[(37, 0), (37, 1), (38, 1), (39, 1)], spin='none')
 #[pyclass(module = "gridrules", frozen, eq, hash)]
 pub struct Placement {
-    placement: tetris::Placement,
+    placement: tetris::GuidelinePlacement,
     /// The keys start here, wherever the game has gone since.
     from: Arc<GuidelinePosition>,
 }

@@ -67,5 +67,6 @@ pub(crate) use bail;
 
 /// A user's text, escaped and cut short for a message.
 pub(crate) fn quoted(text: &str) -> String {
-    format!("{:?}", format!("{text:.40}"))
+    let start = format!("{text:.40}");
+    format!("{start:?}{}", if start == text { "" } else { "..." })
 }

@@ -256,6 +256,7 @@ impl AnyPosition {
     }
 
     /// Refuses an action outside the game's range, as [`Game::step`] does.
+    #[doc(hidden)]
     pub fn check_action(&self, action: usize) -> Result<()> {
         Error::check_action(action, self.num_actions())
     }

@@ -125,7 +125,7 @@ pub(crate) use avx2;
 /// Moves between arrays and vector registers.
 #[cfg(target_arch = "x86_64")]
 pub(crate) mod register {
-    use std::arch::x86_64::{__m128i, __m256i};
+    use std::arch::x86_64::{__m128i, __m256i, _mm256_cmpeq_epi8, _mm256_setzero_si256};
     use std::mem::transmute;
 
     macro_rules! conversions {
@@ -145,6 +145,13 @@ pub(crate) mod register {
         to_bytes: __m256i => [u8; 32];
         from_words: [u16; 16] => __m256i;
         to_words: __m256i => [u16; 16];
+    }
+
+    /// All ones in each byte that is 0.
+    #[target_feature(enable = "avx2")]
+    #[inline]
+    pub(crate) fn is_zero(bytes: __m256i) -> __m256i {
+        _mm256_cmpeq_epi8(bytes, _mm256_setzero_si256())
     }
 
     /// The same 16 bytes in both halves.

@@ -121,7 +121,7 @@ pub(crate) fn whole_number<T: Display + PartialEq>(range: &RangeInclusive<T>) ->
 }
 
 /// Hands a game its options, and notes each with the default filled in.
-pub struct Reader<'a> {
+pub(crate) struct Reader<'a> {
     given: &'a Options,
     resolved: Options,
 }

@@ -27,6 +27,15 @@ use crate::{ActionSet, Board, LastStep, Result, Rng};
 /// assert!(expectimax(game.position(), 3) >= 4.0);
 /// # Ok::<(), gridrules::Error>(())
 /// ```
+///
+/// The methods that change a position in place are the crate's own:
+///
+/// ```compile_fail
+/// fn cheat<P: gridrules::Position>(position: &mut P) {
+///     position.act(0);
+/// }
+/// ```
+#[allow(private_bounds, reason = "it seals the trait and hides its other half")]
 pub trait Position: Rules {
     /// The board's height.
     fn rows(&self) -> usize;

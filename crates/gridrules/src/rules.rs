@@ -11,7 +11,7 @@ use crate::{AnyPosition, Board, LastStep, Options, Outcome, Position, Result, Rn
 
 /// What a legal action, or passing time, did.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Effect {
+pub(crate) struct Effect {
     pub(crate) points: i64,
     pub(crate) changed_board: bool,
 }
@@ -31,10 +31,10 @@ impl Effect {
     }
 }
 
-/// The private half of [`Position`]. Its methods show through a generic bound, but are no part of
-/// the stable interface.
-#[doc(hidden)]
-pub trait Rules: Copy + Eq + Hash + Debug + Send + Sync + Into<AnyPosition> + 'static {
+/// The private half of [`Position`].
+pub(crate) trait Rules:
+    Copy + Eq + Hash + Debug + Send + Sync + Into<AnyPosition> + 'static
+{
     /// The name in specs and saves.
     const NAME: &'static str;
     /// The name in Gymnasium ids and headings.

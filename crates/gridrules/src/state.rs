@@ -51,7 +51,7 @@ impl<P: Position> Dealer<P> {
 // In this order, a step of 2048 touches one cache line besides the word that it draws.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[repr(C)]
-pub struct State<P: Rules> {
+pub(crate) struct State<P: Rules> {
     pub(crate) rng: Rng,
     pub(crate) score: i64,
     pub(crate) moves: u64,

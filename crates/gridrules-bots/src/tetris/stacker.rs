@@ -1,7 +1,9 @@
 //! Plays the presets that take keys: two pieces deep, with hold where there is one.
 
 use gridrules::Position;
-use gridrules::tetris::{BasicPlacement, BasicPosition, GuidelinePosition, HOLD, Piece, Placement};
+use gridrules::tetris::{
+    BasicPlacement, BasicPosition, GuidelinePlacement, GuidelinePosition, HOLD, Piece,
+};
 
 use super::BCTS;
 use crate::Result;
@@ -100,7 +102,7 @@ impl Keyed for BasicPosition {
 
 struct GuidelineMove {
     holds_first: bool,
-    placement: Placement,
+    placement: GuidelinePlacement,
 }
 
 impl Keyed for GuidelinePosition {

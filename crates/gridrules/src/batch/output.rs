@@ -21,6 +21,7 @@ pub struct Layout {
 
 /// The caller's buffers, each holding one slot after another. See [`Batch`](super::Batch) for an example.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Output<'a> {
     /// The board, with the cells of a falling piece as 8.
     pub observations: &'a mut [u8],
@@ -37,7 +38,26 @@ pub struct Output<'a> {
     pub truncated: &'a mut [bool],
 }
 
-impl Output<'_> {
+impl<'a> Output<'a> {
+    /// Gathers buffers that live elsewhere. [`Buffers::output`] is the short way.
+    pub fn new(
+        observations: &'a mut [u8],
+        states: &'a mut [u8],
+        masks: &'a mut [bool],
+        rewards: &'a mut [f64],
+        terminated: &'a mut [bool],
+        truncated: &'a mut [bool],
+    ) -> Self {
+        Self {
+            observations,
+            states,
+            masks,
+            rewards,
+            terminated,
+            truncated,
+        }
+    }
+
     pub(super) fn check(&self, layout: &Layout, size: usize) -> Result<()> {
         let lengths = [
             (

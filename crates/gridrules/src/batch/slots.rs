@@ -52,7 +52,7 @@ impl Start {
 /// A game that starts on a cache line of its own.
 #[derive(Clone)]
 #[repr(align(64))]
-pub struct Slot<P: Rules>(pub(crate) State<P>);
+pub(crate) struct Slot<P: Rules>(pub(crate) State<P>);
 
 #[derive(Clone)]
 pub(crate) struct SlotsOf<P: Position> {

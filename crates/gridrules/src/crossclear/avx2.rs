@@ -7,7 +7,7 @@ use std::mem::MaybeUninit;
 
 use crate::ActionSet;
 use crate::kernel::Avx2;
-use crate::kernel::register::{from_bytes, to_bytes, twice};
+use crate::kernel::register::{from_bytes, is_zero, to_bytes, twice};
 
 #[inline(always)]
 pub(super) fn scan(_: Avx2, cells: &[u8; 1024], rows: usize, cols: usize, legal: &mut ActionSet) {
@@ -56,12 +56,6 @@ fn scan_rows(cells: &[u8; 1024], rows: usize, cols: usize, legal: &mut ActionSet
         );
         _mm256_movemask_epi8(_mm256_and_si256(pairs, is_zero(line))) as u32
     });
-}
-
-#[target_feature(enable = "avx2")]
-#[inline]
-fn is_zero(bytes: __m256i) -> __m256i {
-    _mm256_cmpeq_epi8(bytes, _mm256_setzero_si256())
 }
 
 /// Each cell's own tile, or else what lies beyond it.

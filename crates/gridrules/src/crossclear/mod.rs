@@ -57,17 +57,14 @@ impl CrossClear {
     }
 }
 
-mod config {
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Config {
-        pub(super) rows: u8,
-        pub(super) cols: u8,
-        pub(super) colors: u8,
-        pub(super) level: u16,
-        pub(super) grow: u8,
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Config {
+    rows: u8,
+    cols: u8,
+    colors: u8,
+    level: u16,
+    grow: u8,
 }
-use self::config::Config;
 
 impl Config {
     fn time_limit_ms(&self) -> u32 {

@@ -18,7 +18,7 @@ pub(super) const FORMAT: Format = Format {
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct SavedReplay {
+pub(crate) struct SavedReplay {
     format: String,
     version: u64,
     game: String,

@@ -11,7 +11,8 @@ use crate::kernel::{Avx2, avx2};
 
 const COLUMN_NUMBERS: __m256i = from_words([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
 
-/// Exists only on a processor with AVX2.
+/// Exists only on a processor with AVX2, since the first is made from an [`Avx2`]. That makes each
+/// `avx2!` in its methods sound.
 #[derive(Clone, Copy)]
 pub(super) struct Register(__m256i);
 

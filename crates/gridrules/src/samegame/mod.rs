@@ -62,16 +62,13 @@ impl Scoring {
     }
 }
 
-mod config {
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub struct Config {
-        pub(super) rows: u8,
-        pub(super) cols: u8,
-        pub(super) colors: u8,
-        pub(super) scoring: super::Scoring,
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Config {
+    rows: u8,
+    cols: u8,
+    colors: u8,
+    scoring: Scoring,
 }
-use self::config::Config;
 
 /// Two or more connected tiles of one colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

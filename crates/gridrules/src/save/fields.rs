@@ -13,7 +13,7 @@ use crate::{Result, Value};
 /// Loading takes each field out, so that what is left is known to be unknown.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Fields(BTreeMap<String, Value>);
+pub(crate) struct Fields(BTreeMap<String, Value>);
 
 impl<const N: usize> From<[(&str, Value); N]> for Fields {
     fn from(fields: [(&str, Value); N]) -> Self {

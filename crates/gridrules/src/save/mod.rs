@@ -20,7 +20,7 @@ const FORMAT: Format = Format {
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Save {
+pub(crate) struct Save {
     format: String,
     version: u64,
     game: String,

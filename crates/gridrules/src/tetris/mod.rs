@@ -26,7 +26,9 @@ mod shown;
 
 pub use self::basic::{BasicPlacement, BasicPosition, Tetris};
 pub use self::features::FEATURE_NAMES;
-pub use self::guideline::{GuidelinePosition, GuidelineTetris, Lock, Placement, Placements, Spin};
+pub use self::guideline::{
+    GuidelinePlacement, GuidelinePlacements, GuidelinePosition, GuidelineTetris, Lock, Spin,
+};
 pub use self::piece::Piece;
 pub use self::research::{ResearchPlacement, ResearchPlacements, ResearchPosition, ResearchTetris};
 pub use self::shown::Falling;

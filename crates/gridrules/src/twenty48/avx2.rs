@@ -10,7 +10,7 @@ use super::Position2048;
 use crate::Rng;
 use crate::batch::{Output, Slot, prefetch_ahead};
 use crate::kernel::Avx2;
-use crate::kernel::register::{from_16_bytes, to_16_bytes, twice};
+use crate::kernel::register::{from_16_bytes, is_zero, to_16_bytes, twice};
 use crate::state::State;
 
 /// For each action, a shuffle that makes it a slide to the left. Each is its own inverse.
@@ -198,12 +198,6 @@ fn halves(boards: __m256i) -> [[u8; 16]; 2] {
         to_16_bytes(_mm256_castsi256_si128(boards)),
         to_16_bytes(_mm256_extracti128_si256::<1>(boards)),
     ]
-}
-
-#[target_feature(enable = "avx2")]
-#[inline]
-fn is_zero(bytes: __m256i) -> __m256i {
-    _mm256_cmpeq_epi8(bytes, _mm256_setzero_si256())
 }
 
 /// In each row whose byte `COL` is flagged in `gaps`, moves the later bytes down onto it.

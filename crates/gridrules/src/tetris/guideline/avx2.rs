@@ -16,7 +16,8 @@ const FIRST_ROW: usize = ROWS as usize - 16;
 /// above would change can reach the stack.
 pub(super) const HIGHEST_STACK_ROW: usize = FIRST_ROW + 7;
 
-/// Exists only on a processor with AVX2.
+/// Exists only on a processor with AVX2, since the first is made from an [`Avx2`]. That makes each
+/// `avx2!` in its methods sound.
 #[derive(Clone, Copy)]
 pub(super) struct Low(__m256i);
 

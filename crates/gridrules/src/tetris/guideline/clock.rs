@@ -14,7 +14,7 @@ pub(super) const GRAVITY_MS: [u16; 18] = [
 ];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Clock {
+pub(crate) struct Clock {
     pub(super) timer_ms: u16,
     /// Counted up to one more than are allowed.
     pub(super) resets: u8,

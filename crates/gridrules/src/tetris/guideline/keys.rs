@@ -1,14 +1,14 @@
 //! The keys that play a placement, found one key at a time.
 
 use super::srs::Pose;
-use super::{GuidelinePosition, Placement};
+use super::{GuidelinePlacement, GuidelinePosition};
 use crate::tetris::route::{PoseSet, keys_to};
 use crate::tetris::{DROP, LEFT, RIGHT, ROTATE, ROTATE_CLOCKWISE, SOFT_DROP};
 
 impl GuidelinePosition {
     /// The fewest actions that play a placement, the locking drop included. `None` if it is not one of
     /// this position's [placements](Self::placements).
-    pub fn keys(&self, placement: &Placement) -> Option<Vec<usize>> {
+    pub fn keys(&self, placement: &GuidelinePlacement) -> Option<Vec<usize>> {
         if self.is_over || self.pose.piece != placement.piece() {
             return None;
         }
@@ -26,7 +26,7 @@ impl GuidelinePosition {
         let mut index = 0;
         while let Some(&(pose, ..)) = found.get(index) {
             let locked = pose.dropped(&self.matrix);
-            if (Placement {
+            if (GuidelinePlacement {
                 pose: locked,
                 spin: locked.spin(&self.matrix),
             }) == *placement

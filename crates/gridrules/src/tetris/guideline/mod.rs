@@ -12,7 +12,7 @@ mod search;
 mod srs;
 mod stored;
 
-pub use self::placements::{Placement, Placements};
+pub use self::placements::{GuidelinePlacement, GuidelinePlacements};
 use self::scoring::Tally;
 pub use self::scoring::{Lock, Spin};
 use self::srs::Pose;
@@ -144,7 +144,7 @@ impl GuidelinePosition {
     ///
     /// A placement that does not rest on this board is an error. That keys can reach it is not checked.
     #[inline]
-    pub fn place(&self, placement: &Placement, next: Piece) -> Result<(Self, i64)> {
+    pub fn place(&self, placement: &GuidelinePlacement, next: Piece) -> Result<(Self, i64)> {
         self.check_rests(placement)?;
         let mut position = *self;
         let points = position.lock(placement.pose, placement.spin);
@@ -156,7 +156,7 @@ impl GuidelinePosition {
 
     /// The [features](super::FEATURE_NAMES) of a placement, on all 40 rows. It is checked as in
     /// [`Self::place`].
-    pub fn features(&self, placement: &Placement) -> Result<[f32; 8]> {
+    pub fn features(&self, placement: &GuidelinePlacement) -> Result<[f32; 8]> {
         self.check_rests(placement)?;
         Ok(kernel::vectorised(
             #[inline(always)]
@@ -165,7 +165,7 @@ impl GuidelinePosition {
     }
 
     #[inline]
-    fn check_rests(&self, placement: &Placement) -> Result<()> {
+    fn check_rests(&self, placement: &GuidelinePlacement) -> Result<()> {
         let pose = placement.pose;
         let rests = pose.fits(&self.matrix) && pose.shifted(&self.matrix, 1, 0).is_none();
         ensure!(

@@ -11,12 +11,12 @@ use crate::tetris::Piece;
 
 /// Where a piece locks, and with what spin. Two are equal when their piece, cells and spin are.
 #[derive(Clone, Copy)]
-pub struct Placement {
+pub struct GuidelinePlacement {
     pub(super) pose: Pose,
     pub(super) spin: Spin,
 }
 
-impl Placement {
+impl GuidelinePlacement {
     /// The piece.
     pub fn piece(&self) -> Piece {
         self.pose.piece
@@ -40,23 +40,23 @@ impl Placement {
     }
 }
 
-impl PartialEq for Placement {
+impl PartialEq for GuidelinePlacement {
     fn eq(&self, other: &Self) -> bool {
         self.identity() == other.identity()
     }
 }
 
-impl Eq for Placement {}
+impl Eq for GuidelinePlacement {}
 
-impl Hash for Placement {
+impl Hash for GuidelinePlacement {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         self.identity().hash(hasher);
     }
 }
 
-impl fmt::Debug for Placement {
+impl fmt::Debug for GuidelinePlacement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Placement")
+        f.debug_struct("GuidelinePlacement")
             .field("piece", &self.piece())
             .field("cells", &self.cells())
             .field("spin", &self.spin)
@@ -66,14 +66,14 @@ impl fmt::Debug for Placement {
 
 /// The placements of one piece, with no heap. Their order is not promised across releases.
 #[derive(Clone, Debug)]
-pub struct Placements {
+pub struct GuidelinePlacements {
     piece: Piece,
     /// By turns. Only a T has `spins`: mini, then full.
     pub(super) plain: [Whole; 4],
     pub(super) spins: Option<[[Whole; 4]; 2]>,
 }
 
-impl Placements {
+impl GuidelinePlacements {
     #[inline(always)]
     pub(super) fn none(piece: Piece) -> Self {
         Self {
@@ -124,7 +124,7 @@ impl Placements {
 
     /// Each placement.
     #[inline]
-    pub fn iter(&self) -> impl Iterator<Item = Placement> {
+    pub fn iter(&self) -> impl Iterator<Item = GuidelinePlacement> {
         self.words().enumerate().flat_map(move |(index, &word)| {
             let (spin, turns, lane) = (
                 Spin::ALL[index / (4 * LANES)],
@@ -137,7 +137,7 @@ impl Placements {
                     bits.trailing_zeros() as i8 - MARGIN as i8,
                     lane as i8 - MARGIN as i8,
                 );
-                Placement {
+                GuidelinePlacement {
                     pose: Pose {
                         piece: self.piece,
                         turns: turns as u8,

@@ -2,7 +2,7 @@
 
 use super::places::{MARGIN, Places, Whole};
 use super::srs::{self, Arrival, CORNERS, SHAPES};
-use super::{COLS, GuidelinePosition, Placements, ROWS};
+use super::{COLS, GuidelinePlacements, GuidelinePosition, ROWS};
 use crate::tetris::Piece;
 
 impl GuidelinePosition {
@@ -10,8 +10,8 @@ impl GuidelinePosition {
     /// and spin. Hold is not included. See [`GuidelineTetris`](super::GuidelineTetris) for an example.
     // Not inlined, or each crate that calls it would compile the searches again.
     #[inline(never)]
-    pub fn placements(&self) -> Placements {
-        let mut placements = Placements::none(self.pose.piece);
+    pub fn placements(&self) -> GuidelinePlacements {
+        let mut placements = GuidelinePlacements::none(self.pose.piece);
         if self.is_over {
             return placements;
         }
@@ -29,7 +29,7 @@ impl GuidelinePosition {
 
     #[cfg(target_arch = "x86_64")]
     #[inline(always)]
-    fn search_low_stack(&self, avx2: crate::kernel::Avx2, placements: &mut Placements) {
+    fn search_low_stack(&self, avx2: crate::kernel::Avx2, placements: &mut GuidelinePlacements) {
         // With the piece known, its cells and kicks are constants in each copy of the search.
         macro_rules! by_piece {
             ($($piece:ident)*) => {
@@ -46,7 +46,7 @@ impl GuidelinePosition {
 
     // One copy serves every piece: high stacks are rare, and seven take minutes to compile.
     #[inline(never)]
-    fn search_whole_board(&self, placements: &mut Placements) {
+    fn search_whole_board(&self, placements: &mut GuidelinePlacements) {
         let start = self.pose;
         let mut empty = Whole::default();
         for (word, filled) in empty.0[MARGIN..]
@@ -136,7 +136,7 @@ impl<P: Places> Search<P> {
     }
 
     #[inline(always)]
-    fn finish(&mut self, placements: &mut Placements) {
+    fn finish(&mut self, placements: &mut GuidelinePlacements) {
         self.flood();
         let mut resting = self.reached;
         each_turns!(self.piece, TURNS => resting[TURNS] = self.resting(TURNS, resting[TURNS]));

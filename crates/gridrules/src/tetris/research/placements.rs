@@ -9,7 +9,8 @@ use crate::{Afterstate, Position, kernel};
 /// A legal action of [`ResearchTetris`](super::ResearchTetris), with what it leads to.
 #[derive(Clone, Copy, Debug)]
 pub struct ResearchPlacement<'a> {
-    position: &'a ResearchPosition,
+    /// Where the afterstate comes from, whatever a caller does to `action`.
+    origin: (&'a ResearchPosition, u8),
     /// The action.
     pub action: usize,
     /// How many rows it clears.
@@ -20,14 +21,11 @@ pub struct ResearchPlacement<'a> {
 
 impl ResearchPlacement<'_> {
     /// The afterstate, which is built only when asked for.
-    ///
-    /// # Panics
-    ///
-    /// If `action` has been changed to one that is not legal.
     #[inline]
     pub fn afterstate(&self) -> Afterstate<ResearchPosition> {
-        self.position
-            .afterstate(self.action)
+        let (position, action) = self.origin;
+        position
+            .afterstate(action.into())
             .expect("a placement's action is legal")
     }
 }
@@ -53,7 +51,7 @@ impl ResearchPosition {
     /// Every legal action, in ascending order, with its rows cleared, features and afterstate.
     pub fn placements(&self) -> ResearchPlacements<'_> {
         let blank = ResearchPlacement {
-            position: self,
+            origin: (self, 0),
             action: 0,
             rows_cleared: 0,
             features: [0.0; 8],
@@ -69,7 +67,7 @@ impl ResearchPosition {
                 for (placement, action) in placements.all.iter_mut().zip(self.legal_actions()) {
                     (placement.rows_cleared, placement.features) =
                         stack.evaluate(self.resting(action));
-                    placement.action = action;
+                    (placement.action, placement.origin.1) = (action, action as u8);
                     placements.count += 1;
                 }
             },
