@@ -1,6 +1,7 @@
 """Spread rollouts over Ray workers, and check that one process gets the very same results."""
 
 import argparse
+import importlib.util
 import os
 import site
 import sys
@@ -96,6 +97,8 @@ def main() -> None:
     parser.add_argument("--slots", type=positive, default=256)
     parser.add_argument("--steps", type=positive, default=500)
     arguments = parser.parse_args()
+    if importlib.util.find_spec("ray") is None:
+        sys.exit("this example needs Ray: install the extra gridrules[ray]")
     seeds = range(arguments.slots)
 
     with local_cluster(arguments.workers):

@@ -37,5 +37,5 @@ type KeepGoing<'a> = &'a mut dyn FnMut() -> bool;
 
 /// Runs the manual's example as a test.
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/bots.md")]
+#[doc = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/", env!("CARGO_PKG_README")))]
 struct Manual;

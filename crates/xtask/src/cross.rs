@@ -1,6 +1,6 @@
 //! `cargo xtask cross`: builds the C library for other platforms, and replays the worked games there.
 
-mod dll;
+pub mod dll;
 pub mod target;
 
 use std::path::{Path, PathBuf};

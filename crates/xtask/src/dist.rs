@@ -1,62 +1,169 @@
-//! `cargo xtask dist`: the folder that an Excel user gets.
+//! `cargo xtask dist`: builds the packages, or tries them as their users would.
 
-use std::env::consts::ARCH;
-use std::path::Path;
+mod archive;
+mod c;
+mod excel;
+mod python;
+mod rust;
 
-use anyhow::Result;
+use std::path::{Path, PathBuf};
+use std::process;
+
+use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
 
-use crate::cross::target::{DLL, WIN32, WIN64, build_native_dll};
 use crate::setup;
 use crate::stage::stage;
 
-const VBA: &str = "bindings/vba";
-const WORKBOOK: &str = "dist/gridrules.xlsm";
-const MODULES: &str = "dist/modules";
+const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-pub fn run(shell: &Shell) -> Result<()> {
-    let python = setup::run(shell)?;
-    let dist = shell.create_dir("dist")?;
-    stage("workbook", || {
-        cmd!(shell, "{python} {VBA}/build_workbook.py {WORKBOOK}").run()
-    })?;
-    stage("modules", || write_modules(shell))?;
-    shell.copy_file("LICENSE", &dist)?;
+/// The programs that play a game with an installed package.
+const CONSUMERS: &str = "crates/xtask/consumers";
 
-    let mut summary = vec![format!("Wrote {WORKBOOK} and {MODULES}")];
-    for (folder, arch, target) in [("win64", "x86_64", WIN64), ("win32", "x86", WIN32)] {
-        let shipped = format!("dist/{folder}/{DLL}");
-        // An earlier run's DLL must not pass for this one's.
-        shell.remove_path(&shipped)?;
-        let built = if cfg!(windows) && arch == ARCH {
-            stage(folder, || build_native_dll(shell))?
-        } else if let Err(missing) = target.prepare(shell) {
-            summary.push(format!("Left out {shipped}: {missing}"));
-            continue;
-        } else {
-            stage(folder, || target.build(shell))?
-        };
-        shell.copy_file(built, shell.create_dir(dist.join(folder))?)?;
-        summary.push(format!("Wrote {shipped}"));
-    }
-    println!("{}", summary.join("\n"));
-    Ok(())
+/// What the users of one language get. Both functions start in an empty folder.
+struct Package {
+    name: &'static str,
+    build: fn(&Shell, &Checkout) -> Result<()>,
+    check: fn(&Shell, &Checkout) -> Result<()>,
 }
 
-/// Copies the modules that users import into workbooks of their own.
-fn write_modules(shell: &Shell) -> Result<()> {
-    shell.remove_path(MODULES)?;
-    let sources = shell.current_dir().join(VBA);
-    for path in shell.read_dir(&sources)? {
-        if path
-            .extension()
-            .is_some_and(|end| end == "bas" || end == "cls")
-        {
-            let source = shell.read_file(&path)?;
-            // The VBA editor misreads a class file's heading unless its lines end in CRLF.
-            let text: String = source.lines().flat_map(|line| [line, "\r\n"]).collect();
-            shell.write_file(Path::new(MODULES).join(path.strip_prefix(&sources)?), text)?;
+const PACKAGES: [&Package; 4] = [
+    &python::PACKAGE,
+    &rust::PACKAGE,
+    &c::PACKAGE,
+    &excel::PACKAGE,
+];
+
+/// The clone that the packages come from. Its paths are absolute.
+struct Checkout {
+    root: PathBuf,
+    dist: PathBuf,
+    /// The interpreter that has the development tools.
+    python: PathBuf,
+}
+
+pub fn run(shell: &Shell, arguments: &[&str]) -> Result<()> {
+    let (flags, names): (Vec<&str>, Vec<&str>) =
+        arguments.iter().partition(|&&word| word == "--check");
+    let packages = select(&names)?;
+    let checkout = Checkout {
+        root: shell.current_dir(),
+        dist: shell.current_dir().join("dist"),
+        python: setup::run(shell)?,
+    };
+    let scratch = shell.create_temp_dir()?;
+    let checking = !flags.is_empty();
+    if checking {
+        build_cheaply(shell, scratch.path());
+    } else if names.is_empty() {
+        shell.remove_path(&checkout.dist)?;
+    }
+    shell.create_dir(&checkout.dist)?;
+
+    for package in packages {
+        let _inside = shell.push_dir(shell.create_dir(scratch.path().join(package.name))?);
+        let (verb, work) = if checking {
+            ("check", package.check)
+        } else {
+            ("build", package.build)
+        };
+        stage(&format!("{verb} {}", package.name), || {
+            work(shell, &checkout)
+        })?;
+    }
+    if !checking {
+        for file in shell.read_dir(&checkout.dist)? {
+            println!("{}", file.strip_prefix(&checkout.root)?.display());
         }
     }
     Ok(())
+}
+
+/// The packages with these names, or all of them if there is no name.
+fn select(names: &[&str]) -> Result<Vec<&'static Package>> {
+    let known = PACKAGES.map(|package| package.name);
+    for name in names {
+        ensure!(
+            known.contains(name),
+            "`dist` takes --check, {}, but not `{name}`",
+            known.join(", ")
+        );
+    }
+    let wanted = |package: &&Package| names.is_empty() || names.contains(&package.name);
+    Ok(PACKAGES.into_iter().filter(wanted).collect())
+}
+
+/// A build from source shows that nothing is missing, which takes no optimiser.
+fn build_cheaply(shell: &Shell, scratch: &Path) {
+    // Cargo goes by a packaged crate's path and version, so a path used before could be stale.
+    let target = scratch.join(format!("target-{}", process::id()));
+    shell.set_var("CARGO_TARGET_DIR", target);
+    shell.set_var("CARGO_INCREMENTAL", "0");
+    shell.set_var("CARGO_PROFILE_DEV_DEBUG", "false");
+    shell.set_var("CARGO_PROFILE_DEV_OPT_LEVEL", "0");
+    shell.set_var("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0");
+    shell.set_var("CARGO_PROFILE_RELEASE_LTO", "off");
+    shell.set_var("CARGO_PROFILE_RELEASE_CODEGEN_UNITS", "256");
+}
+
+impl Checkout {
+    /// The one file in `dist/` whose name starts and ends so.
+    fn built(&self, shell: &Shell, start: &str, end: &str) -> Result<PathBuf> {
+        let mut files = shell.read_dir(&self.dist)?;
+        files.retain(|file| {
+            let name = file.file_name().unwrap_or_default().to_string_lossy();
+            name.starts_with(start) && name.ends_with(end)
+        });
+        let [file] = files.try_into().ok().with_context(|| {
+            format!("dist/ should hold one {start}*{end}: run `cargo xtask dist`")
+        })?;
+        Ok(file)
+    }
+
+    fn consumer(&self, file: &str) -> PathBuf {
+        self.root.join(CONSUMERS).join(file)
+    }
+
+    /// The `file://` address from which Git fetches the last commit.
+    fn url(&self, shell: &Shell) -> Result<String> {
+        let Self { root, python, .. } = self;
+        let code = "import pathlib, sys; print(pathlib.Path(sys.argv[1]).as_uri())";
+        Ok(cmd!(shell, "{python} -c {code} {root}").read()?)
+    }
+
+    /// Fails unless `folder` has the project's licence.
+    fn check_licence(&self, shell: &Shell, folder: impl AsRef<Path>) -> Result<()> {
+        let copy = folder.as_ref().join("LICENSE");
+        ensure!(
+            shell.read_file(&copy)? == shell.read_file(self.root.join("LICENSE"))?,
+            "{} differs from the project's LICENSE",
+            copy.display()
+        );
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn selected(names: &[&str]) -> Result<Vec<&'static str>> {
+        Ok(select(names)?.iter().map(|package| package.name).collect())
+    }
+
+    #[test]
+    fn packages_are_chosen_by_name() {
+        assert_eq!(selected(&[]).unwrap(), ["python", "rust", "c", "excel"]);
+        assert_eq!(selected(&["c", "rust", "c"]).unwrap(), ["rust", "c"]);
+        let error = selected(&["c", "--chekc"]).unwrap_err();
+        assert!(error.to_string().contains("`--chekc`"));
+    }
+
+    /// Cargo packs only what is in a crate's folder, and a link would not survive a Windows clone.
+    #[test]
+    fn each_published_crate_has_a_copy_of_the_licence() {
+        let licence = include_str!("../../../LICENSE");
+        assert_eq!(include_str!("../../gridrules/LICENSE"), licence);
+        assert_eq!(include_str!("../../gridrules-bots/LICENSE"), licence);
+    }
 }

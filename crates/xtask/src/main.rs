@@ -21,7 +21,8 @@ Usage: cargo xtask <command>
 Commands:
   cross     Replay the worked games on Windows and aarch64, under Wine and qemu
   demo      Build the Python package into .venv and show the bots playing
-  dist      Write the Excel workbook, its modules and the Windows DLLs to dist/
+  dist      Build the packages into dist/: all, or those named of python, rust, c and excel
+            With --check, install each outside the checkout instead, and play a game
   generate  Write the C header and the VBA declarations
   test      Run every format check, lint and test";
 
@@ -31,16 +32,21 @@ fn main() -> Result<()> {
     shell.change_dir(root.context("xtask is not inside the workspace")?);
 
     let arguments: Vec<_> = env::args_os().skip(1).collect();
-    match arguments.join(" ".as_ref()).to_string_lossy().as_ref() {
-        "cross" => cross::run(&shell),
-        "demo" => demo::run(&shell),
-        "dist" => dist::run(&shell),
-        "generate" => generate::run(&shell),
-        "test" => test::run(&shell),
-        "" | "help" | "--help" | "-h" => {
+    let words: Vec<_> = arguments
+        .iter()
+        .map(|word| word.to_string_lossy())
+        .collect();
+    let words: Vec<_> = words.iter().map(AsRef::as_ref).collect();
+    match words[..] {
+        [] | ["help"] | [.., "--help" | "-h"] => {
             println!("{USAGE}");
             Ok(())
         }
-        unknown => bail!("there is no command `{unknown}`\n\n{USAGE}"),
+        ["cross"] => cross::run(&shell),
+        ["demo"] => demo::run(&shell),
+        ["dist", ref options @ ..] => dist::run(&shell, options),
+        ["generate"] => generate::run(&shell),
+        ["test"] => test::run(&shell),
+        _ => bail!("there is no command `{}`\n\n{USAGE}", words.join(" ")),
     }
 }

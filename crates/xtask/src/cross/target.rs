@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use xshell::{Cmd, Shell, cmd};
+use xshell::{Shell, cmd};
 
 /// Holds all that cross-compiling writes, so that it never waits for a native build.
 const DIRECTORY: &str = "target/cross";
@@ -58,7 +58,8 @@ impl Target {
     pub fn build(&self, shell: &Shell) -> Result<PathBuf> {
         let triple = self.triple;
         let linker = format!("target.{triple}.linker='{}'", self.tool("gcc"));
-        build_command(shell)
+        cmd!(shell, "cargo build --release --package gridrules-c")
+            .args(["--target-dir", DIRECTORY])
             .args(["--target", triple, "--config", &linker])
             .run()?;
         Ok(directory(shell)
@@ -66,19 +67,6 @@ impl Target {
             .join("release")
             .join(self.library))
     }
-}
-
-/// Builds the DLL with the toolchain of this machine, which runs Windows, and gives its path.
-pub fn build_native_dll(shell: &Shell) -> Result<PathBuf> {
-    build_command(shell).run()?;
-    Ok(directory(shell).join("release").join(DLL))
-}
-
-fn build_command(shell: &Shell) -> Cmd<'_> {
-    cmd!(
-        shell,
-        "cargo build --release --package gridrules-c --target-dir {DIRECTORY}"
-    )
 }
 
 pub fn directory(shell: &Shell) -> PathBuf {
