@@ -32,6 +32,16 @@ def is_alive(handle):
     return native_library().gr_value(handle, b"score", ctypes.byref(ctypes.c_double())) == 0
 
 
+def test_the_readmes_example(excel):
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    (example,) = re.findall(r"^```vb\n(.*?)^```", readme, re.MULTILINE | re.DOTALL)
+    excel.app.add_module(example, name="Example")
+    excel.run("Play2048")
+    game = gridrules.make("2048", seed=7)
+    gridrules.bots.make("expectimax", depth=2).play(game, max_moves=20)
+    assert excel.value("A1:D4") == game.board.tolist()
+
+
 def test_the_manuals_example(excel):
     (example,) = re.findall(r"^```vba?\n(.*?)^```", MANUAL, re.MULTILINE | re.DOTALL)
     excel.app.add_module(example, name="Example")
@@ -106,6 +116,7 @@ def test_play_tells_whether_it_was_legal(excel):
         ('game.Deal "2048" & ChrW(233)', "TEXT", "UTF-8"),
         ("game.Play 4", "ACTION", "4"),
         ('game.Restore "{"', "SAVE", "save"),
+        ('game.Restore "{""format"":""gridrules-save"",""version"":2}"', "SAVE", "later release"),
         ('Result = game.Value("height")', "ARGUMENT", "height"),
         ('game.DealBoard "2048", Array(1, 2)', "BOARD", "two-dimensional"),
         (

@@ -1,4 +1,4 @@
-//! The C tests, and the C that docs/c.md gives.
+//! The C tests, and the C that the README and the docs give.
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::{Path, PathBuf};
@@ -88,6 +88,12 @@ fn test_programs(shell: &Shell, libraries: &Path, scratch: &Path) -> Result<()> 
 /// Runs the manual's own lines, in a folder laid out like a clone after a release build.
 fn test_manual(shell: &Shell, libraries: &Path, clone: &Path) -> Result<()> {
     let manual = shell.read_file("docs/c.md")?;
+    let mut pages = vec![shell.read_file("README.md")?];
+    for path in shell.read_dir("docs")? {
+        if path.extension().is_some_and(|end| end == "md") {
+            pages.push(shell.read_file(path)?);
+        }
+    }
     for file in ["include/gridrules.h", "bindings/c/examples/play.c"] {
         shell.write_file(clone.join(file), shell.read_file(file)?)?;
     }
@@ -134,8 +140,11 @@ fn test_manual(shell: &Shell, libraries: &Path, clone: &Path) -> Result<()> {
         );
     }
 
-    let snippets: Vec<_> = manual.split("```c\n").skip(1).collect();
-    ensure!(!snippets.is_empty(), "docs/c.md has no C");
+    let snippets: Vec<_> = pages
+        .iter()
+        .flat_map(|page| page.split("```c\n").skip(1))
+        .collect();
+    ensure!(!snippets.is_empty(), "the manual has no C");
     for snippet in snippets {
         let (source, _) = snippet.split_once("```").context("a block does not end")?;
         shell.write_file("bindings/c/examples/play.c", source)?;
