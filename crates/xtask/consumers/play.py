@@ -68,13 +68,13 @@ def ask_for_extras(examples: Path) -> None:
         ("matplotlib", [COMMAND, *train], "gridrules[plot]"),
         ("ray", [sys.executable, examples / "ray_rollouts.py"], "gridrules[ray]"),
         # The recorder is Gymnasium's, and so is the message.
-        ("moviepy", [sys.executable, "-c", record], "MoviePy is not installed"),
+        ("moviepy", [sys.executable, "-c", record], "moviepy is not installed"),
     ]
     for module, command, advice in features:
         assert importlib.util.find_spec(module) is None, f"{module} came without its extra"
         result = subprocess.run(command, capture_output=True, text=True)
         assert result.returncode != 0, command
-        assert advice in result.stderr.splitlines()[-1], result.stderr
+        assert advice in result.stderr.splitlines()[-1].lower(), result.stderr
     extras = importlib.metadata.metadata("gridrules").get_all("Provides-Extra", [])
     assert sorted(extras) == ["plot", "ray", "sb3", "video"]
 
