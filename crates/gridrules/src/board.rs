@@ -1,15 +1,11 @@
 //! A board as plain bytes.
 
 use std::fmt::Display;
-use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{bail, ensure, quoted};
+use crate::error::{bail, ensure};
 use crate::{Error, Result};
-
-const MAX_TEXT_BYTES: usize = 1 << 20;
-const DELIMITERS: [char; 2] = [',', ';'];
 
 /// `rows × cols` bytes, row 0 on top, with 0 for an empty cell.
 ///
@@ -153,63 +149,6 @@ fn check_side(what: &str, length: usize) -> Result<()> {
         "a board has 1 to {max} {what}, not {length}"
     );
     Ok(())
-}
-
-/// Reads a board as people type one: a line for each row, from the top.
-///
-/// Cells are parted by spaces, tabs, commas or semicolons. Where no line has any, each character is
-/// a cell. `.` is an empty cell, as is 0. Empty lines and all that follows a `#` are ignored.
-///
-/// ```
-/// use gridrules::Board;
-///
-/// assert_eq!("1.2\n340".parse::<Board>()?, Board::from_rows([[1, 0, 2], [3, 4, 0]])?);
-/// assert_eq!("11, 0\r\n1, 2".parse::<Board>()?, Board::from_rows([[11, 0], [1, 2]])?);
-/// # Ok::<(), gridrules::Error>(())
-/// ```
-impl FromStr for Board {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        ensure!(
-            text.len() <= MAX_TEXT_BYTES,
-            Board,
-            "a board's text has at most {} MiB",
-            MAX_TEXT_BYTES >> 20
-        );
-        let lines = text.trim_start_matches('\u{feff}').split(['\n', '\r']);
-        let lines = lines
-            .filter_map(|line| line.split('#').next().map(str::trim))
-            .filter(|line| !line.is_empty());
-        let is_parted = lines.clone().any(|line| {
-            line.contains(|letter: char| letter.is_whitespace() || DELIMITERS.contains(&letter))
-        });
-        let read_row = |(row, line): (usize, &str)| {
-            let cells: Vec<&str> = if !is_parted {
-                line.split_inclusive(|_| true).collect()
-            } else if line.contains(DELIMITERS) {
-                line.split(DELIMITERS).map(str::trim).collect()
-            } else {
-                line.split_whitespace().collect()
-            };
-            let read_cell = |(col, &cell): (usize, &&str)| match (cell, cell.parse::<i64>()) {
-                (".", _) => Ok(0),
-                (_, Ok(number)) => Ok(number),
-                _ => bail!(
-                    Board,
-                    "the board holds {} at row {row}, column {col}, which is not a whole number",
-                    quoted(cell)
-                ),
-            };
-            cells
-                .iter()
-                .enumerate()
-                .map(read_cell)
-                .collect::<Result<Vec<_>>>()
-        };
-        let rows = lines.take(Self::MAX_SIDE + 1).enumerate().map(read_row);
-        Self::from_rows(rows.collect::<Result<Vec<_>>>()?)
-    }
 }
 
 impl TryFrom<Vec<Vec<i64>>> for Board {

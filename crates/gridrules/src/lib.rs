@@ -27,6 +27,7 @@
 mod actions;
 pub mod batch;
 mod board;
+mod board_text;
 pub mod crossclear;
 mod error;
 mod game;

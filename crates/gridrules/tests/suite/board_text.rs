@@ -15,12 +15,29 @@ fn every_usual_layout_gives_the_same_board() {
         "1,0,2\n3, 4, 0",
         "1;0;2\n3;4;0",
         "# a title, with words\n102 # the top\n340",
+        "\t102\n\t340",
+        "1,\t0,\t2\n3\t4\t0\t# the bottom",
+        "\"102\"\n\"340\"",
+        "\"# a title, quoted\",,\n\"1\",\"0\",\"2\"\n\"3\",\"4\",\"\"",
+        "1,,2\n3,4,",
+        "1\t\t2\n3\t4\t",
+        "1,0,2,\n3,4,0,",
+        ",,,,\n,1,0,2,\n,3,4,0,\n,,,,",
+        "1.0,0.0,2.0\n3.00,4.0,0.0",
+        "1,0;0,0;2,0\n3,0;4,0;0,0",
     ] {
         assert_eq!(
             text.parse(),
             Board::from_rows([[1, 0, 2], [3, 4, 0]]),
             "{text:?}"
         );
+    }
+}
+
+#[test]
+fn a_blank_row_within_the_board_is_empty() {
+    for text in ["1,\n,\n,2", "1\t3\n\t\n\t2"] {
+        assert_eq!(text.parse::<Board>().unwrap().cells()[2..], [0, 0, 0, 2]);
     }
 }
 
@@ -36,7 +53,9 @@ fn what_is_no_board_is_refused_for_its_cause() {
         ("12\n3", "row 1 has 1 cells, but row 0 has 2"),
         ("1 2\n34", "row 1 has 1 cells, but row 0 has 2"),
         ("1x", "\"x\" at row 0, column 1"),
-        ("1,,2", "\"\" at row 0, column 1"),
+        ("1,2,\n3,4,", "edge is all blank"),
+        (",,\n1,,2\n0,4,5", "edge is all blank"),
+        (",", "edge is all blank"),
         ("1 2.5", "\"2.5\" at row 0, column 1"),
         ("2 2048", "2048 at row 0, column 1"),
         (&"1\n".repeat(65), "at most 64 rows"),
