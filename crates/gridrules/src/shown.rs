@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(
     untagged,
-    expecting = "a whole number, a list of whole numbers or null"
+    expecting = "expected a whole number with no decimal point, a list of such numbers or null"
 )]
 #[non_exhaustive]
 pub enum Value {

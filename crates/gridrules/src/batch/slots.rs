@@ -1,5 +1,7 @@
 //! The slots of one kind of game.
 
+use serde_json::value::RawValue;
+
 use super::step::{PART, Part, deal_playable, observe, set_indices, write_mask};
 use super::stored::SavedSlot;
 use super::threads::Threads;
@@ -9,7 +11,8 @@ use crate::rules::Rules;
 use crate::save::SavedState;
 use crate::state::{Dealer, State};
 use crate::{
-    AnyGame, AnyPosition, Board, ErrorKind, GameOf, Options, Position, Result, Rng, Spec, kernel,
+    AnyGame, AnyPosition, Board, Error, ErrorKind, GameOf, Options, Position, Result, Rng, Spec,
+    kernel,
 };
 
 /// A thread takes this many slots at a time.
@@ -19,7 +22,7 @@ const SHARE: usize = 4 * PART;
 pub(crate) trait Slots: Send + Sync {
     fn size(&self) -> usize;
     fn spec(&self) -> Spec;
-    fn save(&self) -> Vec<SavedSlot>;
+    fn save(&self, slot: usize) -> SavedSlot;
     fn layout(&self) -> Layout;
     fn settings(&self) -> &Settings;
     fn observe(&self, output: &mut Output<'_>);
@@ -35,12 +38,12 @@ pub(crate) trait Slots: Send + Sync {
 }
 
 /// Where a new batch's games come from.
-pub(crate) enum Start {
+pub(crate) enum Start<'a> {
     Deal(usize),
-    Saved(Vec<SavedSlot>),
+    Saved(Vec<&'a RawValue>),
 }
 
-impl Start {
+impl Start<'_> {
     pub(super) fn size(&self) -> usize {
         match self {
             Self::Deal(size) => *size,
@@ -91,10 +94,11 @@ impl<P: Position> SlotsOf<P> {
                 })
             })?,
             Start::Saved(saved) => {
-                for (slot, saved) in saved.into_iter().enumerate() {
-                    let state = saved.state.restore(&dealer).map_err(|error| {
-                        error.within(ErrorKind::Save, format_args!("slot {slot}"))
-                    })?;
+                for (slot, text) in saved.into_iter().enumerate() {
+                    let place =
+                        |error: Error| error.within(ErrorKind::Save, format_args!("slot {slot}"));
+                    let saved = SavedSlot::parse(text).map_err(place)?;
+                    let state = saved.state.restore(&dealer).map_err(place)?;
                     ensure!(
                         saved.ended || !state.is_over(),
                         Save,
@@ -153,14 +157,13 @@ where
         Spec::new(P::NAME, options)
     }
 
-    fn save(&self) -> Vec<SavedSlot> {
-        let saved = |slot: usize| SavedSlot {
+    fn save(&self, slot: usize) -> SavedSlot {
+        SavedSlot {
             state: SavedState::of(&self.slots[slot].0),
             steps: self.steps[slot],
             idle_steps: self.idle_steps[slot],
             ended: self.ended[slot],
-        };
-        (0..self.slots.len()).map(saved).collect()
+        }
     }
 
     fn layout(&self) -> Layout {

@@ -1,9 +1,10 @@
 //! A batch as versioned JSON. `docs/formats.md` describes the format.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json::value::RawValue;
 
-use super::{Batch, Settings, Start};
-use crate::save::{Format, SavedOptions, SavedState, to_json};
+use super::{Batch, Settings, Slots, Start};
+use crate::save::{Format, List, SavedOptions, SavedState};
 use crate::{Board, ErrorKind, Result, Spec};
 
 const FORMAT: Format = Format {
@@ -11,11 +12,16 @@ const FORMAT: Format = Format {
     version: 1,
     what: "saved batch",
     max_bytes: 512 << 20,
+    list: Some(List {
+        name: "slots",
+        max_entries: Batch::MAX_SIZE,
+    }),
 };
 
+/// The slots are written and parsed one at a time, since all at once they could fill the memory.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct SavedBatch {
+struct SavedBatch<S> {
     format: String,
     version: u64,
     game: String,
@@ -26,7 +32,7 @@ struct SavedBatch {
     step_ms: u64,
     max_episode_steps: Option<u32>,
     max_idle_steps: Option<u32>,
-    slots: Vec<SavedSlot>,
+    slots: S,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -36,6 +42,20 @@ pub(crate) struct SavedSlot {
     pub(super) steps: u32,
     pub(super) idle_steps: u32,
     pub(super) ended: bool,
+}
+
+impl SavedSlot {
+    pub(super) fn parse(text: &RawValue) -> Result<Self> {
+        FORMAT.parse(text.get())
+    }
+}
+
+struct EachSlot<'a>(&'a dyn Slots);
+
+impl Serialize for EachSlot<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq((0..self.0.size()).map(|slot| self.0.save(slot)))
+    }
 }
 
 impl Batch {
@@ -51,6 +71,8 @@ impl Batch {
     /// # Ok::<(), gridrules::Error>(())
     /// ```
     pub fn save(&self) -> Result<String> {
+        // Each cell takes a digit and a comma, which shows at once that a batch is far too large.
+        FORMAT.check_size(self.size() * self.layout.rows * self.layout.cols * 2)?;
         let Spec { name, options } = self.spec();
         let Settings {
             threads,
@@ -58,7 +80,7 @@ impl Batch {
             max_episode_steps,
             max_idle_steps,
         } = *self.settings();
-        let text = to_json(&SavedBatch {
+        FORMAT.write(&SavedBatch {
             format: FORMAT.name.to_owned(),
             version: FORMAT.version,
             game: name,
@@ -68,15 +90,13 @@ impl Batch {
             step_ms,
             max_episode_steps,
             max_idle_steps,
-            slots: self.slots.save(),
-        });
-        FORMAT.check_size(&text)?;
-        Ok(text)
+            slots: EachSlot(&*self.slots),
+        })
     }
 
     /// Reads what [`Self::save`] wrote. The batch goes on exactly as the saved one would.
     pub fn load(text: &str) -> Result<Self> {
-        let saved: SavedBatch = FORMAT.read(text)?;
+        let saved: SavedBatch<Vec<&RawValue>> = FORMAT.read(text)?;
         let SavedBatch {
             threads,
             step_ms,

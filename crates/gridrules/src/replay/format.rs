@@ -1,12 +1,9 @@
 //! A replay as versioned JSON. `docs/formats.md` describes the format.
 
-use std::fmt;
-
-use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::error::ensure;
-use crate::save::{Decimal, Format, SavedOptions};
+use crate::save::{Decimal, Format, List, SavedOptions};
 use crate::{Board, Error, ErrorKind, Game, Input, Replay, Result, Spec};
 
 pub(super) const FORMAT: Format = Format {
@@ -14,6 +11,10 @@ pub(super) const FORMAT: Format = Format {
     version: 1,
     what: "replay",
     max_bytes: 64 << 20,
+    list: Some(List {
+        name: "inputs",
+        max_entries: Replay::MAX_INPUTS,
+    }),
 };
 
 #[derive(Serialize, Deserialize)]
@@ -28,7 +29,6 @@ pub(crate) struct SavedReplay {
     #[serde(skip_serializing_if = "Option::is_none")]
     board: Option<Board>,
     score: Option<i64>,
-    #[serde(deserialize_with = "bounded_inputs")]
     inputs: Vec<Input>,
 }
 
@@ -57,6 +57,7 @@ impl TryFrom<SavedReplay> for Replay {
 
     fn try_from(saved: SavedReplay) -> Result<Self> {
         FORMAT.check(&saved.format, saved.version)?;
+        FORMAT.check_entries(saved.inputs.len())?;
         let options = saved
             .options
             .with_board(saved.board)
@@ -86,7 +87,7 @@ impl TryFrom<SavedReplay> for Replay {
 #[derive(Serialize, Deserialize)]
 #[serde(
     untagged,
-    expecting = "an input is an action, {\"advance\": ms}, {\"reseed\": {\"seed\": \"s\", \"episode\": \"e\"}} or \"next_level\""
+    expecting = "an input is an action, {\"advance\": ms}, {\"reseed\": {\"seed\": \"s\", \"episode\": \"e\"}} or \"next_level\"; its numbers have no sign or decimal point"
 )]
 enum SavedInput {
     Step(usize),
@@ -128,30 +129,4 @@ impl<'de> Deserialize<'de> for Input {
             SavedInput::Named(NamedInput::NextLevel) => Self::NextLevel,
         })
     }
-}
-
-/// Stops at the limit, before a long list has filled the memory.
-fn bounded_inputs<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Input>, D::Error> {
-    struct Inputs;
-
-    impl<'de> Visitor<'de> for Inputs {
-        type Value = Vec<Input>;
-
-        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-            write!(f, "a list of at most {} inputs", Replay::MAX_INPUTS)
-        }
-
-        fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Vec<Input>, A::Error> {
-            let mut inputs = Vec::new();
-            while let Some(input) = list.next_element()? {
-                if inputs.len() == Replay::MAX_INPUTS {
-                    return Err(de::Error::invalid_length(inputs.len() + 1, &self));
-                }
-                inputs.push(input);
-            }
-            Ok(inputs)
-        }
-    }
-
-    deserializer.deserialize_seq(Inputs)
 }

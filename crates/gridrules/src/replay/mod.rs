@@ -5,8 +5,7 @@ mod format;
 use serde::{Deserialize, Serialize};
 
 use self::format::{FORMAT, SavedReplay};
-use crate::error::ensure;
-use crate::{AnyGame, Game, Result, Spec, save};
+use crate::{AnyGame, Game, Result, Spec};
 
 /// One thing done to a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,12 +79,7 @@ impl Replay {
 
     /// Applies an input and records it. Returns the points that it scored.
     pub fn play(&mut self, input: Input) -> Result<i64> {
-        ensure!(
-            self.inputs.len() < Self::MAX_INPUTS,
-            Save,
-            "a replay holds at most {} inputs",
-            Self::MAX_INPUTS
-        );
+        FORMAT.check_entries(self.inputs.len() + 1)?;
         let points = input.apply(&mut self.game)?;
         self.inputs.push(input);
         Ok(points)
@@ -108,9 +102,7 @@ impl Replay {
 
     /// The replay as versioned JSON. One past the 64 MiB that [`Self::load`] reads is an error.
     pub fn save(&self) -> Result<String> {
-        let text = save::to_json(self);
-        FORMAT.check_size(&text)?;
-        Ok(text)
+        FORMAT.write(self)
     }
 
     /// Reads what [`Self::save`] wrote and plays it through, to the score that it states.

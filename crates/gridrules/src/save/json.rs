@@ -1,89 +1,11 @@
-//! What the stored formats share.
+//! The values that the stored formats share.
 
 use std::collections::BTreeMap;
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{ensure, quoted};
-use crate::{Board, Error, ErrorKind, Options, Result};
-
-/// A kind of JSON document.
-pub(crate) struct Format {
-    /// Its `format` field.
-    pub(crate) name: &'static str,
-    /// The newest version, which is the one written.
-    pub(crate) version: u64,
-    /// What messages call it.
-    pub(crate) what: &'static str,
-    pub(crate) max_bytes: usize,
-}
-
-impl Format {
-    pub(crate) fn read<T: DeserializeOwned>(&self, text: &str) -> Result<T> {
-        #[derive(Deserialize)]
-        #[serde(expecting = "a JSON object")]
-        struct Header {
-            format: String,
-            version: u64,
-        }
-
-        self.check_size(text)?;
-        let text = text.trim_start_matches('\u{feff}');
-        let unreadable = |error| {
-            Error::new(
-                ErrorKind::Save,
-                format!("cannot read the {}: {error}", self.what),
-            )
-        };
-        // The header is read alone first, as a later version may have other fields.
-        let header: Header = serde_json::from_str(text).map_err(unreadable)?;
-        self.check(&header.format, header.version)?;
-        serde_json::from_str(text).map_err(unreadable)
-    }
-
-    pub(crate) fn check_size(&self, text: &str) -> Result<()> {
-        ensure!(
-            text.len() <= self.max_bytes,
-            Save,
-            "a {} has at most {} MiB",
-            self.what,
-            self.max_bytes >> 20
-        );
-        Ok(())
-    }
-
-    pub(crate) fn check(&self, format: &str, version: u64) -> Result<()> {
-        let Self {
-            name,
-            what,
-            version: newest,
-            ..
-        } = *self;
-        ensure!(
-            format == name,
-            Save,
-            "this is not a {what}: its format is {}, not {name:?}",
-            quoted(format)
-        );
-        ensure!(
-            version > 0,
-            Save,
-            "there is no version 0 of the {what} format"
-        );
-        ensure!(
-            version <= newest,
-            Save,
-            "this {what} is from a later release of gridrules: it has format version {version}, \
-             and this release reads up to {newest}; upgrade to open it"
-        );
-        Ok(())
-    }
-}
-
-pub(crate) fn to_json(document: &impl Serialize) -> String {
-    serde_json::to_string(document).expect("our documents have only text keys")
-}
+use crate::error::quoted;
+use crate::{Board, Options, Result};
 
 /// A `u64` in a string, since many JSON readers keep only 53 bits of a number.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -117,7 +39,10 @@ impl TryFrom<String> for Decimal {
 pub(crate) struct SavedOptions(BTreeMap<String, SavedOption>);
 
 #[derive(Serialize, Deserialize)]
-#[serde(untagged, expecting = "an option is a whole number or a string")]
+#[serde(
+    untagged,
+    expecting = "an option is a whole number with no decimal point, or a string"
+)]
 enum SavedOption {
     Number(i64),
     Text(String),

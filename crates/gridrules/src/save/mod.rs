@@ -1,12 +1,14 @@
 //! A game as versioned JSON. `docs/formats.md` describes the format.
 
+mod document;
 mod fields;
 mod json;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
+pub(crate) use self::document::{Format, List, to_json};
 pub(crate) use self::fields::Fields;
-pub(crate) use self::json::{Decimal, Format, SavedOptions, to_json};
+pub(crate) use self::json::{Decimal, SavedOptions};
 use crate::error::ensure;
 use crate::state::{Dealer, State};
 use crate::{Board, Error, ErrorKind, GameOf, Position, Result, Rng, Spec};
@@ -16,6 +18,7 @@ const FORMAT: Format = Format {
     version: 1,
     what: "save",
     max_bytes: 1 << 20,
+    list: None,
 };
 
 #[derive(Serialize, Deserialize)]

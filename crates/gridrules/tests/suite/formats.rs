@@ -146,6 +146,8 @@ fn a_save_that_breaks_the_rules_names_its_cause() {
     for (spec, pointer, value, cause) in [
         ("2048", "/version", json!(2), "later release"),
         ("2048", "/version", json!(0), "no version 0"),
+        ("2048", "/version", json!(1.0), "no decimal point"),
+        ("2048", "/options/rows", json!(4.0), "no decimal point"),
         ("2048", "/game", json!("chess"), "no game \"chess\""),
         ("2048", "/extra", json!(1), "unknown field `extra`"),
         (

@@ -11,6 +11,7 @@ mod formats;
 mod guideline;
 mod input;
 mod kernels;
+mod limits;
 mod pair;
 mod placements;
 mod published;

@@ -1,0 +1,211 @@
+//! Reads and writes a whole JSON document, within its version and its limits.
+
+use std::fmt::{self, Display};
+use std::io;
+
+use serde::de::{SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::value::RawValue;
+
+use crate::error::{ensure, quoted};
+use crate::{Error, ErrorKind, Result};
+
+/// The most text that is parsed as one piece: an entry of a document's long list, or all the rest.
+/// Parsed JSON can take many times the memory of its text.
+const MAX_PIECE_BYTES: usize = 1 << 20;
+
+/// A kind of JSON document.
+pub(crate) struct Format {
+    /// Its `format` field.
+    pub(crate) name: &'static str,
+    /// The newest version, which is the one written.
+    pub(crate) version: u64,
+    /// What messages call it.
+    pub(crate) what: &'static str,
+    pub(crate) max_bytes: usize,
+    pub(crate) list: Option<List>,
+}
+
+/// The one field of a document that may be long.
+pub(crate) struct List {
+    pub(crate) name: &'static str,
+    pub(crate) max_entries: usize,
+}
+
+/// What is looked at before a document is parsed. A later version may have any other fields.
+#[derive(Deserialize)]
+struct Outline<'a> {
+    format: String,
+    #[serde(borrow)]
+    version: &'a RawValue,
+    #[serde(borrow, rename = "inputs", alias = "slots")]
+    list: Option<&'a RawValue>,
+}
+
+impl Format {
+    pub(crate) fn read<'a, T: Deserialize<'a>>(&self, text: &'a str) -> Result<T> {
+        self.check_size(text.len())?;
+        let text = text.trim_start_matches('\u{feff}');
+        if !text.trim_start().starts_with('{') {
+            return Err(self.unreadable("expected a JSON object"));
+        }
+        let outline: Outline = self.parse(text)?;
+        let version = outline.version.get();
+        let version = version.parse().map_err(|_| {
+            self.unreadable(format_args!(
+                "its version must be a whole number with no decimal point or quotes, not {version:.40}"
+            ))
+        })?;
+        self.check(&outline.format, version)?;
+        self.check_pieces(text, outline.list.map_or("", RawValue::get))?;
+        self.parse(text)
+    }
+
+    pub(crate) fn parse<'a, T: Deserialize<'a>>(&self, text: &'a str) -> Result<T> {
+        serde_json::from_str(text).map_err(|error| self.unreadable(error))
+    }
+
+    /// Stops at the limit, or when memory runs out.
+    pub(crate) fn write(&self, document: &impl Serialize) -> Result<String> {
+        let mut text = BoundedText {
+            format: self,
+            bytes: Vec::new(),
+        };
+        serde_json::to_writer(&mut text, document)
+            .map_err(|error| Error::new(ErrorKind::Save, error))?;
+        Ok(String::from_utf8(text.bytes).expect("JSON is UTF-8"))
+    }
+
+    fn unreadable(&self, cause: impl Display) -> Error {
+        let message = format_args!("cannot read the {}: {cause}", self.what);
+        Error::new(ErrorKind::Save, message)
+    }
+
+    pub(crate) fn check_size(&self, bytes: usize) -> Result<()> {
+        ensure!(
+            bytes <= self.max_bytes,
+            Save,
+            "a {} has at most {} MiB",
+            self.what,
+            self.max_bytes >> 20
+        );
+        Ok(())
+    }
+
+    pub(crate) fn check_entries(&self, entries: usize) -> Result<()> {
+        if let Some(List { name, max_entries }) = self.list {
+            let what = self.what;
+            ensure!(
+                entries <= max_entries,
+                Save,
+                "a {what} holds at most {max_entries} {name}"
+            );
+        }
+        Ok(())
+    }
+
+    fn check_pieces(&self, text: &str, list: &str) -> Result<()> {
+        let Some(List { name, max_entries }) = self.list else {
+            return Ok(());
+        };
+        let (what, mib) = (self.what, MAX_PIECE_BYTES >> 20);
+        let list = if list.starts_with('[') { list } else { "[]" };
+        ensure!(
+            text.len() <= list.len() + MAX_PIECE_BYTES,
+            Save,
+            "a {what} has at most {mib} MiB outside its list of {name}"
+        );
+        let mut sizes = Sizes {
+            max_entries,
+            entries: 0,
+            longest: 0,
+        };
+        // The outline has checked the syntax, so this fails only where `Sizes` stops short.
+        serde_json::Deserializer::from_str(list)
+            .deserialize_seq(&mut sizes)
+            .ok();
+        ensure!(
+            sizes.longest <= MAX_PIECE_BYTES,
+            Save,
+            "each of a {what}'s {name} has at most {mib} MiB"
+        );
+        self.check_entries(sizes.entries)
+    }
+
+    pub(crate) fn check(&self, format: &str, version: u64) -> Result<()> {
+        let Self {
+            name,
+            what,
+            version: newest,
+            ..
+        } = *self;
+        ensure!(
+            format == name,
+            Save,
+            "this is not a {what}: its format is {}, not {name:?}",
+            quoted(format)
+        );
+        ensure!(
+            version > 0,
+            Save,
+            "there is no version 0 of the {what} format"
+        );
+        ensure!(
+            version <= newest,
+            Save,
+            "this {what} is from a later release of gridrules: it has format version {version}, \
+             and this release reads up to {newest}; upgrade to open it"
+        );
+        Ok(())
+    }
+}
+
+/// Measures a list's entries without parsing them, as far as one past the limit.
+struct Sizes {
+    max_entries: usize,
+    entries: usize,
+    longest: usize,
+}
+
+impl<'de> Visitor<'de> for &mut Sizes {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
+        while self.entries <= self.max_entries
+            && let Some(entry) = list.next_element::<&RawValue>()?
+        {
+            self.entries += 1;
+            self.longest = self.longest.max(entry.get().len());
+        }
+        Ok(())
+    }
+}
+
+struct BoundedText<'a> {
+    format: &'a Format,
+    bytes: Vec<u8>,
+}
+
+impl io::Write for BoundedText<'_> {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.format
+            .check_size(self.bytes.len() + bytes.len())
+            .map_err(io::Error::other)?;
+        self.bytes.try_reserve(bytes.len())?;
+        self.bytes.extend_from_slice(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+pub(crate) fn to_json(document: &impl Serialize) -> String {
+    serde_json::to_string(document).expect("our documents have only text keys")
+}

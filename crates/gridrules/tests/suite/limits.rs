@@ -1,0 +1,157 @@
+//! What lies at and past the limits of `docs/limits.md`.
+
+use gridrules::batch::Settings;
+use gridrules::{AnyGame, Batch, ErrorKind, Game, Input, Replay, Rng, Spec};
+use serde_json::{Value as Json, json};
+
+use crate::common::{assert_refused, make, with_seed};
+use crate::specs::SPECS;
+
+const MIB: usize = 1 << 20;
+
+fn replay_with(fields: &str) -> String {
+    format!(
+        r#"{{"format":"gridrules-replay","version":1,"game":"2048","options":{{}},"seed":"0","episode":"0",{fields}}}"#
+    )
+}
+
+fn batch_with(fields: &str) -> String {
+    format!(
+        r#"{{"format":"gridrules-batch","version":1,"game":"2048","options":{{}},"threads":1,"step_ms":0,{fields}}}"#
+    )
+}
+
+fn zeros(count: usize) -> String {
+    format!("[{}0]", "0,".repeat(count - 1))
+}
+
+#[test]
+fn a_full_replay_takes_no_more_inputs() {
+    let mut replay = Replay::new(&with_seed("2048", 0)).unwrap();
+    for _ in 0..Replay::MAX_INPUTS {
+        replay.play(Input::Advance(u64::MAX)).unwrap();
+    }
+    let action = replay.game().legal_actions().first().unwrap();
+    let past = replay.play(Input::Step(action));
+    assert_refused(past, ErrorKind::Save, "at most 10000000 inputs");
+    assert_eq!(replay.game().moves(), 0);
+    assert_refused(replay.save(), ErrorKind::Save, "at most 64 MiB");
+}
+
+#[test]
+fn a_replay_past_a_limit_is_not_parsed() {
+    for (text, cause) in [
+        (" ".repeat(64 * MIB + 1), "at most 64 MiB"),
+        (
+            replay_with(&format!(r#""inputs":{}"#, zeros(Replay::MAX_INPUTS + 1))),
+            "at most 10000000 inputs",
+        ),
+        (
+            replay_with(&format!(r#""inputs":[0,{}]"#, zeros(MIB))),
+            "each of a replay's inputs has at most 1 MiB",
+        ),
+        (
+            replay_with(&format!(r#""inputs":[],"board":[{}]"#, zeros(MIB))),
+            "at most 1 MiB outside its list of inputs",
+        ),
+        (
+            replay_with(&format!(r#""inputs":"{}""#, "0".repeat(MIB))),
+            "at most 1 MiB outside its list of inputs",
+        ),
+    ] {
+        assert_refused(Replay::load(&text), ErrorKind::Save, cause);
+    }
+}
+
+#[test]
+fn a_saved_batch_past_a_limit_is_not_parsed() {
+    for (text, cause) in [
+        (
+            String::from_utf8(vec![0; 512 * MIB + 1]).unwrap(),
+            "at most 512 MiB",
+        ),
+        (
+            batch_with(&format!(r#""slots":{}"#, zeros(Batch::MAX_SIZE + 1))),
+            "at most 1048576 slots",
+        ),
+        (
+            batch_with(&format!(r#""slots":[{}]"#, zeros(MIB))),
+            "each of a saved batch's slots has at most 1 MiB",
+        ),
+    ] {
+        assert_refused(Batch::load(&text), ErrorKind::Save, cause);
+    }
+}
+
+#[test]
+fn a_later_version_is_named_whatever_else_it_holds() {
+    let text = replay_with(&format!(r#""inputs":{{}},"new":{}"#, zeros(MIB)));
+    let later = text.replace(r#""version":1"#, r#""version":2"#);
+    assert_refused(Replay::load(&later), ErrorKind::Save, "later release");
+}
+
+#[test]
+fn deep_nesting_does_not_overflow_the_stack() {
+    let deep = "[".repeat(100_000) + &"]".repeat(100_000);
+    let save = make("2048").save();
+    let save = save.replace(r#""clock":{}"#, &format!(r#""clock":{{"a":{deep}}}"#));
+    assert_refused(AnyGame::load(&save), ErrorKind::Save, "recursion limit");
+    let replay = replay_with(&format!(r#""inputs":{deep}"#));
+    assert_refused(Replay::load(&replay), ErrorKind::Save, "recursion limit");
+}
+
+#[test]
+fn a_spec_has_at_most_4096_bytes() {
+    assert!(format!("{:4096}", "2048").parse::<Spec>().is_ok());
+    let past = format!("{:4097}", "2048").parse::<Spec>();
+    assert_refused(past, ErrorKind::Spec, "at most 4096 bytes");
+}
+
+#[test]
+fn the_longest_time_passes_in_a_replay_and_in_a_batch() {
+    for spec in SPECS {
+        let start = with_seed(spec, 7);
+        let has_clock = !["2048", "samegame", "research"]
+            .iter()
+            .any(|word| spec.contains(word));
+        let mut replay = Replay::new(&start).unwrap();
+        for _ in 0..1000 {
+            replay.play(Input::Advance(u64::MAX)).unwrap();
+        }
+        let loaded = Replay::load(&replay.save().unwrap()).unwrap();
+        assert_eq!(loaded.game().is_over(), has_clock, "{spec}");
+
+        let mut settings = Settings::default();
+        settings.step_ms = u64::MAX;
+        let mut batch = Batch::new(&start, 1, &settings).unwrap();
+        let mut buffers = batch.buffers();
+        batch.step(&[0], buffers.output()).unwrap();
+        assert_eq!(buffers.terminated, [has_clock], "{spec}");
+    }
+}
+
+#[test]
+fn a_score_and_a_count_of_moves_stop_at_their_maxima() {
+    for spec in ["2048", "tetris", "tetris(preset=guideline)"] {
+        let mut rng = Rng::new(0, 0);
+        let mut save: Json = serde_json::from_str(&make(spec).save()).unwrap();
+        let near = i64::MAX - i64::MAX % 100;
+        save["state"]["score"] = json!(near);
+        save["state"]["moves"] = json!(u64::MAX - 1);
+        save["state"]["drawn"] = json!(u64::MAX - 50);
+        if spec == "tetris" {
+            // Random play clears no row, so the first drop does, with an I.
+            save["state"]["position"]["board"][19] = json!([1, 1, 1, 0, 0, 0, 0, 1, 1, 1]);
+            save["state"]["position"]["piece"] = json!(0);
+        }
+        let mut game = AnyGame::load(&save.to_string()).unwrap();
+        game.step(3).unwrap();
+        while let Some(action) = game.legal_actions().choose(&mut rng) {
+            let before = game.score();
+            game.step(action).unwrap();
+            assert!(game.score() >= before, "{spec}");
+            assert_eq!(AnyGame::load(&game.save()).as_ref(), Ok(&game));
+        }
+        assert_eq!((game.score(), game.moves()), (i64::MAX, u64::MAX), "{spec}");
+    }
+}
