@@ -3,12 +3,12 @@
 use gridrules::tetris::{FEATURE_NAMES, ResearchPlacement, ResearchPosition};
 use gridrules::{AnyGame, AnyPosition, Batch, Game as _, Position as _};
 use numpy::prelude::*;
-use numpy::{Element, PyArray1, PyArrayDyn, PyReadwriteArrayDyn};
+use numpy::{PyArray1, PyReadwriteArrayDyn};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::convert::error;
-use crate::output::RECORDS;
+use crate::output::{RECORDS, zeros};
 
 const FEATURES: usize = FEATURE_NAMES.len();
 
@@ -31,7 +31,7 @@ pub fn of_batch<'py>(py: Python<'py>, batch: &Batch, boards: bool) -> PyResult<B
     let position = |slot| research(batch.position(slot).map_err(error)?);
     let shape = [batch.size(), batch.layout().num_actions];
     let mut arrays = Arrays::new(py, &shape, &position(0)?, boards)?;
-    let mut legal = zeros::<bool>(py, &shape, &[])?;
+    let mut legal = zeros::<bool>(py, &shape)?.readwrite();
     let (mut entries, flags) = (arrays.entries()?, legal.as_slice_mut()?);
     py.detach(|| {
         for slot in 0..batch.size() {
@@ -71,11 +71,11 @@ impl<'py> Arrays<'py> {
         boards: bool,
     ) -> PyResult<Self> {
         let (rows, cols) = (position.rows(), position.cols());
-        let boards = boards.then(|| zeros(py, shape, &[rows, cols]));
+        let boards = boards.then(|| zeros(py, &[shape, &[rows, cols]].concat()));
         Ok(Self {
-            boards: boards.transpose()?,
-            rows_cleared: zeros(py, shape, &[])?,
-            features: zeros(py, shape, &[FEATURES])?,
+            boards: boards.transpose()?.map(|boards| boards.readwrite()),
+            rows_cleared: zeros(py, shape)?.readwrite(),
+            features: zeros(py, &[shape, &[FEATURES]].concat())?.readwrite(),
             board_cells: rows * cols,
         })
     }
@@ -116,15 +116,4 @@ impl Entries<'_> {
             placement.afterstate().write_board(board);
         }
     }
-}
-
-/// Goes through Python, so that an array too large for memory is a `MemoryError` and not a panic.
-fn zeros<'py, T: Element>(
-    py: Python<'py>,
-    entries: &[usize],
-    each: &[usize],
-) -> PyResult<PyReadwriteArrayDyn<'py, T>> {
-    let arguments = ([entries, each].concat(), T::get_dtype(py));
-    let array = py.import("numpy")?.call_method1("zeros", arguments)?;
-    Ok(array.cast_into::<PyArrayDyn<T>>()?.readwrite())
 }

@@ -181,7 +181,7 @@ impl Batch {
                 "the first reset must reset every slot",
             ));
         }
-        let mut frame = self.frames.lend(py);
+        let mut frame = self.frames.lend(py)?;
         let output = frame.output();
         py.detach(|| {
             for (slot, (chosen, start)) in chosen.iter_mut().zip(starts).enumerate() {
@@ -207,7 +207,7 @@ impl Batch {
     /// Whether each slot's actions are legal.
     fn action_masks<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         self.check_started()?;
-        let mut masks = self.frames.lend_masks(py);
+        let mut masks = self.frames.lend_masks(py)?;
         let entries = masks.entries();
         py.detach(|| self.batch.write_masks(entries))
             .map_err(error)?;
@@ -222,7 +222,7 @@ impl Batch {
             self.check_none_ended()?;
         }
         batch_actions::read(actions, &mut self.actions)?;
-        let mut frame = self.frames.lend(py);
+        let mut frame = self.frames.lend(py)?;
         let output = frame.output();
         py.detach(|| self.batch.step(&self.actions, output))
             .map_err(error)?;
@@ -248,7 +248,7 @@ impl Batch {
         }
         py.detach(|| self.batch.random_actions(&mut self.rng, &mut self.drawn))
             .map_err(error)?;
-        let mut actions = self.random_actions.lend(py);
+        let mut actions = self.random_actions.lend(py)?;
         for (action, &drawn) in actions.entries().iter_mut().zip(&self.drawn) {
             *action = drawn.into();
         }

@@ -1,14 +1,15 @@
 //! The arrays of one step or reset, and the shapes that Gymnasium wants them in.
 
 use gridrules::batch::{Layout, Output};
+use numpy::PyArray1;
 use numpy::prelude::*;
-use numpy::{PyArray1, PyArray2, PyArray3};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::batch_planes;
 use crate::batch_pool::{Lent, Pool};
+use crate::output::zeros;
 
 type Object<'py> = Bound<'py, PyAny>;
 
@@ -44,27 +45,27 @@ impl Frames {
     }
 
     /// An array for the masks alone.
-    pub fn lend_masks<'py>(&mut self, py: Python<'py>) -> Lent<'py, bool> {
+    pub fn lend_masks<'py>(&mut self, py: Python<'py>) -> PyResult<Lent<'py, bool>> {
         self.masks.lend(py)
     }
 
     /// Arrays for the batch to fill.
-    pub fn lend<'py>(&mut self, py: Python<'py>) -> Frame<'py> {
-        let mut has_mask = self.has_mask.lend(py);
+    pub fn lend<'py>(&mut self, py: Python<'py>) -> PyResult<Frame<'py>> {
+        let mut has_mask = self.has_mask.lend(py)?;
         has_mask.entries().fill(true);
-        Frame {
+        Ok(Frame {
             py,
             layout: self.layout,
-            boards: self.boards.lend(py),
-            planes: self.planes.as_mut().map(|pool| pool.lend(py)),
-            states: self.states.as_mut().map(|pool| pool.lend(py)),
-            masks: self.masks.lend(py),
+            boards: self.boards.lend(py)?,
+            planes: self.planes.as_mut().map(|pool| pool.lend(py)).transpose()?,
+            states: self.states.as_mut().map(|pool| pool.lend(py)).transpose()?,
+            masks: self.masks.lend(py)?,
             has_mask,
-            rewards: self.rewards.lend(py),
-            terminated: self.terminated.lend(py),
-            truncated: self.truncated.lend(py),
+            rewards: self.rewards.lend(py)?,
+            terminated: self.terminated.lend(py)?,
+            truncated: self.truncated.lend(py)?,
             info: PyDict::new(py),
-        }
+        })
     }
 }
 
@@ -122,12 +123,12 @@ impl<'py> Frame<'py> {
             layout.num_actions,
         );
         let mut observations: Vec<Py<PyAny>> = ended.iter().map(|_| py.None()).collect();
-        let mut masks = PyArray2::<bool>::zeros(py, [ended.len(), actions], false).readwrite();
+        let mut masks = zeros::<bool>(py, &[ended.len(), actions])?.readwrite();
         let mask_entries = masks.as_slice_mut()?;
         for slot in (0..ended.len()).filter(|&slot| ended[slot]) {
             let board = &output.observations[slot * cells..][..cells];
             let board = if one_hot {
-                let planes = PyArray3::zeros(py, batch_planes::shape(&layout), false);
+                let planes = zeros(py, &batch_planes::shape(&layout))?;
                 batch_planes::write(&layout, board, planes.readwrite().as_slice_mut()?);
                 planes.into_any()
             } else {

@@ -6,6 +6,8 @@ use numpy::{Element, PyArrayDescr, PyArrayDyn};
 use pyo3::ffi::Py_REFCNT;
 use pyo3::prelude::*;
 
+use crate::output::zeros;
+
 /// A training loop holds the last step's arrays, and often those of the step before.
 const MOST_POOLED: usize = 4;
 
@@ -35,17 +37,17 @@ impl<T: Element + Copy> Pool<T> {
     }
 
     /// An array with any contents, for the caller to fill.
-    pub fn lend<'py>(&mut self, py: Python<'py>) -> Lent<'py, T> {
+    pub fn lend<'py>(&mut self, py: Python<'py>) -> PyResult<Lent<'py, T>> {
         let mut arrays = self.arrays.iter().map(|array| array.bind(py));
         if let Some(array) = arrays.find(|array| self.can_lend(array)) {
-            return Lent(array.clone());
+            return Ok(Lent(array.clone()));
         }
         if self.arrays.len() == MOST_POOLED {
             self.arrays.remove(0);
         }
-        let array = PyArrayDyn::zeros(py, &*self.shape, false);
+        let array = zeros(py, &self.shape)?;
         self.arrays.push(array.clone().unbind());
-        Lent(array)
+        Ok(Lent(array))
     }
 
     /// Whether an array is free, and is still as it was made: Python can change an array's shape,

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use gridrules::{ActionSet, AnyGame, Board, Game as _, LastStep, Tile, Value};
 use numpy::ndarray::ArrayView2;
-use numpy::{PyArray2, ToPyArray};
+use numpy::{Element, PyArray2, PyArrayDyn, ToPyArray};
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyAttributeError, PyNotImplementedError};
 use pyo3::prelude::*;
@@ -21,6 +21,16 @@ pub fn board<'py>(py: Python<'py>, board: &Board) -> BoardArray<'py> {
     ArrayView2::from_shape((board.rows(), board.cols()), board.cells())
         .expect("a board has rows * cols cells")
         .to_pyarray(py)
+}
+
+/// Goes through Python, so that an array too large for memory is a `MemoryError` and not a panic.
+pub fn zeros<'py, T: Element>(
+    py: Python<'py>,
+    shape: &[usize],
+) -> PyResult<Bound<'py, PyArrayDyn<T>>> {
+    static ZEROS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    let zeros = ZEROS.import(py, "numpy", "zeros")?;
+    Ok(zeros.call1((shape, T::get_dtype(py)))?.cast_into()?)
 }
 
 pub fn actions(actions: ActionSet) -> Vec<usize> {

@@ -31,7 +31,7 @@ pub enum ErrorKind {
     Spec,
     /// A game that the bot cannot play, or one that is over.
     Game,
-    /// Weights that are missing, damaged or for another bot.
+    /// Weights that are missing, damaged, for another bot or too large for the memory.
     Weights,
     /// A file that cannot be read or written.
     File(std::io::ErrorKind),

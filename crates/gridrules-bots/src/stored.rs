@@ -183,7 +183,7 @@ fn read_table(bytes: &mut dyn BufRead, table: &Table) -> Result<Network> {
             "the weights are damaged: the table does not match its checksum"
         );
     }
-    let (mut network, mut least_index) = (Network::new(), 0);
+    let (mut network, mut least_index) = (Network::new()?, 0);
     for &[a, b, c, d, weight @ ..] in entries.as_chunks::<ENTRY_BYTES>().0 {
         let (index, weight) = (
             u32::from_le_bytes([a, b, c, d]) as usize,

@@ -175,7 +175,9 @@ impl Trainer {
         for step in done..done + steps {
             let (played, extends_last_point) = match &mut self.method {
                 Method::NTuple(method) => (
-                    keep_going().then(|| method.learn_from_game(step)),
+                    keep_going()
+                        .then(|| method.learn_from_game(step))
+                        .transpose()?,
                     step % NTUPLE_GAMES_A_POINT != 0,
                 ),
                 Method::Linear(method) => {

@@ -3,13 +3,13 @@
 //! The four tuples are those of Yeh, Wu, Hsueh, Chang, Liang and Chiang (2016). Each is laid over
 //! the board in all eight symmetries, which share its weights.
 
-use std::alloc::{Layout, handle_alloc_error};
-
 use memmap2::MmapMut;
 use prefetch_index::prefetch_index;
 
 use super::packed::Packed;
 use super::search::Judge;
+use crate::Result;
+use crate::error::bail;
 
 const TUPLE_SIZE: usize = 1 << 24;
 const LOOKUPS: usize = 4 * 8;
@@ -25,14 +25,25 @@ pub(super) type Places = [u32; LOOKUPS];
 impl Network {
     pub(crate) const SIZE: usize = 4 * TUPLE_SIZE;
 
-    pub(crate) fn new() -> Self {
-        let layout = Layout::new::<[f32; Self::SIZE]>();
-        let memory =
-            MmapMut::map_anon(layout.size()).unwrap_or_else(|_| handle_alloc_error(layout));
+    pub(crate) fn new() -> Result<Self> {
+        let bytes = size_of::<[f32; Self::SIZE]>();
+        let Ok(memory) = MmapMut::map_anon(bytes) else {
+            bail!(
+                Weights,
+                "there is not enough memory for an n-tuple network of {} MiB",
+                bytes >> 20
+            );
+        };
         // The lookups are scattered, so large pages speed them up. It is only advice.
         #[cfg(target_os = "linux")]
         memory.advise(memmap2::Advice::HugePage).ok();
-        Self { memory }
+        Ok(Self { memory })
+    }
+
+    pub(crate) fn try_clone(&self) -> Result<Self> {
+        let mut clone = Self::new()?;
+        clone.memory.copy_from_slice(&self.memory);
+        Ok(clone)
     }
 
     #[inline(always)]
@@ -87,14 +98,6 @@ impl Network {
             }
         }
         (sums[0] + sums[1]) + (sums[2] + sums[3])
-    }
-}
-
-impl Clone for Network {
-    fn clone(&self) -> Self {
-        let mut clone = Self::new();
-        clone.memory.copy_from_slice(&self.memory);
-        clone
     }
 }
 

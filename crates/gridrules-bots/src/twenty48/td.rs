@@ -31,13 +31,17 @@ impl TemporalDifference {
             // A symmetric board meets one weight eight times, so a higher rate could diverge.
             rate: options.real("rate", 0.25, 0.0001..=0.25)?,
             decay: options.real("decay", 0.5, 0.0..=1.0)?,
-            network: Network::new().into(),
+            network: Network::new()?.into(),
             path: Vec::new(),
         })
     }
 
-    pub(crate) fn learn_from_game(&mut self, number: u64) -> CurvePoint {
-        let network = Arc::make_mut(&mut self.network);
+    pub(crate) fn learn_from_game(&mut self, number: u64) -> Result<CurvePoint> {
+        let Some(network) = Arc::get_mut(&mut self.network) else {
+            // Weights that were handed out must not change.
+            self.network = self.network.try_clone()?.into();
+            return self.learn_from_game(number);
+        };
         let options = Options::new()
             .seed(self.seed)
             .episode(FIRST_EPISODE + number);
@@ -54,7 +58,7 @@ impl TemporalDifference {
             let worth = network.learn(places, target, rate);
             target = points + self.decay * target + (1.0 - self.decay) * worth;
         }
-        CurvePoint::of(&game)
+        Ok(CurvePoint::of(&game))
     }
 }
 
