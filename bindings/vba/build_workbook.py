@@ -43,10 +43,13 @@ def add_macros(path: Path) -> None:
 
 
 def build(path: Path) -> None:
-    """Writes the whole workbook to `path`."""
+    """Writes the whole workbook to `path`, or leaves what was there."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    write_sheets(path)
-    add_macros(path)
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+        partial = Path(folder, path.name)
+        write_sheets(partial)
+        add_macros(partial)
+        partial.replace(path)
 
 
 if __name__ == "__main__":
