@@ -4,6 +4,7 @@ import pytest
 from excel import Excel
 from pyvbaanalysis import analyze_workbook
 from sheets import ASSERT_SHOWS, click_cell, deal, stored
+from windows import ROOT
 
 import gridrules
 
@@ -49,6 +50,20 @@ def test_games_survive_a_reset_and_reopening_in_32_bit_excel(excel, workbook):
             make_a_move(reopened, game)
             ASSERT_SHOWS[sheet](reopened, game)
         assert reopened.take_messages() == []
+
+
+@pytest.mark.parametrize("sheet", ASSERT_SHOWS)
+def test_a_game_that_an_earlier_release_kept_plays_on(excel, sheet):
+    name = sheet.replace(" ", "").lower()
+    game = gridrules.make(name, seed=7)
+    game.step(game.DROP if name == "tetris" else game.legal_actions()[0])
+    excel.show(sheet)
+    kept = (ROOT / f"fixtures/v1/workbook/{name}.json").read_text()
+    excel.cell("SavedGame").vba_set("Value", kept)
+    excel.reset_vba()
+    excel.click("Status")
+    make_a_move(excel, game)
+    ASSERT_SHOWS[sheet](excel, game)
 
 
 def test_a_blank_seed_deals_a_fresh_game_each_time(excel):
