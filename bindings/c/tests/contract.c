@@ -301,11 +301,11 @@ static void refused_hints(void) {
     CHECK(message_has("over"));
 }
 
-static void write_linear_weights(const char *path, const char *numbers) {
+static void write_linear_weights(const char *path, int version, const char *numbers) {
     FILE *file = fopen(path, "w");
     CHECK(file != NULL);
-    fprintf(file, "{\"format\":\"gridrules-weights\",\"version\":1,\"bot\":\"linear\",");
-    fprintf(file, "\"weights\":[%s]}", numbers);
+    fprintf(file, "{\"format\":\"gridrules-weights\",\"version\":%d,", version);
+    fprintf(file, "\"bot\":\"linear\",\"weights\":[%s]}", numbers);
     OK(fclose(file));
 }
 
@@ -318,10 +318,13 @@ static void weights(const char *folder) {
     REFUSED(WEIGHTS, gr_bot_new("ntuple", "", &out.a));
     REFUSED(WEIGHTS, gr_bot_new("linear", folder, &out.a));
     REFUSED(TEXT, gr_bot_new("linear", NOT_UTF8, &out.a));
-    write_linear_weights(path, "1,2,3");
+    write_linear_weights(path, 2, "1,2,3");
+    REFUSED(WEIGHTS, gr_bot_new("linear", path, &out.a));
+    CHECK(message_has("later release"));
+    write_linear_weights(path, 1, "1,2,3");
     REFUSED(WEIGHTS, gr_bot_new("linear", path, &out.a));
 
-    write_linear_weights(path, "-1,1,-1,-1,-4,-1,0,0");
+    write_linear_weights(path, 1, "-1,1,-1,-1,-4,-1,0,0");
     REFUSED(WEIGHTS, gr_bot_new("ntuple", path, &out.a));
     REFUSED(WEIGHTS, gr_bot_new("hint", path, &out.a));
     bot = new_bot("linear", path);
@@ -472,6 +475,8 @@ static void bad_arguments(void) {
     REFUSED(BOARD, gr_new_from_board("samegame", floating, 2, 2, &out.a));
     REFUSED(SAVE, gr_load("", &out.a));
     REFUSED(SAVE, gr_load("{\"format\":\"gridrules-save\"}", &out.a));
+    REFUSED(SAVE, gr_load("{\"format\":\"gridrules-save\",\"version\":2}", &out.a));
+    CHECK(message_has("later release"));
     REFUSED(STATE, gr_next_level(game));
     REFUSED(ARGUMENT, gr_value(game, "luck", &out.number));
     REFUSED(ARGUMENT, gr_list(game, "luck", out.items, ROOM, &out.length));

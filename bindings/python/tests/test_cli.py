@@ -155,6 +155,12 @@ def test_boards_and_positions(cli):
         ("train linear --out w --plot p.png", b"", "gridrules[plot]"),
         ("train linear --out w --checkpoint-seconds nan", b"", "must be a number"),
         ("replay f --gif g.gif", b"{}", "f: "),
+        ("replay f", b'{"format": "gridrules-replay", "version": 2}', "later release"),
+        (
+            "train linear --out f --resume",
+            b'{"format": "gridrules-weights", "version": 2}',
+            "later release",
+        ),
         ("replay f --speed 0", b"", "must be a number"),
     ],
 )
@@ -162,6 +168,25 @@ def test_bad_input_is_one_line_and_writes_nothing(refusal, monkeypatch, line, co
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     Path("f").write_bytes(content)
     assert message in refusal(line)
+
+
+def test_a_replay_past_its_limit(refusal):
+    with Path("f").open("wb") as file:
+        file.truncate((64 << 20) + 1)
+    assert "larger than 64 MiB" in refusal("replay f")
+
+
+def test_running_out_of_memory(refusal, monkeypatch):
+    monkeypatch.setattr(files, "read_text", lambda *_: bytes(sys.maxsize // 2))
+    assert "not enough memory" in refusal("replay f")
+
+
+def test_threads_that_cannot_start(refusal, monkeypatch):
+    def start(_):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr("threading.Thread.start", start)
+    assert "lower --threads" in refusal("run 2048 --threads 2")
 
 
 def test_a_failed_write_leaves_the_old_file(monkeypatch):

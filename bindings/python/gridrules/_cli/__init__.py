@@ -43,6 +43,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except ValueError as error:
         _complain(str(error))
         return FAILED
+    except MemoryError:
+        _complain("there is not enough memory")
+        return FAILED
     return 0
 
 

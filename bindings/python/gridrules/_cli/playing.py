@@ -5,7 +5,7 @@ import threading
 import time
 from array import array
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -91,7 +91,7 @@ class Match:
         # This thread only waits, so it is free to take Ctrl-C and to stop the others.
         with _deferred_ctrl_c() as interrupts, ThreadPoolExecutor(threads) as pool:
             try:
-                workers = {pool.submit(work) for _ in range(min(threads, len(self)))}
+                workers = _start(pool, work, min(threads, len(self)))
                 while workers and not interrupts:
                     done, workers = wait(workers, 0.1, FIRST_EXCEPTION)
                     for worker in done:
@@ -153,6 +153,13 @@ class Match:
             rows_left = self.max_rows - rows_cleared(game)
             moves = min(moves, -(-rows_left // MOST_ROWS_A_MOVE))
         return max(moves, 0)
+
+
+def _start(pool: ThreadPoolExecutor, work: Callable[[], None], threads: int) -> set[Future[None]]:
+    try:
+        return {pool.submit(work) for _ in range(threads)}
+    except RuntimeError as error:
+        raise ValueError(f"cannot start {threads} threads: lower --threads") from error
 
 
 def rows_cleared(game: gridrules.Tetris) -> int:
