@@ -41,7 +41,7 @@ pub unsafe extern "system" fn gr_new_from_board(
         } else {
             0
         };
-        // SAFETY: the header's contract.
+        // SAFETY: the header's contract, as `count` is at most `rows * cols`.
         let (spec, cells, game) = unsafe {
             (
                 text(spec, "spec")?,

@@ -115,7 +115,8 @@ impl<T: Copy> Buffer<T> {
 impl Buffer<u8> {
     /// The whole buffer, for a writer that never reads it.
     pub(crate) fn bytes(&mut self) -> &mut [u8] {
-        // SAFETY: the promise made to `new`; bytes need no alignment.
+        // SAFETY: `new` was promised this room for itself alone, and bytes need no alignment. They
+        // may be uninitialised, which is why the writer must not read them.
         unsafe { std::slice::from_raw_parts_mut(self.start.as_ptr(), self.capacity) }
     }
 }
