@@ -7,6 +7,8 @@ use crate::error::{bail, ensure, quoted};
 use crate::{Board, Error, Result};
 
 const MAX_BYTES: usize = 1 << 20;
+/// What follows the `#` in a spreadsheet's cell whose formula failed.
+const FORMULA_ERRORS: [&str; 7] = ["N/A", "REF!", "DIV/0!", "VALUE!", "NAME?", "NUM!", "NULL!"];
 
 /// Reads a board as people type one: a line for each row, from the top.
 ///
@@ -35,7 +37,7 @@ impl FromStr for Board {
             MAX_BYTES >> 20
         );
         let lines = text.trim_start_matches('\u{feff}').split(['\n', '\r']);
-        let lines = lines.map(|line| line.split_once('#').map_or(line, |(row, _)| row.trim_end()));
+        let lines = lines.map(uncommented);
         let parts_cells = |letter: char| letter.is_whitespace() || [',', ';'].contains(&letter);
         let is_parted = lines.clone().any(|line| line.trim().contains(parts_cells));
         let split = if is_parted { fields } else { characters };
@@ -49,6 +51,15 @@ impl FromStr for Board {
             row.iter().map(|cell| cell.unwrap_or(0)).collect()
         };
         Self::from_rows(without_margins(&rows)?.iter().map(filled))
+    }
+}
+
+fn uncommented(line: &str) -> &str {
+    match line.split_once('#') {
+        Some((row, rest)) if !FORMULA_ERRORS.iter().any(|error| rest.starts_with(error)) => {
+            row.trim_end()
+        }
+        _ => line,
     }
 }
 

@@ -53,6 +53,7 @@ fn what_is_no_board_is_refused_for_its_cause() {
         ("12\n3", "row 1 has 1 cells, but row 0 has 2"),
         ("1 2\n34", "row 1 has 1 cells, but row 0 has 2"),
         ("1x", "\"x\" at row 0, column 1"),
+        ("#N/A,2\n3,4", "\"#N/A\" at row 0, column 0"),
         ("1,2,\n3,4,", "edge is all blank"),
         (",,\n1,,2\n0,4,5", "edge is all blank"),
         (",", "edge is all blank"),
