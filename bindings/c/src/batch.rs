@@ -3,6 +3,7 @@
 use std::ffi::c_char;
 
 use rules::batch::{Batch, Output, Settings};
+use rules::{AnyGame, Game as _, Spec};
 
 use crate::failure::{Failure, GR_ERROR_BATCH, GR_ERROR_CAPACITY, Result, guard, unsigned};
 use crate::game::decimal;
@@ -27,13 +28,16 @@ struct View {
 }
 
 impl StagedBatch {
-    fn new(batch: Batch) -> Result<Self> {
-        let size = batch.size();
+    fn new(spec: &Spec, size: usize, settings: &Settings) -> Result<Self> {
         // The masks can take a gibibyte, and a failed allocation would end the caller's process.
-        let (mut masks, length) = (Vec::new(), size * batch.layout().num_actions);
-        masks
-            .try_reserve_exact(length)
-            .map_err(|error| Failure::new(GR_ERROR_BATCH, error))?;
+        // They come first, since dealing that many games takes a while.
+        let length = size.min(Batch::MAX_SIZE) * AnyGame::new(spec)?.num_actions();
+        let mut masks = Vec::new();
+        masks.try_reserve_exact(length).map_err(|_| {
+            let message = format_args!("there is not enough memory for {size} slots");
+            Failure::new(GR_ERROR_BATCH, message)
+        })?;
+        let batch = Batch::new(spec, size, settings)?;
         masks.resize(length, false);
         Ok(Self {
             masks,
@@ -113,12 +117,12 @@ pub unsafe extern "system" fn gr_batch_new(
         settings.step_ms = unsigned(step_ms, "step_ms", GR_ERROR_BATCH)?;
         settings.max_episode_steps = limit(max_episode_steps, "max_episode_steps")?;
         settings.max_idle_steps = limit(max_idle_steps, "max_idle_steps")?;
-        let games = Batch::new(
+        let games = StagedBatch::new(
             &spec.parse()?,
             unsigned(size, "size", GR_ERROR_BATCH)?,
             &settings,
         )?;
-        batch.set(add_batch(StagedBatch::new(games)?)?);
+        batch.set(add_batch(games)?);
         Ok(())
     })
 }
