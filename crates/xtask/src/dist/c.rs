@@ -74,7 +74,7 @@ fn build(shell: &Shell, checkout: &Checkout) -> Result<()> {
     let shared_folder = if cfg!(windows) { "bin" } else { "lib" };
 
     let mut files = vec![
-        (checkout.root.join("LICENSE"), "."),
+        (checkout.root.join("LICENSE"), ""),
         (checkout.root.join("include/gridrules.h"), "include"),
         (release.join(STATIC_LIBRARY), "lib"),
         (release.join(&shared), shared_folder),
