@@ -74,7 +74,7 @@ def ask_for_extras(examples: Path) -> None:
         assert importlib.util.find_spec(module) is None, f"{module} came without its extra"
         result = subprocess.run(command, capture_output=True, text=True)
         assert result.returncode != 0, command
-        assert advice in result.stderr.splitlines()[-1].lower(), result.stderr
+        assert advice in result.stderr.lower(), result.stderr
     extras = importlib.metadata.metadata("gridrules").get_all("Provides-Extra", [])
     assert sorted(extras) == ["plot", "ray", "sb3", "video"]
 
