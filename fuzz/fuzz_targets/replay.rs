@@ -1,0 +1,18 @@
+//! A replay that loads must save and load again, and its game must play on.
+
+#![no_main]
+
+use gridrules::Replay;
+use gridrules_fuzz::{game, mutate, rng_for};
+use libfuzzer_sys::{fuzz_mutator, fuzz_target};
+
+fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    mutate::numbers(data, size, max_size, seed)
+});
+
+fuzz_target!(|text: &str| {
+    if let Ok(replay) = Replay::load(text) {
+        assert_eq!(Replay::load(&replay.save().unwrap()).unwrap(), replay);
+        game::play(replay.game().clone(), &mut rng_for(text.as_bytes()));
+    }
+});
