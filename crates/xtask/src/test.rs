@@ -62,7 +62,11 @@ fn check_rust(shell: &Shell, python: &Path) -> Result<()> {
         // Doc tests are left out, since they are compiled anew on every run.
         (
             "Rust tests, portable kernel",
-            portable(tests().arg("--tests")),
+            portable(
+                tests()
+                    .args(["--tests", "--"])
+                    .args(KERNEL_FREE.map(|name| format!("--skip={name}::"))),
+            ),
         ),
     ])
 }
@@ -98,6 +102,8 @@ fn run_each<'a>(checks: impl IntoIterator<Item = (&'a str, Cmd<'a>)>) -> Result<
     })
 }
 
+/// Slow test modules that a second kernel would tell nothing new.
+const KERNEL_FREE: [&str; 3] = ["limits", "strength", "training"];
 const KERNEL_VARIABLE: &str = "GRIDRULES_KERNEL";
 
 fn tuned(command: Cmd) -> Cmd {
