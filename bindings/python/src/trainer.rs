@@ -9,6 +9,7 @@ use pyo3::types::PyDict;
 
 use crate::convert::{self, bot_error, unsigned};
 use crate::detached::{Watch, exclusive};
+use crate::output::RECORDS;
 use crate::weights::Weights;
 
 /// Learns the weights of "ntuple" or "linear" from nothing. It takes a name or spec text, and options.
@@ -96,7 +97,7 @@ impl Trainer {
     /// The learning curve. The last point of `ntuple` grows until it has its 1,000 games.
     #[getter]
     fn curve<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
-        let class = py.import("gridrules._records")?.getattr("CurvePoint")?;
+        let class = py.import(RECORDS)?.getattr("CurvePoint")?;
         let record = |at: CurvePoint| class.call1((at.games, at.moves, at.points, at.wins));
         let curve = self.lock()?.curve().to_vec();
         curve.into_iter().map(record).collect()

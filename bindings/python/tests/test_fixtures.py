@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from checksums import checksum
 
 import gridrules
 from gridrules import bots
@@ -58,13 +59,6 @@ class WorkedGame:
                 if games[0].is_over:
                     break
         assert games[0].moves == self.record["moves"]
-
-
-def checksum(game):
-    total = 0
-    for byte in game.board.tobytes() + game.action_mask().tobytes():
-        total = (total * 31 + byte) % 65521
-    return total
 
 
 def stepper(batch):

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
+from checksums import checksum
 
 import gridrules
 
@@ -17,13 +18,6 @@ def worked_games():
         assert lines, f"{name}.jsonl holds no game"
         for number, line in enumerate(lines, start=1):
             yield pytest.param(json.loads(line), id=f"{name}:{number}")
-
-
-def checksum(game):
-    total = 0
-    for byte in game.board.tobytes() + game.action_mask().tobytes():
-        total = (total * 31 + byte) % 65521
-    return total
 
 
 @pytest.mark.parametrize("worked", list(worked_games()))

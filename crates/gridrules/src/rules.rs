@@ -163,8 +163,8 @@ pub(crate) trait Rules:
             .play(&mut state.clock, &mut state.rng, action)
     }
 
-    /// Does what was left, if anything. It runs in the pass that writes the outputs, where it waits
-    /// for no store to the board and hides that pass's cache misses.
+    /// Does what was left, if anything. It runs before time passes, or else in the pass that writes
+    /// the outputs, where it waits for no store to the board and hides that pass's cache misses.
     #[inline(always)]
     fn finish_step(_state: &mut State<Self>) {}
 

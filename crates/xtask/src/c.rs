@@ -20,6 +20,11 @@ const STRICT: [&str; 5] = ["-Wall", "-Wextra", "-pedantic", "-Werror", "-Iinclud
 const STATIC_LIBRARY: &str = "libgridrules.a";
 const SYSTEM_LIBRARIES: [&str; 3] = ["-lpthread", "-ldl", "-lm"];
 
+/// The shared library's file name on this platform.
+pub fn shared_library() -> String {
+    format!("{DLL_PREFIX}gridrules{DLL_SUFFIX}")
+}
+
 /// Builds the debug libraries, and gives their folder.
 pub fn build(shell: &Shell) -> Result<PathBuf> {
     // These are the packages and features of the Rust tests, so the two share one build.
@@ -40,7 +45,7 @@ pub fn test(shell: &Shell, libraries: &Path) -> Result<()> {
 
 fn test_programs(shell: &Shell, libraries: &Path, scratch: &Path) -> Result<()> {
     let program = &*scratch.join("test");
-    let shared = libraries.join(format!("{DLL_PREFIX}gridrules{DLL_SUFFIX}"));
+    let shared = libraries.join(shared_library());
     let archive = libraries.join(STATIC_LIBRARY);
     let compile = |compiler: &str, standard: &str, source: &str, library: &Path| {
         cmd!(

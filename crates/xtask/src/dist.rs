@@ -49,7 +49,7 @@ pub fn run(shell: &Shell, arguments: &[&str]) -> Result<()> {
     let checkout = Checkout {
         root: shell.current_dir(),
         dist: shell.current_dir().join("dist"),
-        python: setup::run(shell)?,
+        python: setup::tools(shell)?,
     };
     let scratch = shell.create_temp_dir()?;
     let checking = !flags.is_empty();

@@ -9,18 +9,30 @@ use crate::stage::stage;
 
 const SYSTEM_PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 const VENV_PROGRAMS: &str = if cfg!(windows) { "Scripts" } else { "bin" };
+const VENV: &str = ".venv";
 const REQUIREMENTS: &str = "requirements-dev.txt";
 
-/// Brings `.venv` up to date, and gives the path of its Python.
-pub fn run(shell: &Shell) -> Result<PathBuf> {
-    let venv = shell.current_dir().join(".venv");
-    let python = venv.join(VENV_PROGRAMS).join("python");
+/// The interpreter of a virtual environment.
+pub fn python_in(venv: &Path) -> PathBuf {
+    venv.join(VENV_PROGRAMS).join("python")
+}
+
+/// Brings the tools in `.venv` up to date, and gives the path of its Python.
+pub fn tools(shell: &Shell) -> Result<PathBuf> {
+    let venv = shell.current_dir().join(VENV);
+    let python = python_in(&venv);
     stage("Python tools", || install_tools(shell, &venv, &python))?;
+    Ok(python)
+}
+
+/// Does [`tools`], and builds the package into `.venv`.
+pub fn run(shell: &Shell) -> Result<PathBuf> {
+    let python = tools(shell)?;
     stage("Python package", || {
         // maturin installs into the active environment, which may be another, and refuses to choose
         // between a virtual and a conda one.
         cmd!(shell, "{python} -m maturin develop --release")
-            .env("VIRTUAL_ENV", &venv)
+            .env("VIRTUAL_ENV", shell.current_dir().join(VENV))
             // The last of the optimiser's passes cost more time than a cold test run can spare.
             .env("CARGO_PROFILE_RELEASE_LTO", "off")
             .env("CARGO_PROFILE_RELEASE_CODEGEN_UNITS", "4")

@@ -44,7 +44,7 @@ fn side_by_side<A: Send, B>(
 }
 
 fn check_rust(shell: &Shell, python: &Path) -> Result<()> {
-    // These all get the selection of packages that the C library was built with, and so reuse that build.
+    // The tests select the packages that the C library was built with, and so reuse that build.
     let tests = || cmd!(shell, "cargo test --workspace --exclude gridrules-python");
     let clippy = cmd!(
         shell,

@@ -85,12 +85,11 @@ impl Effort {
         let width = (4 * pilots.isqrt())
             .min(pilots / (2 * BEAMS_A_ROUND as u64))
             .min(MAX_WIDTH);
+        if width == 0 {
+            return Some(best.actions());
+        }
         // On a tiny board the beams soon hold every line, and more rounds would only repeat them.
-        let budget = if width == 0 {
-            0
-        } else {
-            budget.min(pilot_nodes.saturating_pow(4))
-        };
+        let budget = budget.min(pilot_nodes.saturating_pow(4));
 
         let (mut spent, mut beams) = (pilot_nodes, 0);
         while spent < budget {

@@ -252,7 +252,9 @@ pub(crate) fn step_each<P: Position>(
                     mask.as_ptr().wrapping_add(4 * mask.len()).cast(),
                     mask.len(),
                 );
-                P::finish_step(state);
+                if step_ms == 0 {
+                    P::finish_step(state);
+                }
                 *terminated = state.is_over();
                 write_view(
                     state,

@@ -54,22 +54,13 @@ fn census(board: &Board, counted: impl Fn(u8) -> bool) -> [usize; 6] {
 }
 
 fn counts(census: Census) -> [usize; 6] {
-    let Census {
-        vertical_pairs,
-        horizontal_pairs,
-        squares,
-        isolated,
-        nearly_paired,
-        columns,
-        ..
-    } = census;
     [
-        vertical_pairs,
-        horizontal_pairs,
-        squares,
-        isolated,
-        nearly_paired,
-        columns,
+        census.vertical_pairs,
+        census.horizontal_pairs,
+        census.squares,
+        census.isolated,
+        census.nearly_paired,
+        census.columns,
     ]
     .map(|count| count as usize)
 }

@@ -1,12 +1,13 @@
 //! The archive for C: the header, both libraries, and what pkg-config and CMake read.
 
-use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX};
+use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
 use super::{Checkout, Package, VERSION, archive};
+use crate::c::shared_library;
 use crate::stage::stage;
 
 pub const PACKAGE: Package = Package {
@@ -43,10 +44,6 @@ const NAMING: &[&str] = if cfg!(windows) {
 
 /// Where rustc lists, beside the libraries, those of the system that the static one needs.
 const SYSTEM_LIBRARIES: &str = "gridrules-system-libraries.txt";
-
-fn shared_library() -> String {
-    format!("{DLL_PREFIX}gridrules{DLL_SUFFIX}")
-}
 
 /// The name of the archive, and of the one folder in it.
 fn folder(shell: &Shell) -> Result<String> {

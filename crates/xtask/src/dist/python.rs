@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
 use super::{Checkout, Package, VERSION};
+use crate::setup;
 use crate::stage::stage;
 
 pub const PACKAGE: Package = Package {
@@ -82,12 +83,7 @@ impl Environment {
         cmd!(shell, "{interpreter} -m venv venv")
             .run()
             .with_context(|| format!("Python {version} is needed: set {variable} to its path"))?;
-        let python = if cfg!(windows) {
-            "venv/Scripts/python"
-        } else {
-            "venv/bin/python"
-        };
-        let python = shell.current_dir().join(python);
+        let python = setup::python_in(&shell.current_dir().join("venv"));
         // pip's cache could hold a wheel from an earlier sdist of the same name.
         cmd!(shell, "{python} -m pip install --quiet --no-cache-dir")
             .args(["--no-compile".as_ref(), source])
