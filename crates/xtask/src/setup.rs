@@ -33,9 +33,6 @@ pub fn run(shell: &Shell) -> Result<PathBuf> {
         // between a virtual and a conda one.
         cmd!(shell, "{python} -m maturin develop --release")
             .env("VIRTUAL_ENV", shell.current_dir().join(VENV))
-            // The last of the optimiser's passes cost more time than a cold test run can spare.
-            .env("CARGO_PROFILE_RELEASE_LTO", "off")
-            .env("CARGO_PROFILE_RELEASE_CODEGEN_UNITS", "4")
             .env_remove("CONDA_PREFIX")
             .run()
     })?;

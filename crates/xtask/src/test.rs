@@ -1,7 +1,7 @@
 //! `cargo xtask test`: every format check, lint and test.
 
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::thread;
 
 use anyhow::{Result, anyhow, ensure};
@@ -13,7 +13,7 @@ use crate::{c, setup};
 pub fn run(shell: &Shell) -> Result<()> {
     stage("all checks", || {
         // The VBA tests, among the Python ones, call the C library too.
-        let (python, c_libraries) = side_by_side(shell, setup::run, |shell| {
+        let (python, c_libraries) = side_by_side(shell, quick_setup, |shell| {
             stage("C library", || c::build(shell))
         })?;
         side_by_side(
@@ -26,6 +26,14 @@ pub fn run(shell: &Shell) -> Result<()> {
         )
     })?;
     Ok(())
+}
+
+/// The last of the optimiser's passes cost more time than a cold test run can spare.
+fn quick_setup(shell: &Shell) -> Result<PathBuf> {
+    let shell = shell.clone();
+    shell.set_var("CARGO_PROFILE_RELEASE_LTO", "off");
+    shell.set_var("CARGO_PROFILE_RELEASE_CODEGEN_UNITS", "4");
+    setup::run(&shell)
 }
 
 /// Most steps keep only one core busy, so two lines of them run at once.
