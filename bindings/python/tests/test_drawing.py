@@ -103,7 +103,7 @@ def test_a_notebook_gets_the_picture():
 
 @pytest.mark.parametrize("title", ["2048", "SameGame", "Tetris", "CrossClear"])
 def test_record_video(title, tmp_path):
-    moviepy = pytest.importorskip("moviepy", reason="needs the extra `video`")
+    moviepy = pytest.importorskip("moviepy", reason="Gymnasium records with MoviePy")
     env = gymnasium.make(f"gridrules/{title}-v0", render_mode="rgb_array")
     with gymnasium.wrappers.RecordVideo(env, str(tmp_path / "videos")) as env:
         _, info = env.reset(seed=7)

@@ -67,8 +67,8 @@ def ask_for_extras(examples: Path) -> None:
         ("stable_baselines3", [sys.executable, "-c", "import gridrules.sb3"], "gridrules[sb3]"),
         ("matplotlib", [COMMAND, *train], "gridrules[plot]"),
         ("ray", [sys.executable, examples / "ray_rollouts.py"], "gridrules[ray]"),
-        # The recorder is Gymnasium's, and so is the message.
-        ("moviepy", [sys.executable, "-c", record], "moviepy is not installed"),
+        # The recorder is Gymnasium's, and so is the extra.
+        ("moviepy", [sys.executable, "-c", record], "gymnasium[other]"),
     ]
     for module, command, advice in features:
         assert importlib.util.find_spec(module) is None, f"{module} came without its extra"
@@ -76,7 +76,7 @@ def ask_for_extras(examples: Path) -> None:
         assert result.returncode != 0, command
         assert advice in result.stderr.lower(), result.stderr
     extras = importlib.metadata.metadata("gridrules").get_all("Provides-Extra", [])
-    assert sorted(extras) == ["plot", "ray", "sb3", "video"]
+    assert sorted(extras) == ["plot", "ray", "sb3"]
 
 
 def main() -> None:
