@@ -112,7 +112,7 @@ def test_batch(path):
 def test_batch_with_settings():
     # Cross Clear has 10 s at level 19, and two steps of 3 s have passed. Slot 0 idled in both, and
     # slot 1 took a pair in the second. Three idle steps truncate an episode, and so do four steps.
-    batch = load_batch(V1 / "batches/settings.json")
+    batch = load_batch(V1 / "batches/settings.jsonl")
     assert batch.scores.tolist() == [0, 2]
     _, _, terminated, truncated, _ = batch.step([0, 0])
     assert (terminated.tolist(), truncated.tolist()) == ([False, False], [True, False])

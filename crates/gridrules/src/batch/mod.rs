@@ -113,13 +113,7 @@ impl Batch {
     }
 
     fn start(spec: &Spec, start: Start, settings: &Settings) -> Result<Self> {
-        let size = start.size();
-        ensure!(
-            (1..=Self::MAX_SIZE).contains(&size),
-            Batch,
-            "a batch has 1 to {} slots, not {size}",
-            Self::MAX_SIZE
-        );
+        Self::check_size(start.size())?;
         settings.check()?;
         Ok(Self::of((Entry::find(spec)?.slots)(spec, start, settings)?))
     }
@@ -259,6 +253,16 @@ impl Batch {
     /// Where each slot stands.
     pub fn progress(&self) -> impl ExactSizeIterator<Item = Progress> {
         (0..self.size()).map(|slot| self.slots.progress(slot))
+    }
+
+    fn check_size(size: usize) -> Result<()> {
+        ensure!(
+            (1..=Self::MAX_SIZE).contains(&size),
+            Batch,
+            "a batch has 1 to {} slots, not {size}",
+            Self::MAX_SIZE
+        );
+        Ok(())
     }
 
     fn check_length(&self, what: &str, length: usize) -> Result<()> {

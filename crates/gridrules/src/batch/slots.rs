@@ -1,7 +1,5 @@
 //! The slots of one kind of game.
 
-use serde_json::value::RawValue;
-
 use super::step::{PART, Part, deal_playable, observe, set_indices, write_mask};
 use super::stored::SavedSlot;
 use super::threads::Threads;
@@ -40,7 +38,7 @@ pub(crate) trait Slots: Send + Sync {
 /// Where a new batch's games come from.
 pub(crate) enum Start<'a> {
     Deal(usize),
-    Saved(Vec<&'a RawValue>),
+    Saved(Vec<&'a str>),
 }
 
 impl Start<'_> {
@@ -94,10 +92,10 @@ impl<P: Position> SlotsOf<P> {
                 })
             })?,
             Start::Saved(saved) => {
-                for (slot, text) in saved.into_iter().enumerate() {
+                for (slot, line) in saved.into_iter().enumerate() {
                     let place =
                         |error: Error| error.within(ErrorKind::Save, format_args!("slot {slot}"));
-                    let saved = SavedSlot::parse(text).map_err(place)?;
+                    let saved = SavedSlot::parse(line).map_err(place)?;
                     let state = saved.state.restore(&dealer).map_err(place)?;
                     ensure!(
                         saved.ended || !state.is_over(),

@@ -1,27 +1,28 @@
-//! A batch as versioned JSON. `docs/formats.md` describes the format.
+//! A batch as versioned JSON Lines. `docs/formats.md` describes the format.
 
-use serde::{Deserialize, Serialize, Serializer};
-use serde_json::value::RawValue;
+use serde::{Deserialize, Serialize};
 
-use super::{Batch, Settings, Slots, Start};
-use crate::save::{Format, List, SavedOptions, SavedState};
-use crate::{Board, ErrorKind, Result, Spec};
+use super::{Batch, Settings, Start};
+use crate::error::ensure;
+use crate::save::{Format, MAX_PIECE_BYTES, SavedOptions, SavedState};
+use crate::{Board, Error, ErrorKind, Result, Spec};
 
 const FORMAT: Format = Format {
     name: "gridrules-batch",
     version: 1,
     what: "saved batch",
     max_bytes: 512 << 20,
-    list: Some(List {
-        name: "slots",
-        max_entries: Batch::MAX_SIZE,
-    }),
+    max_inputs: None,
 };
 
-/// The slots are written and parsed one at a time, since all at once they could fill the memory.
+/// Few enough that the text always fits, so a batch that is too large is refused before any is written.
+const MAX_CELLS: usize = 50_000_000;
+
+/// The first line. Each slot has a line of its own, so the slots can be counted and measured
+/// without parsing them.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct SavedBatch<S> {
+struct Header {
     format: String,
     version: u64,
     game: String,
@@ -32,7 +33,7 @@ struct SavedBatch<S> {
     step_ms: u64,
     max_episode_steps: Option<u32>,
     max_idle_steps: Option<u32>,
-    slots: S,
+    slots: usize,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -45,21 +46,13 @@ pub(crate) struct SavedSlot {
 }
 
 impl SavedSlot {
-    pub(super) fn parse(text: &RawValue) -> Result<Self> {
-        FORMAT.parse(text.get())
-    }
-}
-
-struct EachSlot<'a>(&'a dyn Slots);
-
-impl Serialize for EachSlot<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq((0..self.0.size()).map(|slot| self.0.save(slot)))
+    pub(super) fn parse(line: &str) -> Result<Self> {
+        FORMAT.parse(line)
     }
 }
 
 impl Batch {
-    /// The whole batch as versioned JSON. One past the 512 MiB that [`Self::load`] reads is an error.
+    /// The whole batch as versioned JSON Lines. More than 50,000,000 cells in all its slots are an error.
     ///
     /// ```
     /// use gridrules::batch::{Batch, Settings};
@@ -71,8 +64,13 @@ impl Batch {
     /// # Ok::<(), gridrules::Error>(())
     /// ```
     pub fn save(&self) -> Result<String> {
-        // Each cell takes a digit and a comma, which shows at once that a batch is far too large.
-        FORMAT.check_size(self.size() * self.layout.rows * self.layout.cols * 2)?;
+        let most = MAX_CELLS / (self.layout.rows * self.layout.cols);
+        ensure!(
+            self.size() <= most,
+            Save,
+            "a saved batch holds at most {MAX_CELLS} cells, or {most} slots of this game, not {}",
+            self.size()
+        );
         let Spec { name, options } = self.spec();
         let Settings {
             threads,
@@ -80,7 +78,7 @@ impl Batch {
             max_episode_steps,
             max_idle_steps,
         } = *self.settings();
-        FORMAT.write(&SavedBatch {
+        let header = Header {
             format: FORMAT.name.to_owned(),
             version: FORMAT.version,
             game: name,
@@ -90,28 +88,64 @@ impl Batch {
             step_ms,
             max_episode_steps,
             max_idle_steps,
-            slots: EachSlot(&*self.slots),
-        })
+            slots: self.size(),
+        };
+        FORMAT.write_lines(&header, (0..self.size()).map(|slot| self.slots.save(slot)))
     }
 
     /// Reads what [`Self::save`] wrote. The batch goes on exactly as the saved one would.
     pub fn load(text: &str) -> Result<Self> {
-        let saved: SavedBatch<Vec<&RawValue>> = FORMAT.read(text)?;
-        let SavedBatch {
+        FORMAT.check_size(text.len())?;
+        let mut lines = lines(text);
+        let first = lines.next().unwrap_or(Ok(""))?;
+        ensure!(
+            first.ends_with('}'),
+            Save,
+            "cannot read the saved batch: its first line must be a whole JSON object"
+        );
+        let header: Header = FORMAT.read(first)?;
+        Self::restore(header, lines)
+            .map_err(|error| error.within(ErrorKind::Save, "the saved batch is not valid"))
+    }
+
+    fn restore<'a>(header: Header, lines: impl Iterator<Item = Result<&'a str>>) -> Result<Self> {
+        let Header {
             threads,
             step_ms,
             max_episode_steps,
             max_idle_steps,
+            slots: size,
             ..
-        } = saved;
+        } = header;
+        Self::check_size(size)?;
+        let slots: Vec<_> = lines.take(size + 1).collect::<Result<_>>()?;
+        ensure!(
+            slots.len() == size,
+            Save,
+            "it states {size} slots, but has {} lines of them",
+            if slots.len() < size { "fewer" } else { "more" }
+        );
         let settings = Settings {
             threads,
             step_ms,
             max_episode_steps,
             max_idle_steps,
         };
-        let spec = Spec::new(&saved.game, saved.options.with_board(saved.board));
-        Self::start(&spec, Start::Saved(saved.slots), &settings)
-            .map_err(|error| error.within(ErrorKind::Save, "the saved batch is not valid"))
+        let spec = Spec::new(&header.game, header.options.with_board(header.board));
+        Self::start(&spec, Start::Saved(slots), &settings)
     }
+}
+
+/// The lines that are not blank.
+fn lines(text: &str) -> impl Iterator<Item = Result<&str>> {
+    let lines = text.trim_start_matches('\u{feff}').lines();
+    lines.filter_map(|line| {
+        if line.len() > MAX_PIECE_BYTES {
+            let mib = MAX_PIECE_BYTES >> 20;
+            let message = format_args!("each line of a saved batch has at most {mib} MiB");
+            return Some(Err(Error::new(ErrorKind::Save, message)));
+        }
+        let line = line.trim_ascii();
+        (!line.is_empty()).then_some(Ok(line))
+    })
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::error::ensure;
-use crate::save::{Decimal, Format, List, SavedOptions};
+use crate::save::{Decimal, Format, SavedOptions};
 use crate::{Board, Error, ErrorKind, Game, Input, Replay, Result, Spec};
 
 pub(super) const FORMAT: Format = Format {
@@ -11,10 +11,7 @@ pub(super) const FORMAT: Format = Format {
     version: 1,
     what: "replay",
     max_bytes: 64 << 20,
-    list: Some(List {
-        name: "inputs",
-        max_entries: Replay::MAX_INPUTS,
-    }),
+    max_inputs: Some(Replay::MAX_INPUTS),
 };
 
 #[derive(Serialize, Deserialize)]
@@ -57,7 +54,7 @@ impl TryFrom<SavedReplay> for Replay {
 
     fn try_from(saved: SavedReplay) -> Result<Self> {
         FORMAT.check(&saved.format, saved.version)?;
-        FORMAT.check_entries(saved.inputs.len())?;
+        FORMAT.check_inputs(saved.inputs.len())?;
         let options = saved
             .options
             .with_board(saved.board)

@@ -79,7 +79,7 @@ impl Replay {
 
     /// Applies an input and records it. Returns the points that it scored.
     pub fn play(&mut self, input: Input) -> Result<i64> {
-        FORMAT.check_entries(self.inputs.len() + 1)?;
+        FORMAT.check_inputs(self.inputs.len() + 1)?;
         let points = input.apply(&mut self.game)?;
         self.inputs.push(input);
         Ok(points)

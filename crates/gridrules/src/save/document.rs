@@ -1,7 +1,7 @@
 //! Reads and writes a whole JSON document, within its version and its limits.
 
 use std::fmt::{self, Display};
-use std::io;
+use std::io::{self, Write};
 
 use serde::de::{SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -10,9 +10,9 @@ use serde_json::value::RawValue;
 use crate::error::{ensure, quoted};
 use crate::{Error, ErrorKind, Result};
 
-/// The most text that is parsed as one piece: an entry of a document's long list, or all the rest.
-/// Parsed JSON can take many times the memory of its text.
-const MAX_PIECE_BYTES: usize = 1 << 20;
+/// The most text that is parsed as one piece: a line of a saved batch, an input of a replay, or all
+/// the rest of one. Parsed JSON can take many times the memory of its text.
+pub(crate) const MAX_PIECE_BYTES: usize = 1 << 20;
 
 /// A kind of JSON document.
 pub(crate) struct Format {
@@ -23,13 +23,8 @@ pub(crate) struct Format {
     /// What messages call it.
     pub(crate) what: &'static str,
     pub(crate) max_bytes: usize,
-    pub(crate) list: Option<List>,
-}
-
-/// The one field of a document that may be long.
-pub(crate) struct List {
-    pub(crate) name: &'static str,
-    pub(crate) max_entries: usize,
+    /// The length of its list `inputs`, if it has one. No other field may be long.
+    pub(crate) max_inputs: Option<usize>,
 }
 
 /// What is looked at before a document is parsed. A later version may have any other fields.
@@ -38,8 +33,8 @@ struct Outline<'a> {
     format: String,
     #[serde(borrow)]
     version: &'a RawValue,
-    #[serde(borrow, rename = "inputs", alias = "slots")]
-    list: Option<&'a RawValue>,
+    #[serde(borrow)]
+    inputs: Option<&'a RawValue>,
 }
 
 impl Format {
@@ -49,7 +44,9 @@ impl Format {
         if !text.trim_start().starts_with('{') {
             return Err(self.unreadable("expected a JSON object"));
         }
-        let outline: Outline = self.parse(text)?;
+        // Text after the object is let pass here, so that another format is named as such.
+        let outline = Outline::deserialize(&mut serde_json::Deserializer::from_str(text))
+            .map_err(|error| self.unreadable(error))?;
         let version = outline.version.get();
         let version = version.parse().map_err(|_| {
             self.unreadable(format_args!(
@@ -57,7 +54,7 @@ impl Format {
             ))
         })?;
         self.check(&outline.format, version)?;
-        self.check_pieces(text, outline.list.map_or("", RawValue::get))?;
+        self.check_pieces(text, outline.inputs.map_or("", RawValue::get))?;
         self.parse(text)
     }
 
@@ -65,14 +62,29 @@ impl Format {
         serde_json::from_str(text).map_err(|error| self.unreadable(error))
     }
 
-    /// Stops at the limit, or when memory runs out.
     pub(crate) fn write(&self, document: &impl Serialize) -> Result<String> {
+        self.bounded(|text| Ok(serde_json::to_writer(text, document)?))
+    }
+
+    /// Writes JSON Lines.
+    pub(crate) fn write_lines(
+        &self,
+        first: &impl Serialize,
+        mut rest: impl Iterator<Item = impl Serialize>,
+    ) -> Result<String> {
+        self.bounded(|text| {
+            text.write_line(first)?;
+            rest.try_for_each(|line| text.write_line(&line))
+        })
+    }
+
+    /// Stops at the limit, or when memory runs out.
+    fn bounded(&self, write: impl FnOnce(&mut BoundedText) -> io::Result<()>) -> Result<String> {
         let mut text = BoundedText {
             format: self,
             bytes: Vec::new(),
         };
-        serde_json::to_writer(&mut text, document)
-            .map_err(|error| Error::new(ErrorKind::Save, error))?;
+        write(&mut text).map_err(|error| Error::new(ErrorKind::Save, error))?;
         Ok(String::from_utf8(text.bytes).expect("JSON is UTF-8"))
     }
 
@@ -92,20 +104,14 @@ impl Format {
         Ok(())
     }
 
-    pub(crate) fn check_entries(&self, entries: usize) -> Result<()> {
-        if let Some(List { name, max_entries }) = self.list {
-            let what = self.what;
-            ensure!(
-                entries <= max_entries,
-                Save,
-                "a {what} holds at most {max_entries} {name}"
-            );
-        }
+    pub(crate) fn check_inputs(&self, count: usize) -> Result<()> {
+        let (what, most) = (self.what, self.max_inputs.unwrap_or(0));
+        ensure!(count <= most, Save, "a {what} holds at most {most} inputs");
         Ok(())
     }
 
     fn check_pieces(&self, text: &str, list: &str) -> Result<()> {
-        let Some(List { name, max_entries }) = self.list else {
+        let Some(max_entries) = self.max_inputs else {
             return Ok(());
         };
         let (what, mib) = (self.what, MAX_PIECE_BYTES >> 20);
@@ -113,7 +119,7 @@ impl Format {
         ensure!(
             text.len() <= list.len() + MAX_PIECE_BYTES,
             Save,
-            "a {what} has at most {mib} MiB outside its list of {name}"
+            "a {what} has at most {mib} MiB outside its list of inputs"
         );
         let mut sizes = Sizes {
             max_entries,
@@ -127,9 +133,9 @@ impl Format {
         ensure!(
             sizes.longest <= MAX_PIECE_BYTES,
             Save,
-            "each of a {what}'s {name} has at most {mib} MiB"
+            "each of a {what}'s inputs has at most {mib} MiB"
         );
-        self.check_entries(sizes.entries)
+        self.check_inputs(sizes.entries)
     }
 
     pub(crate) fn check(&self, format: &str, version: u64) -> Result<()> {
@@ -190,7 +196,14 @@ struct BoundedText<'a> {
     bytes: Vec<u8>,
 }
 
-impl io::Write for BoundedText<'_> {
+impl BoundedText<'_> {
+    fn write_line(&mut self, value: &impl Serialize) -> io::Result<()> {
+        serde_json::to_writer(&mut *self, value)?;
+        self.write_all(b"\n")
+    }
+}
+
+impl Write for BoundedText<'_> {
     #[inline]
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.format

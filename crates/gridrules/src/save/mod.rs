@@ -6,7 +6,7 @@ mod json;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-pub(crate) use self::document::{Format, List, to_json};
+pub(crate) use self::document::{Format, MAX_PIECE_BYTES, to_json};
 pub(crate) use self::fields::Fields;
 pub(crate) use self::json::{Decimal, SavedOptions};
 use crate::error::ensure;
@@ -18,7 +18,7 @@ const FORMAT: Format = Format {
     version: 1,
     what: "save",
     max_bytes: 1 << 20,
-    list: None,
+    max_inputs: None,
 };
 
 #[derive(Serialize, Deserialize)]

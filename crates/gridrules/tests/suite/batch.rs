@@ -564,6 +564,23 @@ fn a_loaded_batch_goes_on_as_the_saved_one() {
 }
 
 #[test]
+fn a_saved_batch_survives_a_text_editor() {
+    let batch = Batch::new(&"2048".parse().unwrap(), 2, &Settings::default()).unwrap();
+    let text = batch.save().unwrap();
+    let padded = format!("\u{feff}\r\n{}", text.replace('\n', " \r\n\r\n\t"));
+    for edited in [&padded, text.trim_end()] {
+        assert_eq!(Batch::load(edited).unwrap().save().unwrap(), text);
+    }
+}
+
+#[test]
+fn a_saved_batch_is_not_taken_for_a_save() {
+    let batch = Batch::new(&"2048".parse().unwrap(), 2, &Settings::default()).unwrap();
+    let error = AnyGame::load(&batch.save().unwrap()).unwrap_err();
+    assert!(error.to_string().contains("this is not a save"), "{error}");
+}
+
+#[test]
 fn a_broken_saved_batch_is_refused_for_its_cause() {
     let text = Batch::new(&"2048".parse().unwrap(), 2, &Settings::default())
         .unwrap()
@@ -574,6 +591,15 @@ fn a_broken_saved_batch_is_refused_for_its_cause() {
         (r#""threads":1"#, r#""threads":0"#, "threads"),
         (r#""score":0"#, r#""score":3"#, "slot 0"),
         (r#""rows":4"#, r#""rows":5"#, "rows is 5"),
+        (r#""slots":2"#, r#""slots":3"#, "3 slots, but has fewer"),
+        (r#""slots":2"#, r#""slots":1"#, "1 slots, but has more"),
+        (",", ",\n", "first line must be a whole JSON object"),
+        (&text, "", "first line must be a whole JSON object"),
+        (
+            &text,
+            &crate::common::make("2048").save(),
+            "not a saved batch",
+        ),
     ] {
         let error = Batch::load(&text.replace(from, to))
             .unwrap_err()

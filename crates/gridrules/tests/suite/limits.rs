@@ -8,6 +8,7 @@ use crate::common::{assert_refused, make, with_seed};
 use crate::specs::SPECS;
 
 const MIB: usize = 1 << 20;
+const MAX_SAVED_CELLS: usize = 50_000_000;
 
 fn replay_with(fields: &str) -> String {
     format!(
@@ -15,10 +16,12 @@ fn replay_with(fields: &str) -> String {
     )
 }
 
-fn batch_with(fields: &str) -> String {
-    format!(
-        r#"{{"format":"gridrules-batch","version":1,"game":"2048","options":{{}},"threads":1,"step_ms":0,{fields}}}"#
-    )
+fn batch_with(slots: usize, lines: &str) -> String {
+    let header = json!({
+        "format": "gridrules-batch", "version": 1, "game": "2048", "options": {},
+        "threads": 1, "step_ms": 0, "slots": slots,
+    });
+    format!("{header}\n{lines}")
 }
 
 fn zeros(count: usize) -> String {
@@ -70,16 +73,56 @@ fn a_saved_batch_past_a_limit_is_not_parsed() {
             String::from_utf8(vec![0; 512 * MIB + 1]).unwrap(),
             "at most 512 MiB",
         ),
+        (batch_with(Batch::MAX_SIZE + 1, ""), "1 to 1048576 slots"),
+        (batch_with(usize::MAX, ""), "1 to 1048576 slots"),
+        (zeros(MIB), "each line of a saved batch has at most 1 MiB"),
         (
-            batch_with(&format!(r#""slots":{}"#, zeros(Batch::MAX_SIZE + 1))),
-            "at most 1048576 slots",
-        ),
-        (
-            batch_with(&format!(r#""slots":[{}]"#, zeros(MIB))),
-            "each of a saved batch's slots has at most 1 MiB",
+            batch_with(2, &format!("0\n{}", zeros(MIB))),
+            "each line of a saved batch has at most 1 MiB",
         ),
     ] {
         assert_refused(Batch::load(&text), ErrorKind::Save, cause);
+    }
+}
+
+#[test]
+fn a_batch_of_too_many_cells_is_not_saved() {
+    let spec = "samegame(rows=32,cols=32)".parse().unwrap();
+    let batch = Batch::new(&spec, MAX_SAVED_CELLS / (32 * 32) + 1, &Settings::default()).unwrap();
+    assert_refused(batch.save(), ErrorKind::Save, "48828 slots of this game");
+}
+
+/// Gives each number of a saved slot as many digits as its type allows.
+fn widen(name: &str, value: &mut Json) {
+    match value {
+        Json::Object(fields) => fields
+            .iter_mut()
+            .for_each(|(name, value)| widen(name, value)),
+        Json::Array(entries) => entries.iter_mut().for_each(|value| widen(name, value)),
+        Json::String(text) => *text = u64::MAX.to_string(),
+        _ if name == "board" => *value = json!(99),
+        _ if ["drawn", "score", "moves"].contains(&name) => *value = json!(u64::MAX),
+        _ => *value = json!(u32::MAX),
+    }
+}
+
+#[test]
+fn a_batch_within_the_limit_on_cells_fits_the_limit_on_text() {
+    // A slot's text is longest for its cells where its rows are short.
+    let narrow = (2..=32).flat_map(|rows| {
+        ["samegame", "crossclear"].map(|game| format!("{game}(rows={rows},cols=2,colors=2)"))
+    });
+    for spec in narrow.chain(SPECS.iter().map(ToString::to_string)) {
+        let batch = Batch::new(&spec.parse().unwrap(), 1, &Settings::default()).unwrap();
+        let text = batch.save().unwrap();
+        let mut slot: Json = serde_json::from_str(text.lines().nth(1).unwrap()).unwrap();
+        widen("", &mut slot);
+        let cells = batch.layout().rows * batch.layout().cols;
+        let slots = Batch::MAX_SIZE.min(MAX_SAVED_CELLS / cells);
+        assert!(
+            MIB + slots * format!("{slot}\n").len() <= 512 * MIB,
+            "{spec}"
+        );
     }
 }
 
