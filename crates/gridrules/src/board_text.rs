@@ -15,9 +15,9 @@ const FORMULA_ERRORS: [&str; 7] = ["N/A", "REF!", "DIV/0!", "VALUE!", "NAME?", "
 /// Cells are parted by spaces, tabs, commas or semicolons. Where no line has any, each character is
 /// a cell. `.` is an empty cell, as is 0. Empty lines and all that follows a `#` are ignored.
 ///
-/// As in a spreadsheet's CSV, a cell may be quoted, end in `.0`, or be blank, which is empty. Blank
-/// rows and columns around the board are dropped if it writes its empty cells out. Otherwise they
-/// may belong to it, and are an error.
+/// As in a spreadsheet's CSV, a cell may be quoted, be written as `2.0` or `2e0`, or be blank, which
+/// is empty. Blank rows and columns around the board are dropped if it writes its empty cells out.
+/// Otherwise they may belong to it, and are an error.
 ///
 /// ```
 /// use gridrules::Board;
@@ -39,7 +39,8 @@ impl FromStr for Board {
         let lines = text.trim_start_matches('\u{feff}').split(['\n', '\r']);
         let lines = lines.map(uncommented);
         let parts_cells = |letter: char| letter.is_whitespace() || [',', ';'].contains(&letter);
-        let is_parted = lines.clone().any(|line| line.trim().contains(parts_cells));
+        let is_parted = lines.clone().any(|line| line.trim().contains(parts_cells))
+            || is_sparse_table(lines.clone());
         let split = if is_parted { fields } else { characters };
         let read_row = |(row, cells): (usize, Vec<&str>)| {
             let cells = cells.into_iter().enumerate();
@@ -61,6 +62,21 @@ fn uncommented(line: &str) -> &str {
         }
         _ => line,
     }
+}
+
+/// Whether tabs place the cells, and do not merely indent or trail every line alike.
+fn is_sparse_table<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
+    let mut tabs = lines.filter(|line| !line.is_empty()).map(|line| {
+        let leading = line.len() - line.trim_start_matches('\t').len();
+        (leading, line.matches('\t').count())
+    });
+    let (leading, count) = tabs.next().unwrap_or_default();
+    let mut is_staggered = false;
+    let is_rectangle = tabs.all(|line| {
+        is_staggered |= line.0 != leading;
+        line.1 == count
+    });
+    is_rectangle && is_staggered
 }
 
 fn unquoted(text: &str) -> &str {
@@ -85,14 +101,14 @@ fn fields(line: &str) -> Vec<&str> {
 
 /// A cell's value, or `None` for a blank.
 fn number(cell: &str, row: usize, col: usize) -> Result<Option<i64>> {
-    let (whole, fraction) = cell.split_once(['.', ',']).unwrap_or((cell, ""));
-    match (cell, whole.parse()) {
+    // NumPy's `savetxt` writes 1 as 1.000000000000000000e+00.
+    match (cell, cell.replacen(',', ".", 1).parse::<f64>()) {
         ("", _) => Ok(None),
         (".", _) => Ok(Some(0)),
-        (_, Ok(number)) if fraction.bytes().all(|digit| digit == b'0') => Ok(Some(number)),
+        (_, Ok(number)) if number.fract() == 0.0 && number.abs() < 1e15 => Ok(Some(number as i64)),
         _ => bail!(
             Board,
-            "the board holds {} at row {row}, column {col}, which is not a whole number",
+            "the board holds {} at row {row}, column {col}, which is not a whole number from 0 to 255",
             quoted(cell)
         ),
     }

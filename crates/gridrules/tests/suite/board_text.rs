@@ -25,6 +25,10 @@ fn every_usual_layout_gives_the_same_board() {
         ",,,,\n,1,0,2,\n,3,4,0,\n,,,,",
         "1.0,0.0,2.0\n3.00,4.0,0.0",
         "1,0;0,0;2,0\n3,0;4,0;0,0",
+        "1.000000000000000000e+00 0.000000000000000000e+00 2.0E0\n3e0 0.4e1 0",
+        "\t102\n\t\n\t340",
+        "102\t\n340\t",
+        "102\t\n340",
     ] {
         assert_eq!(
             text.parse(),
@@ -39,6 +43,12 @@ fn a_blank_row_within_the_board_is_empty() {
     for text in ["1,\n,\n,2", "1\t3\n\t\n\t2"] {
         assert_eq!(text.parse::<Board>().unwrap().cells()[2..], [0, 0, 0, 2]);
     }
+}
+
+#[test]
+fn tabs_place_cells_that_are_alone_in_their_rows() {
+    let board = Board::from_rows([[11, 0, 0], [0, 0, 0], [0, 0, 2]]);
+    assert_eq!("11\t\t\r\n\t\t\r\n\t\t2\r\n".parse(), board);
 }
 
 #[test]
@@ -58,6 +68,10 @@ fn what_is_no_board_is_refused_for_its_cause() {
         (",,\n1,,2\n0,4,5", "edge is all blank"),
         (",", "edge is all blank"),
         ("1 2.5", "\"2.5\" at row 0, column 1"),
+        ("1 nan", "\"nan\" at row 0, column 1"),
+        ("1 inf", "\"inf\" at row 0, column 1"),
+        ("1 1e30", "\"1e30\" at row 0, column 1"),
+        ("\t11\t\n\t\t", "edge is all blank"),
         ("2 2048", "2048 at row 0, column 1"),
         (&"1\n".repeat(65), "at most 64 rows"),
         (&"1".repeat(2 << 20), "at most 1 MiB"),
