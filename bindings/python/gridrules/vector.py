@@ -179,16 +179,17 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         return self._batch.scores
 
     def _seeds_to_use(self, seed: Any) -> int | list[int | None] | None:
-        if isinstance(seed, np.ndarray):
-            seed = seed.tolist()
-
         def or_fresh(given: int | None) -> int | None:
             is_missing = given is None and not self._batch.started
             return secrets.randbits(64) if is_missing else given
 
-        if isinstance(seed, list | tuple | range):
-            return [or_fresh(each) for each in seed]
-        return or_fresh(seed)
+        if not isinstance(seed, list | tuple | range) and not getattr(seed, "ndim", 0):
+            return or_fresh(seed)
+        if len(seed) != self.num_envs:
+            raise ValueError(
+                f"the batch has {self.num_envs} slots, but there are {len(seed)} seeds"
+            )
+        return [or_fresh(each) for each in seed]
 
     def _chosen_slots(self, options: dict[str, Any]) -> list[bool]:
         for name in options:

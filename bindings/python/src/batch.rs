@@ -10,7 +10,7 @@ use pyo3::types::{PyDict, PyList, PyTuple, PyType};
 use crate::batch_frame::Frames;
 use crate::batch_pool::Pool;
 use crate::classes::wrap;
-use crate::convert::{error, spec, unsigned};
+use crate::convert::{error, flag, spec, text, unsigned};
 use crate::game::Game;
 use crate::{afterstates, batch_actions};
 
@@ -81,9 +81,9 @@ impl Batch {
         step_ms: &Bound<'_, PyAny>,
         max_episode_steps: Option<&Bound<'_, PyAny>>,
         max_idle_steps: Option<&Bound<'_, PyAny>>,
-        autoreset_mode: &str,
-        copy: bool,
-        one_hot: bool,
+        autoreset_mode: &Bound<'_, PyAny>,
+        copy: &Bound<'_, PyAny>,
+        one_hot: &Bound<'_, PyAny>,
     ) -> PyResult<Self> {
         let py = options.py();
         let spec = spec(game, Some(options))?;
@@ -94,7 +94,8 @@ impl Batch {
             let message = "an environment has no option seed or episode: call reset(seed=...)";
             return Err(PyValueError::new_err(message));
         }
-        let autoreset = Autoreset::named(autoreset_mode)?;
+        let autoreset = Autoreset::named(text("autoreset_mode", autoreset_mode)?)?;
+        let (copy, one_hot) = (flag("copy", copy)?, flag("one_hot", one_hot)?);
         let size = unsigned("num_envs", num_envs)?;
         let mut settings = Settings::default();
         settings.threads = unsigned("num_threads", num_threads)?;
@@ -321,13 +322,6 @@ impl Batch {
             let start = |slot| Some((seed?, gridrules::Batch::first_episode(slot)));
             return Ok((0..size).map(start).collect());
         };
-        if seeds.len() != size {
-            let message = format!(
-                "the batch has {size} slots, but there are {} seeds",
-                seeds.len()
-            );
-            return Err(PyValueError::new_err(message));
-        }
         seeds
             .iter()
             .map(|seed| Ok(optional(&seed)?.map(|seed| (seed, 0))))

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use gridrules::Batch;
 use numpy::prelude::*;
 use numpy::{Element, PyArray1, PyUntypedArray};
 use pyo3::exceptions::{PyTypeError, PyValueError};
@@ -12,6 +13,13 @@ use crate::convert::unsigned;
 
 /// Copies `actions` over `copy`, which no other thread can change while the batch steps.
 pub fn read(actions: &Bound<'_, PyAny>, copy: &mut Vec<i64>) -> PyResult<()> {
+    if let Ok(count) = actions.len()
+        && count > Batch::MAX_SIZE
+    {
+        let most = Batch::MAX_SIZE;
+        let message = format!("a batch has at most {most} slots, but there are {count} actions");
+        return Err(PyValueError::new_err(message));
+    }
     copy.clear();
     if let Ok(array) = actions.cast::<PyUntypedArray>() {
         return read_array(array, copy);

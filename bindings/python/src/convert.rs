@@ -90,6 +90,12 @@ pub fn text<'a>(name: &str, value: &'a Bound<PyAny>) -> PyResult<&'a str> {
     }
 }
 
+/// `True` or `False`.
+pub fn flag(name: &str, value: &Bound<PyAny>) -> PyResult<bool> {
+    let flag = value.extract();
+    flag.map_err(|_| wrong_type(name, "True or False", value))
+}
+
 /// An integer from 0 up, such as an action, a seed or a time.
 #[inline(always)]
 pub fn unsigned<T: TryFrom<i128>>(name: &str, value: &Bound<PyAny>) -> PyResult<T> {
@@ -107,8 +113,13 @@ pub fn unsigned<T: TryFrom<i128>>(name: &str, value: &Bound<PyAny>) -> PyResult<
 fn any_unsigned<T: TryFrom<i128>>(name: &str, value: &Bound<PyAny>) -> PyResult<T> {
     let number = integer(name, value)?;
     T::try_from(number).map_err(|_| {
-        let cause = if number < 0 { "negative" } else { "too large" };
-        PyValueError::new_err(format!("{name} {number} is out of range: it is {cause}"))
+        let cause = if number < 0 {
+            "it is negative".to_owned()
+        } else {
+            let bits = (0..).take_while(|bit| T::try_from(1 << bit).is_ok());
+            format!("it has over {} bits", bits.count())
+        };
+        PyValueError::new_err(format!("{name} {number} is out of range: {cause}"))
     })
 }
 
