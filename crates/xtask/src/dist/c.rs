@@ -86,6 +86,8 @@ fn build(shell: &Shell, checkout: &Checkout) -> Result<()> {
     // CMake would take MSVC's `/defaultlib:` for a path, and the linker accepts a dash as well.
     let system = shell.read_file(release.join(SYSTEM_LIBRARIES))?;
     let system = system.replace("/defaultlib:", "-defaultlib:");
+    // The C compiler adds the unwinder that suits the link, and this one would fail a static link.
+    let system = system.replace("-lgcc_s ", "");
     let values = [
         ("@VERSION@", VERSION),
         ("@MAJOR_VERSION@", env!("CARGO_PKG_VERSION_MAJOR")),
@@ -154,5 +156,10 @@ fn play_with_pkg_config(shell: &Shell, prefix: &Path) -> Result<()> {
     )?;
     // A linker takes the static library only where there is no shared one.
     shell.remove_path(prefix.join("lib").join(shared_library()))?;
-    Ok(play("$(pkg-config --cflags --libs --static gridrules)")?)
+    let statically = "$(pkg-config --cflags --libs --static gridrules)";
+    play(statically)?;
+    if cfg!(target_os = "linux") {
+        play(&format!("-static {statically}"))?;
+    }
+    Ok(())
 }
