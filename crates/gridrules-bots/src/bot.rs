@@ -118,7 +118,7 @@ impl Bot {
 
     /// Plays until the game is over or `max_moves` are made, and returns the actions. No time passes.
     ///
-    /// The Tetris bots can last for hours on the usual boards, so give them a limit.
+    /// Tetris on the usual boards and 2048 on larger ones can last for hours, so give them a limit.
     pub fn play(&mut self, game: &mut impl Game, max_moves: Option<u64>) -> Result<Vec<usize>> {
         self.play_while(game, max_moves, || true)
     }

@@ -26,6 +26,7 @@ mod tetris;
 mod train;
 mod twenty48;
 mod weights;
+mod whole_file;
 
 pub use bot::Bot;
 pub use error::{Error, ErrorKind, Result};

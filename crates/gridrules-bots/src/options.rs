@@ -25,6 +25,11 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// An option as it was given. It still has to be read.
+    pub(crate) fn text(&self, name: &str) -> Option<&'a str> {
+        self.given.options.get(name)
+    }
+
     pub(crate) fn whole<T>(&mut self, name: &str, default: T, range: RangeInclusive<T>) -> Result<T>
     where
         T: FromStr + Display + PartialOrd + Ord,
@@ -47,7 +52,7 @@ impl<'a> Reader<'a> {
         name: &'static str,
         range: RangeInclusive<u64>,
     ) -> Result<Option<u64>> {
-        if self.given.options.get(name).is_none() {
+        if self.text(name).is_none() {
             self.unset.push(name);
             return Ok(None);
         }
@@ -62,12 +67,7 @@ impl<'a> Reader<'a> {
     where
         T: FromStr + Display + PartialOrd,
     {
-        let value = match self
-            .given
-            .options
-            .get(name)
-            .map(|text| (text, text.parse()))
-        {
+        let value = match self.text(name).map(|text| (text, text.parse())) {
             None => default,
             Some((_, Ok(value))) if range.contains(&value) => value,
             Some((text, _)) => bail!(

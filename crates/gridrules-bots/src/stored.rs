@@ -1,16 +1,15 @@
 //! The weights file: a JSON object, and for `ntuple` a binary table straight after it.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use serde::{Deserialize, Serialize};
 
 use crate::error::{bail, quoted};
 use crate::twenty48::Network;
 use crate::weights::{Learnt, check};
-use crate::{CurvePoint, Error, ErrorKind, Result, Weights};
+use crate::{CurvePoint, Error, ErrorKind, Result, Weights, whole_file};
 
 const FORMAT: &str = "gridrules-weights";
 const VERSION: u64 = 1;
@@ -202,7 +201,6 @@ fn read_table(bytes: &mut dyn BufRead, table: &Table) -> Result<Network> {
     Ok(network)
 }
 
-/// Replaces the file in one move, so that a crash leaves either the old weights or the new.
 pub(crate) fn save(path: &Path, weights: &Weights, training: Training) -> Result<()> {
     let mut entries = Vec::new();
     let table = match &weights.0 {
@@ -225,20 +223,11 @@ pub(crate) fn save(path: &Path, weights: &Weights, training: Training) -> Result
         table,
         training: Some(training),
     };
-    static SAVES: AtomicUsize = AtomicUsize::new(0);
-    let (process, number) = (std::process::id(), SAVES.fetch_add(1, Ordering::Relaxed));
-    let partial = path.with_added_extension(format!("{process}-{number}.partial"));
-    let write = || {
-        let mut file = File::create(&partial)?;
+    whole_file::write(path, |file| {
         file.write_all(&serde_json::to_vec(&header)?)?;
-        file.write_all(&entries)?;
-        file.sync_all()?;
-        fs::rename(&partial, path)
-    };
-    write().map_err(|error| {
-        fs::remove_file(&partial).ok();
-        in_file(path, file_error(error))
+        file.write_all(&entries)
     })
+    .map_err(|error| in_file(path, file_error(error)))
 }
 
 fn file_error(error: io::Error) -> Error {

@@ -1,7 +1,9 @@
-"""The kinds of number that flags take."""
+"""The kinds of value that flags take."""
 
 import argparse
+import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import TypeVar
 
 Number = TypeVar("Number", int, float)
@@ -27,6 +29,13 @@ def whole(low: int, high: int = 10**18) -> Callable[[str], int]:
 
 def real(low: float, high: float) -> Callable[[str], float]:
     return _in_range(float, "a number", low, high)
+
+
+def output_file(text: str) -> Path:
+    # Path would drop the slash, and so make a file of what was meant as a folder.
+    if not os.path.basename(text):
+        raise argparse.ArgumentTypeError(f"must name a file, not the folder {text[-40:]!r}")
+    return Path(text)
 
 
 def add_threads(parser: argparse.ArgumentParser, purpose: str) -> None:

@@ -1,6 +1,7 @@
 """Reads text within a limit, and writes files whole or not at all."""
 
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -32,22 +33,26 @@ def check_writable(path: Path, *others: Path | None) -> None:
     """Find out, before the work, that `path` can be written and is none of the other files."""
     if path.exists() and not path.is_file():
         raise ValueError(f"{path}: only a regular file can be written, and this is not one")
-    if followed(path) in [followed(other) for other in others if other]:
+    if _followed(path) in [_followed(other) for other in others if other]:
         raise ValueError(f"{path}: the command already uses this file for something else")
     with _partial(path) as partial:
         partial.touch()
+        if path.exists():
+            path.open("ab").close()
 
 
 def write(path: Path, data: bytes) -> None:
     with _partial(path) as partial:
         with partial.open("wb") as file:
+            if path.exists():
+                shutil.copymode(path, partial)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(followed(path))
+        partial.replace(_followed(path))
 
 
-def followed(path: Path) -> Path:
+def _followed(path: Path) -> Path:
     """The file behind any links, so that replacing it keeps them."""
     return Path(os.path.realpath(path))
 
@@ -55,7 +60,7 @@ def followed(path: Path) -> Path:
 @contextmanager
 def _partial(path: Path) -> Iterator[Path]:
     """A name beside `path` for a file that is gone afterwards. An error names `path` instead."""
-    partial = Path(f"{followed(path)}.{os.getpid()}.partial")
+    partial = _followed(path).with_name(f"gridrules-{os.getpid()}.partial")
     try:
         try:
             yield partial

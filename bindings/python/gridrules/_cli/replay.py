@@ -16,7 +16,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", type=Path, metavar="FILE", help="the replay")
     add("--show", action="store_true", help="play it in the terminal")
-    add("--gif", type=Path, metavar="FILE", help=f"write a GIF of at most {MAX_GIF_FRAMES} frames")
+    add(
+        "--gif",
+        type=arguments.output_file,
+        metavar="FILE",
+        help=f"write a GIF of at most {MAX_GIF_FRAMES} frames",
+    )
     add(
         "--speed",
         type=arguments.real(0.1, 10_000),

@@ -26,7 +26,13 @@ COURSES = {"ntuple": Course("game", 100_000, 1000), "linear": Course("generation
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("spec", metavar="SPEC", help='the bot and its options, such as ntuple or "linear(seed=1)"')
-    add("--out", type=Path, required=True, metavar="FILE", help="where the weights go")
+    add(
+        "--out",
+        type=arguments.output_file,
+        required=True,
+        metavar="FILE",
+        help="where the weights go",
+    )
     for name, course in COURSES.items():
         add(
             f"--{course.unit}s",
@@ -45,7 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     existing = parser.add_mutually_exclusive_group().add_argument
     existing("--resume", action="store_true", help="go on from FILE")
     existing("--force", action="store_true", help="start afresh even though FILE exists")
-    add("--plot", type=Path, metavar="FILE.png", help="draw the learning curve")
+    add("--plot", type=arguments.output_file, metavar="FILE.png", help="draw the learning curve")
 
 
 def main(options: argparse.Namespace) -> None:
@@ -97,7 +103,6 @@ def _total(options: argparse.Namespace, name: str) -> int:
 
 
 def _train(trainer: Trainer, course: Course, total: int, options: argparse.Namespace) -> None:
-    out = files.followed(options.out)
     first_steps, first_moves, seconds = trainer.steps, _moves(trainer), 0.0
     saved_steps, saved_at = first_steps, time.monotonic()
     try:
@@ -112,11 +117,11 @@ def _train(trainer: Trainer, course: Course, total: int, options: argparse.Names
                 bar.set_postfix_str(f"recent mean {_recent_mean(trainer):,.0f}", refresh=False)
                 bar.update(trainer.steps - bar.n)
                 if time.monotonic() - saved_at >= options.checkpoint_seconds:
-                    trainer.save(out)
+                    trainer.save(options.out)
                     saved_steps, saved_at = trainer.steps, time.monotonic()
     finally:
         if trainer.steps > saved_steps:
-            trainer.save(out)
+            trainer.save(options.out)
         if trainer.steps > first_steps:
             moves = _moves(trainer) - first_moves
             print(

@@ -33,12 +33,13 @@ pub(crate) struct CrossEntropy {
 impl CrossEntropy {
     pub(crate) fn new(options: &mut Reader) -> Result<Self> {
         let seed = options.seed()?;
-        let mut side = |name| options.whole(name, 10, 0..=usize::from(u8::MAX));
-        let game = Options::new()
-            .seed(seed)
-            .rows(side("rows")?)
-            .cols(side("cols")?);
-        ResearchTetris::new(&game)?;
+        let mut game = Options::new().seed(seed);
+        for side in ["rows", "cols"] {
+            // The game goes first, since it knows the range.
+            game = game.set(side, options.text(side).unwrap_or("10"));
+            ResearchTetris::new(&game)?;
+            options.whole(side, 10, 0..=usize::MAX)?;
+        }
         let population = options.whole("population", 100, 2..=10_000)?;
         Ok(Self {
             seed,

@@ -68,6 +68,8 @@ fn wrong_training_is_refused_for_its_cause() {
         ("bcts", "the bots that learn are ntuple and linear"),
         ("ntuple(rate=2)", "rate must be"),
         ("linear(rows=3)", "rows must be"),
+        ("linear(rows=300)", "from 4 to 32"),
+        ("linear(cols=wide)", "from 4 to 16"),
         (
             "linear(population=10,elite=11)",
             "elite must be a whole number from 1 to 10",
@@ -110,4 +112,43 @@ fn a_failed_save_leaves_nothing_behind() {
     let error = trained(LINEAR, 0).save(&taken).unwrap_err();
     assert!(matches!(error.kind(), ErrorKind::File(_)) && error.to_string().contains("a folder"));
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn a_file_may_have_the_longest_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("w".repeat(255));
+    trained(LINEAR, 1).save(&path).unwrap();
+    assert_eq!(Trainer::load(&path).unwrap().steps(), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn saving_keeps_links_and_permissions_and_replaces_only_a_regular_file() {
+    use std::fs;
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let folder = tempfile::tempdir().unwrap();
+    let [link, real, circle, socket] =
+        ["link", "real", "circle", "socket"].map(|name| folder.path().join(name));
+    symlink("real", &link).unwrap();
+    trained(LINEAR, 1).save(&link).unwrap();
+    fs::set_permissions(&real, PermissionsExt::from_mode(0o640)).unwrap();
+    let trainer = trained(LINEAR, 2);
+    trainer.save(&link).unwrap();
+    assert!(link.is_symlink());
+    assert_eq!(Trainer::load(&real).unwrap().steps(), 2);
+    assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+
+    // The superuser may write any file.
+    fs::set_permissions(&real, PermissionsExt::from_mode(0o440)).unwrap();
+    let may_write = fs::File::options().write(true).open(&real).is_ok();
+    assert_eq!(trainer.save(&real).is_ok(), may_write);
+
+    symlink("circle", &circle).unwrap();
+    assert!(trainer.save(&circle).is_err());
+    std::os::unix::net::UnixListener::bind(&socket).unwrap();
+    let kind = ErrorKind::File(std::io::ErrorKind::InvalidInput);
+    assert_refused(trainer.save(&socket), kind, "only a regular file");
+    assert_eq!(folder.path().read_dir().unwrap().count(), 4);
 }
