@@ -82,7 +82,7 @@ impl Bot {
     /// Plays until the game is over or `max_moves` are made, and returns the actions.
     ///
     /// It releases the GIL. After Ctrl-C the game holds the moves made so far. No time passes, and
-    /// the Tetris bots can last for hours, so give them a limit.
+    /// Tetris and a large 2048 board can last for hours, so give them a limit.
     #[pyo3(signature = (game, max_moves = None))]
     fn play(&self, game: &Bound<PyAny>, max_moves: Option<&Bound<PyAny>>) -> PyResult<Vec<usize>> {
         self._play_until(game, max_moves, None)

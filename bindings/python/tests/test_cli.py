@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageSequence
 
 import gridrules
 from gridrules import bots
@@ -97,10 +97,12 @@ def test_max_rows_stops_at_the_move_that_reaches_it(cli, preset):
     assert "13 rows in 1 of 1 games" in cli(line)
 
 
-def test_only_a_tetris_game_that_may_never_end_has_a_limit_by_default(cli):
+def test_only_a_game_that_may_never_end_has_a_limit_by_default(cli):
     tall = json.loads(cli("run tetris(preset=research) --games 1 --json"))
     assert (tall["max_rows"], tall["reached_max_rows"]) == (10_000, 1)
     assert "max_rows" not in json.loads(cli("run tetris(preset=research,rows=10) --games 1 --json"))
+    wide = json.loads(cli("run 2048(rows=8,cols=8) --bot random --games 1 --json"))
+    assert (wide["moves"]["total"], wide["cut_short"]) == (10_000, 1)
 
 
 def test_max_moves(cli):
@@ -141,6 +143,7 @@ def test_boards_and_positions(cli):
         ("run 2048 --board f", b"1x\n11", "f: the board holds"),
         ("run 2048 --board f --replay ./f", b"11\n11", "already uses"),
         ("run 2048 --replay no/r", b"", "cannot write"),
+        ("run 2048 --replay new/", b"", "not the folder 'new/'"),
         ("run 2048 --replay .", b"", "regular file"),
         ("run samegame --positions f", b"[]", '"positions"'),
         pytest.param("run samegame --positions f", b"[" * 10**5, "JSON", id="deep"),
@@ -200,6 +203,25 @@ def test_a_failed_write_leaves_the_old_file(monkeypatch):
     assert (os.listdir(), Path("f").read_bytes()) == (["f"], b"old")
 
 
+@posix_only
+@pytest.mark.parametrize(
+    "line", ["run samegame --bot random --replay", f"train {SMALL} --force --generations 1 --out"]
+)
+def test_a_replaced_file_keeps_its_links_and_permissions(cli, line):
+    real = Path("w" * 255)
+    real.touch(0o600)
+    Path("link").symlink_to(real)
+    cli(f"{line} link")
+    assert (Path("link").is_symlink(), real.stat().st_mode & 0o777) == (True, 0o600)
+    assert real.read_text().startswith('{"format":"gridrules-')
+
+
+@pytest.mark.skipif(os.name != "posix" or os.getuid() == 0, reason="needs a file that is barred")
+def test_a_read_only_file_is_refused(refusal):
+    Path("f").touch(0o400)
+    assert "Permission denied" in refusal("run 2048 --replay f")
+
+
 def test_training_resumes_to_a_total(cli, refusal):
     assert "moves a second" in cli(f"train {SMALL} --out whole --generations 4 --threads 2")
     cli(f"train {SMALL} --out parts --generations 2")
@@ -254,6 +276,17 @@ def test_a_gif_has_room_for_a_board_that_grows(cli):
         gif.seek(2)
         shown = np.asarray(gif.convert("RGB"), int)[: last.shape[0], : last.shape[1]]
     assert np.abs(shown - last).mean() < 3
+
+
+def test_a_slow_gif_of_a_picture_that_stays(cli):
+    replay = gridrules.Replay("2048")
+    for _ in range(100):
+        replay.advance(1)
+    replay.step(replay.game.legal_actions()[0])
+    Path("r").write_text(replay.save())
+    cli("replay r --gif r.gif --speed 0.1")
+    with Image.open("r.gif") as gif:
+        assert [frame.info["duration"] for frame in ImageSequence.Iterator(gif)] == [60_000, 10_000]
 
 
 def start(*arguments, **variables):

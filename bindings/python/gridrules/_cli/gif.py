@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from itertools import groupby
 
 from PIL import Image
 
@@ -11,6 +12,8 @@ from gridrules._drawing import BACKGROUND, rgb_array
 # Browsers slow a shorter frame right down.
 SHORTEST_FRAME_MS = 20
 LAST_FRAME_MS = 2000
+# Equal pictures share one frame, and a GIF cannot hold a frame of over 655 seconds.
+LONGEST_FRAME_MS = 60_000
 
 
 def encode(games: Sequence[Game], per_second: float) -> bytes:
@@ -25,8 +28,10 @@ def encode(games: Sequence[Game], per_second: float) -> bytes:
         return canvas.quantize(method=Image.Quantize.FASTOCTREE)
 
     frame_ms = max(round(1000 / per_second), SHORTEST_FRAME_MS)
-    durations = [frame_ms] * (len(games) - 1) + [max(frame_ms, LAST_FRAME_MS)]
-    first, *rest = map(draw, games)
+    stills = [(picture, len(list(run))) for picture, run in groupby(map(draw, games))]
+    first, *rest = (picture for picture, _ in stills)
+    durations = [min(count * frame_ms, LONGEST_FRAME_MS) for _, count in stills]
+    durations[-1] = max(durations[-1], LAST_FRAME_MS)
     file = io.BytesIO()
     first.save(file, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
     return file.getvalue()

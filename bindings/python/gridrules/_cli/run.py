@@ -15,6 +15,9 @@ MAX_GAMES = 1_000_000
 # On a Tetris board with more cells than this, a good bot's game can last for hours.
 MOST_CELLS_TO_PLAY_OUT = 120
 DEFAULT_MAX_ROWS = 10_000
+# On a larger board than this, a game of 2048 can last for days.
+USUAL_2048_CELLS = 16
+DEFAULT_MAX_MOVES = 10_000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,7 +37,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f"how many games (default {DEFAULT_GAMES}, or 1 for each board that is given)",
     )
     arguments.add_threads(parser, "how many games are played at once")
-    add("--max-moves", type=count, metavar="N", help="stop a game after this many moves")
+    add(
+        "--max-moves",
+        type=count,
+        metavar="N",
+        help=f"stop a game after this many moves (in 2048 on over {USUAL_2048_CELLS} cells, "
+        f"{DEFAULT_MAX_MOVES} by default)",
+    )
     add(
         "--max-rows",
         type=count,
@@ -45,7 +54,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     start = parser.add_mutually_exclusive_group().add_argument
     start("--board", type=Path, metavar="FILE", help="start from the board in this text file")
     start("--positions", type=Path, metavar="FILE", help="play each board in this JSON file")
-    add("--replay", type=Path, metavar="FILE", help="write the replay of the best game")
+    add(
+        "--replay",
+        type=arguments.output_file,
+        metavar="FILE",
+        help="write the replay of the best game",
+    )
     add("--json", action="store_true", help="print JSON, with each game's result")
 
 
@@ -79,16 +93,23 @@ def _match(options: argparse.Namespace) -> Match:
     games = options.games or (DEFAULT_GAMES if starts[0] is None else 1)
     if games * len(starts) > MAX_GAMES:
         raise ValueError(f"a run has at most {MAX_GAMES:,} games, not {games * len(starts):,}")
-    first, max_rows = gridrules.make(options.spec, board=starts[0]), options.max_rows
-    is_endless = first.name == "tetris" and first.board.size > MOST_CELLS_TO_PLAY_OUT
-    if is_endless and not max_rows and not options.max_moves:
-        max_rows = DEFAULT_MAX_ROWS
+    max_moves, max_rows = _limits(gridrules.make(options.spec, board=starts[0]), options)
     return Match(
         options.spec,
         gridrules.bots.make(options.bot, weights=options.weights),
         starts,
         games,
-        max_moves=options.max_moves,
+        max_moves=max_moves,
         max_rows=max_rows,
         record=bool(options.replay),
     )
+
+
+def _limits(first: gridrules.Game, options: argparse.Namespace) -> tuple[int | None, int | None]:
+    """The most moves and rows: those given, or else a default for a game that may never end."""
+    if not (options.max_moves or options.max_rows):
+        if first.name == "2048" and first.board.size > USUAL_2048_CELLS:
+            return DEFAULT_MAX_MOVES, None
+        if first.name == "tetris" and first.board.size > MOST_CELLS_TO_PLAY_OUT:
+            return None, DEFAULT_MAX_ROWS
+    return options.max_moves, options.max_rows
