@@ -64,19 +64,12 @@ fn uncommented(line: &str) -> &str {
     }
 }
 
-/// Whether tabs place the cells, and do not merely indent or trail every line alike.
+/// Whether tabs place the cells, and are more than an even indent or a stray one at a line's end.
 fn is_sparse_table<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
-    let mut tabs = lines.filter(|line| !line.is_empty()).map(|line| {
-        let leading = line.len() - line.trim_start_matches('\t').len();
-        (leading, line.matches('\t').count())
-    });
-    let (leading, count) = tabs.next().unwrap_or_default();
-    let mut is_staggered = false;
-    let is_rectangle = tabs.all(|line| {
-        is_staggered |= line.0 != leading;
-        line.1 == count
-    });
-    is_rectangle && is_staggered
+    let indent = |line: &str| line.len() - line.trim_start_matches('\t').len();
+    let mut written = lines.filter(|line| !line.trim().is_empty()).peekable();
+    let first = written.peek().copied().map(indent);
+    written.any(|line| Some(indent(line)) != first || line.ends_with("\t\t"))
 }
 
 fn unquoted(text: &str) -> &str {

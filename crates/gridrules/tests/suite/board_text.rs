@@ -48,7 +48,7 @@ fn a_blank_row_within_the_board_is_empty() {
 #[test]
 fn tabs_place_cells_that_are_alone_in_their_rows() {
     let board = Board::from_rows([[11, 0, 0], [0, 0, 0], [0, 0, 2]]);
-    assert_eq!("11\t\t\r\n\t\t\r\n\t\t2\r\n".parse(), board);
+    assert_eq!("11\t\t\r\n\t\t\r\n  \r\n\t\t2\r\n".parse(), board);
 }
 
 #[test]
@@ -71,7 +71,8 @@ fn what_is_no_board_is_refused_for_its_cause() {
         ("1 nan", "\"nan\" at row 0, column 1"),
         ("1 inf", "\"inf\" at row 0, column 1"),
         ("1 1e30", "\"1e30\" at row 0, column 1"),
-        ("\t11\t\n\t\t", "edge is all blank"),
+        ("\t11\t\t\n\t\t\t", "edge is all blank"),
+        ("11\n\t10", "row 1 has 2 cells, but row 0 has 1"),
         ("2 2048", "2048 at row 0, column 1"),
         (&"1\n".repeat(65), "at most 64 rows"),
         (&"1".repeat(2 << 20), "at most 1 MiB"),
