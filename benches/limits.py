@@ -101,13 +101,21 @@ def refusals(folder: Path) -> Iterator[tuple[str, str, Call]]:
 
     header, slot = batch(1)._batch.__reduce__()[1][0].splitlines(keepends=True)
 
+    def padded(length: int) -> str:
+        return slot.rstrip().ljust(length - 1) + "\n"
+
     def saved(slots: int, last: str) -> Call:
         first = json.dumps(json.loads(header) | {"slots": slots})
-        return partial(load_batch, "".join([first, "\n", slot.rjust(500) * (slots - 1), last]))
+        return partial(load_batch, "".join([first, "\n", padded(500) * (slots - 1), last]))
 
     yield "a saved batch past 512 MiB", "512 MiB", saved(1, " " * 512 * MIB)
     yield "a saved batch of 2^20 + 1 slots", "1048576", saved(2**20 + 1, slot)
-    yield "a saved batch whose 2^20th slot passes 1 MiB", "1 MiB", saved(2**20, slot.rjust(2 * MIB))
+    yield "a saved batch whose 2^20th slot passes 1 MiB", "1 MiB", saved(2**20, padded(2 * MIB))
+    yield (
+        "a long slot after 500 MiB of blank lines",
+        "1 MiB",
+        saved(1, "\n" * 500 * MIB + padded(2 * MIB)),
+    )
     guideline = batch(125_001, "tetris(preset=guideline)")
     yield "pickling 125,001 slots of `guideline`", "cells", partial(pickle.dumps, guideline)
 

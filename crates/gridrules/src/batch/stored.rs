@@ -1,11 +1,13 @@
 //! A batch as versioned JSON Lines. `docs/formats.md` describes the format.
 
+use std::iter;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Batch, Settings, Start};
 use crate::error::ensure;
 use crate::save::{Format, MAX_PIECE_BYTES, SavedOptions, SavedState};
-use crate::{Board, Error, ErrorKind, Result, Spec};
+use crate::{AnyGame, Board, ErrorKind, Game, Result, Spec};
 
 const FORMAT: Format = Format {
     name: "gridrules-batch",
@@ -64,13 +66,7 @@ impl Batch {
     /// # Ok::<(), gridrules::Error>(())
     /// ```
     pub fn save(&self) -> Result<String> {
-        let most = MAX_CELLS / (self.layout.rows * self.layout.cols);
-        ensure!(
-            self.size() <= most,
-            Save,
-            "a saved batch holds at most {MAX_CELLS} cells, or {most} slots of this game, not {}",
-            self.size()
-        );
+        check_cells(self.size(), self.layout.rows * self.layout.cols)?;
         let Spec { name, options } = self.spec();
         let Settings {
             threads,
@@ -118,6 +114,8 @@ impl Batch {
             ..
         } = header;
         Self::check_size(size)?;
+        let spec = Spec::new(&header.game, header.options.with_board(header.board));
+        check_cells(size, AnyGame::new(&spec)?.board().cells().len())?;
         let slots: Vec<_> = lines.take(size + 1).collect::<Result<_>>()?;
         ensure!(
             slots.len() == size,
@@ -131,21 +129,37 @@ impl Batch {
             max_episode_steps,
             max_idle_steps,
         };
-        let spec = Spec::new(&header.game, header.options.with_board(header.board));
         Self::start(&spec, Start::Saved(slots), &settings)
     }
 }
 
+fn check_cells(slots: usize, cells_a_slot: usize) -> Result<()> {
+    let most = MAX_CELLS / cells_a_slot;
+    ensure!(
+        slots <= most,
+        Save,
+        "a saved batch holds at most {MAX_CELLS} cells, or {most} slots of this game, not {slots}"
+    );
+    Ok(())
+}
+
 /// The lines that are not blank.
 fn lines(text: &str) -> impl Iterator<Item = Result<&str>> {
-    let lines = text.trim_start_matches('\u{feff}').lines();
-    lines.filter_map(|line| {
-        if line.len() > MAX_PIECE_BYTES {
-            let mib = MAX_PIECE_BYTES >> 20;
-            let message = format_args!("each line of a saved batch has at most {mib} MiB");
-            return Some(Err(Error::new(ErrorKind::Save, message)));
-        }
-        let line = line.trim_ascii();
-        (!line.is_empty()).then_some(Ok(line))
+    let mut rest = text.trim_start_matches('\u{feff}');
+    // Unlike `str::lines`, this passes a long run of blank lines quickly.
+    let lines = iter::from_fn(move || {
+        rest = rest.trim_ascii_start();
+        let line = rest.lines().next()?;
+        rest = &rest[line.len()..];
+        Some(line)
+    });
+    lines.map(|line| {
+        let mib = MAX_PIECE_BYTES >> 20;
+        ensure!(
+            line.len() <= MAX_PIECE_BYTES,
+            Save,
+            "each line of a saved batch has at most {mib} MiB"
+        );
+        Ok(line.trim_ascii_end())
     })
 }

@@ -75,6 +75,10 @@ fn a_saved_batch_past_a_limit_is_not_parsed() {
         ),
         (batch_with(Batch::MAX_SIZE + 1, ""), "1 to 1048576 slots"),
         (batch_with(usize::MAX, ""), "1 to 1048576 slots"),
+        (
+            batch_with(250_001, "").replace("2048", "tetris"),
+            "250000 slots of this game",
+        ),
         (zeros(MIB), "each line of a saved batch has at most 1 MiB"),
         (
             batch_with(2, &format!("0\n{}", zeros(MIB))),
