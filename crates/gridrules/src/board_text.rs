@@ -64,12 +64,20 @@ fn uncommented(line: &str) -> &str {
     }
 }
 
-/// Whether tabs place the cells, and are more than an even indent or a stray one at a line's end.
+/// Whether tabs place the cells, and are more than an even indent or strays at the ends of lines.
 fn is_sparse_table<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
+    let is_written = |line: &&str| !line.trim().is_empty();
     let indent = |line: &str| line.len() - line.trim_start_matches('\t').len();
-    let mut written = lines.filter(|line| !line.trim().is_empty()).peekable();
-    let first = written.peek().copied().map(indent);
-    written.any(|line| Some(indent(line)) != first || line.ends_with("\t\t"))
+    let tabs = |line: &str| line.matches('\t').count();
+    let rows: Vec<_> = lines
+        .filter(|row| is_written(row) || tabs(row) > 0)
+        .collect();
+    let written: Vec<_> = rows.iter().copied().filter(is_written).collect();
+    let is_staggered = written
+        .windows(2)
+        .any(|two| indent(two[0]) != indent(two[1]));
+    let is_grid = rows.windows(2).all(|two| tabs(two[0]) == tabs(two[1]));
+    is_staggered || is_grid && rows.iter().any(|row| row.ends_with('\t') && tabs(row) > 1)
 }
 
 fn unquoted(text: &str) -> &str {

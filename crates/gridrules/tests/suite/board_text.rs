@@ -28,7 +28,8 @@ fn every_usual_layout_gives_the_same_board() {
         "1.000000000000000000e+00 0.000000000000000000e+00 2.0E0\n3e0 0.4e1 0",
         "\t102\n\t\n\t340",
         "102\t\n340\t",
-        "102\t\n340",
+        "102\t\t\n340",
+        "\t\t102\n\t\t340",
     ] {
         assert_eq!(
             text.parse(),
@@ -72,6 +73,8 @@ fn what_is_no_board_is_refused_for_its_cause() {
         ("1 inf", "\"inf\" at row 0, column 1"),
         ("1 1e30", "\"1e30\" at row 0, column 1"),
         ("\t11\t\t\n\t\t\t", "edge is all blank"),
+        ("\t\t\t\n\t\t\t11\n\t\t\t10", "edge is all blank"),
+        ("\t\t11\t\n\t\t10\t", "edge is all blank"),
         ("11\n\t10", "row 1 has 2 cells, but row 0 has 1"),
         ("2 2048", "2048 at row 0, column 1"),
         (&"1\n".repeat(65), "at most 64 rows"),
