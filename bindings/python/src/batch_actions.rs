@@ -1,4 +1,4 @@
-//! Reads a batch's actions from Python. The core checks their number and range.
+//! Reads a batch's actions from Python. The core checks them against the batch.
 
 use std::fmt::Display;
 
@@ -13,6 +13,7 @@ use crate::convert::unsigned;
 
 /// Copies `actions` over `copy`, which no other thread can change while the batch steps.
 pub fn read(actions: &Bound<'_, PyAny>, copy: &mut Vec<i64>) -> PyResult<()> {
+    // A copy of very many could use up the memory.
     if let Ok(count) = actions.len()
         && count > Batch::MAX_SIZE
     {

@@ -105,6 +105,12 @@ def test_only_a_game_that_may_never_end_has_a_limit_by_default(cli):
     assert (wide["moves"]["total"], wide["cut_short"]) == (10_000, 1)
 
 
+def test_the_default_limit_goes_by_the_largest_board(cli):
+    Path("set.json").write_text(json.dumps({"positions": [["11", "00"], ["1" * 8] * 8]}))
+    report = json.loads(cli("run 2048 --bot random --positions set.json --json"))
+    assert (report["moves"]["max"], report["cut_short"]) == (10_000, 1)
+
+
 def test_max_moves(cli):
     report = json.loads(cli("run 2048 --bot random --games 3 --max-moves 9 --json"))
     assert (report["moves"]["total"], report["cut_short"]) == (27, 3)
@@ -144,7 +150,8 @@ def test_boards_and_positions(cli):
         ("run 2048 --board f --replay ./f", b"11\n11", "already uses"),
         ("run 2048 --replay no/r", b"", "cannot write"),
         ("run 2048 --replay new/", b"", "not the folder 'new/'"),
-        ("run 2048 --replay .", b"", "regular file"),
+        ("run 2048 --replay new/.", b"", "not the folder"),
+        ("run 2048 --replay ..", b"", "regular file"),
         ("run samegame --positions f", b"[]", '"positions"'),
         pytest.param("run samegame --positions f", b"[" * 10**5, "JSON", id="deep"),
         ("run samegame --positions f", b'{"positions": [["1"], [1]]}', "f: position 2: expected"),
@@ -214,6 +221,13 @@ def test_a_replaced_file_keeps_its_links_and_permissions(cli, line):
     cli(f"{line} link")
     assert (Path("link").is_symlink(), real.stat().st_mode & 0o777) == (True, 0o600)
     assert real.read_text().startswith('{"format":"gridrules-')
+
+
+@posix_only
+def test_a_loop_of_links_is_not_replaced():
+    Path("loop").symlink_to("loop")
+    assert main(["run", "samegame", "--bot", "random", "--replay", "loop"]) == 1
+    assert Path("loop").is_symlink()
 
 
 @pytest.mark.skipif(os.name != "posix" or os.getuid() == 0, reason="needs a file that is barred")

@@ -1,30 +1,27 @@
 //! Writes a file whole or not at all.
 
 use std::fs::{self, File, Permissions};
+use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// Has `fill` write a new file, which then takes the place of `path` in one move.
 ///
-/// As with writing in place, a link is followed, and an old file keeps its permissions.
+/// As with writing in place, a link is followed, and an old file keeps its mode.
 pub(crate) fn write(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
-    static WRITES: AtomicUsize = AtomicUsize::new(0);
-
     let permissions = old_permissions(path)?;
     let target = followed(path);
-    let number = WRITES.fetch_add(1, Ordering::Relaxed);
-    // The target's own name may be too long to add to.
-    let partial = target.with_file_name(format!("gridrules-{}-{number}.partial", process::id()));
-    let written = File::create(&partial).and_then(|mut file| {
-        if let Some(permissions) = permissions {
-            file.set_permissions(permissions)?;
-        }
-        fill(&mut file)?;
-        file.sync_all()?;
-        fs::rename(&partial, target)
-    });
+    // The target's name may be too long to add to, and machines that share a folder share process ids.
+    let unique = RandomState::new().hash_one(path);
+    let partial = target.with_file_name(format!("gridrules-{unique:016x}.partial"));
+    let mut file = File::create_new(&partial)?;
+    if let Some(permissions) = permissions {
+        // Some file systems have no modes.
+        file.set_permissions(permissions).ok();
+    }
+    let written = fill(&mut file).and_then(|()| file.sync_all());
+    drop(file);
+    let written = written.and_then(|()| fs::rename(&partial, target));
     if written.is_err() {
         fs::remove_file(partial).ok();
     }
@@ -58,4 +55,25 @@ fn followed(path: &Path) -> PathBuf {
         path.push(link);
     }
     path
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+
+    #[test]
+    fn a_write_that_fails_halfway_leaves_only_the_old_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("weights");
+        fs::write(&path, "old").unwrap();
+        let written = write(&path, |file| {
+            file.write_all(b"half")?;
+            Err(io::ErrorKind::StorageFull.into())
+        });
+        assert_eq!(written.unwrap_err().kind(), io::ErrorKind::StorageFull);
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    }
 }

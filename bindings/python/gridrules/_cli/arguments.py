@@ -33,7 +33,7 @@ def real(low: float, high: float) -> Callable[[str], float]:
 
 def output_file(text: str) -> Path:
     # Path would drop the slash, and so make a file of what was meant as a folder.
-    if not os.path.basename(text):
+    if os.path.basename(text) in ("", "."):
         raise argparse.ArgumentTypeError(f"must name a file, not the folder {text[-40:]!r}")
     return Path(text)
 

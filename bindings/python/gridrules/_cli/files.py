@@ -1,9 +1,11 @@
 """Reads text within a limit, and writes files whole or not at all."""
 
 import os
+import secrets
 import shutil
+import stat
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
@@ -31,20 +33,21 @@ def read_text(path: Path, max_mib: int) -> str:
 
 def check_writable(path: Path, *others: Path | None) -> None:
     """Find out, before the work, that `path` can be written and is none of the other files."""
-    if path.exists() and not path.is_file():
-        raise ValueError(f"{path}: only a regular file can be written, and this is not one")
+    with suppress(FileNotFoundError):
+        if not stat.S_ISREG(path.stat().st_mode):
+            raise ValueError(f"{path}: only a regular file can be written, and this is not one")
+        path.open("ab").close()
     if _followed(path) in [_followed(other) for other in others if other]:
         raise ValueError(f"{path}: the command already uses this file for something else")
     with _partial(path) as partial:
         partial.touch()
-        if path.exists():
-            path.open("ab").close()
 
 
 def write(path: Path, data: bytes) -> None:
     with _partial(path) as partial:
-        with partial.open("wb") as file:
-            if path.exists():
+        with partial.open("xb") as file:
+            # There may be no old file, and some file systems have no modes.
+            with suppress(OSError):
                 shutil.copymode(path, partial)
             file.write(data)
             file.flush()
@@ -60,7 +63,7 @@ def _followed(path: Path) -> Path:
 @contextmanager
 def _partial(path: Path) -> Iterator[Path]:
     """A name beside `path` for a file that is gone afterwards. An error names `path` instead."""
-    partial = _followed(path).with_name(f"gridrules-{os.getpid()}.partial")
+    partial = _followed(path).with_name(f"gridrules-{secrets.token_hex(8)}.partial")
     try:
         try:
             yield partial

@@ -93,7 +93,8 @@ def _match(options: argparse.Namespace) -> Match:
     games = options.games or (DEFAULT_GAMES if starts[0] is None else 1)
     if games * len(starts) > MAX_GAMES:
         raise ValueError(f"a run has at most {MAX_GAMES:,} games, not {games * len(starts):,}")
-    max_moves, max_rows = _limits(gridrules.make(options.spec, board=starts[0]), options)
+    cells = max((game.board if start is None else start).size for start in starts)
+    max_moves, max_rows = _limits(game.name, cells, options)
     return Match(
         options.spec,
         gridrules.bots.make(options.bot, weights=options.weights),
@@ -105,11 +106,11 @@ def _match(options: argparse.Namespace) -> Match:
     )
 
 
-def _limits(first: gridrules.Game, options: argparse.Namespace) -> tuple[int | None, int | None]:
+def _limits(name: str, cells: int, options: argparse.Namespace) -> tuple[int | None, int | None]:
     """The most moves and rows: those given, or else a default for a game that may never end."""
     if not (options.max_moves or options.max_rows):
-        if first.name == "2048" and first.board.size > USUAL_2048_CELLS:
+        if name == "2048" and cells > USUAL_2048_CELLS:
             return DEFAULT_MAX_MOVES, None
-        if first.name == "tetris" and first.board.size > MOST_CELLS_TO_PLAY_OUT:
+        if name == "tetris" and cells > MOST_CELLS_TO_PLAY_OUT:
             return None, DEFAULT_MAX_ROWS
     return options.max_moves, options.max_rows

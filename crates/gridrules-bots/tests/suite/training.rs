@@ -105,7 +105,7 @@ fn two_threads_may_save_to_one_path() {
 }
 
 #[test]
-fn a_failed_save_leaves_nothing_behind() {
+fn a_folder_is_not_replaced() {
     let folder = tempfile::tempdir().unwrap();
     let taken = folder.path().join("a folder");
     std::fs::create_dir(&taken).unwrap();
