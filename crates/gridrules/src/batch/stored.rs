@@ -14,7 +14,6 @@ const FORMAT: Format = Format {
     version: 1,
     what: "saved batch",
     max_bytes: 512 << 20,
-    max_inputs: None,
 };
 
 /// Few enough that the text always fits, so a batch that is too large is refused before any is written.

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::limits;
 use crate::error::ensure;
 use crate::save::{Decimal, Format, SavedOptions};
 use crate::{Board, Error, ErrorKind, Game, Input, Replay, Result, Spec};
@@ -11,7 +12,6 @@ pub(super) const FORMAT: Format = Format {
     version: 1,
     what: "replay",
     max_bytes: 64 << 20,
-    max_inputs: Some(Replay::MAX_INPUTS),
 };
 
 #[derive(Serialize, Deserialize)]
@@ -54,7 +54,7 @@ impl TryFrom<SavedReplay> for Replay {
 
     fn try_from(saved: SavedReplay) -> Result<Self> {
         FORMAT.check(&saved.format, saved.version)?;
-        FORMAT.check_inputs(saved.inputs.len())?;
+        limits::check_count(saved.inputs.len())?;
         let options = saved
             .options
             .with_board(saved.board)

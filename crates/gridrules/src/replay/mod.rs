@@ -1,6 +1,7 @@
 //! A game as its start and its inputs.
 
 mod format;
+mod limits;
 
 use serde::{Deserialize, Serialize};
 
@@ -79,7 +80,7 @@ impl Replay {
 
     /// Applies an input and records it. Returns the points that it scored.
     pub fn play(&mut self, input: Input) -> Result<i64> {
-        FORMAT.check_inputs(self.inputs.len() + 1)?;
+        limits::check_count(self.inputs.len() + 1)?;
         let points = input.apply(&mut self.game)?;
         self.inputs.push(input);
         Ok(points)
@@ -107,6 +108,8 @@ impl Replay {
 
     /// Reads what [`Self::save`] wrote and plays it through, to the score that it states.
     pub fn load(text: &str) -> Result<Self> {
-        FORMAT.read::<SavedReplay>(text)?.try_into()
+        let (text, inputs) = FORMAT.open(text)?;
+        limits::check_pieces(text, inputs)?;
+        FORMAT.parse::<SavedReplay>(text)?.try_into()
     }
 }

@@ -1,10 +1,9 @@
 //! Reads and writes a whole JSON document, within its version and its limits.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::io::{self, Write};
 
-use serde::de::{SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::error::{ensure, quoted};
@@ -23,8 +22,6 @@ pub(crate) struct Format {
     /// What messages call it.
     pub(crate) what: &'static str,
     pub(crate) max_bytes: usize,
-    /// The length of its list `inputs`, if it has one. No other field may be long.
-    pub(crate) max_inputs: Option<usize>,
 }
 
 /// What is looked at before a document is parsed. A later version may have any other fields.
@@ -33,12 +30,19 @@ struct Outline<'a> {
     format: String,
     #[serde(borrow)]
     version: &'a RawValue,
+    /// A replay's. Taking it here saves a pass over a long text.
     #[serde(borrow)]
     inputs: Option<&'a RawValue>,
 }
 
 impl Format {
     pub(crate) fn read<'a, T: Deserialize<'a>>(&self, text: &'a str) -> Result<T> {
+        let (text, _) = self.open(text)?;
+        self.parse(text)
+    }
+
+    /// Checks the size, syntax, format and version. Gives the text to parse, and its `inputs`.
+    pub(crate) fn open<'a>(&self, text: &'a str) -> Result<(&'a str, Option<&'a RawValue>)> {
         self.check_size(text.len())?;
         let text = text.trim_start_matches('\u{feff}');
         if !text.trim_start().starts_with('{') {
@@ -54,8 +58,7 @@ impl Format {
             ))
         })?;
         self.check(&outline.format, version)?;
-        self.check_pieces(text, outline.inputs.map_or("", RawValue::get))?;
-        self.parse(text)
+        Ok((text, outline.inputs))
     }
 
     pub(crate) fn parse<'a, T: Deserialize<'a>>(&self, text: &'a str) -> Result<T> {
@@ -104,40 +107,6 @@ impl Format {
         Ok(())
     }
 
-    pub(crate) fn check_inputs(&self, count: usize) -> Result<()> {
-        let (what, most) = (self.what, self.max_inputs.unwrap_or(0));
-        ensure!(count <= most, Save, "a {what} holds at most {most} inputs");
-        Ok(())
-    }
-
-    fn check_pieces(&self, text: &str, list: &str) -> Result<()> {
-        let Some(max_entries) = self.max_inputs else {
-            return Ok(());
-        };
-        let (what, mib) = (self.what, MAX_PIECE_BYTES >> 20);
-        let list = if list.starts_with('[') { list } else { "[]" };
-        ensure!(
-            text.len() <= list.len() + MAX_PIECE_BYTES,
-            Save,
-            "a {what} has at most {mib} MiB outside its list of inputs"
-        );
-        let mut sizes = Sizes {
-            max_entries,
-            entries: 0,
-            longest: 0,
-        };
-        // The outline has checked the syntax, so this fails only where `Sizes` stops short.
-        serde_json::Deserializer::from_str(list)
-            .deserialize_seq(&mut sizes)
-            .ok();
-        ensure!(
-            sizes.longest <= MAX_PIECE_BYTES,
-            Save,
-            "each of a {what}'s inputs has at most {mib} MiB"
-        );
-        self.check_inputs(sizes.entries)
-    }
-
     pub(crate) fn check(&self, format: &str, version: u64) -> Result<()> {
         let Self {
             name,
@@ -162,31 +131,6 @@ impl Format {
             "this {what} is from a later release of gridrules: it has format version {version}, \
              and this release reads up to {newest}; upgrade to open it"
         );
-        Ok(())
-    }
-}
-
-/// Measures a list's entries without parsing them, as far as one past the limit.
-struct Sizes {
-    max_entries: usize,
-    entries: usize,
-    longest: usize,
-}
-
-impl<'de> Visitor<'de> for &mut Sizes {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a list")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
-        while self.entries <= self.max_entries
-            && let Some(entry) = list.next_element::<&RawValue>()?
-        {
-            self.entries += 1;
-            self.longest = self.longest.max(entry.get().len());
-        }
         Ok(())
     }
 }

@@ -18,7 +18,6 @@ const FORMAT: Format = Format {
     version: 1,
     what: "save",
     max_bytes: 1 << 20,
-    max_inputs: None,
 };
 
 #[derive(Serialize, Deserialize)]

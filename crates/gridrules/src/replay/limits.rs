@@ -1,0 +1,65 @@
+//! Measures a replay's text before it is parsed.
+
+use std::fmt;
+
+use serde::Deserializer;
+use serde::de::{SeqAccess, Visitor};
+use serde_json::value::RawValue;
+
+use crate::error::ensure;
+use crate::save::MAX_PIECE_BYTES;
+use crate::{Replay, Result};
+
+pub(super) fn check_count(inputs: usize) -> Result<()> {
+    let most = Replay::MAX_INPUTS;
+    ensure!(inputs <= most, Save, "a replay holds at most {most} inputs");
+    Ok(())
+}
+
+/// `inputs` is that field of `text`, whose syntax has been checked. No other field may be long.
+pub(super) fn check_pieces(text: &str, inputs: Option<&RawValue>) -> Result<()> {
+    let mib = MAX_PIECE_BYTES >> 20;
+    let list = inputs.map(RawValue::get);
+    let list = list.filter(|list| list.starts_with('[')).unwrap_or("[]");
+    ensure!(
+        text.len() <= list.len() + MAX_PIECE_BYTES,
+        Save,
+        "a replay has at most {mib} MiB outside its list of inputs"
+    );
+    let mut sizes = Sizes::default();
+    // This fails only where `Sizes` stops short.
+    serde_json::Deserializer::from_str(list)
+        .deserialize_seq(&mut sizes)
+        .ok();
+    ensure!(
+        sizes.longest <= MAX_PIECE_BYTES,
+        Save,
+        "each of a replay's inputs has at most {mib} MiB"
+    );
+    check_count(sizes.entries)
+}
+
+/// Measures a list's entries without parsing them, as far as one past the limit.
+#[derive(Default)]
+struct Sizes {
+    entries: usize,
+    longest: usize,
+}
+
+impl<'de> Visitor<'de> for &mut Sizes {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
+        while self.entries <= Replay::MAX_INPUTS
+            && let Some(entry) = list.next_element::<&RawValue>()?
+        {
+            self.entries += 1;
+            self.longest = self.longest.max(entry.get().len());
+        }
+        Ok(())
+    }
+}
