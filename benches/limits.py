@@ -72,7 +72,7 @@ def work(folder: Path, scale: int) -> Iterator[tuple[str, Call]]:
     tetris = gridrules.make("tetris", preset="guideline")
     yield (
         "`stacker` of width 5, for 200 moves",
-        lambda: bots.make("stacker", width=5 * scale).play(gridrules.load(tetris.save()), 200),
+        lambda: bots.make("stacker", width=5 * scale).play(tetris.clone(), 200),
     )
     path = weights_file(folder, 4_000_000 * scale)
     yield "load an n-tuple table of 4 million entries", partial(bots.Weights.load, path)

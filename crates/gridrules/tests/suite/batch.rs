@@ -565,7 +565,7 @@ fn a_loaded_batch_goes_on_as_the_saved_one() {
 
 #[test]
 fn a_saved_batch_survives_a_text_editor() {
-    let batch = Batch::new(&"2048".parse().unwrap(), 2, &Settings::default()).unwrap();
+    let (batch, _) = start("2048", 2, &Settings::default());
     let text = batch.save().unwrap();
     let padded = format!("\u{feff}\r\n{}", text.replace('\n', " \r\n\r\n\t"));
     for edited in [&padded, text.trim_end()] {
@@ -575,9 +575,9 @@ fn a_saved_batch_survives_a_text_editor() {
 
 #[test]
 fn a_saved_batch_is_not_taken_for_a_save() {
-    let batch = Batch::new(&"2048".parse().unwrap(), 2, &Settings::default()).unwrap();
-    let error = AnyGame::load(&batch.save().unwrap()).unwrap_err();
-    assert!(error.to_string().contains("this is not a save"), "{error}");
+    let (batch, _) = start("2048", 2, &Settings::default());
+    let loaded = AnyGame::load(&batch.save().unwrap());
+    assert_refused(loaded, ErrorKind::Save, "this is not a save");
 }
 
 #[test]
@@ -595,11 +595,7 @@ fn a_broken_saved_batch_is_refused_for_its_cause() {
         (r#""slots":2"#, r#""slots":1"#, "1 slots, but has more"),
         (",", ",\n", "first line must be a whole JSON object"),
         (&text, "", "first line must be a whole JSON object"),
-        (
-            &text,
-            &crate::common::make("2048").save(),
-            "not a saved batch",
-        ),
+        (&text, &make("2048").save(), "not a saved batch"),
     ] {
         let error = Batch::load(&text.replace(from, to))
             .unwrap_err()
