@@ -102,6 +102,11 @@
 #define GR_ERROR_WEIGHTS -15
 
 /**
+ * The bytes that hold any warning of `gr_new_from_text`, with its NUL.
+ */
+#define GR_MAX_WARNING 1024
+
+/**
  * The most handles that can be alive at once.
  */
 #define GR_MAX_HANDLES 262144
@@ -252,6 +257,21 @@ int32_t GR_CALL gr_new_from_board(const char *spec,
                                   int32_t rows,
                                   int32_t cols,
                                   int32_t *game);
+
+/**
+ * Makes a game that starts from a board as people write one; docs/boards.md lists the notations.
+ *
+ * `cells` is "exponents", "tiles", "from-0" or "from-1", or empty to take the meaning that is valid.
+ * `warning` gets what had to be guessed, to show to the user, and is mostly empty. A capacity of
+ * `GR_MAX_WARNING` is enough, and with 0 the game is made and only the warning's length is given.
+ */
+int32_t GR_CALL gr_new_from_text(const char *spec,
+                                 const char *board_utf8,
+                                 const char *cells,
+                                 int32_t *game,
+                                 char *warning,
+                                 int32_t capacity,
+                                 int32_t *length);
 
 /**
  * Makes a game from the text that `gr_save` gave, in this release or an earlier one.
@@ -472,6 +492,16 @@ int32_t GR_CALL gr_would_remove(int32_t game,
                                 int32_t *length);
 
 /**
+ * Gives what people call an action, such as "left" or "row 3, column 5", counting from 1. A
+ * capacity of 0 asks for the length alone.
+ */
+int32_t GR_CALL gr_action_name(int32_t game,
+                               int32_t action,
+                               char *text,
+                               int32_t capacity,
+                               int32_t *length);
+
+/**
  * Gives a number by its name, or -1 where there is none just now.
  *
  * Every game has "score", "moves", "is_over", "is_won", "last_points" and "last_action".
@@ -503,7 +533,8 @@ int32_t GR_CALL gr_list(int32_t game,
 
 /**
  * Gives text by its name: "name", "spec", "seed", "episode", "render", or "color_render", which
- * has a terminal's colour codes. A capacity of 0 asks for the length alone.
+ * has a terminal's colour codes. Tetris has "fumen", and SameGame "game_id". A capacity of 0 asks
+ * for the length alone.
  */
 int32_t GR_CALL gr_text(int32_t game,
                         const char *name,

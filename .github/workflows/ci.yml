@@ -33,7 +33,7 @@ jobs:
         with:
           python-version: "3.11"
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile default --no-self-update
-      - run: sudo apt-get update && sudo apt-get install --yes valgrind
+      - run: sudo apt-get update && sudo apt-get install --yes valgrind sgt-puzzles
       - run: cargo xtask ${{ matrix.command }}
 
   minimum-rust:

@@ -53,6 +53,19 @@ Public Sub DealBoard(ByVal gameSpec As String, ByVal position As Variant)
     Adopt dealt
 End Sub
 
+' Starts from a board as people write one, such as pasted rows or a fumen. cellKind is "exponents",
+' "tiles", "from-0" or "from-1". Gives a warning to show if anything had to be guessed, or else "".
+Public Function DealText(ByVal gameSpec As String, ByVal boardText As String, _
+        Optional ByVal cellKind As String = "") As String
+    Dim textBytes() As Byte, bytes() As Byte, length As Long, dealt As Long
+    LoadGridRules
+    EncodeUtf8 boardText, textBytes
+    ReDim bytes(0 To GR_MAX_WARNING - 1)
+    Check gr_new_from_text(gameSpec, textBytes(0), cellKind, dealt, bytes(0), GR_MAX_WARNING, length)
+    Adopt dealt
+    DealText = AsciiText(bytes, length)
+End Function
+
 ' Continues the game that SaveText, or any other binding, wrote.
 Public Sub Restore(ByVal saved As String)
     Dim loaded As Long
@@ -183,6 +196,16 @@ End Property
 Public Property Get LegalActions() As Variant
     LegalActions = List("legal_actions")
 End Property
+
+' What people call an action, such as "left" or "row 3, column 5".
+Public Function ActionName(ByVal action As Long) As String
+    Dim bytes() As Byte, length As Long
+    ReDim bytes(0 To 0)
+    Check gr_action_name(Handle, action, bytes(0), 0, length)
+    ReDim bytes(0 To length)
+    Check gr_action_name(Handle, action, bytes(0), length + 1, length)
+    ActionName = AsciiText(bytes, length)
+End Function
 
 ' The indices (row * Cols + col, from 0) of the cells that an action would remove.
 Public Function WouldRemove(ByVal action As Long) As Variant

@@ -1,7 +1,7 @@
 Attribute VB_Name = "GridRulesApi"
 ' The functions and constants of gridrules.dll, for 32- and 64-bit Office 2010 or newer.
-' include/gridrules.h describes them. Pass a buffer as its first element, and a path as the first
-' of its UTF-8 bytes, which end with a 0.
+' include/gridrules.h describes them. Pass a buffer as its first element, and a path or a board's
+' text as the first of its UTF-8 bytes, which end with a 0.
 '
 ' Written by `cargo xtask generate` from bindings/c/src. Do not edit.
 Option Explicit
@@ -23,6 +23,7 @@ Public Const GR_ERROR_LIMIT As Long = -12
 Public Const GR_ERROR_INTERNAL As Long = -13
 Public Const GR_ERROR_BOT As Long = -14
 Public Const GR_ERROR_WEIGHTS As Long = -15
+Public Const GR_MAX_WARNING As Long = 1024
 Public Const GR_MAX_HANDLES As Long = 262144
 Public Const GR_DECLARED_INTERFACE_VERSION As Long = 2
 Public Const GR_PLACEMENT_LENGTH As Long = 6
@@ -40,6 +41,7 @@ Public Declare PtrSafe Function gr_bot_new Lib "gridrules.dll" (ByVal spec As St
 Public Declare PtrSafe Function gr_hint Lib "gridrules.dll" (ByVal bot As Long, ByVal game As Long, ByRef action As Long) As Long
 Public Declare PtrSafe Function gr_new Lib "gridrules.dll" (ByVal spec As String, ByRef game As Long) As Long
 Public Declare PtrSafe Function gr_new_from_board Lib "gridrules.dll" (ByVal spec As String, ByRef cells As Byte, ByVal rows As Long, ByVal cols As Long, ByRef game As Long) As Long
+Public Declare PtrSafe Function gr_new_from_text Lib "gridrules.dll" (ByVal spec As String, ByRef board_utf8 As Byte, ByVal cells As String, ByRef game As Long, ByRef warning As Byte, ByVal capacity As Long, ByRef length As Long) As Long
 Public Declare PtrSafe Function gr_load Lib "gridrules.dll" (ByVal save As String, ByRef game As Long) As Long
 Public Declare PtrSafe Function gr_save Lib "gridrules.dll" (ByVal game As Long, ByRef text As Byte, ByVal capacity As Long, ByRef length As Long) As Long
 Public Declare PtrSafe Function gr_clone Lib "gridrules.dll" (ByVal game As Long, ByRef copy As Long) As Long
@@ -68,6 +70,7 @@ Public Declare PtrSafe Function gr_board Lib "gridrules.dll" (ByVal game As Long
 Public Declare PtrSafe Function gr_picture Lib "gridrules.dll" (ByVal game As Long, ByRef cells As Byte, ByVal capacity As Long) As Long
 Public Declare PtrSafe Function gr_mask Lib "gridrules.dll" (ByVal game As Long, ByRef legal As Byte, ByVal capacity As Long) As Long
 Public Declare PtrSafe Function gr_would_remove Lib "gridrules.dll" (ByVal game As Long, ByVal action As Long, ByRef cells As Long, ByVal capacity As Long, ByRef length As Long) As Long
+Public Declare PtrSafe Function gr_action_name Lib "gridrules.dll" (ByVal game As Long, ByVal action As Long, ByRef text As Byte, ByVal capacity As Long, ByRef length As Long) As Long
 Public Declare PtrSafe Function gr_value Lib "gridrules.dll" (ByVal game As Long, ByVal name As String, ByRef value As Double) As Long
 Public Declare PtrSafe Function gr_list Lib "gridrules.dll" (ByVal game As Long, ByVal name As String, ByRef items As Long, ByVal capacity As Long, ByRef length As Long) As Long
 Public Declare PtrSafe Function gr_text Lib "gridrules.dll" (ByVal game As Long, ByVal name As String, ByRef text As Byte, ByVal capacity As Long, ByRef length As Long) As Long

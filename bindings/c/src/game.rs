@@ -2,13 +2,16 @@
 
 use std::ffi::c_char;
 
-use rules::{AnyGame, Board, Game, Spec};
+use rules::{AnyGame, Board, Game, Spec, notation};
 
 use crate::failure::{
     Failure, GR_ERROR_ACTION, GR_ERROR_ARGUMENT, GR_ERROR_BOARD, Result, guard, unsigned,
 };
 use crate::handles::{add_game, with_game};
 use crate::pointers::{Out, SizedBuffer, array, text};
+
+/// The bytes that hold any warning of `gr_new_from_text`, with its NUL.
+pub const GR_MAX_WARNING: i32 = 1024;
 
 /// Makes a game from a spec such as "samegame(seed=7,rows=14,cols=14,colors=4)".
 #[unsafe(no_mangle)]
@@ -53,6 +56,44 @@ pub unsafe extern "system" fn gr_new_from_board(
         spec.options = spec.options.board(Board::new(rows, cols, cells)?);
         game.set(add_game(AnyGame::new(&spec)?)?);
         Ok(())
+    })
+}
+
+/// Makes a game that starts from a board as people write one; docs/boards.md lists the notations.
+///
+/// `cells` is "exponents", "tiles", "from-0" or "from-1", or empty to take the meaning that is valid.
+/// `warning` gets what had to be guessed, to show to the user, and is mostly empty. A capacity of
+/// `GR_MAX_WARNING` is enough, and with 0 the game is made and only the warning's length is given.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn gr_new_from_text(
+    spec: *const c_char,
+    board_utf8: *const c_char,
+    cells: *const c_char,
+    game: *mut i32,
+    warning: *mut c_char,
+    capacity: i32,
+    length: *mut i32,
+) -> i32 {
+    guard(|| {
+        // SAFETY: the header's contract.
+        let (spec, board, cells, game, warning) = unsafe {
+            (
+                text(spec, "spec")?,
+                text(board_utf8, "board_utf8")?,
+                text(cells, "cells")?,
+                Out::new(game, "game")?,
+                SizedBuffer::new(warning, capacity, length, "warning")?,
+            )
+        };
+        let mut spec: Spec = spec.parse()?;
+        let cells = (!cells.is_empty()).then(|| cells.parse()).transpose()?;
+        let reading = notation::read_board(board, &spec, cells)?;
+        let warnings = reading.warnings.join("; ");
+        debug_assert!(warnings.len() < GR_MAX_WARNING as usize);
+        warning.check_text(&warnings)?;
+        spec.options = spec.options.board(reading.board);
+        game.set(add_game(AnyGame::new(&spec)?)?);
+        warning.fill_text(&warnings)
     })
 }
 

@@ -204,10 +204,18 @@ impl<T: Copy> SizedBuffer<T> {
 }
 
 impl SizedBuffer<c_char> {
+    /// Fails if [`Self::fill_text`] would.
+    pub(crate) fn check_text(&self, text: &str) -> Result<()> {
+        match self.buffer.capacity {
+            0 => Ok(()),
+            _ => self.buffer.check(text.len() + 1),
+        }
+    }
+
     /// Writes the text and a NUL, which the length leaves out.
     pub(crate) fn fill_text(self, text: &str) -> Result<()> {
+        self.check_text(text)?;
         if self.buffer.capacity > 0 {
-            self.buffer.check(text.len() + 1)?;
             for (index, byte) in text.bytes().chain([0]).enumerate() {
                 // SAFETY: the index is within the capacity that was promised to `new`.
                 unsafe { self.buffer.start.add(index).write(byte as c_char) }

@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 
 use rules::plumbing::quote::quoted;
-use rules::{AnyGame, Game, Tile, Value};
+use rules::{AnyGame, Game, Tile, Value, notation};
 
 use crate::failure::{Failure, GR_ERROR_ACTION, GR_ERROR_ARGUMENT, Result, guard, unsigned};
 use crate::handles::with_game;
@@ -91,6 +91,24 @@ pub unsafe extern "system" fn gr_would_remove(
     })
 }
 
+/// Gives what people call an action, such as "left" or "row 3, column 5", counting from 1. A
+/// capacity of 0 asks for the length alone.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn gr_action_name(
+    game: i32,
+    action: i32,
+    text: *mut c_char,
+    capacity: i32,
+    length: *mut i32,
+) -> i32 {
+    guard(|| {
+        // SAFETY: the header's contract.
+        let text = unsafe { SizedBuffer::new(text, capacity, length, "text") }?;
+        let action = unsigned(action, "action", GR_ERROR_ACTION)?;
+        with_game(game, |game| text.fill_text(&game.action_name(action)?))
+    })
+}
+
 /// Gives a number by its name, or -1 where there is none just now.
 ///
 /// Every game has "score", "moves", "is_over", "is_won", "last_points" and "last_action".
@@ -151,7 +169,8 @@ pub unsafe extern "system" fn gr_list(
 }
 
 /// Gives text by its name: "name", "spec", "seed", "episode", "render", or "color_render", which
-/// has a terminal's colour codes. A capacity of 0 asks for the length alone.
+/// has a terminal's colour codes. Tetris has "fumen", and SameGame "game_id". A capacity of 0 asks
+/// for the length alone.
 #[unsafe(no_mangle)]
 pub unsafe extern "system" fn gr_text(
     game: i32,
@@ -168,7 +187,7 @@ pub unsafe extern "system" fn gr_text(
                 SizedBuffer::new(text, capacity, length, "text")?,
             )
         };
-        let found = with_game(game, |game| look_up(game, name, "text", TEXTS, |_| None))?;
+        let found = with_game(game, |game| look_up(game, name, "text", TEXTS, |_| None))??;
         text.fill_text(&found)
     })
 }
@@ -219,13 +238,15 @@ const LISTS: Getters<Vec<i32>> = &[
     }),
 ];
 
-const TEXTS: Getters<String> = &[
-    ("name", |game| game.name().to_owned()),
-    ("spec", |game| game.spec().to_string()),
-    ("seed", |game| game.seed().to_string()),
-    ("episode", |game| game.episode().to_string()),
-    ("render", |game| format!("{game}")),
-    ("color_render", |game| format!("{game:#}")),
+const TEXTS: Getters<rules::Result<String>> = &[
+    ("name", |game| Ok(game.name().to_owned())),
+    ("spec", |game| Ok(game.spec().to_string())),
+    ("seed", |game| Ok(game.seed().to_string())),
+    ("episode", |game| Ok(game.episode().to_string())),
+    ("render", |game| Ok(format!("{game}"))),
+    ("color_render", |game| Ok(format!("{game:#}"))),
+    ("fumen", notation::fumen),
+    ("game_id", notation::game_id),
 ];
 
 fn indices(items: impl IntoIterator<Item = usize>) -> Vec<i32> {

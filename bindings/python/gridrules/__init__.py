@@ -28,6 +28,8 @@ from gridrules._native import (
     kernel_name,
     load,
     make,
+    read_board,
+    read_boards,
 )
 from gridrules._records import (
     Afterstates,
@@ -72,6 +74,8 @@ __all__ = [
     "kernel_name",
     "load",
     "make",
+    "read_board",
+    "read_boards",
 ]
 
 _register_environments()

@@ -1,6 +1,6 @@
 //! Each game's own class: its constructor, its actions' names and its values.
 
-use gridrules::{Game as _, Value, tetris, twenty48};
+use gridrules::{Game as _, Value, notation, tetris, twenty48};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -112,6 +112,14 @@ classes! {
         actions: [],
         values: [],
         methods: {
+            /// The board as a game ID of Simon Tatham's Same Game.
+            ///
+            /// >>> gridrules.SameGame(board=[[1, 0], [1, 2]]).game_id()
+            /// '2x2c3s2:1,0,1,2'
+            fn game_id(slf: &Bound<Self>) -> PyResult<String> {
+                notation::game_id(&slf.as_super().get().snapshot()).map_err(error)
+            }
+
             /// Every group, in the order of their actions.
             ///
             /// >>> gridrules.SameGame(board=[[1, 2], [1, 1]]).groups()
@@ -179,6 +187,13 @@ classes! {
         methods: {
             #[classattr]
             const GARBAGE: u8 = tetris::GARBAGE;
+
+            /// The position as a fumen, with its pieces as a quiz.
+            ///
+            /// A board without 10 columns, or a stack of over 23 rows, is a ValueError.
+            fn fumen(slf: &Bound<Self>) -> PyResult<String> {
+                notation::fumen(&slf.as_super().get().snapshot()).map_err(error)
+            }
 
             /// "guideline": the numbers of the pieces left in the bag.
             #[getter]

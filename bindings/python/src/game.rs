@@ -203,6 +203,15 @@ impl Game {
         self.0.with(|game| game.any_position()).into()
     }
 
+    /// What people call an action. Rows and columns count from 1.
+    ///
+    /// >>> gridrules.make("2048").action_name(0), gridrules.make("samegame").action_name(24)
+    /// ('left', 'row 3, column 5')
+    fn action_name(&self, action: &Bound<PyAny>) -> PyResult<String> {
+        let action = unsigned("action", action)?;
+        self.0.with(|game| game.action_name(action)).map_err(error)
+    }
+
     /// The legal actions, in ascending order.
     fn legal_actions(&self) -> Vec<usize> {
         output::actions(self.0.with(|game| game.legal_actions()))

@@ -18,6 +18,7 @@ mod game;
 mod integers;
 mod model;
 mod model_records;
+mod notation;
 mod output;
 mod parsers;
 mod placements;
@@ -56,6 +57,8 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
         wrap_pyfunction!(kernel_name, module)?,
         wrap_pyfunction!(game::make, module)?,
         wrap_pyfunction!(game::load, module)?,
+        wrap_pyfunction!(notation::read_board, module)?,
+        wrap_pyfunction!(notation::read_boards, module)?,
     ] {
         // A pickle names `load` by its module, which should be the public one.
         function.setattr("__module__", "gridrules")?;
@@ -81,7 +84,6 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<weights::Weights>()?;
 
     module.add("_MAX_REPLAY_INPUTS", gridrules::Replay::MAX_INPUTS)?;
-    module.add_function(wrap_pyfunction!(parsers::board, module)?)?;
     module.add_function(wrap_pyfunction!(parsers::spec, module)?)?;
     module.add_function(wrap_pyfunction!(parsers::quoted, module)?)?;
     module.add_function(wrap_pyfunction!(parsers::quoted_path, module)?)?;

@@ -2,21 +2,12 @@
 
 use std::path::PathBuf;
 
+use gridrules::Spec;
 use gridrules::plumbing::quote;
-use gridrules::{Board, Spec};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
 use crate::errors::{error, excerpt};
-use crate::output::{self, BoardArray};
-
-/// A board as people type one.
-#[pyfunction]
-#[pyo3(name = "_parse_board")]
-pub fn board<'py>(py: Python<'py>, text: &str) -> PyResult<BoardArray<'py>> {
-    let board: Board = text.parse().map_err(error)?;
-    Ok(output::board(py, &board))
-}
 
 /// A spec's name, and the options that it gives.
 #[pyfunction]

@@ -1,6 +1,6 @@
 //! The class `Replay`.
 
-use gridrules::{AnyGame, Game as _, Input};
+use gridrules::{AnyGame, Game as _, Input, notation};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString};
@@ -149,6 +149,12 @@ impl Replay {
     /// The replay as versioned JSON, for `Replay.load`.
     fn save<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyString>> {
         output::text(py, &self.0.with(|replay| replay.save()).map_err(error)?)
+    }
+
+    /// A Tetris replay as a fumen, with a page for each lock and one for the end. Ctrl-C stops it.
+    fn fumen(&self, py: Python) -> PyResult<String> {
+        let replay = self.0.with(|replay| replay.try_clone()).map_err(error)?;
+        interruptible(py, || notation::replay_fumen(&replay))
     }
 
     fn __copy__(&self) -> PyResult<Self> {

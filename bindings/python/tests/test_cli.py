@@ -134,6 +134,18 @@ def test_boards_and_positions(cli):
     assert ["sum", "of", "bests", "12"] in lines
 
 
+@pytest.mark.parametrize("text", ["[[[0, 0], [0, 0]], [[0, 1], [0, 1]]]", "0 0\n0 0\n\n0 1\n0 1\n"])
+def test_positions_as_lists_or_text_with_colours_from_0(cli, text):
+    Path("set").write_text(text)
+    report = json.loads(cli("run samegame --bot random --positions set --cells from-0 --json"))
+    assert report["positions"] == [[8], [4]]
+
+
+def test_a_replay_as_a_fumen(cli):
+    cli("run tetris --games 1 --max-moves 30 --replay r")
+    assert load_replay("r").fumen() in cli("replay r --fumen")
+
+
 @pytest.mark.parametrize(
     ("line", "content", "message"),
     [
@@ -148,7 +160,7 @@ def test_boards_and_positions(cli):
         ("run 2048 --board missing", b"", "missing: No such file"),
         ("run 2048 --board f", b"\xff\xfe1\x00", "f: the file is not UTF-8"),
         pytest.param("run 2048 --board f", b" " * (2**20 + 1), "larger than 1 MiB", id="huge"),
-        ("run 2048 --board f", b"1x\n11", "f: the board holds"),
+        ("run 2048 --board f", b"1x\n11", "f: line 1: expected a tile"),
         ("run 2048 --board f --replay ./f", b"11\n11", "already uses"),
         ("run 2048 --replay no/r", b"", "cannot write"),
         ("run 2048 --replay new/", b"", "not the folder new/"),
@@ -156,8 +168,8 @@ def test_boards_and_positions(cli):
         ("run 2048 --replay ..", b"", "regular file"),
         ("run samegame --positions f", b"[]", '"positions"'),
         pytest.param("run samegame --positions f", b"[" * 10**5, "JSON", id="deep"),
-        ("run samegame --positions f", b'{"positions": [["1"], [1]]}', "f: position 2: expected"),
-        ("run samegame --positions f", b'{"positions": [["1", "0"]]}', "f: position 1"),
+        ("run samegame --positions f", b'{"positions": [["1"], [{}]]}', "position 2"),
+        ("run samegame --positions f", b'{"positions": [["1"], ["1", "."]]}', "position 2"),
         ("train linear --out f", b"mine", "--resume goes on from it"),
         ("train linear --out no/w", b"", "cannot write"),
         ("train linear --out w --resume", b"", "No such file"),

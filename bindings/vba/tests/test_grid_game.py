@@ -82,6 +82,15 @@ def test_a_board_goes_from_cells_and_back(excel):
     assert excel.value("E1:G2") == game.board.tolist()
 
 
+def test_a_board_as_text_and_the_names_of_actions(excel):
+    titled = 'ChrW(233) & "chec" & vbCrLf & "2 4" & vbCrLf & "8 16"'
+    assert "--cells tiles" in run(excel, f'Result = game.DealText("2048", {titled})')
+    assert run(excel, f'Result = game.DealText("2048", {titled}, "tiles")') == ""
+    run(excel, 'Range("A1:B2").Value = game.Board')
+    assert excel.value("A1:B2") == [[1, 2], [3, 4]]
+    assert run(excel, "Result = game.ActionName(2)") == "right"
+
+
 def test_figures_and_saves_match_python(excel):
     game = gridrules.make("tetris", seed=2**64 - 1)
     run(excel, f'game.Deal " Tetris ( seed = {game.seed} )"', "game.Play 3", "game.Advance 1500")
@@ -124,6 +133,9 @@ def test_play_tells_whether_it_was_legal(excel):
             "BOARD",
             "column 2",
         ),
+        ('game.DealText "2048", "2 2" & vbLf & "2 ?"', "BOARD", "line 2"),
+        ('game.DealText "2048", ""', "BOARD", "no row"),
+        ("game.ActionName 4", "ACTION", "4"),
         ('game.Hint "oracle"', "SPEC", "oracle"),
         ('game.Hint "beam"', "BOT", "SameGame"),
         ('game.Hint "ntuple"', "WEIGHTS", "needs weights"),

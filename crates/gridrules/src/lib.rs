@@ -19,6 +19,7 @@
 //! | play one game | the trait [`Game`], on [`Game2048`], [`SameGame`], [`Tetris`] or [`CrossClear`] |
 //! | have options and actions checked at compile time | each game's module, such as [`twenty48`] |
 //! | choose the game at run time | [`AnyGame`] and [`Spec`] |
+//! | read a board as people write one | [`notation`] |
 //! | search | [`Position`] and [`Afterstate`] |
 //! | search many boards at once | [`Model`] |
 //! | train | [`Batch`] |
@@ -45,7 +46,7 @@ pub use any::samegame::SameGame;
 pub use any::tetris::Tetris;
 pub use any::twenty48::Game2048;
 pub use any::{AnyAfterstate, AnyGame, AnyPosition, Game, GameOf, Position, Replay};
-pub use any::{batch, crossclear, model, samegame, tetris, twenty48};
+pub use any::{batch, crossclear, model, notation, samegame, tetris, twenty48};
 pub use base::vector::kernel_name;
 pub use base::{
     ActionSet, Actions, Afterstate, Board, Error, ErrorKind, LastStep, Options, Outcome, Result,

@@ -85,6 +85,7 @@ fn test_programs(shell: &Shell, libraries: &Path, scratch: &Path) -> Result<()> 
         ("contract.c", &[scratch]),
         ("model.c", &[]),
         ("tetris.c", &[]),
+        ("notation.c", &[]),
     ] {
         for library in [&archive, &shared] {
             compile("cc", "c99", source, library)?;

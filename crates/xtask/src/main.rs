@@ -30,7 +30,7 @@ Commands:
   generate  Write the C header and the VBA declarations
   test      Run the format checks, lints and tests
             With --all, go on to the heavy checks, which install gigabytes into ~/.cache/gridrules-xtask
-            With --only, run one of those: semver, ignored, python, sb3, ray, torchrl or jax";
+            With --only, run one of those: semver, ignored, python, sb3, ray, torchrl, jax or pettingzoo";
 
 fn main() -> Result<()> {
     let shell = Shell::new()?;

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use gridrules::batch::Settings;
 use gridrules::tetris::Versus;
-use gridrules::{AnyGame, Batch, Game, Input, Replay, Rng, Spec};
+use gridrules::{AnyGame, Batch, Game, Input, Replay, Rng, Spec, notation};
 use gridrules_bots::{Bot, Trainer};
 use gridrules_fuzz::bots::{QUICK_BOTS, QUICK_TRAINER, ask};
 
@@ -103,6 +103,7 @@ fn game_seeds(spec: &str, rng: &mut Rng) -> Result {
         write("save", game.save())?;
         write("replay", without_score(&replay)?)?;
         write("spec", format!("{spec}\n{}", cells(game, "\n")))?;
+        notation_seeds(spec, game)?;
         if inputs == MID_GAME_INPUTS {
             game_scripts(spec, game)?;
             let mut given = game.spec();
@@ -114,6 +115,23 @@ fn game_seeds(spec: &str, rng: &mut Rng) -> Result {
         write("replay", without_score(&replay)?)?;
     }
     Ok(())
+}
+
+fn notation_seeds(spec: &str, game: &AnyGame) -> Result {
+    let (rows, cols, grid) = (game.rows(), game.cols(), cells(game, "\n"));
+    let list = serde_json::to_string(&game.board())?;
+    let texts = [
+        format!("{game}"),
+        format!("{game:#}"),
+        format!("A title\n{rows} {cols}\n{grid}\n\n{grid}"),
+        cells(game, ",\n").replace(' ', ","),
+        format!(r#"{{"positions": [{list}]}}"#),
+        list,
+        r#"{"grid": {"cells": [[null, {"value": 2}], [{"value": 4}, null]]}}"#.into(),
+    ];
+    let codes = [notation::fumen(game), notation::game_id(game)];
+    let mut texts = texts.into_iter().chain(codes.into_iter().flatten());
+    texts.try_for_each(|text| write("notation", format!("{spec}\n{text}")))
 }
 
 /// A stated score would get almost every changed replay refused.

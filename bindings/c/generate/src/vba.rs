@@ -8,8 +8,8 @@ use crate::header::CALL_MARK;
 
 const PREAMBLE: &str = r#"Attribute VB_Name = "GridRulesApi"
 ' The functions and constants of gridrules.dll, for 32- and 64-bit Office 2010 or newer.
-' include/gridrules.h describes them. Pass a buffer as its first element, and a path as the first
-' of its UTF-8 bytes, which end with a 0.
+' include/gridrules.h describes them. Pass a buffer as its first element, and a path or a board's
+' text as the first of its UTF-8 bytes, which end with a 0.
 '
 ' Written by `cargo xtask generate` from bindings/c/src. Do not edit.
 Option Explicit
@@ -67,7 +67,7 @@ fn declare(function: &Function) -> Result<String> {
 fn parameter(argument: &FunctionArgument) -> Result<String> {
     let name = argument.name.as_ref().context("a parameter has no name")?;
     // VBA would pass a `String` in the system's code page, which suits only ASCII.
-    let is_ascii = !name.ends_with("_path");
+    let is_ascii = !name.ends_with("_path") && !name.ends_with("_utf8");
     Ok(match &argument.ty {
         Type::Ptr { ty, is_const, .. } if *is_const && is_ascii && c_name(ty)? == "char" => {
             format!("ByVal {name} As String")

@@ -8,10 +8,18 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from gridrules import __version__
-from gridrules._cli import replay, run, signals, streams, tbp, train, versus
+from gridrules._cli import hint, play, replay, run, signals, streams, tbp, train, versus
 from gridrules._native import _quoted, _quoted_path
 
-COMMANDS = {"run": run, "train": train, "replay": replay, "versus": versus, "tbp": tbp}
+COMMANDS = {
+    "play": play,
+    "hint": hint,
+    "run": run,
+    "train": train,
+    "replay": replay,
+    "versus": versus,
+    "tbp": tbp,
+}
 FAILED, MISUSED = 1, 2
 # A shell reports this plus the number of the signal that ended a program.
 SIGNALLED = 128
@@ -78,7 +86,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _parser() -> Parser:
-    parser = Parser(prog="gridrules", description="Measure bots, train them, and watch replays.")
+    parser = Parser(prog="gridrules", description="Play, get hints, and measure and train bots.")
     parser.add_argument("--version", action="version", version=f"gridrules {__version__}")
     commands = parser.add_subparsers(required=True)
     for name, module in COMMANDS.items():

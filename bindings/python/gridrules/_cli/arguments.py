@@ -46,6 +46,15 @@ def add_threads(parser: argparse.ArgumentParser, purpose: str) -> None:
     )
 
 
+def add_cells(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--cells",
+        type=str.lower,
+        choices=["exponents", "tiles", "from-0", "from-1"],
+        help="what the board's numbers mean (default: the meaning that is valid)",
+    )
+
+
 def add_rotation(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--kicks", type=str.lower, choices=["srs", "srs+"], help="the kicks (default srs)")

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from gridrules._cli import signals, whole_file
 from gridrules._native import _quoted_path
@@ -20,10 +21,14 @@ def blaming(source: Path | str) -> Iterator[None]:
 
 
 def read_text(path: Path, max_mib: int) -> str:
+    with path.open("rb") as file:
+        return read_stream(file, max_mib)
+
+
+def read_stream(file: BinaryIO, max_mib: int) -> str:
     limit = max_mib << 20
     # A pipe has no size to ask for, so the read itself is bounded.
-    with path.open("rb") as file:
-        data = file.read(limit + 1)
+    data = file.read(limit + 1)
     if len(data) > limit:
         raise ValueError(f"the file is larger than {max_mib} MiB")
     try:

@@ -18,6 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("file", type=Path, metavar="FILE", help="the replay")
     add("--strict", action="store_true", help="refuse it if an action is not legal")
     add("--show", action="store_true", help="play it in the terminal")
+    add("--fumen", action="store_true", help="print a Tetris replay as a fumen, and nothing else")
     add(
         "--gif",
         type=arguments.output_file,
@@ -40,13 +41,16 @@ def main(options: argparse.Namespace) -> None:
         text = files.read_text(options.file, MAX_MIB)
         is_match = '"gridrules-versus"' in text
         replay = Versus.load(text) if is_match else Replay.load(text, strict=options.strict)
+        if options.fumen and isinstance(replay, Versus):
+            raise ValueError("a fumen holds one game, not a match")
+        fumen = replay.fumen() if options.fumen and isinstance(replay, Replay) else None
     lines = {"replay": f"{_quoted_path(options.file)} is valid", **_facts(replay)}
     if options.gif:
         files.write(options.gif, gif.encode(list(_frames(replay, MAX_GIF_FRAMES)), options.speed))
         lines["gif"] = _quoted_path(options.gif)
     if options.show:
         _show(replay, options.speed)
-    streams.say(terminal.table(lines))
+    streams.say(fumen or terminal.table(lines))
 
 
 def _facts(replay: Replay | Versus) -> dict[str, str]:

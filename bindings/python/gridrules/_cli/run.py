@@ -53,7 +53,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     start = parser.add_mutually_exclusive_group().add_argument
     start("--board", type=Path, metavar="FILE", help="start from the board in this text file")
-    start("--positions", type=Path, metavar="FILE", help="play each board in this JSON file")
+    start("--positions", type=Path, metavar="FILE", help="play each board in this file")
+    arguments.add_cells(parser)
     add(
         "--replay",
         type=arguments.output_file,
@@ -87,9 +88,9 @@ def _match(options: argparse.Namespace) -> Match:
         raise ValueError(f"--max-rows is for tetris, not {game.name}")
     starts: Sequence[boards.Board | None] = [None]
     if options.board:
-        starts = [boards.read_board(options.board, options.spec)]
+        starts = [boards.read_board(options.board, options.spec, options.cells)]
     elif options.positions:
-        starts = boards.read_positions(options.positions, options.spec)
+        starts = boards.read_positions(options.positions, options.spec, options.cells)
     games = options.games or (DEFAULT_GAMES if starts[0] is None else 1)
     if games * len(starts) > MAX_GAMES:
         raise ValueError(f"a run has at most {MAX_GAMES:,} games, not {games * len(starts):,}")

@@ -5,6 +5,7 @@ import shutil
 import sys
 import time
 from collections.abc import Iterable, Mapping
+from itertools import groupby
 from typing import NoReturn
 
 from tqdm import tqdm
@@ -19,6 +20,25 @@ ERASE_RIGHT, ERASE_BELOW = "\x1b[K", "\x1b[J"
 def table(lines: Mapping[str, str]) -> str:
     width = max(map(len, lines))
     return "\n".join(f"{name:<{width}}  {value}" for name, value in lines.items())
+
+
+def counted(names: Iterable[str]) -> str:
+    """A list such as "left x3, drop"."""
+    runs = ((name, len(list(run))) for name, run in groupby(names))
+    return ", ".join(name if count == 1 else f"{name} x{count}" for name, count in runs)
+
+
+def place(cells: Iterable[tuple[int, int]], rows: int) -> str:
+    """Where a Tetris piece lies. Players count rows from the floor, where the stack stands."""
+    by_row = groupby(sorted(cells, reverse=True), key=lambda cell: rows - cell[0])
+    spans = [(_span("column", [col + 1 for _, col in own]), row) for row, own in by_row]
+    runs = groupby(spans, key=lambda span: span[0])
+    return ", ".join(f"{cols} in {_span('row', [row for _, row in run])}" for cols, run in runs)
+
+
+def _span(what: str, numbers: list[int]) -> str:
+    low, high = min(numbers), max(numbers)
+    return f"{what} {low}" if low == high else f"{what}s {low}-{high}"
 
 
 def progress_bar(total: int, unit: str, done: int = 0) -> "tqdm[NoReturn]":

@@ -87,6 +87,17 @@ pub trait Game: Clone + fmt::Debug + fmt::Display + Send + Sync + Sealed {
     /// The actions are `0..num_actions`.
     fn num_actions(&self) -> usize;
 
+    /// What people call an action, such as "left" or "row 3, column 5", counting from 1. One out of
+    /// range is an error.
+    ///
+    /// ```
+    /// use gridrules::{AnyGame, Game};
+    ///
+    /// assert_eq!("samegame".parse::<AnyGame>()?.action_name(24)?, "row 3, column 5");
+    /// # Ok::<(), gridrules::Error>(())
+    /// ```
+    fn action_name(&self, action: usize) -> Result<String>;
+
     /// The legal actions.
     fn legal_actions(&self) -> ActionSet;
 
@@ -184,6 +195,7 @@ impl<P: Position> Game for GameOf<P> {
         fn is_won(&) -> bool;
         fn values(&) -> Vec<(&'static str, Value)>;
         fn num_actions(&) -> usize;
+        fn action_name(&, action: usize) -> Result<String>;
         fn legal_actions(&) -> ActionSet;
         fn would_remove(&, action: usize) -> Result<Vec<usize>>;
         fn step(&mut, action: usize) -> Result<Step>;

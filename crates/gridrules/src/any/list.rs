@@ -9,6 +9,7 @@ use super::game::Sealed;
 use super::position::Listed;
 use super::{Game, GameOf, Position};
 use crate::base::error::bail;
+use crate::base::notation::Notation;
 use crate::base::quote::quoted;
 use crate::base::{
     ActionSet, Afterstate, Board, Error, LastStep, Options, Outcome, Result, Spec, Tile, Value,
@@ -25,7 +26,7 @@ use crate::traits::Modelled;
 
 /// Builds all that has a case for each game. `$d` is a dollar sign, for the inner macro.
 macro_rules! games {
-    ($d:tt $($(#[$doc:meta])* $variant:ident($position:ty, $rules:ty),)*) => {
+    ($d:tt $($(#[$doc:meta])* $variant:ident($position:ty, $rules:ty, $notation:expr),)*) => {
         /// Any of the games, chosen at run time.
         ///
         /// ```
@@ -135,7 +136,7 @@ macro_rules! games {
             }
         )*
 
-        const ENTRIES: &[Entry] = &[$(Entry::of::<$rules>(),)*];
+        const ENTRIES: &[Entry] = &[$(Entry::of::<$rules>(&$notation),)*];
 
         /// Evaluates one expression on whichever game one of these enums holds.
         macro_rules! each {
@@ -152,19 +153,19 @@ macro_rules! games {
 // A name's first entry plays its default preset.
 games! { $
     /// 2048.
-    Game2048(twenty48::Position2048, twenty48::Rules2048),
+    Game2048(twenty48::Position2048, twenty48::Rules2048, twenty48::NOTATION),
     /// SameGame.
-    SameGame(samegame::SameGamePosition, samegame::SameGameRules),
+    SameGame(samegame::SameGamePosition, samegame::SameGameRules, samegame::NOTATION),
     /// Tetris, preset `basic`.
-    Tetris(tetris::basic::BasicPosition, tetris::basic::BasicRules),
+    Tetris(tetris::basic::BasicPosition, tetris::basic::BasicRules, tetris::NOTATION),
     /// Tetris, preset `research`.
-    ResearchTetris(tetris::research::ResearchPosition, tetris::research::ResearchRules),
+    ResearchTetris(tetris::research::ResearchPosition, tetris::research::ResearchRules, tetris::NOTATION),
     /// Tetris, preset `guideline`.
-    GuidelineTetris(tetris::guideline::GuidelinePosition, tetris::guideline::GuidelineRules),
+    GuidelineTetris(tetris::guideline::GuidelinePosition, tetris::guideline::GuidelineRules, tetris::NOTATION),
     /// Cross Clear.
-    CrossClear(crossclear::CrossClearPosition, crossclear::CrossClearRules),
+    CrossClear(crossclear::CrossClearPosition, crossclear::CrossClearRules, crossclear::NOTATION),
     /// Tetris, preset `placements`.
-    PlacementTetris(by_placement::PlacementPosition, by_placement::PlacementRules),
+    PlacementTetris(by_placement::PlacementPosition, by_placement::PlacementRules, tetris::NOTATION),
 }
 
 /// A conversion that stays out of the public interface, as `From` would not.
@@ -177,6 +178,8 @@ pub(super) struct Entry {
     name: &'static str,
     title: &'static str,
     presets: &'static [&'static str],
+    pub(super) notation: &'static Notation,
+    pub(super) cell_width: usize,
     new: fn(&Spec) -> Result<AnyGame>,
     load: fn(Save) -> Result<AnyGame>,
     pub(super) new_batch: fn(&Options, usize, &Settings) -> Result<AnyBatch>,
@@ -185,7 +188,7 @@ pub(super) struct Entry {
 }
 
 impl Entry {
-    const fn of<R: Modelled>() -> Self
+    const fn of<R: Modelled>(notation: &'static Notation) -> Self
     where
         engine::Game<R>: Wrap,
         engine::Batch<R>: Into<AnyBatch>,
@@ -195,6 +198,8 @@ impl Entry {
             name: R::NAME,
             title: R::TITLE,
             presets: R::PRESETS,
+            notation,
+            cell_width: R::CELL_WIDTH,
             new: |spec| engine::Game::<R>::new(&spec.options).map(Wrap::into_any),
             load: |save| save.into_game::<R>().map(Wrap::into_any),
             new_batch: |options, size, settings| {
@@ -298,6 +303,7 @@ impl Game for AnyGame {
         fn any_position() -> AnyPosition;
         fn num_actions() -> usize;
         fn legal_actions() -> ActionSet;
+        fn action_name(action: usize) -> Result<String>;
         fn would_remove(action: usize) -> Result<Vec<usize>>;
         fn last_step() -> Option<LastStep>;
         fn save() -> String;

@@ -6,6 +6,7 @@ pub mod crossclear;
 mod game;
 mod list;
 pub mod model;
+pub mod notation;
 mod options;
 mod position;
 mod replay;

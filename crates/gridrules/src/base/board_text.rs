@@ -7,7 +7,7 @@ use crate::base::error::{bail, ensure};
 use crate::base::quote::quoted;
 use crate::base::{Board, Error, Result};
 
-const MAX_BYTES: usize = 1 << 20;
+pub(crate) const MAX_BYTES: usize = 1 << 20;
 /// What follows the `#` in a spreadsheet's cell whose formula failed.
 const FORMULA_ERRORS: [&str; 7] = ["N/A", "REF!", "DIV/0!", "VALUE!", "NAME?", "NUM!", "NULL!"];
 
@@ -20,6 +20,8 @@ const FORMULA_ERRORS: [&str; 7] = ["N/A", "REF!", "DIV/0!", "VALUE!", "NAME?", "
 /// is empty. Blank rows and columns around the board are dropped if it writes its empty cells out.
 /// Otherwise they may belong to it, and are an error.
 ///
+/// [`read_board`](crate::notation::read_board) knows the game, and so reads far more.
+///
 /// ```
 /// use gridrules::Board;
 ///
@@ -31,15 +33,8 @@ impl FromStr for Board {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        ensure!(
-            text.len() <= MAX_BYTES,
-            Board,
-            "a board's text has at most {} MiB",
-            MAX_BYTES >> 20
-        );
-        let lines = text.trim_start_matches('\u{feff}').split(['\n', '\r']);
+        let lines = checked_text(text)?.split(['\n', '\r']);
         let lines = lines.map(uncommented);
-        let parts_cells = |letter: char| letter.is_whitespace() || [',', ';'].contains(&letter);
         let is_parted = lines.clone().any(|line| line.trim().contains(parts_cells))
             || is_sparse_table(lines.clone());
         let split = if is_parted { fields } else { characters };
@@ -56,7 +51,22 @@ impl FromStr for Board {
     }
 }
 
-fn uncommented(line: &str) -> &str {
+/// The text without a byte-order mark, if it is within the limit.
+pub(super) fn checked_text(text: &str) -> Result<&str> {
+    ensure!(
+        text.len() <= MAX_BYTES,
+        Board,
+        "a board's text has at most {} MiB",
+        MAX_BYTES >> 20
+    );
+    Ok(text.trim_start_matches('\u{feff}'))
+}
+
+pub(super) fn parts_cells(letter: char) -> bool {
+    letter.is_whitespace() || [',', ';'].contains(&letter)
+}
+
+pub(super) fn uncommented(line: &str) -> &str {
     match line.split_once('#') {
         Some((row, rest)) if !FORMULA_ERRORS.iter().any(|error| rest.starts_with(error)) => {
             row.trim_end()
@@ -66,7 +76,7 @@ fn uncommented(line: &str) -> &str {
 }
 
 /// Whether tabs place the cells, and are more than an even indent or strays at the ends of lines.
-fn is_sparse_table<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
+pub(super) fn is_sparse_table<'a>(lines: impl Iterator<Item = &'a str>) -> bool {
     let is_written = |line: &&str| !line.trim().is_empty();
     let indent = |line: &str| line.len() - line.trim_start_matches('\t').len();
     let tabs = |line: &str| line.matches('\t').count();
@@ -85,11 +95,11 @@ fn unquoted(text: &str) -> &str {
     text.trim().trim_matches('"').trim()
 }
 
-fn characters(line: &str) -> Vec<&str> {
+pub(super) fn characters(line: &str) -> Vec<&str> {
     unquoted(line).split_inclusive(|_| true).collect()
 }
 
-fn fields(line: &str) -> Vec<&str> {
+pub(super) fn fields(line: &str) -> Vec<&str> {
     let has_only_tabs = || line.split('\t').all(|cell| !cell.trim().contains(' '));
     let parts = |&delimiter: &char| {
         line.contains(delimiter) && (delimiter != '\t' || has_only_tabs() && !line.contains(",\t"))
@@ -101,13 +111,18 @@ fn fields(line: &str) -> Vec<&str> {
     }
 }
 
+pub(super) fn whole_number(cell: &str) -> Option<i64> {
+    // NumPy's `savetxt` writes 1 as 1.000000000000000000e+00.
+    let number: f64 = cell.replacen(',', ".", 1).parse().ok()?;
+    (number.fract() == 0.0 && number.abs() < 1e15).then_some(number as i64)
+}
+
 /// A cell's value, or `None` for a blank.
 fn number(cell: &str, row: usize, col: usize) -> Result<Option<i64>> {
-    // NumPy's `savetxt` writes 1 as 1.000000000000000000e+00.
-    match (cell, cell.replacen(',', ".", 1).parse::<f64>()) {
+    match (cell, whole_number(cell)) {
         ("", _) => Ok(None),
         (".", _) => Ok(Some(0)),
-        (_, Ok(number)) if number.fract() == 0.0 && number.abs() < 1e15 => Ok(Some(number as i64)),
+        (_, Some(number)) => Ok(Some(number)),
         _ => bail!(
             Board,
             "the board holds {} at row {row}, column {col}, which is not a whole number from 0 to 255",
@@ -117,7 +132,7 @@ fn number(cell: &str, row: usize, col: usize) -> Result<Option<i64>> {
 }
 
 /// The shortest range that holds all the `indices`.
-fn span(indices: impl Iterator<Item = usize> + Clone) -> Range<usize> {
+pub(super) fn span(indices: impl Iterator<Item = usize> + Clone) -> Range<usize> {
     indices.clone().min().unwrap_or(0)..indices.max().map_or(0, |last| last + 1)
 }
 

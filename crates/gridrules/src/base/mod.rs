@@ -2,7 +2,7 @@
 
 pub(crate) mod actions;
 pub(crate) mod board;
-mod board_text;
+pub(crate) mod board_text;
 mod chacha;
 mod chance;
 pub(crate) mod error;
@@ -10,6 +10,7 @@ mod fields;
 pub(crate) mod generators;
 pub mod interrupt;
 pub mod memory;
+pub(crate) mod notation;
 pub(crate) mod options;
 pub(crate) mod output;
 pub mod quote;

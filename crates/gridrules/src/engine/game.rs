@@ -239,6 +239,12 @@ impl<R: Show> Game<R> {
         })
     }
 
+    /// What people call an action. One out of range is an error.
+    pub fn action_name(&self, action: usize) -> Result<String> {
+        Error::check_action(action, self.num_actions())?;
+        Ok(R::action_name(self.position(), action))
+    }
+
     /// What the last legal step did, or the last change by the clock if that came later.
     pub fn last_step(&self) -> Option<LastStep> {
         let (action, before) = self.last?;

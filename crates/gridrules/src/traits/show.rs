@@ -59,6 +59,11 @@ pub trait Show: Rules {
         Some(number.to_string())
     }
 
+    /// What people call an action, which is in range.
+    fn action_name(position: &Self::Position, action: usize) -> String {
+        format!("action {action}")
+    }
+
     /// Fills in what the step's action, which is legal, does here. `after` is where it led.
     fn describe(position: &Self::Position, after: Option<&Self::Position>, step: &mut LastStep) {}
 }

@@ -14,6 +14,7 @@ mod layers;
 mod limits;
 mod model;
 mod modern;
+mod notation;
 mod outside;
 mod own_games;
 mod pair;

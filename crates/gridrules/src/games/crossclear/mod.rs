@@ -12,3 +12,7 @@ mod views;
 
 pub use self::position::CrossClearPosition;
 pub(crate) use self::rules::CrossClearRules;
+use crate::base::notation::Notation;
+use crate::games::colors;
+
+pub(crate) const NOTATION: Notation = colors::notation::<{ rules::MAX_COLORS }, false>();

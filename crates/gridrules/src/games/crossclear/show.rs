@@ -3,7 +3,8 @@
 use super::position::CrossClearPosition;
 use super::rules::{CrossClearRules, TimeLeft};
 use crate::base::{LastStep, Tile, Value};
-use crate::traits::Show;
+use crate::games::colors::cell_name;
+use crate::traits::{Rules, Show};
 
 impl Show for CrossClearRules {
     const TITLE: &'static str = "CrossClear";
@@ -32,6 +33,10 @@ impl Show for CrossClearRules {
             ("time_left_ms", Value::number(clock.0)),
             ("time_limit_ms", Value::number(self.time_limit_ms())),
         ]
+    }
+
+    fn action_name(position: &CrossClearPosition, action: usize) -> String {
+        cell_name(action, Self::size(position).1)
     }
 
     fn describe(

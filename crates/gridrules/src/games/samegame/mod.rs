@@ -19,5 +19,8 @@ mod tiles;
 pub use self::position::{Group, SameGamePosition};
 pub(crate) use self::rules::SameGameRules;
 pub use self::successors::{Census, Successor};
+use crate::base::notation::Notation;
+use crate::games::colors;
 
 const MAX_COLORS: u8 = 9;
+pub(crate) const NOTATION: Notation = colors::notation::<MAX_COLORS, true>();

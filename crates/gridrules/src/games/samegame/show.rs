@@ -4,6 +4,7 @@ use super::plane::Spot;
 use super::position::SameGamePosition;
 use super::rules::SameGameRules;
 use crate::base::{LastStep, Tile};
+use crate::games::colors::cell_name;
 use crate::traits::Show;
 
 impl Show for SameGameRules {
@@ -20,6 +21,10 @@ impl Show for SameGameRules {
             .copied()
             .map(Tile::of_color)
             .collect()
+    }
+
+    fn action_name(position: &SameGamePosition, action: usize) -> String {
+        cell_name(action, position.cols())
     }
 
     fn describe(

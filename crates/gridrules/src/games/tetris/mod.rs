@@ -2,8 +2,10 @@
 
 pub(crate) mod basic;
 mod features;
+pub(crate) mod fumen;
 pub(crate) mod guideline;
 pub(crate) mod matrix;
+mod notation;
 mod piece;
 pub(crate) mod research;
 mod route;
@@ -11,6 +13,7 @@ mod row_vectors;
 mod shown;
 
 pub use self::features::FEATURE_NAMES;
+pub(crate) use self::notation::NOTATION;
 pub use self::piece::Piece;
 pub use self::shown::Falling;
 

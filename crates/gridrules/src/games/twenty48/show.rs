@@ -38,6 +38,10 @@ impl Show for Rules2048 {
         position.cells().iter().map(tile).collect()
     }
 
+    fn action_name(_: &Position2048, action: usize) -> String {
+        ["left", "up", "right", "down"][action].to_owned()
+    }
+
     fn describe(position: &Position2048, after: Option<&Position2048>, step: &mut LastStep) {
         let (cells, _) = moves::slide(position, step.action, |from, to, merged| {
             step.moved.extend((from != to).then_some((from, to)));

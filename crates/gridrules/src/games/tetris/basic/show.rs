@@ -4,6 +4,7 @@ use super::clock::Gathered;
 use super::pose::Pose;
 use super::rules::{BasicPosition, BasicRules, CELLS, COLS, ROWS};
 use crate::base::{LastStep, Tile, Value};
+use crate::games::tetris::notation::key_name;
 use crate::games::tetris::shown::{self, NO_PIECE};
 use crate::games::tetris::{self, Piece};
 use crate::traits::Show;
@@ -51,6 +52,10 @@ impl Show for BasicRules {
 
     fn spell(name: &str, number: i64) -> Option<String> {
         shown::word(name, number)
+    }
+
+    fn action_name(_: &BasicPosition, action: usize) -> String {
+        key_name(action)
     }
 
     fn describe(position: &BasicPosition, _after: Option<&BasicPosition>, step: &mut LastStep) {

@@ -35,6 +35,13 @@ impl GuidelinePosition {
         }
     }
 
+    fn placements_with(&self, hold: bool) -> GuidelinePlacements {
+        match hold {
+            true => self.hold_placements(),
+            false => self.placements(),
+        }
+    }
+
     /// The placement with these cells, in any order, and this spin and hold. One that the position
     /// does not have is an error.
     pub fn find_placement(
@@ -50,11 +57,7 @@ impl GuidelinePosition {
             "the placement needs hold, which has been used since the last lock"
         );
         cells.sort_unstable();
-        let all = if hold {
-            self.hold_placements()
-        } else {
-            self.placements()
-        };
+        let all = self.placements_with(hold);
         let is_wanted = |own: &GuidelinePlacement| own.spin == spin && own.cells() == cells;
         let Some(placement) = all.iter().find(is_wanted) else {
             let piece = self.piece_to_place(hold).letter();
@@ -116,11 +119,7 @@ impl GuidelinePosition {
         };
         // Most places have no three corners, and need no search.
         if rotated.piece == Piece::T && rotated.spin(&self.matrix) != Spin::None {
-            let all = if placement.hold {
-                self.hold_placements()
-            } else {
-                self.placements()
-            };
+            let all = self.placements_with(placement.hold);
             let spins = all.iter().filter(|own| own.pose == placement.pose);
             placement.spin = spins.map(|own| own.spin).max().unwrap_or(Spin::None);
         }

@@ -17,6 +17,17 @@ const FIRST_ACTION_ROW: usize = 16;
 const ACTION_ROWS: usize = 24;
 pub(super) const NUM_PLACEMENTS: usize = 2 * 4 * ACTION_ROWS * WIDTH;
 
+/// Whether an action holds, its turns, and the row of its topmost cell and column of its leftmost.
+#[inline]
+pub(super) fn parts_of_action(action: usize) -> (bool, usize, (usize, usize)) {
+    let (plane, row) = (action / WIDTH / ACTION_ROWS, action / WIDTH % ACTION_ROWS);
+    (
+        plane >= 4,
+        plane % 4,
+        (FIRST_ACTION_ROW + row, action % WIDTH),
+    )
+}
+
 /// Where a piece locks, and with what spin. Two are equal when their piece, cells, spin and hold are.
 #[derive(Clone, Copy)]
 pub struct GuidelinePlacement {
@@ -44,12 +55,11 @@ impl GuidelinePlacement {
     /// Undoes [`Self::action`], but for the spin. `piece` is told whether the action holds.
     #[inline]
     pub(super) fn of_action(action: usize, piece: impl FnOnce(bool) -> Piece) -> Self {
-        let (plane, top) = (action / WIDTH / ACTION_ROWS, action / WIDTH % ACTION_ROWS);
-        let (hold, turns) = (plane >= 4, plane % 4);
+        let (hold, turns, (top, left)) = parts_of_action(action);
         let piece = piece(hold);
         let shape = &SHAPES[piece as usize][turns];
-        let bottom = FIRST_ACTION_ROW + top + (shape.bottom - shape.top) as usize;
-        Self::at(piece, turns, (bottom, action % WIDTH), hold)
+        let bottom = top + (shape.bottom - shape.top) as usize;
+        Self::at(piece, turns, (bottom, left), hold)
     }
 
     /// The piece.

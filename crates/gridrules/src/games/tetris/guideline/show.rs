@@ -11,6 +11,7 @@ use super::rules::Play;
 use super::srs::Pose;
 use super::store;
 use crate::base::{LastStep, Tile, Value};
+use crate::games::tetris::notation::key_name;
 use crate::games::tetris::shown::{self, FALLING_CELL, NO_PIECE};
 use crate::games::tetris::{self, Piece};
 use crate::traits::Show;
@@ -70,6 +71,10 @@ impl Show for GuidelineRules {
         let is_detail = name.starts_with("last_lock")
             || ["next_piece", "can_hold", "back_to_back", "attack"].contains(&name);
         shown::word(name, number).filter(|_| !is_detail)
+    }
+
+    fn action_name(_: &GuidelinePosition, action: usize) -> String {
+        key_name(action)
     }
 
     fn describe(

@@ -3,9 +3,10 @@
 use super::position::ResearchPosition;
 use super::rules::ResearchRules;
 use crate::base::{LastStep, Tile, Value};
+use crate::games::tetris::notation::turns_name;
 use crate::games::tetris::shown;
 use crate::games::tetris::{self, Piece, piece::Placed};
-use crate::traits::Show;
+use crate::traits::{Rules, Show};
 
 impl Show for ResearchRules {
     const TITLE: &'static str = tetris::TITLE;
@@ -42,6 +43,15 @@ impl Show for ResearchRules {
 
     fn spell(name: &str, number: i64) -> Option<String> {
         shown::word(name, number)
+    }
+
+    fn action_name(position: &ResearchPosition, action: usize) -> String {
+        let (_, cols) = Self::size(position);
+        format!(
+            "{}, column {}",
+            turns_name(action / cols),
+            action % cols + 1
+        )
     }
 
     fn describe(

@@ -1,0 +1,58 @@
+/* Boards as text, and the names of actions. */
+
+#include "check.h"
+
+static int32_t from_text(const char *spec, const char *text, const char *cells, int32_t capacity) {
+    return gr_new_from_text(spec, text, cells, &out.a, out.text, capacity, &out.length);
+}
+
+static void has_board(int32_t game, const char *cells) {
+    OK(gr_board(game, out.cells, ROOM));
+    CHECK(memcmp(out.cells, cells, strlen(cells)) == 0);
+    OK(gr_free(game));
+}
+
+static void two_meanings(void) {
+    const char *text = "\xc3\xa9""chec\r\n2 4\r\n8 16\r\n";
+    int32_t length;
+    OK(from_text("2048", text, "", GR_MAX_WARNING));
+    length = out.length;
+    CHECK(strstr(out.text, "--cells tiles") && strlen(out.text) == (size_t)length);
+    has_board(out.a, "\2\4\10\20");
+
+    OK(from_text("2048", text, "tiles", GR_MAX_WARNING));
+    CHECK(out.length == 0 && out.text[0] == 0);
+    has_board(out.a, "\1\2\3\4");
+
+    OK(gr_new_from_text("2048", text, "", &out.a, NULL, 0, &out.length));
+    CHECK(out.length == length);
+    OK(gr_free(out.a));
+
+    REFUSED(CAPACITY, from_text("2048", text, "", length));
+    REFUSED(SPEC, from_text("2048", text, "from-0", ROOM));
+    REFUSED(SPEC, from_text("2048", text, "powers", ROOM));
+    REFUSED(POINTER, from_text("2048", NULL, "", ROOM));
+    REFUSED(TEXT, from_text("2048", "\xff", "", ROOM));
+    REFUSED(BOARD, from_text("2048", "2 2\n2 ?", "", ROOM));
+    CHECK(message_has("line 2"));
+}
+
+static void names_and_codes(void) {
+    int32_t game;
+    OK(from_text("samegame", "A..\nABB", "", ROOM));
+    game = out.a;
+    OK(gr_action_name(game, 5, out.text, ROOM, &out.length));
+    CHECK(strcmp(out.text, "row 2, column 3") == 0);
+    REFUSED(ACTION, gr_action_name(game, 6, out.text, ROOM, &out.length));
+    REFUSED(ACTION, gr_action_name(game, -1, out.text, ROOM, &out.length));
+    OK(gr_text(game, "game_id", out.text, ROOM, &out.length));
+    CHECK(strcmp(out.text, "3x2c3s2:1,0,0,1,2,2") == 0);
+    REFUSED(STATE, gr_text(game, "fumen", out.text, ROOM, &out.length));
+    OK(gr_free(game));
+}
+
+int main(void) {
+    two_meanings();
+    names_and_codes();
+    return 0;
+}

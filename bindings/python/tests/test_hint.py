@@ -1,0 +1,118 @@
+"""`gridrules hint`, on positions whose best move follows from the rules."""
+
+import io
+import json
+import sys
+from pathlib import Path
+
+import pytest
+
+import gridrules
+from gridrules._cli import main
+
+# Only a slide down moves anything.
+ONLY_DOWN = "2 4 8 16\n4 8 16 32\n64 128 256 512\n0 0 0 0"
+WELL = "XXXXXXXXX_\n" * 4
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def hint(capsys):
+    def run(*arguments, status=0):
+        assert main(["hint", *arguments]) == status
+        return capsys.readouterr()
+
+    return run
+
+
+def words(text):
+    return [" ".join(line.split()) for line in text.splitlines()]
+
+
+def test_a_file_the_text_itself_and_stdin_give_one_answer(hint, monkeypatch):
+    Path("board.txt").write_text(ONLY_DOWN)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(ONLY_DOWN.encode())))
+    out, err = hint("2048")
+    assert (out, "") == hint("2048", "board.txt") == hint("2048", ONLY_DOWN)
+    assert (out, err) == hint("2048", ONLY_DOWN.replace("\n", r"\n"))
+    assert "64 128 256 512" in words(out)
+    assert "best move down" in words(out)
+
+
+def test_the_other_moves_come_in_the_order_of_their_values(hint):
+    board = "0 0 0 0\n0 2 0 0\n0 0 64 0\n0 0 0 0"
+    report = json.loads(hint("2048", board, "--json").out)
+    values = gridrules.bots.make("hint").values(gridrules.make("2048", board=report["board"]))
+    assert [move["value"] for move in report["moves"]] == sorted(values, reverse=True)
+    assert report["best"] == report["moves"][0]
+    others = hint("2048", board).out.partition("other moves\n")[2]
+    assert [line.split()[0] for line in words(others)] == [m["name"] for m in report["moves"][1:]]
+
+
+def test_two_meanings_warn_on_stderr(hint):
+    out, err = hint("2048", "2 4\n8 0", "--json")
+    assert (json.loads(out)["board"], "--cells tiles" in err) == ([[2, 4], [8, 0]], True)
+    out, err = hint("2048", "2 4\n8 0", "--json", "--cells", "tiles")
+    assert (json.loads(out)["board"], err) == ([[1, 2], [3, 0]], "")
+
+
+def test_words_count_from_1_and_json_from_0(hint):
+    # Taking the pair of B first joins the four A.
+    board = "AABBAA"
+    assert "best move row 1, column 3" in words(hint("samegame", board).out)
+    report = json.loads(hint("samegame", board, "--solve", "--json").out)
+    assert [(move["row"], move["col"]) for move in report["line"]] == [(0, 2), (0, 0)]
+    assert report["won"]
+    assert "2. row 1, column 1" in words(hint("samegame", board, "--solve").out)
+
+
+@pytest.mark.parametrize("spec", ["samegame(rows=6,cols=6)", "crossclear(rows=6,cols=6,colors=3)"])
+def test_a_solved_line_scores_what_it_says(hint, spec):
+    game = gridrules.make(spec, seed=4)
+    report = json.loads(hint(spec, str(game), "--solve", "--json").out)
+    assert all(game.step(move["action"]).legal for move in report["line"])
+    assert (game.is_over, game.score, game.is_won) == (True, report["score"], report["won"])
+
+
+@pytest.mark.parametrize("preset", ["basic", "research", "guideline", "placements"])
+def test_the_keys_put_an_i_into_the_well(hint, preset):
+    arguments = f"tetris(preset={preset})", WELL, "--queue", "I"
+    report = json.loads(hint(*arguments, "--json").out)
+    game = gridrules.make(report["game"], board=report["board"])
+    assert sorted(report["best"]["cells"]) == [[game.rows - up, 9] for up in (4, 3, 2, 1)]
+    assert all(game.step(key).legal for key in report["best"]["keys"])
+    assert not game.board.any()
+    assert "1 | X X X X X X X X X *" in words(hint(*arguments).out)
+
+
+def test_a_held_piece_is_used(hint):
+    out = hint("tetris", WELL, "--queue", "o", "--hold", "i").out
+    assert "best move hold, then I: column 10 in rows 1-4" in " ".join(words(out))
+    assert any(line.startswith("keys hold, rotate") for line in words(out))
+
+
+def test_a_game_that_is_over_has_no_move(hint):
+    assert "the game is over" in hint("samegame", "AB").out
+    assert json.loads(hint("samegame", "AB", "--solve", "--json").out)["best"] is None
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["2048", "board.txt"], "board.txt: No such file"),
+        (["2048", "2 2\n2 ?"], "line 2"),
+        (["2048", ONLY_DOWN, "--solve"], "--solve is for"),
+        (["2048", ONLY_DOWN, "--queue", "T"], "for tetris"),
+        (["2048", ONLY_DOWN, "--bot", "beam"], "plays only"),
+        (["tetris", WELL, "--queue", "TQ"], "queue"),
+        (["tetris(preset=basic)", WELL, "--hold", "T"], "hold"),
+        (["chess", "11"], "chess"),
+    ],
+)
+def test_refusals(hint, arguments, cause):
+    out, err = hint(*arguments, status=1)
+    assert (out, cause in err, err.count("\n")) == ("", True, 1)

@@ -1,0 +1,246 @@
+//! Fumen, the text in which Tetris players share boards.
+//!
+//! A page is its field's difference from what the last page left, run-length coded, and then a
+//! piece, flags and perhaps a comment. Numbers are little-endian, in the digits of base64. The crate
+//! `fumen` panics on damaged text, so it is not used.
+
+use std::iter;
+
+use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+
+use super::{GARBAGE, Piece};
+use crate::base::board_text::MAX_BYTES;
+use crate::base::error::{bail, ensure};
+use crate::base::notation::{Mark, Place, Row, Table};
+use crate::base::{Board, Result};
+
+const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+const COLS: usize = 10;
+const ROWS: usize = 23;
+/// A field has one more row under its floor, for garbage that is yet to rise.
+const CELLS: usize = (ROWS + 1) * COLS;
+/// Our cell for each of its colours.
+const COLORS: [u8; 9] = {
+    use Piece::*;
+    [
+        0,
+        I.cell(),
+        L.cell(),
+        O.cell(),
+        Z.cell(),
+        T.cell(),
+        J.cell(),
+        S.cell(),
+        GARBAGE,
+    ]
+};
+/// A difference is stored with this added.
+const UNCHANGED: usize = 8;
+const GUIDELINE_COLORS: usize = 4;
+const HAS_COMMENT: usize = 8;
+
+type Field = [u8; CELLS];
+
+/// The first page's field, if the word is a fumen or a link to one.
+pub(super) fn read(word: &str, place: Place) -> Option<Result<Table>> {
+    let word = percent_decode_str(word).decode_utf8_lossy();
+    let (version, data) = word.split_once('@')?;
+    let rows = match version.to_ascii_lowercase().as_bytes() {
+        [.., b'v' | b'm' | b'd', b'1', b'1', b'5'] => ROWS,
+        [.., b'v' | b'm' | b'd', b'1', b'1', b'0'] => ROWS - 2,
+        _ => return None,
+    };
+    // What follows in a link is not the fumen's, and `?` only lets long ones wrap.
+    let data = data
+        .split(['&', '#'])
+        .next()?
+        .trim_end_matches(['"', '\'', ',', '>', ')']);
+    let digit = |byte| DIGITS.iter().position(|&digit| digit == byte);
+    let digits: Option<Vec<_>> = data
+        .bytes()
+        .filter(|&byte| byte != b'?')
+        .map(digit)
+        .collect();
+    let table = digits.and_then(|digits| first_page(&mut digits.into_iter(), rows, place));
+    Some(table.ok_or_else(|| place.expected("a whole fumen", "one that is damaged or cut short")))
+}
+
+fn first_page(
+    digits: &mut impl Iterator<Item = usize>,
+    rows: usize,
+    place: Place,
+) -> Option<Table> {
+    let mut number = |length| {
+        (0..length)
+            .map(|at| Some(digits.next()? << (6 * at)))
+            .sum::<Option<usize>>()
+    };
+    let (cells, mut marks) = ((rows + 1) * COLS, Vec::new());
+    while marks.len() < cells {
+        let run = number(2)?;
+        let (color, length) = ((run / cells).checked_sub(UNCHANGED)?, run % cells + 1);
+        marks.extend(iter::repeat_n(
+            Mark::Number((*COLORS.get(color)?).into()),
+            length,
+        ));
+        if (color, length) == (0, cells) {
+            // How many more pages change nothing.
+            number(1)?;
+        }
+    }
+    if (number(3)? / (32 * cells)) & HAS_COMMENT != 0 {
+        for _ in 0..number(2)?.div_ceil(4) {
+            number(5)?;
+        }
+    }
+    let row = |marks: &[Mark]| Row {
+        place,
+        marks: marks.to_vec(),
+    };
+    let warning = (digits.next()).map(|_| format!("{place}: read only the fumen's first page"));
+    (marks.len() == cells).then(|| Table {
+        is_lowest_part: Some(true),
+        warnings: Vec::from_iter(warning),
+        ..Table::new(marks.chunks(COLS).take(rows).map(row).collect())
+    })
+}
+
+/// Writes a fumen, page by page.
+pub(crate) struct Pages {
+    digits: Vec<u8>,
+    /// What the last page leaves.
+    field: Field,
+    /// Where the count is, if the last page changed nothing.
+    repeats: Option<usize>,
+}
+
+impl Pages {
+    pub(crate) fn new() -> Self {
+        Self {
+            digits: Vec::new(),
+            field: [0; CELLS],
+            repeats: None,
+        }
+    }
+
+    /// A page on which a piece locks in these cells of `before`, which leaves `after`.
+    pub(crate) fn add_lock(
+        &mut self,
+        before: &Board,
+        locked: &[usize],
+        after: &Board,
+    ) -> Result<()> {
+        let shift = (before.rows() as i32 - ROWS as i32) * COLS as i32;
+        let cells: Vec<_> = locked.iter().map(|&cell| cell as i32 - shift).collect();
+        let piece = piece_number(&cells);
+        self.add(before, piece.unwrap_or(0), "")?;
+        if piece.is_some() {
+            self.field = field(after)?;
+        }
+        Ok(())
+    }
+
+    /// Ends with a page of this board and comment.
+    pub(crate) fn finish(mut self, board: &Board, comment: &str) -> Result<String> {
+        self.add(board, 0, comment)?;
+        let digits = self
+            .digits
+            .iter()
+            .map(|&digit| char::from(DIGITS[usize::from(digit)]));
+        Ok("v115@".chars().chain(digits).collect())
+    }
+
+    fn add(&mut self, board: &Board, piece: usize, comment: &str) -> Result<()> {
+        let mut flags = if self.digits.is_empty() {
+            GUIDELINE_COLORS
+        } else {
+            0
+        };
+        self.add_field(field(board)?);
+        if !comment.is_empty() {
+            flags |= HAS_COMMENT;
+        }
+        self.push(piece + 32 * CELLS * flags, 3);
+        if !comment.is_empty() {
+            let escaped = utf8_percent_encode(comment, NON_ALPHANUMERIC).to_string();
+            self.push(escaped.len(), 2);
+            for four in escaped.as_bytes().chunks(4) {
+                let add = |number, &letter: &u8| 96 * number + usize::from(letter - b' ');
+                self.push(four.iter().rev().fold(0, add), 5);
+            }
+        }
+        let fits = "v115@".len() + self.digits.len() <= MAX_BYTES;
+        ensure!(fits, Board, "a fumen has at most {} MiB", MAX_BYTES >> 20);
+        Ok(())
+    }
+
+    fn add_field(&mut self, field: Field) {
+        let is_unchanged = field == self.field;
+        if let Some(at) = self
+            .repeats
+            .filter(|&at| is_unchanged && self.digits[at] < 63)
+        {
+            self.digits[at] += 1;
+            return;
+        }
+        let difference =
+            |at: usize| UNCHANGED + usize::from(field[at]) - usize::from(self.field[at]);
+        let differences: Vec<_> = (0..CELLS).map(difference).collect();
+        for run in differences.chunk_by(|one, other| one == other) {
+            self.push(run[0] * CELLS + run.len() - 1, 2);
+        }
+        (self.field, self.repeats) = (field, is_unchanged.then_some(self.digits.len()));
+        if is_unchanged {
+            self.push(0, 1);
+        }
+    }
+
+    fn push(&mut self, number: usize, length: usize) {
+        (self.digits).extend((0..length).map(|at| (number >> (6 * at)) as u8 % 64));
+    }
+}
+
+fn field(board: &Board) -> Result<Field> {
+    let cols = board.cols();
+    ensure!(
+        cols == COLS,
+        Board,
+        "a fumen has {COLS} columns, not {cols}"
+    );
+    let mut field = [0; CELLS];
+    let mut places = field[..ROWS * COLS].iter_mut().rev();
+    for cell in board.cells().iter().rev() {
+        let color = COLORS.iter().position(|own| own == cell).unwrap_or(0);
+        match places.next() {
+            Some(place) => *place = color as u8,
+            None if color == 0 => {}
+            None => bail!(Board, "a fumen has {ROWS} rows, and the stack is higher"),
+        }
+    }
+    Ok(field)
+}
+
+/// The piece with these ascending cells of a field, with its turn and place. `None` if it is partly
+/// above the field, or above the board.
+fn piece_number(cells: &[i32]) -> Option<usize> {
+    let index = |(row, col): (i8, i8)| i32::from(row) * COLS as i32 + i32::from(col);
+    let first = cells.first().filter(|&&first| first >= 0)?;
+    Piece::ALL.into_iter().find_map(|piece| {
+        // In these anticlockwise turns, its centre is our pivot. They give every shape.
+        let turns: &[u8] = match piece {
+            Piece::I => &[0, 3],
+            Piece::O => &[2],
+            Piece::S => &[2, 1],
+            Piece::Z => &[2, 3],
+            _ => &[0, 1, 2, 3],
+        };
+        turns.iter().find_map(|&turns| {
+            let mut offsets = piece.pivoted(turns).cells.map(index);
+            offsets.sort_unstable();
+            let centre = first - offsets[0];
+            let color = COLORS.iter().position(|&cell| cell == piece.cell())?;
+            let number = || color + 8 * usize::from((turns + 2) % 4) + 32 * centre as usize;
+            (offsets.map(|offset| centre + offset) == cells).then(number)
+        })
+    })
+}
