@@ -24,6 +24,17 @@ fn check_placements(game: &ResearchTetris, reference: &research::Tetris) {
         let after = found.afterstate();
         assert_eq!(after.board().cells(), plain.board.cells());
         assert_eq!(after.reward(), plain.rows_cleared as i64);
+        let board = after.board();
+        let above = |col| {
+            board
+                .iter_rows()
+                .take_while(|row| row.get(col) == Some(&0))
+                .count()
+        };
+        assert_eq!(
+            found.headroom().map(usize::from),
+            std::array::from_fn(above)
+        );
     }
 }
 

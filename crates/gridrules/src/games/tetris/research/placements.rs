@@ -29,6 +29,27 @@ impl ResearchPlacement<'_> {
         let reward = effect.expect("a placement's action is legal").points;
         Afterstate { position, reward }
     }
+
+    /// The empty rows above each column of the afterstate, and 0 past the last column. It is quicker
+    /// than building that.
+    ///
+    /// ```
+    /// use gridrules::{Game, Options, tetris::ResearchTetris};
+    ///
+    /// let game = ResearchTetris::new(&Options::new())?;
+    /// assert_eq!(game.position().placements()[0].headroom()[9..11], [20, 0]);
+    /// # Ok::<(), gridrules::Error>(())
+    /// ```
+    #[inline]
+    pub fn headroom(&self) -> [u8; 16] {
+        let (position, action) = self.origin;
+        let mut skyline = position.skyline;
+        match self.rows_cleared {
+            0 => _ = position.land(&mut skyline, action.into()),
+            _ => skyline = self.afterstate().position.skyline,
+        }
+        skyline.0.as_chunks().0[0]
+    }
 }
 
 /// A slice of placements, with no heap.

@@ -80,7 +80,7 @@ impl ResearchPosition {
     }
 
     #[inline(always)]
-    fn land(&self, skyline: &mut Skyline, action: usize) -> Placed {
+    pub(super) fn land(&self, skyline: &mut Skyline, action: usize) -> Placed {
         let (turns, left) = turns_and_column(action, self.matrix.cols());
         let shape = self.piece.pivoted(turns as u8);
         let top = skyline.land(Profile::of(self.piece, turns), left);
