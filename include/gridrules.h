@@ -229,8 +229,8 @@ int32_t GR_CALL gr_batch_game(int32_t batch, int32_t slot, int32_t *game);
 /**
  * Makes a bot from a spec such as "expectimax(depth=3)". The bot "hint" is quick, and plays any game.
  *
- * "ntuple" and "linear" need the path of a weights file, which is UTF-8 on Windows too and is read
- * once, here. For any other bot, `weights_path` is null or empty.
+ * A bot that learns takes the path of a weights file, which is UTF-8 on Windows too and is read once,
+ * here. Only "linear" must have one. Otherwise `weights_path` is null or empty.
  */
 int32_t GR_CALL gr_bot_new(const char *spec,
                            const char *weights_path,

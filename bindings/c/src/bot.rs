@@ -14,8 +14,8 @@ const MAX_PATH_BYTES: usize = 1 << 17;
 
 /// Makes a bot from a spec such as "expectimax(depth=3)". The bot "hint" is quick, and plays any game.
 ///
-/// "ntuple" and "linear" need the path of a weights file, which is UTF-8 on Windows too and is read
-/// once, here. For any other bot, `weights_path` is null or empty.
+/// A bot that learns takes the path of a weights file, which is UTF-8 on Windows too and is read once,
+/// here. Only "linear" must have one. Otherwise `weights_path` is null or empty.
 #[unsafe(no_mangle)]
 pub unsafe extern "system" fn gr_bot_new(
     spec: *const c_char,

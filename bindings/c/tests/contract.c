@@ -315,7 +315,7 @@ static void weights(const char *folder) {
     snprintf(path, sizeof path, "%s/poids-\303\251lus.json", folder);
 
     REFUSED(WEIGHTS, gr_bot_new("linear", NULL, &out.a));
-    REFUSED(WEIGHTS, gr_bot_new("ntuple", "", &out.a));
+    REFUSED(WEIGHTS, gr_bot_new("linear", "", &out.a));
     REFUSED(WEIGHTS, gr_bot_new("linear", folder, &out.a));
     REFUSED(TEXT, gr_bot_new("linear", NOT_UTF8, &out.a));
     write_linear_weights(path, 2, "1,2,3");

@@ -179,8 +179,18 @@ class Transitions:
 
 
 @dataclass(frozen=True, slots=True)
+class Solution:
+    """A whole game that `Bot.solve` found."""
+
+    actions: list[int]
+    """The actions, to the end of the game."""
+    is_proved: bool
+    """Whether no line does better by the bot's goal."""
+
+
+@dataclass(frozen=True, slots=True)
 class CurvePoint:
-    """Totals over a stretch of training: 1,000 games of `ntuple`, or a generation of `linear`."""
+    """Totals over a stretch of training: 1,000 games of `ntuple`, or a generation of the others."""
 
     games: int
     """The games played."""

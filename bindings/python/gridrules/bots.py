@@ -13,9 +13,9 @@ from collections.abc import Collection
 from typing import Final, SupportsFloat, SupportsIndex
 
 from gridrules._native import _BOT_NAMES, Bot, Trainer, Weights, _make_bot
-from gridrules._records import CurvePoint
+from gridrules._records import CurvePoint, Solution
 
-__all__ = ["NAMES", "Bot", "CurvePoint", "Trainer", "Weights", "make"]
+__all__ = ["NAMES", "Bot", "CurvePoint", "Solution", "Trainer", "Weights", "make"]
 
 NAMES: Final[tuple[str, ...]] = _BOT_NAMES
 """The name of every bot."""
@@ -31,8 +31,8 @@ def make(
     """Make a bot from its name or spec text, and options.
 
     A keyword replaces the spec's option of the same name, unless it is None. The seed is 0 where
-    neither gives one. "ntuple" and "linear" need `weights`: a file's path, a `Weights`, or for
-    "linear" eight numbers in the order of `FEATURE_NAMES`.
+    neither gives one. `weights` is a file's path or a `Weights`. Only "linear" must have them, and
+    also takes eight numbers in the order of `FEATURE_NAMES`.
 
     >>> gridrules.bots.make("random(seed=3)").spec
     'random(seed=3)'

@@ -7,7 +7,7 @@ use gridrules::plumbing::memory;
 use gridrules::{AnyPosition, Game as _};
 use gridrules_bots::{Memory, Player as _};
 use numpy::PyArray1;
-use pyo3::exceptions::PyRuntimeError;
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use pyo3::{IntoPyObjectExt, intern};
@@ -18,6 +18,7 @@ use crate::detached::{Watch, exclusive};
 use crate::errors::{bot_error, error, out_of_memory, wrong_type};
 use crate::game::Game;
 use crate::model_records;
+use crate::output::RECORDS;
 use crate::placements::{self, Placement};
 use crate::search::Position;
 use crate::weights::{self, Weights};
@@ -186,6 +187,22 @@ impl Bot {
         })?;
         let placement = placements::as_played(&any, placement).unwrap_or(placement);
         Ok(Placement::new(placement, position.into()))
+    }
+
+    /// Finds a whole game of SameGame or Cross Clear, with "beam" or "hint", without playing it.
+    ///
+    /// It takes a `Game` or a `Position`, releases the GIL, and Ctrl-C stops it.
+    ///
+    /// >>> gridrules.bots.make("beam").solve(gridrules.SameGame(board=[[1, 1, 2, 2, 1, 1]]))
+    /// Solution(actions=[2, 0], is_proved=True)
+    fn solve<'py>(&self, py: Python<'py>, game: &Bound<PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        let (position, is_over) = position_of(game)?;
+        if is_over {
+            return Err(PyValueError::new_err("the game is over"));
+        }
+        let found = self.think(py, |bot, keep_going| bot.solve_while(&position, keep_going))?;
+        let class = py.import(RECORDS)?.getattr("Solution")?;
+        class.call1((found.actions, found.is_proved))
     }
 
     /// What the bot makes of each action: float64, higher for better, and -inf if it is not legal.

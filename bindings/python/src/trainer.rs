@@ -14,9 +14,9 @@ use crate::errors::{bot_error, file_error, out_of_memory};
 use crate::output::{self, RECORDS};
 use crate::weights::Weights;
 
-/// Learns the weights of "ntuple" or "linear" from nothing. It takes a name or spec text, and options.
+/// Learns a bot's weights. It takes a trainer's name or spec text, and options.
 ///
-/// A step is a game of `ntuple`, or a generation of `linear`. The weights depend only on the spec and
+/// A step is a game of `ntuple`, or a generation of the others. The weights depend only on the spec and
 /// the number of steps: not on threads, stops or resumes.
 ///
 /// >>> trainer = gridrules.bots.Trainer("linear", rows=6, population=20, elite=4, trials=2)
@@ -68,7 +68,7 @@ impl Trainer {
 
     /// Makes this many more steps, without the GIL. Ctrl-C stops it, and whole steps are kept.
     ///
-    /// `linear` uses up to `threads`, from 1 to 256. `ntuple` always has one.
+    /// It uses up to `threads`, from 1 to 256: `coherence` at most four, and `ntuple` one.
     #[pyo3(signature = (steps, *, threads = 1))]
     fn train(
         &self,
@@ -119,7 +119,7 @@ impl Trainer {
     /// The weights as they stand. Further training does not change them.
     #[getter]
     fn weights(&self) -> PyResult<Weights> {
-        Ok(Weights(self.lock()?.weights()))
+        self.lock()?.try_weights().map(Weights).map_err(bot_error)
     }
 
     fn __repr__(&self) -> String {

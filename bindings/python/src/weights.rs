@@ -8,7 +8,7 @@ use pyo3::types::{PyBytes, PyString, PyTuple};
 
 use crate::errors::{bot_error, file_error, out_of_memory, wrong_type};
 
-/// What `ntuple` or `linear` plays by. They never change, and bots share them.
+/// What a bot that learns plays by. They never change, and bots share them.
 ///
 /// `Weights.load` reads them from a file, and a `Trainer` has them as `weights`.
 #[pyclass(module = "gridrules.bots", frozen, eq)]
@@ -32,7 +32,7 @@ impl Weights {
         self.0.bot()
     }
 
-    /// The eight numbers of `linear`, in the order of `FEATURE_NAMES`; None for `ntuple`.
+    /// The eight numbers of `linear`, in the order of `FEATURE_NAMES`; None for another bot.
     #[getter]
     fn linear<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyTuple>>> {
         let numbers = self.0.as_linear();

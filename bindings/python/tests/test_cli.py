@@ -326,6 +326,11 @@ def test_training_resumes_to_a_total(cli, refusal):
     assert bots.Trainer.load("parts").steps == 1
 
 
+def test_coherence_trains_weights_for_ntuple(cli):
+    assert "2 generations" in cli("train coherence --out w --generations 2 --threads 2")
+    assert bots.Weights.load("w").bot == "ntuple"
+
+
 def test_ntuple_trains_and_plays(cli):
     assert "20 games" in cli("train ntuple --out w --games 20")
     assert "one game has no interval" in cli("run 2048 --bot ntuple --weights w --games 1")

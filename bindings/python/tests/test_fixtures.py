@@ -130,9 +130,12 @@ def test_linear_weights_play_as_dellacherie_does():
     assert actions(linear) == actions(bots.make("dellacherie"))
 
 
-@pytest.mark.parametrize(("bot", "steps"), [("linear", 2), ("ntuple", 1), ("attacker", 1)])
-def test_a_checkpoint_trains_on(bot, steps):
-    path = V1 / f"weights/{bot}.weights"
+@pytest.mark.parametrize(
+    ("name", "steps"),
+    [("linear", 2), ("ntuple", 1), ("attacker", 1), ("contour", 1), ("coherence", 1)],
+)
+def test_a_checkpoint_trains_on(name, steps):
+    path, bot = V1 / f"weights/{name}.weights", name.replace("coherence", "ntuple")
     header, _ = json.JSONDecoder().raw_decode(path.read_bytes().decode("latin-1"))
     trainer = bots.Trainer.load(path)
     assert trainer.curve == [bots.CurvePoint(*point) for point in header["training"]["curve"]]

@@ -70,6 +70,15 @@ def test_words_count_from_1_and_json_from_0(hint):
     assert "2. row 1, column 1" in words(hint("samegame", board, "--solve").out)
 
 
+def test_a_proof_is_announced(hint):
+    clear = "--solve", "--bot", "beam(goal=clear)"
+    assert "it is proved best" in hint("samegame", "AABBAA", "--solve").out
+    assert "it is proved that no line wins" in hint("samegame", "AABBAC", *clear).out
+    large = str(gridrules.make("samegame"))
+    report = json.loads(hint("samegame", large, "--solve", "--bot", "beam(nodes=9)", "--json").out)
+    assert not report["proved"]
+
+
 @pytest.mark.parametrize("spec", ["samegame(rows=6,cols=6)", "crossclear(rows=6,cols=6,colors=3)"])
 def test_a_solved_line_scores_what_it_says(hint, spec):
     game = gridrules.make(spec, seed=4)

@@ -138,7 +138,7 @@ def test_play_tells_whether_it_was_legal(excel):
         ("game.ActionName 4", "ACTION", "4"),
         ('game.Hint "oracle"', "SPEC", "oracle"),
         ('game.Hint "beam"', "BOT", "SameGame"),
-        ('game.Hint "ntuple"', "WEIGHTS", "needs weights"),
+        ('game.Hint "linear"', "WEIGHTS", "needs weights"),
         ("Dim other As New GridGame: other.Hint", "HANDLE", "Deal"),
         ("Dim other As New GridGame: other.Play 0", "HANDLE", "Deal"),
     ],

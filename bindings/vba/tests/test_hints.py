@@ -114,7 +114,7 @@ def test_thinking_is_not_on_the_players_clock(excel, sheet, game):
     [
         ("oracle", "", "no bot"),
         ("beam", "", "plays only SameGame"),
-        ("ntuple", "", "needs weights"),
+        ("linear", "", "needs weights"),
         ("ntuple", "missing.json", "missing.json"),
         # These two find the file, as only its contents can tell.
         ("ntuple", "poids élus.json", "are for linear"),

@@ -11,7 +11,7 @@ use crate::error::{bail, ensure};
 use crate::method::{Choice, Method};
 use crate::plan::Plans;
 use crate::player::check_not_over;
-use crate::{Error, ErrorKind, KeepGoing, Player, Result, Weights};
+use crate::{Error, ErrorKind, KeepGoing, Player, Result, Solution, Weights};
 
 /// One of the crate's own [players](Player). It is shown only the position, so it cannot see the future.
 ///
@@ -21,12 +21,13 @@ use crate::{Error, ErrorKind, KeepGoing, Player, Result, Weights};
 /// | --- | --- | --- |
 /// | `random` | any game | |
 /// | `expectimax` | 2048 | `depth=5`, `cutoff=0.008` |
-/// | `ntuple` | 2048 on 4 × 4, with [`Weights`] | `depth=1`, `cutoff=0.008`, `highest=12` |
+/// | `ntuple` | 2048 on 4 × 4, with its own [`Weights`] or yours | `depth=1`, `cutoff=0.008`, `highest=12` |
 /// | `dellacherie`, `bcts` | Tetris `research` | |
 /// | `linear` | Tetris `research`, with [`Weights`] | |
+/// | `contour` | Tetris `research` on 10 × 10, with its own [`Weights`] or yours | |
 /// | `stacker` | Tetris `basic`, `guideline` and `placements` | `width=6` |
 /// | `attacker` | Tetris `guideline` and `placements`, with its own [`Weights`] or yours | `width=600`, `previews=5` |
-/// | `beam` | SameGame and Cross Clear | `threads=1`; `nodes`, 12 million in SameGame and 500,000 in Cross Clear |
+/// | `beam` | SameGame and Cross Clear | `goal=score` or `clear`; `threads=1`; `nodes`, 12 million in SameGame and 500,000 in Cross Clear |
 /// | `hint` | any game, as a quick choice of the bots above | |
 ///
 /// Effort is never counted in time, so a bot repeats itself exactly on any machine and number of
@@ -73,10 +74,11 @@ impl Bot {
         "beam",
         "hint",
         "attacker",
+        "contour",
     ];
 
-    /// Makes the bot that a spec names. `ntuple` and `linear` need weights, `attacker` can
-    /// take some, and no other does.
+    /// Makes the bot that a spec names. `linear` needs weights, and `ntuple`, `contour` and `attacker`
+    /// take them in place of their own.
     pub fn new(spec: &Spec, weights: Option<&Weights>) -> Result<Self> {
         let (method, spec) = Method::new(spec, weights)?;
         Ok(Self {
@@ -162,6 +164,40 @@ impl Bot {
         self.check_position(&any)?;
         check_not_over(any.is_over())?;
         Ok(self.method.place(position, keep_going))
+    }
+
+    /// Finds a whole game of SameGame or Cross Clear, with `beam` or `hint`.
+    ///
+    /// ```
+    /// use gridrules::{Game, Options, SameGame};
+    /// use gridrules_bots::Bot;
+    ///
+    /// let game = SameGame::new(&Options::new().board("112211".parse()?))?;
+    /// let solution = "beam".parse::<Bot>()?.solve(&game.any_position())?;
+    /// assert_eq!((solution.actions, solution.is_proved), (vec![2, 0], true));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn solve(&mut self, position: &AnyPosition) -> Result<Solution> {
+        let solution = self.solve_while(position, &mut || true)?;
+        Ok(solution.expect("nothing stopped the search"))
+    }
+
+    /// Like [`Self::solve`], but gives `None` once `keep_going` says no.
+    #[doc(hidden)]
+    pub fn solve_while(
+        &mut self,
+        position: &AnyPosition,
+        keep_going: KeepGoing,
+    ) -> Result<Option<Solution>> {
+        self.check_position(position)?;
+        check_not_over(position.is_over())?;
+        match self.method.beam(position) {
+            Some(beam) => beam.solve(position, keep_going),
+            None => bail!(
+                Game,
+                "only beam and hint solve a game, and only SameGame and Cross Clear"
+            ),
+        }
     }
 
     /// Chooses an action for each slot of a batch, as [`Self::act`] would, or 0 where no action is

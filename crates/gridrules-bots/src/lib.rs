@@ -25,18 +25,22 @@ mod parallel;
 mod plan;
 mod player;
 mod stored;
+mod table;
 mod tetris;
 mod train;
 mod twenty48;
 mod weights;
 mod whole_file;
 
+pub use beam::Solution;
 pub use bot::Bot;
 #[doc(hidden)]
 pub use bot::Memory;
 pub use error::{Error, ErrorKind, Result};
 pub use player::Player;
 pub use train::{CurvePoint, Trainer};
+#[doc(hidden)]
+pub use twenty48::supply_network;
 pub use weights::Weights;
 
 /// Asked now and then during long work, which stops when it answers false.

@@ -8,7 +8,7 @@ use gridrules::{AnyPosition, Position, Rng, Spec};
 use crate::beam::Beam;
 use crate::error::bail;
 use crate::options::{self, read_seed};
-use crate::tetris::{Attacker, BCTS, DELLACHERIE, Keyed, Linear, Stacker};
+use crate::tetris::{Attacker, BCTS, Contour, DELLACHERIE, Keyed, Linear, Stacker};
 use crate::twenty48::{Expectimax, NTuple};
 use crate::weights::Learnt;
 use crate::{Bot, KeepGoing, Result, Values, Weights};
@@ -19,12 +19,29 @@ pub(crate) enum Method {
     Expectimax(Expectimax),
     NTuple(NTuple),
     Linear(Linear),
+    Contour(Contour),
     Stacker(Stacker),
     Attacker(Attacker),
     Beam(Beam),
-    /// The first of these that plays the game.
+    /// One for each of [`HINTS`].
     Hint(Vec<Method>),
 }
+
+/// `hint` is the first of these that plays the game, on a board with no side longer than the number.
+/// A move costs more on a larger board, so the effort falls.
+const HINTS: [(&str, usize); 11] = [
+    ("ntuple(depth=3)", 4),
+    ("expectimax", 4),
+    ("expectimax(depth=3)", 5),
+    ("expectimax(depth=2)", usize::MAX),
+    ("contour", usize::MAX),
+    ("bcts", usize::MAX),
+    ("stacker", usize::MAX),
+    ("beam(nodes=500000)", 16),
+    ("beam(nodes=100000)", 24),
+    ("beam(nodes=1)", usize::MAX),
+    ("random", usize::MAX),
+];
 
 /// What a method decides.
 pub(crate) enum Choice {
@@ -44,11 +61,14 @@ impl Method {
             ("random", None) => Self::Random(Rng::new(seed, 0).into()),
             ("expectimax", None) => Self::Expectimax(Expectimax::new(options)?),
             ("ntuple", Some(Learnt::NTuple(network))) => {
-                Self::NTuple(NTuple::new(options, network)?)
+                Self::NTuple(NTuple::new(options, Some(network))?)
             }
+            ("ntuple", None) => Self::NTuple(NTuple::new(options, None)?),
             ("dellacherie", None) => Self::Linear(DELLACHERIE),
             ("bcts", None) => Self::Linear(BCTS),
             ("linear", Some(Learnt::Linear(linear))) => Self::Linear(*linear),
+            ("contour", None) => Self::Contour(Contour::built_in()),
+            ("contour", Some(Learnt::Contour(contour))) => Self::Contour(contour.clone()),
             ("stacker", None) => Self::Stacker(Stacker::new(options)?),
             ("attacker", None) => Self::Attacker(Attacker::new(options, None)?),
             ("attacker", Some(Learnt::Attacker(taste))) => {
@@ -56,7 +76,7 @@ impl Method {
             }
             ("beam", None) => Self::Beam(Beam::new(options, seed)?),
             ("hint", None) => Self::hint(seed)?,
-            ("ntuple" | "linear", None) => bail!(
+            ("linear", None) => bail!(
                 Weights,
                 "{name} needs weights: `gridrules train {name}` or a Trainer makes them"
             ),
@@ -75,19 +95,11 @@ impl Method {
     }
 
     fn hint(seed: u64) -> Result<Self> {
-        let make = |text: &str| {
+        let methods = HINTS.into_iter().map(|(text, _)| {
             let Spec { name, options, .. } = text.parse()?;
             Ok(Self::new(&Spec::new(&name, options.seed(seed)), None)?.0)
-        };
-        let methods = [
-            "expectimax",
-            "bcts",
-            "stacker",
-            "beam(nodes=500000)",
-            "random",
-        ]
-        .map(make);
-        Ok(Self::Hint(methods.into_iter().collect::<Result<_>>()?))
+        });
+        methods.collect::<Result<_>>().map(Self::Hint)
     }
 
     /// Fails with the games that it does play.
@@ -96,6 +108,7 @@ impl Method {
 
         match (self, position) {
             (Self::NTuple(_), Game2048(board)) if (board.rows(), board.cols()) == (4, 4) => Ok(()),
+            (Self::Contour(_), ResearchTetris(own)) if Contour::fits(own) => Ok(()),
             (Self::Random(_) | Self::Hint(_), _)
             | (Self::Expectimax(_), Game2048(_))
             | (Self::Linear(_), ResearchTetris(_))
@@ -104,6 +117,7 @@ impl Method {
             | (Self::Beam(_), SameGame(_) | CrossClear(_)) => Ok(()),
             (Self::Expectimax(_), _) => Err("2048"),
             (Self::NTuple(_), _) => Err("2048 on a 4 x 4 board"),
+            (Self::Contour(_), _) => Err("Tetris with the preset research on a 10 x 10 board"),
             (Self::Linear(_), _) => Err("Tetris with the preset research"),
             (Self::Stacker(_), _) => Err("Tetris with the presets basic, guideline and placements"),
             (Self::Attacker(_), _) => Err("Tetris with the presets guideline and placements"),
@@ -113,11 +127,23 @@ impl Method {
 
     /// The method that does the work in a position that this one plays.
     fn in_charge(&mut self, position: &AnyPosition) -> &mut Self {
-        match self {
-            Self::Hint(methods) => (methods.iter_mut())
-                .find(|method| method.plays(position).is_ok())
-                .expect("the last plays any game"),
-            _ => self,
+        let Self::Hint(methods) = self else {
+            return self;
+        };
+        let board = position.board();
+        let side = board.rows().max(board.cols());
+        let fits = |(method, (_, longest)): &(&mut Self, (_, usize))| {
+            side <= *longest && method.plays(position).is_ok()
+        };
+        let first = methods.iter_mut().zip(HINTS).find(fits);
+        first.expect("the last plays any game").0
+    }
+
+    /// The beam that does the work in a position that this one plays, if any does.
+    pub(crate) fn beam(&mut self, position: &AnyPosition) -> Option<Beam> {
+        match self.in_charge(position) {
+            Self::Beam(beam) => Some(*beam),
+            _ => None,
         }
     }
 
@@ -135,8 +161,11 @@ impl Method {
             (Self::Expectimax(bot), Game2048(own)) => {
                 bot.values(own, keep_going).map(best).map(Action)
             }
-            (Self::NTuple(bot), Game2048(own)) => bot.values(own, keep_going).map(best).map(Action),
+            (Self::NTuple(bot), Game2048(own)) => {
+                bot.values(own, keep_going)?.map(best).map(Action)
+            }
             (Self::Linear(bot), ResearchTetris(own)) => bot.act(own).map(Action),
+            (Self::Contour(bot), ResearchTetris(own)) => bot.act(own).map(Action),
             (Self::Stacker(bot), Tetris(own)) => bot.keys(own).map(Line),
             (Self::Stacker(bot), GuidelineTetris(own)) => bot.keys(own).map(Line),
             (Self::Attacker(bot), GuidelineTetris(own)) => {
@@ -155,8 +184,9 @@ impl Method {
                     .and_then(action)
                     .map(Action)
             }
-            (Self::Beam(bot), SameGame(own)) => bot.line(own, keep_going)?.map(Line),
-            (Self::Beam(bot), CrossClear(own)) => bot.line(own, keep_going)?.map(Line),
+            (Self::Beam(bot), _) => bot
+                .solve(position, keep_going)?
+                .map(|found| Line(found.actions)),
             _ => None,
         })
     }
@@ -191,9 +221,8 @@ impl Method {
         let mut widen = |four: [f32; 4]| values.copy_from_slice(&four.map(f64::from));
         Ok(match (self.in_charge(position), position) {
             (Self::Expectimax(bot), Game2048(own)) => bot.values(own, keep_going).map(&mut widen),
-            (Self::NTuple(bot), Game2048(own)) => bot.values(own, keep_going).map(&mut widen),
-            (Self::Beam(bot), SameGame(own)) => bot.write_values(own, values, keep_going)?,
-            (Self::Beam(bot), CrossClear(own)) => bot.write_values(own, values, keep_going)?,
+            (Self::NTuple(bot), Game2048(own)) => bot.values(own, keep_going)?.map(&mut widen),
+            (Self::Beam(bot), _) => bot.write_values(position, values, keep_going)?,
             (Self::Attacker(bot), GuidelineTetris(own)) => {
                 bot.write_key_values(own, values, keep_going)
             }
@@ -203,6 +232,7 @@ impl Method {
             (method, _) => {
                 match (method, position) {
                     (Self::Linear(bot), ResearchTetris(own)) => bot.write_values(own, values),
+                    (Self::Contour(bot), ResearchTetris(own)) => bot.write_values(own, values),
                     (Self::Stacker(bot), Tetris(own)) => bot.write_values(own, values),
                     (Self::Stacker(bot), GuidelineTetris(own)) => bot.write_values(own, values),
                     (Self::Stacker(bot), PlacementTetris(own)) => {

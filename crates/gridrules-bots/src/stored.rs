@@ -1,4 +1,4 @@
-//! The weights file: a JSON object, and for `ntuple` a binary table straight after it.
+//! The weights file: a JSON object, and for `ntuple` one or two binary tables straight after it.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
@@ -9,8 +9,9 @@ use gridrules::plumbing::{Label, memory};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{bail, ensure};
-use crate::tetris::{Linear, Taste};
-use crate::twenty48::Network;
+use crate::table::Table;
+use crate::tetris::{Contour, Linear, Taste};
+use crate::twenty48::{Coherence, Lane, Network};
 use crate::weights::{Learnt, check};
 use crate::{CurvePoint, Error, ErrorKind, Result, Weights, whole_file};
 
@@ -21,8 +22,6 @@ const LABEL: Label = Label {
     is_plural: true,
 };
 const MAX_HEADER_BYTES: u64 = 16 << 20;
-/// A little-endian `u32` index and `f32` weight.
-const ENTRY_BYTES: usize = 8;
 const BUFFER_BYTES: usize = 1 << 16;
 /// The memory that a byte of the header can come to need, as a curve of small numbers does.
 const PARSED_HEADER_BYTES: usize = 12;
@@ -41,13 +40,6 @@ struct Header {
     training: Option<Training>,
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Table {
-    entries: usize,
-    crc32: u32,
-}
-
 /// What a trainer needs beside the weights in order to go on.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -55,6 +47,12 @@ pub(crate) struct Training {
     pub(crate) spec: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) deviations: Option<Vec<f32>>,
+    /// The games under way, of `coherence`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) games: Option<Vec<Lane>>,
+    /// Its second table.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) records: Option<Table>,
     /// Games, moves, points and wins.
     curve: Vec<[u64; 4]>,
 }
@@ -68,6 +66,8 @@ impl Training {
         Self {
             spec,
             deviations,
+            games: None,
+            records: None,
             curve,
         }
     }
@@ -83,31 +83,49 @@ impl Training {
     }
 }
 
-pub(crate) fn load(path: &Path) -> Result<(Weights, Option<Training>)> {
+/// Gives the file's bytes to `read`.
+pub(crate) fn load<T>(path: &Path, read: impl FnOnce(&mut dyn BufRead) -> Result<T>) -> Result<T> {
     File::open(path)
         .map_err(Error::file)
         .and_then(|file| read(&mut BufReader::with_capacity(BUFFER_BYTES, file)))
         .map_err(|error| error.in_file(path))
 }
 
-pub(crate) fn read(mut bytes: &mut dyn BufRead) -> Result<(Weights, Option<Training>)> {
+/// The weights alone, of a whole file.
+pub(crate) fn read_weights(bytes: &mut dyn BufRead) -> Result<Weights> {
+    let (weights, training) = read_start(bytes)?;
+    if let Some(records) = training.and_then(|training| training.records) {
+        records.read(bytes, |_, _: [f32; 4]| Ok(()))?;
+    }
+    read_end(bytes).map(|()| weights)
+}
+
+/// Reads up to any table of the training's own.
+pub(crate) fn read_start(bytes: &mut dyn BufRead) -> Result<(Weights, Option<Training>)> {
     let header = read_header(bytes)?;
     let weights = match (header.bot.as_str(), header.weights, header.table) {
         ("linear", Some(weights), None) => Weights(Learnt::Linear(Linear(listed(weights)?))),
+        ("contour", Some(weights), None) => {
+            Weights(Learnt::Contour(Contour(listed(weights)?.into())))
+        }
         ("attacker", Some(weights), None) => Weights(Learnt::Attacker(Taste(listed(weights)?))),
         ("ntuple", None, Some(table)) => Weights(Learnt::NTuple(read_table(bytes, &table)?.into())),
-        (bot @ ("linear" | "attacker"), ..) => {
+        (bot @ ("linear" | "contour" | "attacker"), ..) => {
             bail!(Weights, "a file for {bot} has `weights` and no `table`")
         }
         ("ntuple", ..) => bail!(Weights, "a file for ntuple has `table` and no `weights`"),
         (other, ..) => bail!(
             Weights,
-            "weights are for ntuple, linear or attacker, not {}",
+            "weights are for ntuple, linear, contour or attacker, not {}",
             quoted(other)
         ),
     };
+    Ok((weights, header.training))
+}
+
+pub(crate) fn read_end(bytes: &mut dyn BufRead) -> Result<()> {
     let mut rest = Vec::new();
-    (&mut bytes)
+    bytes
         .take(MAX_HEADER_BYTES)
         .read_to_end(&mut rest)
         .map_err(Error::file)?;
@@ -116,7 +134,7 @@ pub(crate) fn read(mut bytes: &mut dyn BufRead) -> Result<(Weights, Option<Train
         Weights,
         "the file goes on after the end of the weights"
     );
-    Ok((weights, header.training))
+    Ok(())
 }
 
 fn listed<const N: usize>(weights: Vec<f32>) -> Result<[f32; N]> {
@@ -198,58 +216,31 @@ fn too_large() -> Error {
 }
 
 fn read_table(bytes: &mut dyn BufRead, table: &Table) -> Result<Network> {
-    if table.entries > Network::SIZE {
-        bail!(
-            Weights,
-            "an n-tuple table has at most {} entries, not {}",
-            Network::SIZE,
-            table.entries
-        );
-    }
-    let length = table.entries * ENTRY_BYTES;
-    let mut entries = memory::with_capacity(length).map_err(|_| too_large())?;
-    bytes
-        .take(length as u64)
-        .read_to_end(&mut entries)
-        .map_err(Error::file)?;
-    if entries.len() < length {
-        bail!(
-            Weights,
-            "the weights are cut short: the table has {} of its {length} bytes",
-            entries.len()
-        );
-    }
-    if crc32fast::hash(&entries) != table.crc32 {
-        bail!(
-            Weights,
-            "the weights are damaged: the table does not match its checksum"
-        );
-    }
-    let (mut network, mut least_index) = (Network::new()?, 0);
-    for &[a, b, c, d, weight @ ..] in entries.as_chunks::<ENTRY_BYTES>().0 {
-        let (index, weight) = (
-            u32::from_le_bytes([a, b, c, d]) as usize,
-            f32::from_le_bytes(weight),
-        );
-        ensure!(
-            (least_index..Network::SIZE).contains(&index),
-            Weights,
-            "the table's index {index} is out of order or too large"
-        );
-        check(weight)?;
-        network.set(index as u32, weight);
-        least_index = index + 1;
-    }
+    let mut network = Network::new()?;
+    table.read(bytes, |index, [weight]| {
+        check(weight).map(|()| network.set(index, weight))
+    })?;
     Ok(network)
 }
 
-pub(crate) fn save(path: &Path, weights: &Weights, training: Training) -> Result<()> {
-    whole_file::write(path, |file| write(file, weights, Some(training)))
+pub(crate) fn save(
+    path: &Path,
+    weights: &Weights,
+    mut training: Training,
+    learner: Option<&Coherence>,
+) -> Result<()> {
+    training.games = learner.map(|learner| learner.lanes().to_vec());
+    training.records = learner.map(|learner| Table::of(learner.entries()));
+    let write_all = |file: &mut dyn Write| {
+        write(&mut *file, weights, Some(training))?;
+        Table::write(file, learner.into_iter().flat_map(Coherence::entries))
+    };
+    whole_file::write(path, |file| write_all(file))
         .map_err(|error| Error::file(error).in_file(path))
 }
 
 pub(crate) fn write(
-    to: impl Write,
+    mut to: impl Write,
     weights: &Weights,
     training: Option<Training>,
 ) -> io::Result<()> {
@@ -260,29 +251,18 @@ pub(crate) fn write(
     // The table is gone through twice, since a copy of it could take 512 MiB.
     let entries = || {
         let entries = network.into_iter().flat_map(|network| network.entries());
-        entries.map(|(index, weight)| [index.to_le_bytes(), weight.to_le_bytes()])
+        entries.map(|(index, weight)| (index, [weight]))
     };
-    let table = network.map(|_| {
-        let (mut crc32, mut count) = (crc32fast::Hasher::new(), 0);
-        entries().for_each(|entry| {
-            crc32.update(entry.as_flattened());
-            count += 1;
-        });
-        Table {
-            entries: count,
-            crc32: crc32.finalize(),
-        }
-    });
     let header = Header {
         format: LABEL.name.into(),
         version: LABEL.version,
         bot: weights.bot().into(),
         weights: weights.0.list().map(<[f32]>::to_vec),
-        table,
+        table: network.map(|_| Table::of(entries())),
         training,
     };
-    let mut to = BufWriter::with_capacity(BUFFER_BYTES, to);
-    serde_json::to_writer(&mut to, &header)?;
-    entries().try_for_each(|entry| to.write_all(entry.as_flattened()))?;
-    to.flush()
+    let mut buffered = BufWriter::with_capacity(BUFFER_BYTES, &mut to);
+    serde_json::to_writer(&mut buffered, &header)?;
+    buffered.flush()?;
+    Table::write(buffered.get_mut(), entries())
 }

@@ -1,6 +1,7 @@
 //! Trains the weights of the bots that learn.
 
 use std::fmt;
+use std::io::BufRead;
 use std::path::Path;
 
 use gridrules::plumbing::memory;
@@ -11,8 +12,8 @@ use crate::error::{bail, ensure};
 use crate::options;
 use crate::parallel::MAX_THREADS;
 use crate::stored::{self, Training};
-use crate::tetris::{AttackTraining, CrossEntropy};
-use crate::twenty48::TemporalDifference;
+use crate::tetris::{AttackTraining, CrossEntropy, ValueIteration};
+use crate::twenty48::{Coherence, Compact, TemporalDifference};
 use crate::weights::Learnt;
 use crate::{Error, ErrorKind, Result, Weights};
 
@@ -56,11 +57,14 @@ impl CurvePoint {
     }
 }
 
-/// Learns [`Weights`]. A spec names the bot to train, with these options and `seed`.
+/// Learns [`Weights`]. A spec names the trainer, with these options and `seed`. `coherence` trains the
+/// bot `ntuple`, and each of the others the bot of its own name.
 ///
 /// | name | method | one step | options, with their defaults |
 /// | --- | --- | --- | --- |
+/// | `coherence` | afterstate TD(λ) with temporal coherence, restarts and averaging | a generation of 32 games | `decay=0.5`, which is λ; `restart=0.6` |
 /// | `ntuple` | afterstate TD(λ) | a game | `rate=0.25`, which falls as games pass; `decay=0.5`, which is λ |
+/// | `contour` | value iteration on the risk of losing | a generation | `moves=100000`, in a generation |
 /// | `linear` | noisy cross-entropy | a generation | `rows=10`, `cols=10`, `population=100`, `elite=10`, `trials=10`, `noise=4`, `max_moves=100000` |
 /// | `attacker` | the same, from a guess | a generation | `population=40`, `elite=10`, `trials=2`, `max_moves=300`, `width=20`, `garbage=50` |
 ///
@@ -85,7 +89,9 @@ pub struct Trainer {
 
 enum Method {
     NTuple(TemporalDifference),
+    Coherence(Box<Coherence>),
     Linear(CrossEntropy),
+    Contour(ValueIteration),
     Attacker(Box<AttackTraining>),
 }
 
@@ -94,13 +100,15 @@ impl Trainer {
     pub fn new(spec: &Spec) -> Result<Self> {
         let (method, spec) = options::read(spec, |options| match spec.name.as_str() {
             "ntuple" => TemporalDifference::new(options).map(Method::NTuple),
+            "coherence" => Coherence::new(options).map(|method| Method::Coherence(method.into())),
             "linear" => CrossEntropy::new(options, &spec.options).map(Method::Linear),
+            "contour" => ValueIteration::new(options).map(Method::Contour),
             "attacker" => {
                 AttackTraining::new(options).map(|method| Method::Attacker(method.into()))
             }
             other => bail!(
                 Spec,
-                "the bots that learn are ntuple, linear and attacker, not {}",
+                "the trainers are coherence, ntuple, contour, linear and attacker, not {}",
                 quoted(other)
             ),
         })?;
@@ -114,12 +122,19 @@ impl Trainer {
 
     /// Goes on from where [`Self::save`] left off.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let (weights, training) = stored::load(path.as_ref())?;
-        Self::resume(weights, training)
-            .map_err(|error| Error::new(ErrorKind::Weights, error).in_file(path.as_ref()))
+        stored::load(path.as_ref(), |bytes| {
+            let (weights, training) = stored::read_start(bytes)?;
+            let trainer = Self::resume(weights, training, bytes);
+            let trainer = trainer.map_err(|error| Error::new(ErrorKind::Weights, error))?;
+            stored::read_end(bytes).map(|()| trainer)
+        })
     }
 
-    fn resume(weights: Weights, training: Option<Training>) -> Result<Self> {
+    fn resume(
+        weights: Weights,
+        training: Option<Training>,
+        rest: &mut dyn BufRead,
+    ) -> Result<Self> {
         let Some(training) = training else {
             bail!(Weights, "the file has no `training` to go on from");
         };
@@ -127,9 +142,17 @@ impl Trainer {
         trainer.curve = training.curve();
         match (&mut trainer.method, weights.0, training.deviations) {
             (Method::NTuple(method), Learnt::NTuple(network), None) => method.network = network,
+            (Method::Coherence(method), Learnt::NTuple(_), None) => {
+                let (Some(games), Some(records)) = (training.games, training.records) else {
+                    bail!(Weights, "the file's `training` lacks `games` or `records`");
+                };
+                method.resume(&games)?;
+                records.read(rest, |index, entry| method.set(index, entry))?
+            }
             (Method::Linear(method), Learnt::Linear(mean), Some(deviations)) => {
                 method.resume(mean, &deviations)?
             }
+            (Method::Contour(method), Learnt::Contour(bot), None) => method.bot = bot,
             (Method::Attacker(method), Learnt::Attacker(mean), Some(deviations)) => {
                 method.resume(mean, &deviations)?
             }
@@ -146,7 +169,7 @@ impl Trainer {
     /// Writes the weights, with all that [`Self::load`] needs. The file is never left half written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let deviations = match &self.method {
-            Method::NTuple(_) => None,
+            Method::NTuple(_) | Method::Coherence(_) | Method::Contour(_) => None,
             Method::Linear(method) => Some(method.deviations.to_vec()),
             Method::Attacker(method) => Some(method.deviations.to_vec()),
         };
@@ -157,10 +180,15 @@ impl Trainer {
             ));
         }
         let training = Training::new(self.spec.to_string(), deviations, &self.curve);
-        stored::save(path.as_ref(), &self.weights(), training)
+        stored::save(
+            path.as_ref(),
+            &self.try_weights()?,
+            training,
+            self.coherence(),
+        )
     }
 
-    /// Sets the most threads that it trains on, from 1 to 256. `ntuple` always has one.
+    /// Sets the most threads that it trains on, from 1 to 256. `coherence` uses up to four, and `ntuple` and `contour` one.
     pub fn set_threads(&mut self, threads: usize) -> Result<()> {
         ensure!(
             (1..=MAX_THREADS).contains(&threads),
@@ -198,9 +226,14 @@ impl Trainer {
                         .transpose()?,
                     step % NTUPLE_GAMES_A_POINT != 0,
                 ),
+                Method::Coherence(method) => (
+                    keep_going().then(|| method.learn(step, self.threads)),
+                    false,
+                ),
                 Method::Linear(method) => {
                     (method.breed(step, self.threads, &mut keep_going), false)
                 }
+                Method::Contour(method) => (method.learn(step, &mut keep_going), false),
                 Method::Attacker(method) => {
                     (method.breed(step, self.threads, &mut keep_going), false)
                 }
@@ -241,12 +274,44 @@ impl Trainer {
     }
 
     /// The weights as they stand. Further training does not change them.
+    ///
+    /// # Panics
+    ///
+    /// For `coherence`, without the memory for a copy of 256 MiB.
     pub fn weights(&self) -> Weights {
-        Weights(match &self.method {
+        self.try_weights().unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    /// Like [`Self::weights`], but a lack of memory is an error.
+    #[doc(hidden)]
+    pub fn try_weights(&self) -> Result<Weights> {
+        Ok(Weights(match &self.method {
+            Method::Coherence(method) => Learnt::NTuple(method.averaged(self.steps())?.into()),
             Method::NTuple(method) => Learnt::NTuple(method.network.clone()),
             Method::Linear(method) => Learnt::Linear(method.mean),
+            Method::Contour(method) => Learnt::Contour(method.bot.clone()),
             Method::Attacker(method) => Learnt::Attacker(method.mean),
-        })
+        }))
+    }
+
+    /// The file of the built-in network, with so many of the weights of `coherence`.
+    #[doc(hidden)]
+    pub fn compact_weights(&self, count: usize) -> Result<Vec<u8>> {
+        let Some(method) = self.coherence() else {
+            bail!(Spec, "only coherence makes a compact network");
+        };
+        Ok(Compact::pack(
+            &method.averaged(self.steps())?,
+            method.usage(),
+            count,
+        ))
+    }
+
+    fn coherence(&self) -> Option<&Coherence> {
+        match &self.method {
+            Method::Coherence(method) => Some(method),
+            _ => None,
+        }
     }
 }
 

@@ -6,14 +6,14 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::error::ensure;
-use crate::tetris::{Linear, Taste};
+use crate::tetris::{Contour, Linear, Taste};
 use crate::twenty48::Network;
 use crate::{Error, Result, stored};
 
 /// No weight is larger than this, so that no sum of them is infinite.
 const LARGEST: f32 = 1e12;
 
-/// The weights of `ntuple`, `linear` or `attacker`. A clone shares them.
+/// The weights of `ntuple`, `linear`, `contour` or `attacker`. A clone shares them.
 ///
 /// ```
 /// use gridrules::{AnyGame, Game};
@@ -32,6 +32,7 @@ pub struct Weights(pub(crate) Learnt);
 pub(crate) enum Learnt {
     NTuple(Arc<Network>),
     Linear(Linear),
+    Contour(Contour),
     Attacker(Taste),
 }
 
@@ -40,6 +41,7 @@ impl Learnt {
         match self {
             Self::NTuple(_) => "ntuple",
             Self::Linear(_) => "linear",
+            Self::Contour(_) => "contour",
             Self::Attacker(_) => "attacker",
         }
     }
@@ -49,6 +51,7 @@ impl Learnt {
         match self {
             Self::NTuple(_) => None,
             Self::Linear(Linear(weights)) => Some(weights),
+            Self::Contour(Contour(weights)) => Some(&weights[..]),
             Self::Attacker(Taste(weights)) => Some(weights),
         }
     }
@@ -63,12 +66,12 @@ impl Weights {
 
     /// Reads and checks a file that [`Trainer::save`](crate::Trainer::save) wrote.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        Ok(stored::load(path.as_ref())?.0)
+        stored::load(path.as_ref(), stored::read_weights)
     }
 
     /// Like [`Self::load`], for the bytes of such a file.
     pub fn read(mut bytes: impl BufRead) -> Result<Self> {
-        Ok(stored::read(&mut bytes)?.0)
+        stored::read_weights(&mut bytes)
     }
 
     /// Writes what [`Self::read`] reads, with nothing of the training.

@@ -1,8 +1,13 @@
-//! `cargo xtask generate`: writes the C header and the VBA declarations.
+//! Writes the generated files: the C header and the VBA declarations, and the built-in weights.
 
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
 pub fn run(shell: &Shell) -> Result<()> {
     Ok(cmd!(shell, "cargo run --quiet --package gridrules-generate").run()?)
+}
+
+pub fn weights(shell: &Shell) -> Result<()> {
+    let example = "--release --package gridrules-bots --example built_in_weights".split(' ');
+    Ok(cmd!(shell, "cargo run {example...}").run()?)
 }

@@ -30,7 +30,8 @@ Commands:
   generate  Write the C header and the VBA declarations
   test      Run the format checks, lints and tests
             With --all, go on to the heavy checks, which install gigabytes into ~/.cache/gridrules-xtask
-            With --only, run one of those: semver, ignored, python, sb3, ray, torchrl, jax or pettingzoo";
+            With --only, run one of those: semver, ignored, python, sb3, ray, torchrl, jax or pettingzoo
+  weights   Train the built-in weights of 2048 and Tetris again, and write them into the bots' crate";
 
 fn main() -> Result<()> {
     let shell = Shell::new()?;
@@ -56,6 +57,7 @@ fn main() -> Result<()> {
         ["test"] => test::run(&shell),
         ["test", "--all"] => test::run_all(&shell),
         ["test", "--only", name] => test::run_only(&shell, name),
+        ["weights"] => generate::weights(&shell),
         _ => bail!("there is no command `{}`\n\n{USAGE}", words.join(" ")),
     }
 }

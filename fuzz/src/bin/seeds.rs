@@ -53,7 +53,7 @@ fn main() -> Result {
     for spec in QUICK_BOTS.iter().chain(Bot::NAMES) {
         write("spec", spec)?;
     }
-    for spec in [QUICK_TRAINER, "ntuple"] {
+    for spec in [QUICK_TRAINER, "ntuple", "contour(moves=32)"] {
         trainer_seeds(spec)?;
     }
     match_seeds()

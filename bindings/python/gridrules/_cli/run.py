@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help=f'a name or a spec such as "expectimax(depth=3)": {", ".join(gridrules.bots.NAMES)} '
         "(default hint)",
     )
-    add("--weights", type=Path, metavar="FILE", help="the weights of ntuple, linear or attacker")
+    add("--weights", type=Path, metavar="FILE", help="the weights of a bot that learns")
     add(
         "--games",
         type=arguments.whole(1, MAX_GAMES),

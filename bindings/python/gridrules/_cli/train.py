@@ -1,4 +1,4 @@
-"""Train the weights of ntuple, linear or attacker."""
+"""Train a bot's weights."""
 
 import argparse
 import importlib.util
@@ -23,6 +23,8 @@ class Course(NamedTuple):
 
 COURSES = {
     "ntuple": Course("game", 100_000, 1000),
+    "coherence": Course("generation", 2000, 1),
+    "contour": Course("generation", 100, 1),
     "linear": Course("generation", 40, 1),
     "attacker": Course("generation", 60, 1),
 }
@@ -30,7 +32,7 @@ COURSES = {
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("spec", metavar="SPEC", help='the bot and its options, such as ntuple or "linear(seed=1)"')
+    add("spec", metavar="SPEC", help='the trainer and its options, as in "coherence(seed=1)"')
     add(
         "--out",
         type=arguments.output_file,
@@ -44,7 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         )
         purpose = f"the total to reach (default {defaults})"
         add(f"--{unit}s", type=arguments.whole(1), metavar="N", help=purpose)
-    arguments.add_threads(parser, "the threads to train on; ntuple always has one")
+    arguments.add_threads(parser, "the threads to train on; ntuple and contour have one")
     add(
         "--checkpoint-seconds",
         type=arguments.real(0, 1_000_000),

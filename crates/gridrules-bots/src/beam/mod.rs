@@ -1,16 +1,17 @@
 //! Beam search for the games with no chance: many narrow beams, each with weights of its own, from
 //! ever longer prefixes of the best line.
 
+mod clearing;
 mod cross_clear;
+mod exact;
 mod level;
 mod samegame;
 mod search;
 
-use gridrules::crossclear::CrossClearPosition;
-use gridrules::samegame::SameGamePosition;
 use gridrules::traits::OptionReader;
-use gridrules::{Position, Rng};
+use gridrules::{AnyPosition, Position, Rng};
 
+use self::clearing::ClearingGuide;
 use self::cross_clear::CrossClearGuide;
 use self::samegame::SameGameGuide;
 use self::search::{Guide, Line};
@@ -23,18 +24,20 @@ const MAX_NODES: u64 = 1_000_000_000_000;
 const MAX_WIDTH: u64 = 2000;
 /// The beams that start from one best line, and so can run side by side.
 const BEAMS_A_ROUND: usize = 4;
+/// Where one line meets more moves than this, there are too many lines to try them all.
+const SMALL_PILOT: u64 = 160;
+/// Bounds the memory and the time of trying every line.
+const MAX_EXACT_NODES: u64 = 400_000;
 
-/// A game that the beam plays.
-pub(crate) trait Searched: Position {
-    type Guide: Guide<Position = Self>;
-}
-
-impl Searched for SameGamePosition {
-    type Guide = SameGameGuide;
-}
-
-impl Searched for CrossClearPosition {
-    type Guide = CrossClearGuide;
+/// A whole game that `beam` found. See [`Bot::solve`](crate::Bot::solve).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Solution {
+    /// The actions, to the end of the game.
+    pub actions: Vec<usize>,
+    /// Whether no line does better by the bot's goal. With `goal=clear`, a proved line that leaves
+    /// tiles shows that the board cannot be emptied.
+    pub is_proved: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -42,6 +45,21 @@ pub(crate) struct Beam {
     seed: u64,
     nodes: Option<u64>,
     threads: usize,
+    seeks_empty_board: bool,
+}
+
+/// Calls a method with the guide for the position. In another game it gives `Ok(None)`.
+macro_rules! guided {
+    ($beam:ident.$method:ident($position:expr $(, $argument:expr)*)) => {
+        match $position {
+            AnyPosition::SameGame(root) if $beam.seeks_empty_board => {
+                $beam.$method::<ClearingGuide>(root $(, $argument)*)
+            }
+            AnyPosition::SameGame(root) => $beam.$method::<SameGameGuide>(root $(, $argument)*),
+            AnyPosition::CrossClear(root) => $beam.$method::<CrossClearGuide>(root $(, $argument)*),
+            _ => Ok(None),
+        }
+    };
 }
 
 impl Beam {
@@ -50,61 +68,99 @@ impl Beam {
             seed,
             nodes: options.optional("nodes", 1..=MAX_NODES)?,
             threads: options.number("threads", 1, 1..=MAX_THREADS)?,
+            seeks_empty_board: options.choice("goal", &["score", "clear"])? == "clear",
         })
     }
 
-    /// The actions of the best whole game that it finds.
-    pub(crate) fn line<P: Searched>(
+    /// The best whole game that it finds.
+    pub(crate) fn solve(
         self,
-        root: &P,
+        root: &AnyPosition,
         keep_going: KeepGoing,
-    ) -> Result<Option<Vec<usize>>> {
-        let best = self.search::<P::Guide>(root, keep_going)?;
-        Ok(best.map(|line| line.actions()))
+    ) -> Result<Option<Solution>> {
+        let found = guided!(self.search(root, keep_going))?;
+        Ok(found.map(|(line, is_proved)| Solution {
+            actions: line.actions(),
+            is_proved,
+        }))
     }
 
-    /// A move is worth the best whole game that starts with it. The moves share the nodes.
-    pub(crate) fn write_values<P: Searched>(
+    /// A move is worth the best whole game that is found to start with it.
+    pub(crate) fn write_values(
         self,
-        root: &P,
+        root: &AnyPosition,
         values: Values,
         keep_going: KeepGoing,
     ) -> Result<Option<()>> {
-        let (guide, mut steps) = (P::Guide::new(root), Vec::new());
+        guided!(self.write_values_by(root, values, keep_going))
+    }
+
+    /// The moves share the nodes, so the line that it would play is sought too, and is seldom beaten.
+    fn write_values_by<G: Guide>(
+        self,
+        root: &G::Position,
+        values: Values,
+        keep_going: KeepGoing,
+    ) -> Result<Option<()>> {
+        let Some((played, _)) = self.search::<G>(root, keep_going)? else {
+            return Ok(None);
+        };
+        let (guide, mut steps) = (G::new(root), Vec::new());
         guide.expand(root, guide.root_level(), |child| steps.push(child.step));
-        let nodes = Some(self.budget::<P::Guide>() / steps.len() as u64);
+        let nodes = Some(self.budget::<G>() / steps.len() as u64);
         for step in steps {
             let (action, next) = (step.action.into(), after(root, step.action.into()));
             let later = match next.is_over() {
-                true => Some(Line::default()),
-                false => Self { nodes, ..self }.search::<P::Guide>(&next, keep_going)?,
+                true => Some((Line::default(), true)),
+                false => Self { nodes, ..self }.search::<G>(&next, keep_going)?,
             };
-            let Some(later) = later else { return Ok(None) };
+            let Some((later, _)) = later else {
+                return Ok(None);
+            };
+            let mut gain = step.gain + later.gain;
+            if played.actions()[0] == action {
+                gain = gain.max(played.gain);
+            }
             // Each tile of a group is an action that does the same.
             let twins = root
                 .would_remove(action)
                 .into_iter()
                 .filter(|&cell| root.is_legal(cell));
             for action in twins.chain([action]) {
-                values[action] = f64::from(step.gain) + f64::from(later.gain);
+                values[action] = gain.into();
             }
         }
         Ok(Some(()))
     }
 
-    fn search<G: Guide>(self, root: &G::Position, keep_going: KeepGoing) -> Result<Option<Line>> {
-        let guide = G::new(root);
+    /// The best line that it finds, and whether that is proved to be the best.
+    fn search<G: Guide>(
+        self,
+        root: &G::Position,
+        keep_going: KeepGoing,
+    ) -> Result<Option<(Line, bool)>> {
+        let (guide, budget) = (G::new(root), self.budget::<G>());
         search::check_room(&guide, 1, 1)?;
         let Some(pilot) = search::best_line(&guide, root, &Line::default(), 1, keep_going) else {
             return Ok(None);
         };
+        if pilot.1 <= SMALL_PILOT
+            && !is_unbeatable(&guide, &pilot.0)
+            && let Some(line) = exact::best_line(&guide, root, MAX_EXACT_NODES.min(budget / 4))
+        {
+            return Ok(Some((line, true)));
+        }
         // More nodes go half into wider beams and half into more of them, but at least two rounds fit.
-        let pilots = self.budget::<G>() / pilot.1;
+        let pilots = budget / pilot.1;
         let width = (4 * pilots.isqrt())
             .min(pilots / (2 * BEAMS_A_ROUND as u64))
             .min(MAX_WIDTH) as usize;
         search::check_room(&guide, width, self.threads.min(BEAMS_A_ROUND))?;
-        Ok(self.improve(&guide, root, pilot, width, keep_going))
+        let best = self.improve(&guide, root, pilot, width, keep_going);
+        Ok(best.map(|line| {
+            let is_proved = is_unbeatable(&guide, &line);
+            (line, is_proved)
+        }))
     }
 
     fn budget<G: Guide>(self) -> u64 {
@@ -123,11 +179,8 @@ impl Beam {
         if width == 0 {
             return Some(best);
         }
-        // On a tiny board the beams soon hold every line, and more rounds would only repeat them.
-        let budget = self.budget::<G>().min(pilot_nodes.saturating_pow(4));
-
-        let (mut spent, mut beams) = (pilot_nodes, 0);
-        while spent < budget {
+        let (budget, mut spent, mut beams) = (self.budget::<G>(), pilot_nodes, 0);
+        while spent < budget && !is_unbeatable(guide, &best) {
             let progress = spent as f32 / budget as f32;
             let round = parallel::map(
                 BEAMS_A_ROUND,
@@ -150,6 +203,10 @@ impl Beam {
         }
         Some(best)
     }
+}
+
+fn is_unbeatable(guide: &impl Guide, line: &Line) -> bool {
+    guide.highest_gain() == Some(line.gain)
 }
 
 /// A number from -1 to 1.

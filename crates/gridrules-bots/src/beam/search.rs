@@ -19,6 +19,10 @@ pub(crate) trait Guide: Sync {
     fn varied(&self, rng: &mut Rng) -> Self;
     /// The level of the root. Each move leads to a lower one.
     fn root_level(&self) -> usize;
+    /// A gain that no line passes, so that one which reaches it ends the search.
+    fn highest_gain(&self) -> Option<i32> {
+        None
+    }
     /// Calls `visit` with each distinct move from a position at this level.
     fn expand(&self, position: &Self::Position, level: usize, visit: impl FnMut(Child));
 }
@@ -54,15 +58,22 @@ impl Line {
 
     /// Its first moves, always without the last.
     pub(super) fn prefix(&self, length: usize) -> Self {
-        let steps = self.steps[..length.min(self.len() - 1)].to_vec();
-        Self {
-            gain: steps.iter().map(|step| step.gain).sum(),
-            steps,
-        }
+        let steps = &self.steps[..length.min(self.len() - 1)];
+        steps.iter().copied().collect()
     }
 
     pub(super) fn actions(&self) -> Vec<usize> {
         self.steps.iter().map(|step| step.action.into()).collect()
+    }
+}
+
+impl FromIterator<Step> for Line {
+    fn from_iter<I: IntoIterator<Item = Step>>(steps: I) -> Self {
+        let steps = Vec::from_iter(steps);
+        Self {
+            gain: steps.iter().map(|step| step.gain).sum(),
+            steps,
+        }
     }
 }
 

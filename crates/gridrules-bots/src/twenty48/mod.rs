@@ -1,11 +1,14 @@
 //! The bots for 2048: one search, over a fixed or a learnt estimate of a board.
 
+mod coherence;
+mod compact;
 mod grid;
 mod heuristic;
 mod network;
 mod packed;
 mod search;
 mod td;
+mod zeroed;
 
 use std::sync::Arc;
 
@@ -13,6 +16,9 @@ use gridrules::traits::OptionReader;
 use gridrules::twenty48::Position2048;
 use gridrules::{Board, Game2048, Options, Position};
 
+pub(crate) use self::coherence::{Coherence, Lane};
+pub(crate) use self::compact::Compact;
+pub use self::compact::supply_network;
 use self::grid::Unpacked;
 use self::heuristic::Heuristic;
 pub(crate) use self::network::Network;
@@ -74,16 +80,17 @@ fn may_survive(position: &Position2048, action: usize) -> bool {
 #[derive(Clone)]
 pub(crate) struct NTuple {
     search: Search,
-    network: Arc<Network>,
+    /// `None` is the built-in one.
+    network: Option<Arc<Network>>,
     /// The highest exponent that the network is shown, where [`downgraded`] can arrange it.
     highest: u8,
 }
 
 impl NTuple {
-    pub(crate) fn new(options: &mut OptionReader, network: &Arc<Network>) -> Result<Self> {
+    pub(crate) fn new(options: &mut OptionReader, network: Option<&Arc<Network>>) -> Result<Self> {
         Ok(Self {
             search: Search::new(options, 1)?,
-            network: Arc::clone(network),
+            network: network.cloned(),
             highest: options.number("highest", 12, 8..=Packed::MAX_CELL)?,
         })
     }
@@ -92,10 +99,12 @@ impl NTuple {
         &mut self,
         position: &Position2048,
         keep_going: KeepGoing,
-    ) -> Option<[f32; 4]> {
-        let position = &downgraded(position, self.highest);
-        self.search
-            .values(position, 0..4, &*self.network, keep_going)
+    ) -> Result<Option<[f32; 4]>> {
+        let (position, search) = (&downgraded(position, self.highest), &mut self.search);
+        Ok(match &self.network {
+            Some(network) => search.values(position, 0..4, &**network, keep_going),
+            None => search.values(position, 0..4, Compact::built_in()?, keep_going),
+        })
     }
 }
 

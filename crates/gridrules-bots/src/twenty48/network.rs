@@ -3,37 +3,31 @@
 //! The four tuples are those of Yeh, Wu, Hsueh, Chang, Liang and Chiang (2016). Each is laid over
 //! the board in all eight symmetries, which share its weights.
 
-use memmap2::MmapMut;
 use prefetch_index::prefetch_index;
 
 use super::packed::Packed;
 use super::search::Evaluator;
-use crate::{Error, ErrorKind, Result};
+use super::zeroed::Zeroed;
+use crate::Result;
 
-const TUPLE_SIZE: usize = 1 << 24;
-const LOOKUPS: usize = 4 * 8;
+pub(super) const TUPLES: usize = 4;
+pub(super) const TUPLE_SIZE: usize = 1 << 24;
+pub(super) const SYMMETRIES: usize = 8;
+const LOOKUPS: usize = TUPLES * SYMMETRIES;
 
 pub(crate) struct Network {
     /// The weights, by [`place`].
-    memory: MmapMut,
+    memory: Zeroed<f32>,
 }
 
 /// The places of one board's weights.
 pub(super) type Places = [u32; LOOKUPS];
 
 impl Network {
-    pub(crate) const SIZE: usize = 4 * TUPLE_SIZE;
+    pub(crate) const SIZE: usize = TUPLES * TUPLE_SIZE;
 
     pub(crate) fn new() -> Result<Self> {
-        let bytes = size_of::<[f32; Self::SIZE]>();
-        let Ok(memory) = MmapMut::map_anon(bytes) else {
-            let what = format_args!("an n-tuple network of {} MiB", bytes >> 20);
-            return Err(Error::out_of_memory(ErrorKind::Weights, what));
-        };
-        // The lookups are scattered, so large pages speed them up. It is only advice.
-        #[cfg(target_os = "linux")]
-        memory.advise(memmap2::Advice::HugePage).ok();
-        Ok(Self { memory })
+        Zeroed::new(Self::SIZE, "an n-tuple network").map(|memory| Self { memory })
     }
 
     pub(crate) fn try_clone(&self) -> Result<Self> {
@@ -43,13 +37,13 @@ impl Network {
     }
 
     #[inline(always)]
-    fn weights(&self) -> &[f32] {
-        &bytemuck::cast_slice(&self.memory)[..Self::SIZE]
+    pub(super) fn weights(&self) -> &[f32] {
+        &self.memory[..Self::SIZE]
     }
 
     #[inline(always)]
-    fn weights_mut(&mut self) -> &mut [f32] {
-        &mut bytemuck::cast_slice_mut(&mut self.memory)[..Self::SIZE]
+    pub(super) fn weights_mut(&mut self) -> &mut [f32] {
+        &mut self.memory[..Self::SIZE]
     }
 
     /// The weights that are not 0, each with its index, in ascending order.
@@ -126,41 +120,53 @@ pub(super) fn places(grid: Packed) -> Places {
 /// Where a weight lies in memory. The two low bits of every cell come first, so boards that differ
 /// only in small tiles share cache lines and pages.
 #[inline(always)]
-fn place(index: u32) -> u32 {
+pub(super) fn place(index: u32) -> u32 {
     let differing = (index ^ index >> 10) & 0xccc;
     index ^ differing ^ differing << 10
 }
 
-/// The cells 0 1 2 3 4 5, then 4 5 6 7 8 9, then 0 1 2 4 5 6, then 4 5 6 8 9 10, in each symmetry.
 #[inline(always)]
 fn indices(grid: Packed) -> [u32; LOOKUPS] {
-    let mut symmetries = [grid; 8];
-    for (four, grid) in symmetries
-        .as_chunks_mut()
-        .0
-        .iter_mut()
-        .zip([grid, grid.transposed()])
-    {
-        *four = [
-            grid,
-            grid.flipped(),
-            grid.mirrored(),
-            grid.mirrored().flipped(),
-        ];
-    }
-    let mut indices = [0; LOOKUPS];
-    for (at, Packed(cells)) in symmetries.into_iter().enumerate() {
-        let line = |cells: u32| cells & 0xff_ffff;
-        let block = |cells: u32| cells & 0xfff | cells >> 4 & 0xff_f000;
-        let (outer, inner) = (cells as u32, (cells >> 16) as u32);
-        for (tuple, digits) in [line(outer), line(inner), block(outer), block(inner)]
-            .into_iter()
-            .enumerate()
-        {
-            indices[8 * tuple + at] = (tuple * TUPLE_SIZE) as u32 | digits;
-        }
+    let (symmetries, mut indices) = (Symmetries::of(grid), [0; LOOKUPS]);
+    for (tuple, indices) in indices.as_chunks_mut().0.iter_mut().enumerate() {
+        *indices = (symmetries.digits(tuple)).map(|digits| (tuple * TUPLE_SIZE) as u32 | digits);
     }
     indices
+}
+
+/// A board in each symmetry: the top two rows, and the middle two.
+pub(super) struct Symmetries([[u32; SYMMETRIES]; 2]);
+
+impl Symmetries {
+    #[inline(always)]
+    pub(super) fn of(grid: Packed) -> Self {
+        let mut rows = [[0; SYMMETRIES]; 2];
+        for (half, grid) in [grid, grid.transposed()].into_iter().enumerate() {
+            let mirrored = grid.mirrored();
+            let four = [grid, grid.flipped(), mirrored, mirrored.flipped()];
+            for (at, Packed(cells)) in (4 * half..).zip(four) {
+                (rows[0][at], rows[1][at]) = (cells as u32, (cells >> 16) as u32);
+            }
+        }
+        Self(rows)
+    }
+
+    /// The tuples are the cells 0 1 2 3 4 5, then 4 5 6 7 8 9, then 0 1 2 4 5 6, then 4 5 6 8 9 10.
+    #[inline(always)]
+    fn digits(&self, tuple: usize) -> [u32; SYMMETRIES] {
+        let (near, far) = if tuple < 2 {
+            (0xff_ffff, 0)
+        } else {
+            (0xfff, 0xff_f000)
+        };
+        self.0[tuple % 2].map(|cells| cells & near | cells >> 4 & far)
+    }
+
+    /// The places within one tuple's weights.
+    #[inline(always)]
+    pub(super) fn places(&self, tuple: usize) -> [u32; SYMMETRIES] {
+        self.digits(tuple).map(place)
+    }
 }
 
 #[cfg(test)]

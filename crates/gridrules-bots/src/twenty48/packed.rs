@@ -3,12 +3,13 @@
 use std::sync::LazyLock;
 
 use gridrules::twenty48::{LEFT, Position2048, RIGHT};
-use gridrules::{Afterstate, Board, Game2048, Options, Position};
+use gridrules::{Afterstate, Board, Game2048, Options, Position, Rng};
+use serde::{Deserialize, Serialize};
 
 use super::grid::Grid;
 
 /// Four bits for each cell, with cell 0 lowest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Packed(pub(super) u64);
 
 /// What sliding does to one row.
@@ -117,6 +118,32 @@ impl Packed {
         Self(self.0 ^ differing ^ differing << distance)
     }
 
+    pub(super) fn highest(self) -> u8 {
+        (0..16).fold(0, |highest, cell| {
+            highest.max((self.0 >> (4 * cell)) as u8 & 15)
+        })
+    }
+
+    /// The lowest bit of each empty cell.
+    #[inline]
+    fn empty_cells(self) -> u64 {
+        let filled = self.0 | self.0 >> 1;
+        !(filled | filled >> 2) & 0x1111_1111_1111_1111
+    }
+
+    /// The board with a new tile, each as likely as in a game. It must have an empty cell.
+    #[inline]
+    pub(super) fn spawned(self, rng: &mut Rng) -> Self {
+        const SCALE: u32 = 1 << 16;
+
+        let mut empty = self.empty_cells();
+        let draw = rng.below(empty.count_ones() * SCALE);
+        (0..draw / SCALE).for_each(|_| empty &= empty - 1);
+        let [(usual, chance), (rare, _)] = RULES.spawns;
+        let is_usual = ((draw % SCALE) as f32) < chance * SCALE as f32;
+        Self(self.0 | ((empty & empty.wrapping_neg()) * if is_usual { usual } else { rare }))
+    }
+
     /// The board and the points after each action, legal or not.
     #[inline(always)]
     pub(super) fn slides(self) -> [(Self, f32); 4] {
@@ -157,8 +184,7 @@ impl Grid for Packed {
 
     #[inline]
     fn for_each_spawn(self, mut visit: impl FnMut(Self, f32)) {
-        let filled = self.0 | self.0 >> 1;
-        let mut empty = !(filled | filled >> 2) & 0x1111_1111_1111_1111;
+        let mut empty = self.empty_cells();
         let (share, spawns) = (1.0 / empty.count_ones() as f32, RULES.spawns);
         while empty != 0 {
             let cell = empty & empty.wrapping_neg();
@@ -222,6 +248,16 @@ mod tests {
                 tree(Unpacked(after), |plain| Packed::new(&plain.0))
             );
         }
+    }
+
+    #[test]
+    fn a_drawn_spawn_is_as_likely_as_the_rules_say() {
+        let (board, rng) = (Packed(0x1230_4567_0123_4506), &mut Rng::new(1, 0));
+        let drawn: Vec<_> = (0..30_000).map(|_| board.spawned(rng)).collect();
+        board.for_each_spawn(|spawned, probability| {
+            let count = drawn.iter().filter(|&&other| other == spawned).count();
+            assert!((count as f32 / 30_000.0 - probability).abs() < 0.008);
+        });
     }
 
     #[test]

@@ -5,7 +5,7 @@ use gridrules_bots::{Bot, ErrorKind, Weights};
 
 use crate::{assert_refused, bot, game, learner, trained};
 
-const GAMES: [&str; 8] = [
+const GAMES: [&str; 9] = [
     "2048",
     "2048(rows=3,cols=5)",
     "tetris",
@@ -14,25 +14,27 @@ const GAMES: [&str; 8] = [
     "samegame",
     "crossclear(rows=6,cols=8)",
     "tetris(preset=placements)",
+    "tetris(preset=research,rows=10)",
 ];
 
 /// Every bot, with the places in [`GAMES`] of those that it plays.
 fn bots() -> Vec<(Bot, &'static [usize])> {
     let linear = Weights::linear([-1.0; 8]).unwrap();
     let bots: Vec<(Bot, &[usize])> = vec![
-        (bot("random"), &[0, 1, 2, 3, 4, 5, 6, 7]),
+        (bot("random"), &[0, 1, 2, 3, 4, 5, 6, 7, 8]),
         (bot("expectimax(depth=2)"), &[0, 1]),
         (learner("ntuple(depth=2)", &trained("ntuple", 20)), &[0]),
-        (bot("dellacherie"), &[4]),
-        (bot("bcts"), &[4]),
+        (bot("dellacherie"), &[4, 8]),
+        (bot("bcts"), &[4, 8]),
         (
             Bot::new(&"linear".parse().unwrap(), Some(&linear)).unwrap(),
-            &[4],
+            &[4, 8],
         ),
         (bot("stacker"), &[2, 3, 7]),
         (bot("beam(nodes=3000)"), &[5, 6]),
-        (bot("hint"), &[0, 1, 2, 3, 4, 5, 6, 7]),
+        (bot("hint"), &[0, 1, 2, 3, 4, 5, 6, 7, 8]),
         (bot("attacker(width=5)"), &[3, 7]),
+        (bot("contour"), &[8]),
     ];
     assert!(bots.iter().map(|(bot, _)| &bot.spec().name).eq(Bot::NAMES));
     bots
@@ -173,6 +175,7 @@ fn the_2048_bots_go_on_past_32768() {
     for mut bot in [
         bot("expectimax(depth=2)"),
         learner("ntuple", &trained("ntuple", 1)),
+        bot("hint"),
     ] {
         let mut game = AnyGame::new(&spec).unwrap();
         let actions = bot.play(&mut game, Some(20)).unwrap();
@@ -199,7 +202,7 @@ fn a_wrong_spec_is_refused_for_its_cause() {
         ("random(", "must end with"),
         (
             "beam(width=3)",
-            "beam has no option \"width\": its options are seed, threads, nodes",
+            "beam has no option \"width\": its options are seed, threads, goal, nodes",
         ),
         ("bcts(weights=file)", "beside the spec"),
         (
@@ -215,9 +218,9 @@ fn a_wrong_spec_is_refused_for_its_cause() {
         assert_refused(spec.parse::<Bot>(), ErrorKind::Spec, cause);
     }
     assert_refused(
-        "ntuple".parse::<Bot>(),
+        "linear".parse::<Bot>(),
         ErrorKind::Weights,
-        "ntuple needs weights",
+        "linear needs weights",
     );
     let linear = Weights::linear([0.0; 8]).unwrap();
     for name in ["ntuple", "bcts"] {

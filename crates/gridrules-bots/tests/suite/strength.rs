@@ -2,7 +2,7 @@
 
 use gridrules::tetris::GuidelineTetris;
 use gridrules::{AnyGame, Board, Game, Options, Outcome, Position, SameGame, Spec};
-use gridrules_bots::Bot;
+use gridrules_bots::{Bot, Trainer};
 
 use crate::{bot, game, learner, trained};
 
@@ -68,6 +68,35 @@ fn ntuple_learns_and_gains_from_search() {
     let greedy = total("ntuple");
     assert!(greedy > 20 * 4000, "the total is {greedy}");
     assert!(total("ntuple(depth=2)") > greedy);
+}
+
+#[test]
+fn coherence_learns_more_from_as_many_moves() {
+    let trainer = trained("coherence", 20);
+    let moves = |trainer: &Trainer| trainer.curve().iter().map(|point| point.moves).sum::<u64>();
+    let mut plain = trained("ntuple", 0);
+    while moves(&plain) < moves(&trainer) {
+        plain.train(10).unwrap();
+    }
+    let [score, plain_score] = [trainer, plain].map(|trainer| {
+        let games = played(&learner("ntuple", &trainer), "2048", 50, None);
+        games.iter().map(Game::score).sum::<i64>()
+    });
+    assert!(4 * score > 5 * plain_score, "{score} and {plain_score}");
+}
+
+#[test]
+fn the_built_in_network_is_strong_without_search() {
+    assert_mean_score(&played(&bot("ntuple"), "2048", 20, None), 70_000..);
+}
+
+#[test]
+fn contour_outlasts_the_published_weights() {
+    let total = |name| {
+        let games = played(&bot(name), "tetris(preset=research,rows=10)", 25, None);
+        games.iter().map(Game::score).sum::<i64>()
+    };
+    assert!(total("contour") > total("bcts"));
 }
 
 // Gabillon, Ghavamzadeh and Scherrer (2013) give 3,800 rows for the weights of `bcts`. A game's
@@ -136,13 +165,16 @@ fn the_stacker_holds_for_the_piece_that_fills_a_well() {
     );
 }
 
-fn most_points<P: Position>(position: &P) -> i64 {
-    let afterstates = position
+/// The most that the moves of any line gain.
+fn most<P: Position>(position: &P, gain: fn(&P, usize) -> i64) -> i64 {
+    let line = |action| {
+        let after = position.afterstate(action).unwrap();
+        gain(position, action) + most(&after.apply(Outcome::CERTAIN).unwrap(), gain)
+    };
+    position
         .distinct_actions()
         .into_iter()
-        .filter_map(|action| position.afterstate(action));
-    afterstates
-        .map(|after| after.reward() + most_points(&after.apply(Outcome::CERTAIN).unwrap()))
+        .map(line)
         .max()
         .unwrap_or(0)
 }
@@ -153,7 +185,7 @@ fn beam_solves_small_boards_exactly() {
         .into_iter()
         .flat_map(|preset| (0..15).map(move |seed| (preset, seed)))
     {
-        let mut game = SameGame::new(
+        let game = SameGame::new(
             &Options::new()
                 .preset(preset)
                 .seed(seed)
@@ -162,10 +194,66 @@ fn beam_solves_small_boards_exactly() {
                 .colors(3),
         )
         .unwrap();
-        let most = most_points(game.position());
-        bot("beam(nodes=20000)").play(&mut game, None).unwrap();
-        assert_eq!(game.score(), most, "{preset}, seed {seed}");
+        let points = most(game.position(), |from, action| {
+            from.afterstate(action).unwrap().reward()
+        });
+        let tiles = most(game.position(), |from, action| {
+            from.would_remove(action).len() as i64
+        });
+        let after_solving = |spec| {
+            let (solution, mut game) =
+                (bot(spec).solve(&game.any_position()).unwrap(), game.clone());
+            assert!(solution.is_proved);
+            assert!(
+                solution
+                    .actions
+                    .iter()
+                    .all(|&action| game.step(action).unwrap().legal)
+            );
+            game
+        };
+        assert_eq!(
+            after_solving("beam").score(),
+            points,
+            "{preset}, seed {seed}"
+        );
+        let board = after_solving("beam(goal=clear)").board();
+        assert_eq!(
+            board.cells().iter().filter(|&&cell| cell == 0).count() as i64,
+            tiles
+        );
     }
+}
+
+#[test]
+fn beam_stops_once_its_line_is_proved() {
+    for (spec, name) in [
+        (
+            "samegame(rows=4,cols=4,seed=3)",
+            "beam(nodes=1000000000000)",
+        ),
+        ("samegame", "beam(goal=clear,nodes=1000000000000)"),
+    ] {
+        assert!(
+            bot(name)
+                .solve(&game(spec, 0).any_position())
+                .unwrap()
+                .is_proved
+        );
+    }
+    let large = game("samegame(preset=standard)", 0).any_position();
+    assert!(!bot("beam(nodes=20000)").solve(&large).unwrap().is_proved);
+}
+
+#[test]
+fn beam_empties_boards_when_that_is_its_goal() {
+    let games = played(
+        &bot("beam(goal=clear,nodes=200000)"),
+        "samegame(preset=standard)",
+        10,
+        None,
+    );
+    assert!(games.iter().filter(|game| game.is_won()).count() >= 8);
 }
 
 // Random play scores a few hundred here, and the papers' best searches about 4,000.

@@ -1,6 +1,6 @@
 //! Stopping, saving and resuming change nothing.
 
-use gridrules_bots::{ErrorKind, Trainer};
+use gridrules_bots::{ErrorKind, Trainer, Weights};
 
 use crate::{assert_refused, trained};
 
@@ -12,7 +12,9 @@ fn a_resumed_training_ends_as_an_unbroken_one() {
     let path = folder.path().join("weights");
     for spec in [
         "ntuple(seed=3,rate=0.2)",
+        "coherence(seed=3)",
         LINEAR,
+        "contour(moves=500)",
         "attacker(population=4,max_moves=20,width=2)",
     ] {
         trained(spec, 3).save(&path).unwrap();
@@ -28,6 +30,18 @@ fn a_resumed_training_ends_as_an_unbroken_one() {
         assert_eq!(resumed.weights(), unbroken.weights());
         assert_eq!(folder.path().read_dir().unwrap().count(), 1);
     }
+}
+
+#[test]
+fn a_checkpoint_of_coherence_is_checked_to_its_end() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("weights");
+    trained("coherence", 1).save(&path).unwrap();
+    let mut bytes = std::fs::read(&path).unwrap();
+    *bytes.last_mut().unwrap() ^= 1;
+    assert_refused(Weights::read(&bytes[..]), ErrorKind::Weights, "checksum");
+    std::fs::write(&path, &bytes[..bytes.len() - 1]).unwrap();
+    assert_refused(Trainer::load(&path), ErrorKind::Weights, "cut short");
 }
 
 #[test]
@@ -71,7 +85,7 @@ fn wrong_training_is_refused_for_its_cause() {
     for (spec, cause) in [
         (
             "bcts",
-            "the bots that learn are ntuple, linear and attacker",
+            "the trainers are coherence, ntuple, contour, linear and attacker",
         ),
         ("ntuple(rate=2)", "rate must be"),
         ("linear(rows=3)", "rows must be"),

@@ -38,6 +38,7 @@ class Advice:
     line: list[Move] = field(default_factory=list)
     end: gridrules.Game | None = None
     """The game after the line, if one was asked for."""
+    is_proved: bool = False
 
 
 def usual_bot(spec: Spec, game: gridrules.Game) -> str:
@@ -48,13 +49,17 @@ def usual_bot(spec: Spec, game: gridrules.Game) -> str:
         return f"attacker(previews={previews})"
     # A longer side does not fit the vector kernels.
     is_quick = spec.name == "samegame" and max(game.rows, game.cols) <= 16
-    return "beam(nodes=2000000)" if is_quick else "hint"
+    return "beam(nodes=1500000)" if is_quick else "hint"
 
 
 def solve(game: gridrules.Game, bot: Bot) -> Advice:
-    end = game.clone()
-    line = [Move(action) for action in bot.play(end)]
-    return Advice(game, bot, line[:1], line, end)
+    if game.is_over:
+        return Advice(game, bot, [], [], game)
+    end, found = game.clone(), bot.solve(game)
+    for action in found.actions:
+        end.step(action)
+    line = [Move(action) for action in found.actions]
+    return Advice(game, bot, line[:1], line, end, found.is_proved)
 
 
 def advise(game: gridrules.Game, bot: Bot, spec: Spec) -> Advice:

@@ -31,7 +31,7 @@ def as_text(advice: Advice) -> str:
             parts[-1] += f"\nand {len(others) - MOST_OTHERS:,} more, which --json lists"
     if advice.end:
         steps = {f"{number}.": _name(game, move) for number, move in enumerate(advice.line, 1)}
-        parts += [terminal.table(steps), _ending(advice.end)]
+        parts += [terminal.table(steps), _ending(advice, advice.end)]
     return "\n\n".join(parts)
 
 
@@ -49,6 +49,7 @@ def as_json(advice: Advice) -> dict[str, object]:
     if advice.end:
         line = [_fields(game, move) for move in advice.line]
         report |= {"line": line, "score": advice.end.score, "won": advice.end.is_won}
+        report["proved"] = advice.is_proved
     return report
 
 
@@ -102,7 +103,13 @@ def _number(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 1000 or value.is_integer() else f"{value:.2f}"
 
 
-def _ending(end: gridrules.Game) -> str:
+def _ending(advice: Advice, end: gridrules.Game) -> str:
     tiles = int((end.board > 0).sum())
     result = "wins" if end.is_won else "does not win"
-    return f"this line {result}: it scores {end.score:,} and leaves {tiles:,} of the tiles"
+    ending = f"this line {result}: it scores {end.score:,} and leaves {tiles:,} of the tiles"
+    if not advice.is_proved:
+        return ending
+    seeks_win = isinstance(end, gridrules.CrossClear) or "goal=clear" in advice.bot.spec
+    if seeks_win and not end.is_won:
+        return f"{ending}\nit is proved that no line wins, or leaves fewer tiles"
+    return f"{ending}\nit is proved best"

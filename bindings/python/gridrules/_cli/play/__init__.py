@@ -40,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the bot that gives hints and can take over: "
         f"{', '.join(gridrules.bots.NAMES)} (default hint)",
     )
-    add("--weights", type=Path, metavar="FILE", help="the weights of ntuple, linear or attacker")
+    add("--weights", type=Path, metavar="FILE", help="the weights of a bot that learns")
     add(
         "--speed",
         type=arguments.real(SLOWEST, FASTEST),

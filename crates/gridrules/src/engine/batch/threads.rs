@@ -1,6 +1,6 @@
 //! Runs work side by side: the parts of a batch's step, and the bots' searches.
 
-#[cfg(feature = "threads")]
+#[cfg(all(feature = "threads", not(target_family = "wasm")))]
 pub use self::pooled::Threads;
 
 /// Waking a thread costs about as much as stepping this many slots.
@@ -12,12 +12,12 @@ impl Threads {
     }
 }
 
-/// Without the feature `threads`, the caller does all the work.
-#[cfg(not(feature = "threads"))]
+/// Without the feature `threads`, and in WebAssembly, the caller does all the work.
+#[cfg(any(not(feature = "threads"), target_family = "wasm"))]
 #[derive(Clone)]
 pub struct Threads;
 
-#[cfg(not(feature = "threads"))]
+#[cfg(any(not(feature = "threads"), target_family = "wasm"))]
 impl Threads {
     /// The caller's thread alone.
     pub fn new(_count: usize) -> Self {
@@ -38,7 +38,7 @@ impl Threads {
     }
 }
 
-#[cfg(feature = "threads")]
+#[cfg(all(feature = "threads", not(target_family = "wasm")))]
 mod pooled {
     use std::sync::atomic::{AtomicUsize, Ordering};
     use std::sync::{Mutex, MutexGuard, PoisonError};

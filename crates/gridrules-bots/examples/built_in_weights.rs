@@ -1,0 +1,35 @@
+//! Trains the built-in weights of `contour` and `ntuple`, and writes them into this crate's source.
+
+use std::error::Error;
+use std::fs::{self, File};
+use std::path::Path;
+
+use gridrules_bots::Trainer;
+
+/// As many of the n-tuple network's weights as fit in 5 MB.
+const KEPT_WEIGHTS: usize = 2_700_000;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+
+    let contour = trained("contour", 100)?.weights();
+    contour.write(File::create(
+        source.join("tetris/contour/built_in.weights"),
+    )?)?;
+
+    let network = trained("coherence", 3000)?.compact_weights(KEPT_WEIGHTS)?;
+    Ok(fs::write(
+        source.join("twenty48/built_in.weights"),
+        network,
+    )?)
+}
+
+fn trained(name: &str, generations: u64) -> Result<Trainer, Box<dyn Error>> {
+    let mut trainer = Trainer::new(&name.parse()?)?;
+    trainer.set_threads(4)?;
+    while trainer.steps() < generations {
+        trainer.train(100)?;
+        eprintln!("{name}: {} of {generations} generations", trainer.steps());
+    }
+    Ok(trainer)
+}

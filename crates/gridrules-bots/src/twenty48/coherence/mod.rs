@@ -1,0 +1,150 @@
+//! Afterstate TD(λ) in which each weight finds its own rate, by the temporal coherence of Beal and
+//! Smith (1999) that Jaśkowski (2018) brought to 2048.
+//!
+//! Sixteen games move in step, so that their cache misses overlap. The result is an average of the
+//! weights over time (Polyak, 1990), which takes out the noise of the last updates.
+
+mod exchange;
+mod lane;
+mod worker;
+
+use std::sync::Mutex;
+use std::thread::available_parallelism;
+
+use gridrules::Rng;
+use gridrules::plumbing::Threads;
+use gridrules::traits::OptionReader;
+
+use self::exchange::Exchange;
+pub(crate) use self::lane::Lane;
+use self::worker::{Course, Share, Worker};
+use super::network::{Network, TUPLE_SIZE, TUPLES, place};
+use super::zeroed::Zeroed;
+use crate::error::bail;
+use crate::options::read_seed;
+use crate::{CurvePoint, Result};
+
+const LANES: usize = 16;
+/// At first all games meet the same weights, and would overshoot together at the full rate.
+const GENERATIONS_TO_FULL_RATE: f32 = 24.0;
+
+/// What is kept beside a weight: the sum of its errors, the sum of their sizes, and the sum of its
+/// changes, each times its [`lateness`].
+type Record = [f32; 3];
+
+pub(crate) struct Coherence {
+    seed: u64,
+    decay: f32,
+    restart: f32,
+    network: Network,
+    /// One for each weight.
+    records: Zeroed<Record>,
+    lanes: [Lane; LANES],
+}
+
+impl Coherence {
+    pub(crate) fn new(options: &mut OptionReader) -> Result<Self> {
+        let seed = read_seed(options)?;
+        let rng = &mut Rng::new(seed, u64::MAX);
+        Ok(Self {
+            seed,
+            decay: options.real("decay", 0.5, 0.0..=1.0)?,
+            restart: options.real("restart", 0.6, 0.0..=0.9)?,
+            network: Network::new()?,
+            records: Zeroed::new(Network::SIZE, "the training of an n-tuple network")?,
+            lanes: std::array::from_fn(|_| Lane::dealt(rng)),
+        })
+    }
+
+    /// Plays and learns until a generation's games have ended.
+    pub(crate) fn learn(&mut self, generation: u64, threads: usize) -> CurvePoint {
+        let course = Course {
+            rate: ((generation + 1) as f32 / GENERATIONS_TO_FULL_RATE).min(1.0),
+            lateness: lateness(generation),
+            decay: self.decay,
+            restart: self.restart,
+        };
+        let weights = self.network.weights_mut().chunks_exact_mut(TUPLE_SIZE);
+        let records = self.records.chunks_exact_mut(TUPLE_SIZE);
+        let shares = (weights.zip(records).enumerate()).map(|(tuple, (weights, records))| {
+            Mutex::new(Some(Share::new(tuple, weights, records)))
+        });
+        let shares: Vec<_> = shares.collect();
+
+        // The threads wait for one another by spinning, so each needs a core.
+        let cores = available_parallelism().map_or(1, usize::from);
+        let threads = 1 << threads.min(cores).min(TUPLES).ilog2();
+        let (exchange, lanes) = (Exchange::new(), self.lanes);
+        let work = |thread: usize, threads: usize| {
+            let own = shares.iter().skip(thread).step_by(threads);
+            let own = own.filter_map(|share| share.lock().ok()?.take()).collect();
+            let rng = Rng::new(self.seed, generation);
+            Worker::new(own, lanes, rng, course).run(&exchange)
+        };
+        let mut played = CurvePoint::default();
+        Threads::new(threads).together(
+            |thread| _ = work(thread, threads),
+            |has_helpers| (self.lanes, played) = work(0, if has_helpers() { threads } else { 1 }),
+        );
+        played
+    }
+
+    /// The weights to play by, after so many generations.
+    pub(crate) fn averaged(&self, generations: u64) -> Result<Network> {
+        let mut averaged = Network::new()?;
+        let (weights, now) = (averaged.weights_mut(), lateness(generations));
+        for (place, &[_, size, changes]) in self.records.iter().enumerate() {
+            if size > 0.0 {
+                weights[place] = self.network.weights()[place] - changes / now;
+            }
+        }
+        Ok(averaged)
+    }
+
+    /// How much each weight has had to learn, by its place. That grows with its use.
+    pub(crate) fn usage(&self) -> impl Iterator<Item = f32> {
+        self.records.iter().map(|&[_, size, _]| size)
+    }
+
+    /// Each weight that has learnt, with its record, in the order of their indices.
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (u32, [f32; 4])> {
+        let (weights, records) = (self.network.weights(), &self.records);
+        (0..Network::SIZE as u32).filter_map(|index| {
+            let place = place(index) as usize;
+            let [errors, size, changes] = records[place];
+            (size > 0.0).then(|| (index, [weights[place], errors, size, changes]))
+        })
+    }
+
+    /// Takes back one of the [`Self::entries`].
+    pub(crate) fn set(&mut self, index: u32, entry: [f32; 4]) -> Result<()> {
+        let [weight, record @ ..] = entry;
+        if !(record.iter().all(|sum| sum.is_finite()) && record[1] > 0.0) {
+            bail!(Weights, "no training gives the file's `records`");
+        }
+        crate::weights::check(weight)?;
+        self.network.set(index, weight);
+        self.records[place(index) as usize] = record;
+        Ok(())
+    }
+
+    pub(crate) fn lanes(&self) -> &[Lane] {
+        &self.lanes
+    }
+
+    pub(crate) fn resume(&mut self, lanes: &[Lane]) -> Result<()> {
+        match lanes.try_into() {
+            Ok(all) if lanes.iter().all(Lane::is_possible) => self.lanes = all,
+            _ => bail!(Weights, "no training gives the file's `games`"),
+        }
+        Ok(())
+    }
+}
+
+/// The average lacks each change by the ratio of its lateness to that of the end. So it is mostly of
+/// the last fifth of the training.
+fn lateness(generation: u64) -> f32 {
+    let time = generation as f32 / 1024.0;
+    let cube = time * time * time;
+    cube * cube
+}
