@@ -5,6 +5,10 @@ on:
     branches: [main]
   pull_request:
   workflow_dispatch:
+    inputs:
+      publish:
+        description: Publish the page to GitHub Pages
+        type: boolean
 
 permissions:
   contents: read
@@ -32,6 +36,10 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
+      # The runner has Chrome, in which the page is tested.
+      - uses: actions/setup-node@v6
+        with:
+          node-version: "20"
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile default --no-self-update
       - run: sudo apt-get update && sudo apt-get install --yes valgrind sgt-puzzles
       - run: cargo xtask ${{ matrix.command }}
@@ -93,6 +101,40 @@ jobs:
           path: dist
           if-no-files-found: error
 
+  packages-js:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v6
+        with:
+          node-version: "20"
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
+      - run: cargo xtask dist js
+      - run: cargo xtask dist --check js
+      - uses: actions/upload-artifact@v7
+        with:
+          name: packages-JavaScript
+          path: dist
+          if-no-files-found: error
+      - run: cargo xtask web --build
+      - uses: actions/upload-pages-artifact@v4
+        with:
+          path: bindings/js/page/dist
+
+  publish-page:
+    if: inputs.publish
+    needs: [test, packages-js]
+    runs-on: ubuntu-24.04
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deployment.outputs.page_url }}
+    steps:
+      - uses: actions/deploy-pages@v4
+        id: deployment
+
   packages:
     strategy:
       fail-fast: false
@@ -113,8 +155,8 @@ jobs:
         with:
           python-version: "3.13"
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
-      - run: cargo xtask dist
-      - run: cargo xtask dist --check
+      - run: cargo xtask dist python rust c excel
+      - run: cargo xtask dist --check python rust c excel
         env:
           PYTHON_3_10: ${{ steps.old-python.outputs.python-path }}
           PYTHON_3_13: ${{ steps.new-python.outputs.python-path }}

@@ -3,6 +3,7 @@
 mod archive;
 mod c;
 mod excel;
+mod js;
 mod notices;
 mod python;
 mod rust;
@@ -28,11 +29,12 @@ struct Package {
     check: fn(&Shell, &Checkout) -> Result<()>,
 }
 
-const PACKAGES: [&Package; 4] = [
+const PACKAGES: [&Package; 5] = [
     &python::PACKAGE,
     &rust::PACKAGE,
     &c::PACKAGE,
     &excel::PACKAGE,
+    &js::PACKAGE,
 ];
 
 /// The clone that the packages come from. Its paths are absolute.
@@ -154,7 +156,10 @@ mod tests {
 
     #[test]
     fn packages_are_chosen_by_name() {
-        assert_eq!(selected(&[]).unwrap(), ["python", "rust", "c", "excel"]);
+        assert_eq!(
+            selected(&[]).unwrap(),
+            ["python", "rust", "c", "excel", "js"]
+        );
         assert_eq!(selected(&["c", "rust", "c"]).unwrap(), ["rust", "c"]);
         let error = selected(&["c", "--chekc"]).unwrap_err();
         assert!(error.to_string().contains("`--chekc`"));

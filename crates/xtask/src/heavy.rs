@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
-use crate::{c, setup};
+use crate::{c, js, setup};
 
 /// Is given the Python of `.venv`, which holds a fresh build of the package.
 pub type Check = fn(&Shell, &Path) -> Result<()>;
@@ -14,6 +14,7 @@ pub type Check = fn(&Shell, &Path) -> Result<()>;
 pub const CHECKS: &[(&str, Check)] = &[
     ("semver", |shell, _| semver(shell)),
     ("ignored", |shell, _| ignored_rust_tests(shell)),
+    ("js", js::check),
     ("python", every_python_test),
     ("sb3", |shell, python| partner(shell, python, "sb3")),
     ("ray", |shell, python| partner(shell, python, "ray")),

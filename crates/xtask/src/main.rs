@@ -7,6 +7,7 @@ mod demo;
 mod dist;
 mod generate;
 mod heavy;
+mod js;
 mod setup;
 mod stage;
 mod test;
@@ -25,12 +26,14 @@ Commands:
             With --only, print some of: batches, large, small, sizes, games, model and memory
   cross     Replay the worked games on Windows and aarch64, under Wine and qemu
   demo      Build the Python package into .venv and show the bots playing
-  dist      Build the packages into dist/: all, or those named of python, rust, c and excel
+  dist      Build the packages into dist/: all, or those named of python, rust, c, excel and js
             With --check, install each outside the checkout instead, and play a game
   generate  Write the C header and the VBA declarations
   test      Run the format checks, lints and tests
             With --all, go on to the heavy checks, which install gigabytes into ~/.cache/gridrules-xtask
-            With --only, run one of those: semver, ignored, python, sb3, ray, torchrl, jax or pettingzoo
+            With --only, run one of those: semver, ignored, js, python, sb3, ray, torchrl, jax or pettingzoo
+  web       Build the page that plays the games, and serve it
+            With --build, only write it to bindings/js/page/dist
   weights   Train the built-in weights of 2048 and Tetris again, and write them into the bots' crate";
 
 fn main() -> Result<()> {
@@ -57,6 +60,8 @@ fn main() -> Result<()> {
         ["test"] => test::run(&shell),
         ["test", "--all"] => test::run_all(&shell),
         ["test", "--only", name] => test::run_only(&shell, name),
+        ["web"] => js::serve(&shell),
+        ["web", "--build"] => js::build_page(&shell),
         ["weights"] => generate::weights(&shell),
         _ => bail!("there is no command `{}`\n\n{USAGE}", words.join(" ")),
     }

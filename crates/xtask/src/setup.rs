@@ -74,7 +74,8 @@ pub fn cargo_tool(shell: &Shell, name: &str, version: &str) -> Result<PathBuf> {
     Ok(root.join("bin").join(name))
 }
 
-fn cache() -> Result<PathBuf> {
+/// The folder of what is too heavy for each checkout to have its own.
+pub fn cache() -> Result<PathBuf> {
     let home = env::home_dir().context("there is no home folder to keep the heavy tools in")?;
     Ok(home.join(".cache/gridrules-xtask"))
 }

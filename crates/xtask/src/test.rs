@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use xshell::{Cmd, Shell, cmd};
 
 use crate::stage::stage;
-use crate::{c, heavy, setup};
+use crate::{c, heavy, js, setup};
 
 pub fn run(shell: &Shell) -> Result<()> {
     stage("default checks", || {
@@ -80,8 +80,11 @@ fn check_rust(shell: &Shell, python: &Path) -> Result<()> {
         shell,
         "cargo doc --no-deps --package gridrules --package gridrules-bots"
     );
+    let rustfmt = || cmd!(shell, "cargo fmt --all --check");
+    let modules = format!("--manifest-path={}/Cargo.toml", js::FOLDER);
     run_each([
-        ("rustfmt", cmd!(shell, "cargo fmt --all --check")),
+        ("rustfmt", rustfmt()),
+        ("rustfmt, WebAssembly", rustfmt().arg(modules)),
         ("clippy", clippy.env("PYO3_PYTHON", python)),
         ("rustdoc", doc.env("RUSTDOCFLAGS", "-D warnings")),
         ("Rust tests", tuned(tests)),

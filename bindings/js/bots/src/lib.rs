@@ -1,0 +1,54 @@
+//! The bots, for `src/bots.ts`. They have a module of their own, to which a game crosses as its save.
+
+use gridrules::{AnyGame, Game, Spec};
+use gridrules_bots::Weights;
+use serde_json::json;
+use wasm_bindgen::prelude::*;
+
+type Result<T> = std::result::Result<T, JsError>;
+
+#[wasm_bindgen]
+pub struct Bot(gridrules_bots::Bot);
+
+#[wasm_bindgen]
+impl Bot {
+    pub fn make(spec: &str, pairs: &str, weights: Option<Vec<u8>>) -> Result<Self> {
+        let Spec {
+            name, mut options, ..
+        } = spec.parse()?;
+        for (key, value) in serde_json::from_str::<Vec<(String, String)>>(pairs)? {
+            options = options.set(&key, value);
+        }
+        let weights = weights.map(|bytes| Weights::read(&bytes[..])).transpose()?;
+        let spec = Spec::new(&name, options);
+        Ok(Self(gridrules_bots::Bot::new(&spec, weights.as_ref())?))
+    }
+
+    pub fn spec(&self) -> String {
+        self.0.spec().to_string()
+    }
+
+    pub fn act(&mut self, save: &str) -> Result<usize> {
+        Ok(self.0.act(&AnyGame::load(save)?)?)
+    }
+
+    pub fn play(&mut self, save: &str, max_moves: u32) -> Result<Vec<usize>> {
+        Ok(self
+            .0
+            .play(&mut AnyGame::load(save)?, Some(max_moves.into()))?)
+    }
+
+    pub fn values(&mut self, save: &str) -> Result<Vec<f64>> {
+        Ok(self.0.values(&AnyGame::load(save)?.any_position())?)
+    }
+
+    pub fn solve(&mut self, save: &str) -> Result<String> {
+        let solution = self.0.solve(&AnyGame::load(save)?.any_position())?;
+        Ok(json!({ "actions": solution.actions, "isProved": solution.is_proved }).to_string())
+    }
+}
+
+#[wasm_bindgen]
+pub fn supply_network(file: &[u8]) -> Result<()> {
+    Ok(gridrules_bots::supply_network(file)?)
+}

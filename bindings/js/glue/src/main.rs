@@ -1,0 +1,19 @@
+//! Writes both modules to `wasm/`, with wasm-bindgen's glue. Its own command takes far longer to build.
+
+use anyhow::Result;
+use wasm_bindgen_cli_support::Bindgen;
+
+const BUILT: &str = "target/wasm32-unknown-unknown/release";
+
+fn main() -> Result<()> {
+    ["rules", "bots"].into_iter().try_for_each(|name| {
+        Bindgen::new()
+            .input_path(format!("{BUILT}/gridrules_js_{name}.wasm"))
+            .out_name(name)
+            .web(true)?
+            .typescript(true)
+            .omit_default_module_path(true)
+            .remove_name_section(true)
+            .generate("wasm")
+    })
+}

@@ -1,0 +1,57 @@
+import type { Game } from "gridrules";
+
+/** The bot's next move. */
+export interface Plan {
+  actions: number[];
+  /** Where a Tetris piece ends. */
+  locked: number[];
+}
+
+export interface Question {
+  id: number;
+  save: string;
+}
+
+export type Answer = { id: number; plan: Plan } | { id: number; cause: string };
+
+/** Asks the bot, which thinks in a worker. That starts with the first question. */
+export class Adviser {
+  #worker: Worker | undefined;
+  #asked = 0;
+  #waiting: { resolve(plan?: Plan): void; reject(error: Error): void } | undefined;
+
+  get isThinking(): boolean {
+    return this.#waiting !== undefined;
+  }
+
+  /** Gives `undefined` if the question is cancelled. */
+  ask(game: Game): Promise<Plan | undefined> {
+    this.cancel();
+    this.#worker ??= this.#start();
+    this.#worker.postMessage({ id: this.#asked, save: game.save() } satisfies Question);
+    return new Promise((resolve, reject) => (this.#waiting = { resolve, reject }));
+  }
+
+  cancel(): void {
+    this.#asked += 1;
+    this.#waiting?.resolve();
+    this.#waiting = undefined;
+  }
+
+  #start(): Worker {
+    const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+    worker.onmessage = ({ data }: MessageEvent<Answer>) => this.#settle(data);
+    worker.onerror = () => {
+      this.#worker = undefined;
+      this.#settle({ id: this.#asked, cause: "it could not be loaded" });
+    };
+    return worker;
+  }
+
+  #settle(answer: Answer): void {
+    if (answer.id !== this.#asked) return;
+    if ("plan" in answer) this.#waiting?.resolve(answer.plan);
+    else this.#waiting?.reject(new Error(answer.cause));
+    this.#waiting = undefined;
+  }
+}

@@ -1,0 +1,83 @@
+// The dialog for pasted boards, links and files.
+
+import { readBoard, type ReadOptions } from "gridrules";
+import { entryOf, optionOf } from "./catalog";
+import { box, button, byId, causeOf, setText } from "./dom";
+import { linkTo } from "./link";
+import { Session } from "./session";
+import type { Table } from "./table";
+
+interface Page {
+  begin(session: Session): void;
+  open(file: File): Promise<void>;
+}
+
+export function watchMenu(table: Table, page: Page): void {
+  const menu = byId("menu", HTMLDialogElement);
+  const [link, file] = [byId("link", HTMLInputElement), byId("file", HTMLInputElement)];
+  const [meaning, queue] = [byId("meaning", HTMLSelectElement), byId("queue", HTMLInputElement)];
+  const tell = (text: string) => setText(box("menu-message"), text);
+  const reporting = (work: () => unknown) => async () => {
+    try {
+      await work();
+    } catch (error) {
+      tell(causeOf(error));
+    }
+  };
+
+  button("more").onclick = () => {
+    const { game, opening } = table.session;
+    const { rules, meanings } = entryOf(game.name);
+    const options = Object.entries(meanings).map(([title, value]) => new Option(title, value));
+    meaning.replaceChildren(new Option("Guess what numbers mean", ""), ...options);
+    meaning.hidden = options.length === 0;
+    queue.hidden = game.values().pieceQueue === undefined;
+    link.value = opening ? linkTo(opening) : "A game from a save has no link.";
+    button("copy").disabled = button("download-replay").disabled = !opening;
+    setText(box("rules"), rules);
+    tell("");
+    table.setPaused(true);
+    menu.showModal();
+  };
+
+  button("read").onclick = reporting(() => {
+    const { name, spec } = table.game;
+    const preset = optionOf(spec, "preset");
+    const cells = (meaning.value || undefined) as ReadOptions["cells"];
+    const { board, warnings } = readBoard(byId("pasted", HTMLTextAreaElement).value, name, {
+      preset,
+      cells,
+    });
+    const pieces = queue.hidden ? undefined : queue.value.trim() || undefined;
+    const session = Session.deal(name, { preset, board, queue: pieces });
+    menu.close();
+    page.begin(session);
+    return table.hint(warnings.map((warning) => `Note: ${warning}. `).join(""));
+  });
+
+  button("copy").onclick = reporting(async () => {
+    link.select();
+    await navigator.clipboard.writeText(link.value);
+    tell("The link is copied.");
+  });
+
+  file.onchange = reporting(async () => {
+    const chosen = file.files?.[0];
+    file.value = "";
+    menu.close();
+    if (chosen) await page.open(chosen);
+  });
+
+  const download = (kind: string, text: () => string | undefined) =>
+    reporting(() => {
+      const { name, seed } = table.game;
+      const href = URL.createObjectURL(new Blob([text() ?? ""], { type: "application/json" }));
+      Object.assign(document.createElement("a"), {
+        href,
+        download: `${name}-${seed}-${kind}.json`,
+      }).click();
+      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    });
+  button("download-save").onclick = download("save", () => table.game.save());
+  button("download-replay").onclick = download("replay", () => table.session.replay());
+}

@@ -1,0 +1,122 @@
+// Boards, links, files and what the page keeps.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { test } from "node:test";
+import { load, loadReplay, make } from "gridrules";
+import { textOf } from "../../test/support.js";
+import { assertShows, click, figure, labels, message, visit } from "./support.js";
+
+const MARKUP = "<img src=x>";
+
+async function drop(page, name, text) {
+  await page.evaluate(
+    ([name, text]) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([text], name));
+      document.body.dispatchEvent(
+        new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }),
+      );
+    },
+    [name, text],
+  );
+}
+
+async function paste(page, text) {
+  await page.getByLabel("Paste a board").fill(text);
+  await click(page, "Find the best move");
+}
+
+test("a pasted board gets its best move, and a link of its own", async (t) => {
+  const page = await visit(t, { game: "samegame" });
+  await click(page, "More");
+  await paste(page, "A?B");
+  await page.getByRole("alert").getByText("line 1").waitFor();
+  await paste(page, "AABBAA");
+  await message(page, /Best move: row 1, column [34]/);
+  await click(page, "More");
+  const { hash } = new URL(await page.locator("#link").inputValue());
+  assert.deepEqual(await labels(await visit(t, hash.slice(1))), [..."AABBAA"]);
+});
+
+test("a link holds the options, seed and episode", async (t) => {
+  const spec = "samegame(rows=7,colors=4,seed=18446744073709551615,episode=4294967297)";
+  const first = await visit(t, { game: spec });
+  await click(first, "More");
+  const { hash } = new URL(await first.locator("#link").inputValue());
+  await assertShows(await visit(t, hash.slice(1)), make(spec));
+});
+
+test("a dropped replay can be scrubbed, and played on from any place", async (t) => {
+  const [page, text] = [await visit(t), textOf("fixtures/v1/replays/samegame.1.json")];
+  const replay = loadReplay(text);
+  await drop(page, "replay.json", text);
+  for (const count of [replay.length, 0, 3]) {
+    await page.getByRole("slider").fill(String(count));
+    await assertShows(page, replay.upTo(count).game());
+  }
+  await click(page, "Play from here");
+  await click(page, "Hint");
+  await message(page, "Best move");
+  await assertShows(page, replay.upTo(3).game());
+});
+
+test("a dropped save plays on, and survives a reload", async (t) => {
+  const [page, text] = [await visit(t), textOf("fixtures/v1/saves/samegame.1.json")];
+  await drop(page, "save.json", text);
+  await message(page, "Remove groups");
+  await page.reload();
+  await message(page, "Remove groups");
+  await assertShows(page, load(text));
+});
+
+test("Python opens the downloads", async (t) => {
+  const page = await visit(t, { game: "tetris(preset=guideline)" });
+  for (const key of ["ArrowLeft", "Space", "c", "Space"])
+    await page.keyboard.press(key, { delay: 40 });
+  await click(page, "More");
+  const paths = [];
+  for (const name of ["Download a save", "Download the replay"]) {
+    const [download] = await Promise.all([page.waitForEvent("download"), click(page, name)]);
+    paths.push(await download.path());
+  }
+  const code = `
+import sys, gridrules
+save, replay = (open(path).read() for path in sys.argv[1:])
+assert gridrules.load(save) == gridrules.Replay.load(replay).game
+print(gridrules.load(save).score)`;
+  const score = Number(execFileSync(process.env.PYTHON ?? "python3", ["-c", code, ...paths]));
+  assert(score > 0);
+  assert.equal(score, await figure(page, "Score"));
+});
+
+test("what the first page stored still opens", async (t) => {
+  const [page, kept] = [await visit(t), JSON.parse(textOf("fixtures/v1/page/storage.json"))];
+  await page.addInitScript((entries) => Object.assign(localStorage, entries), kept);
+  await page.reload();
+  await message(page, "Remove groups");
+  // Two Bs were taken from AABBAA.
+  assert.deepEqual([(await labels(page)).join(""), await figure(page, "Best")], ["AAAA", 10]);
+});
+
+test("damaged stored data gives a message and a new game", async (t) => {
+  const page = await visit(t);
+  await page.addInitScript(() => {
+    localStorage.setItem("gridrules.game.2048", '{"format":"gridrules-replay","version":1');
+    localStorage.setItem("gridrules.best.2048(rows=4,cols=4)", "lots");
+  });
+  await page.reload();
+  await message(page, "damaged");
+  assert.deepEqual(
+    [(await labels(page)).filter(Boolean).length, await figure(page, "Best")],
+    [2, 0],
+  );
+});
+
+test("text from a link or a file is never markup", async (t) => {
+  const page = await visit(t, { game: `2048(rows=${MARKUP})` });
+  await message(page, MARKUP);
+  await drop(page, `${MARKUP}.json`, MARKUP);
+  await message(page, `${MARKUP}.json cannot be opened`);
+  assert.equal(await page.locator("main img").count(), 0);
+});

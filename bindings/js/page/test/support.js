@@ -1,0 +1,89 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { after } from "node:test";
+import { fileURLToPath } from "node:url";
+import init, { loadReplay } from "gridrules";
+import { chromium } from "playwright-core";
+import { preview } from "vite";
+
+export const DESKTOP = { viewport: { width: 1100, height: 720 } };
+export const PHONE = { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true };
+
+function browserPath() {
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const paths = process.env.PATH.split(delimiter).flatMap((folder) =>
+    names.map((name) => join(folder, name)),
+  );
+  const found = process.env.CHROMIUM ?? paths.find(existsSync);
+  assert(found, "these tests need Chromium on the path, or its path in CHROMIUM");
+  return found;
+}
+
+await init();
+export const browser = await chromium.launch({ executablePath: browserPath() });
+const root = fileURLToPath(new URL("..", import.meta.url));
+const server = await preview({ root, preview: { host: "127.0.0.1", port: 0 } });
+export const [ADDRESS] = server.resolvedUrls.local;
+after(() => Promise.all([browser.close(), server.close()]));
+
+/** A new visitor's page. The test fails on any error in it, and on any request to another host. */
+export async function visit(t, fields = {}, device = DESKTOP) {
+  const context = await browser.newContext(device);
+  context.setDefaultTimeout(20_000);
+  const [page, faults, requests] = [await context.newPage(), [], []];
+  context.on("request", (request) => requests.push(request.url()));
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  t.after(async () => {
+    await context.close();
+    assert.deepEqual([...faults, ...requests.filter((url) => !url.includes(ADDRESS))], []);
+  });
+  await page.goto(`${ADDRESS}#${new URLSearchParams(fields)}`);
+  await page.locator("#cells .cell").first().waitFor();
+  return Object.assign(page, { requests });
+}
+
+export const labels = (page) => page.locator("#cells .tile").allTextContents();
+export const cell = (page, index) => page.locator("#cells .cell").nth(index);
+export const click = (page, name) =>
+  page.getByRole("button", { name, exact: true }).first().click();
+export const message = (page, pattern) =>
+  page.locator("#message").filter({ hasText: pattern }).waitFor();
+
+export async function figure(page, name) {
+  const text = await page.locator(`#figures div:has(dt:text-is("${name}")) dd`).textContent();
+  return Number(text.replaceAll(",", ""));
+}
+
+export async function assertShows(page, game) {
+  assert.deepEqual(
+    await labels(page),
+    game.tiles().map(({ label }) => label),
+  );
+  assert.equal(await figure(page, "Score"), game.score);
+}
+
+/** The replay that the page keeps, once it has been told that it is closing. */
+export async function keptReplay(page, name) {
+  const text = await page.evaluate((key) => {
+    dispatchEvent(new Event("pagehide"));
+    return localStorage.getItem(key);
+  }, `gridrules.game.${name}`);
+  return loadReplay(text);
+}
+
+export async function swipe(page, across, down) {
+  const { x, y, width, height } = await page.locator("#cells").boundingBox();
+  const screen = await page.context().newCDPSession(page);
+  const touch = (type, share) => {
+    const point = { x: x + width / 2 + across * share, y: y + height / 2 + down * share };
+    return screen.send("Input.dispatchTouchEvent", {
+      type,
+      touchPoints: type === "touchEnd" ? [] : [point],
+    });
+  };
+  await touch("touchStart", 0);
+  for (const share of [0.25, 0.5, 0.75, 1]) await touch("touchMove", share);
+  await touch("touchEnd");
+}

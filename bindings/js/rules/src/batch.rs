@@ -1,0 +1,129 @@
+//! A batch, with buffers that JavaScript copies from.
+
+use gridrules::Rng;
+use gridrules::batch::{Buffers, Settings};
+use gridrules::plumbing::memory;
+use wasm_bindgen::prelude::*;
+
+use crate::game::Game;
+use crate::{Request, Result};
+
+#[wasm_bindgen]
+pub struct Batch {
+    games: gridrules::Batch,
+    buffers: Buffers,
+    rng: Rng,
+}
+
+#[wasm_bindgen]
+impl Batch {
+    pub fn make(
+        request: Request,
+        size: usize,
+        step_ms: u32,
+        max_episode_steps: Option<u32>,
+        max_idle_steps: Option<u32>,
+    ) -> Result<Self> {
+        let mut settings = Settings::default();
+        settings.step_ms = step_ms.into();
+        settings.max_episode_steps = max_episode_steps;
+        settings.max_idle_steps = max_idle_steps;
+        Self::of(gridrules::Batch::new(&request.0, size, &settings)?)
+    }
+
+    pub fn load(text: &str) -> Result<Self> {
+        Self::of(gridrules::Batch::load(text)?)
+    }
+
+    fn of(games: gridrules::Batch) -> Result<Self> {
+        /// A reward, two flags and an action.
+        const FIXED_BYTES: usize = 14;
+
+        let (layout, size) = (games.layout(), games.size());
+        let slot = layout.rows * layout.cols + layout.state_max.len() + layout.num_actions;
+        if !memory::has_room((slot + FIXED_BYTES).saturating_mul(size)) {
+            return Err(JsError::new(
+                "there is not enough memory for the batch's arrays",
+            ));
+        }
+        let mut buffers = games.buffers();
+        games.observe(buffers.output())?;
+        let seed = games.progress().next().map_or(0, |first| first.seed);
+        Ok(Self {
+            games,
+            buffers,
+            rng: Rng::new(seed, 0),
+        })
+    }
+
+    /// The slots, and each one's rows, columns, entries of state and actions.
+    pub fn shape(&self) -> Vec<usize> {
+        let layout = self.games.layout();
+        let states = layout.state_max.len();
+        vec![
+            self.games.size(),
+            layout.rows,
+            layout.cols,
+            states,
+            layout.num_actions,
+        ]
+    }
+
+    /// They hold for as long as the batch lives.
+    pub fn addresses(&self) -> Vec<usize> {
+        let buffers = &self.buffers;
+        vec![
+            buffers.observations.as_ptr() as usize,
+            buffers.states.as_ptr() as usize,
+            buffers.masks.as_ptr() as usize,
+            buffers.rewards.as_ptr() as usize,
+            buffers.terminated.as_ptr() as usize,
+            buffers.truncated.as_ptr() as usize,
+        ]
+    }
+
+    pub fn step(&mut self, actions: &[u32]) -> Result<()> {
+        Ok(self.games.step(actions, self.buffers.output())?)
+    }
+
+    pub fn reset(&mut self, seed: Option<u64>) -> Result<()> {
+        if let Some(seed) = seed {
+            self.games.seed(seed)?;
+            self.games.observe(self.buffers.output())?;
+            self.rng = Rng::new(seed, 0);
+        } else {
+            let all = vec![true; self.games.size()];
+            self.games.reset(&all, self.buffers.output())?;
+        }
+        self.buffers.rewards.fill(0.0);
+        self.buffers.terminated.fill(false);
+        self.buffers.truncated.fill(false);
+        Ok(())
+    }
+
+    pub fn random_actions(&mut self) -> Result<Vec<u32>> {
+        let mut actions = vec![0; self.games.size()];
+        self.games.random_actions(&mut self.rng, &mut actions)?;
+        Ok(actions)
+    }
+
+    pub fn scores(&self) -> Vec<f64> {
+        self.games
+            .progress()
+            .map(|slot| slot.score as f64)
+            .collect()
+    }
+
+    pub fn game(&self, slot: usize) -> Result<Game> {
+        Ok(Game(self.games.game(slot)?))
+    }
+
+    pub fn set_game(&mut self, slot: usize, game: &Game) -> Result<()> {
+        self.games.set_game(slot, &game.0)?;
+        Ok(self.games.observe(self.buffers.output())?)
+    }
+
+    pub fn save(&self) -> Result<String> {
+        Ok(self.games.save()?)
+    }
+}

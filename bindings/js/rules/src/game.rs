@@ -1,0 +1,155 @@
+//! One game.
+
+use gridrules::{AnyGame, Game as _, Tile, Value, notation};
+use serde_json::{Value as Json, json};
+use wasm_bindgen::prelude::*;
+
+use crate::position::Position;
+use crate::replay::parse_input;
+use crate::{Request, Result, placements, rows};
+
+#[wasm_bindgen]
+pub struct Game(pub(crate) AnyGame);
+
+#[wasm_bindgen]
+impl Game {
+    pub fn make(request: Request) -> Result<Self> {
+        Ok(Self(AnyGame::new(&request.0)?))
+    }
+
+    pub fn load(text: &str) -> Result<Self> {
+        Ok(Self(AnyGame::load(text)?))
+    }
+
+    pub fn copy(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    pub fn name(&self) -> String {
+        self.0.name().into()
+    }
+
+    pub fn spec(&self) -> String {
+        self.0.spec().to_string()
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.0.seed()
+    }
+
+    pub fn episode(&self) -> u64 {
+        self.0.episode()
+    }
+
+    pub fn rows(&self) -> usize {
+        self.0.rows()
+    }
+
+    pub fn cols(&self) -> usize {
+        self.0.cols()
+    }
+
+    pub fn hidden_rows(&self) -> usize {
+        self.0.hidden_rows()
+    }
+
+    pub fn board(&self) -> String {
+        rows(&self.0.board()).to_string()
+    }
+
+    pub fn cells(&self) -> Vec<u8> {
+        self.0.board().cells().into()
+    }
+
+    pub fn score(&self) -> f64 {
+        self.0.score() as f64
+    }
+
+    pub fn moves(&self) -> f64 {
+        self.0.moves() as f64
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.0.is_over()
+    }
+
+    pub fn is_won(&self) -> bool {
+        self.0.is_won()
+    }
+
+    pub fn num_actions(&self) -> usize {
+        self.0.num_actions()
+    }
+
+    pub fn legal_actions(&self) -> Vec<usize> {
+        self.0.legal_actions().iter().collect()
+    }
+
+    pub fn action_name(&self, action: usize) -> Result<String> {
+        Ok(self.0.action_name(action)?)
+    }
+
+    pub fn would_remove(&self, action: usize) -> Result<Vec<usize>> {
+        Ok(self.0.would_remove(action)?)
+    }
+
+    /// The reward, or nothing if the action is not legal.
+    pub fn step(&mut self, action: usize) -> Result<Option<f64>> {
+        let step = self.0.step(action)?;
+        Ok(step.legal.then_some(step.reward as f64))
+    }
+
+    pub fn play(&mut self, input: &str) -> Result<f64> {
+        Ok(parse_input(input)?.apply(&mut self.0)? as f64)
+    }
+
+    pub fn position(&self) -> Position {
+        Position(self.0.any_position())
+    }
+
+    pub fn placements(&self) -> Result<String> {
+        placements::of(&self.0).map(|list| list.to_string())
+    }
+
+    pub fn tiles(&self) -> String {
+        let color = |[red, green, blue]: [u8; 3]| format!("#{red:02x}{green:02x}{blue:02x}");
+        let describe = |tile: Tile| json!({ "label": tile.label, "fill": color(tile.fill), "ink": color(tile.ink) });
+        Json::from_iter(self.0.tiles().into_iter().map(describe)).to_string()
+    }
+
+    pub fn values(&self) -> Result<String> {
+        let pairs: Vec<(&str, Value)> = self.0.values();
+        Ok(serde_json::to_string(&pairs)?)
+    }
+
+    pub fn last_step(&self) -> Option<String> {
+        let step = self.0.last_step()?;
+        let record = json!({
+            "action": step.action,
+            "points": step.points,
+            "moved": step.moved,
+            "merged": step.merged,
+            "spawned": step.spawned,
+            "locked": step.locked,
+            "clearedCells": step.cleared_cells,
+            "clearedRows": step.cleared_rows,
+        });
+        Some(record.to_string())
+    }
+
+    pub fn save(&self) -> String {
+        self.0.save()
+    }
+
+    pub fn text(&self) -> String {
+        self.0.to_string()
+    }
+
+    pub fn fumen(&self) -> Result<String> {
+        Ok(notation::fumen(&self.0)?)
+    }
+
+    pub fn game_id(&self) -> Result<String> {
+        Ok(notation::game_id(&self.0)?)
+    }
+}

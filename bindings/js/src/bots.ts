@@ -1,0 +1,104 @@
+import instantiate, * as native from "../wasm/bots.js";
+import * as check from "./check.js";
+import { download, once, type Source } from "./download.js";
+import { Game } from "./game.js";
+import { Handle } from "./handle.js";
+
+/** A bot's options, as the manual lists them. They replace those in the spec's text. */
+export interface BotOptions {
+  seed?: check.Seed;
+  /** The bytes of a weights file. */
+  weights?: Uint8Array | ArrayBuffer;
+  depth?: number;
+  cutoff?: number;
+  highest?: number;
+  width?: number;
+  previews?: number;
+  nodes?: number;
+  goal?: "score" | "clear";
+}
+
+/** A whole game that `beam` found. */
+export interface Solution {
+  actions: number[];
+  /** Whether no line does better by the bot's goal. */
+  isProved: boolean;
+}
+
+const MAX_WEIGHTS = 2 ** 30;
+/** `play` makes so many moves at a time, which bounds the module's memory. */
+const MOVES_A_CALL = 10_000;
+
+let isLoaded = false;
+
+const start = once(async (source) => {
+  await instantiate({ module_or_path: await download(source) });
+  isLoaded = true;
+});
+
+const supply = once(async (source) => {
+  const [file] = await Promise.all([download(source), init()]);
+  native.supply_network(check.bytes("the network", file, MAX_WEIGHTS));
+});
+
+/** Loads the bots, from beside the package unless you give a source. Await it before `makeBot`. */
+export default function init(source?: Source): Promise<void> {
+  return start(source ?? new URL("../wasm/bots_bg.wasm", import.meta.url));
+}
+
+export { init };
+
+/** Loads the 5 MB network by which `hint`, and `ntuple` without weights, play 2048 on 4 × 4. */
+export function loadNetwork(source?: Source): Promise<void> {
+  return supply(source ?? new URL("../wasm/network.weights", import.meta.url));
+}
+
+/** Makes a bot from a name or a spec, such as `"expectimax(depth=3)"`. */
+export function makeBot(spec: string, options: BotOptions = {}): Bot {
+  if (!isLoaded) throw new Error("the bots are not loaded: await their init() first");
+  const { weights, ...others } = check.record("options", options);
+  const file = weights === undefined ? undefined : check.bytes("weights", weights, MAX_WEIGHTS);
+  const text = check.text("a spec", spec, check.MAX_SPEC);
+  return new Bot(native.Bot.make(text, check.pairs(others), file));
+}
+
+/** A player. It thinks on the calling thread, so a page should keep it in a worker. */
+export class Bot extends Handle<native.Bot> {
+  /** The name and every option. */
+  get spec(): string {
+    return this.native.spec();
+  }
+
+  /** Chooses an action without playing it. */
+  act(game: Game): number {
+    return this.native.act(saved(game));
+  }
+
+  /** Plays to the end or for `maxMoves`, and gives the actions. Tetris can last for hours. */
+  play(game: Game, maxMoves = Infinity): number[] {
+    if (maxMoves !== Infinity) check.whole("maxMoves", maxMoves, Number.MAX_SAFE_INTEGER);
+    const played: number[] = [];
+    do {
+      const count = Math.min(MOVES_A_CALL, maxMoves - played.length);
+      for (const action of this.native.play(saved(game), count)) {
+        game.step(action);
+        played.push(action);
+      }
+    } while (!game.isOver && played.length < maxMoves);
+    return played;
+  }
+
+  /** Its value for each action. One that is not legal has minus infinity. */
+  values(game: Game): Float64Array {
+    return this.native.values(saved(game));
+  }
+
+  /** The whole line of `beam` or `hint`, in SameGame or Cross Clear. */
+  solve(game: Game): Solution {
+    return JSON.parse(this.native.solve(saved(game))) as Solution;
+  }
+}
+
+function saved(game: Game): string {
+  return game instanceof Game ? game.save() : check.refuse("game", "a Game", game);
+}

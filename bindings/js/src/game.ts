@@ -1,0 +1,168 @@
+import type * as native from "../wasm/rules.js";
+import * as check from "./check.js";
+import { Handle } from "./handle.js";
+import { encode, type Input } from "./input.js";
+import { request, rules, type GameOptions } from "./module.js";
+import { Position } from "./position.js";
+import type { LastStep, Placement, Step, Tile, Values } from "./records.js";
+
+const MAX_SAVE = 2 ** 20;
+
+/** Deals a game from a name or a spec, such as `"samegame(colors=4)"`. */
+export function make(spec: string, options: GameOptions = {}): Game {
+  return new Game(rules().Game.make(request(spec, options)));
+}
+
+/** Opens a save, from any binding. */
+export function load(text: string): Game {
+  return new Game(rules().Game.load(check.text("a save", text, MAX_SAVE)));
+}
+
+/** One game, from `make` or `load`. A call that throws changes nothing. */
+export class Game extends Handle<native.Game> {
+  /** `2048`, `samegame`, `tetris` or `crossclear`. */
+  get name(): string {
+    return this.native.name();
+  }
+
+  /** The name and every option, the seed among them. */
+  get spec(): string {
+    return this.native.spec();
+  }
+
+  get seed(): bigint {
+    return this.native.seed();
+  }
+
+  get episode(): bigint {
+    return this.native.episode();
+  }
+
+  get rows(): number {
+    return this.native.rows();
+  }
+
+  get cols(): number {
+    return this.native.cols();
+  }
+
+  /** The rows at the top that players do not see. */
+  get hiddenRows(): number {
+    return this.native.hidden_rows();
+  }
+
+  /** A copy of the rows, from the top. 0 is empty, and a falling piece is left out. */
+  get board(): number[][] {
+    return JSON.parse(this.native.board()) as number[][];
+  }
+
+  /** The same, row after row in one array, which is quicker. */
+  get cells(): Uint8Array {
+    return this.native.cells();
+  }
+
+  get score(): number {
+    return this.native.score();
+  }
+
+  /** How many legal steps were played. */
+  get moves(): number {
+    return this.native.moves();
+  }
+
+  get isOver(): boolean {
+    return this.native.is_over();
+  }
+
+  get isWon(): boolean {
+    return this.native.is_won();
+  }
+
+  /** The actions are 0 up to this, legal or not. */
+  get numActions(): number {
+    return this.native.num_actions();
+  }
+
+  /** What the last legal step did, or the last lock that the clock made. */
+  get lastStep(): LastStep | undefined {
+    const json = this.native.last_step();
+    return json === undefined ? undefined : (JSON.parse(json) as LastStep);
+  }
+
+  /** What the game shows beside its board. */
+  values(): Values {
+    const pairs = JSON.parse(this.native.values()) as [string, unknown][];
+    const camel = (name: string) =>
+      name.replace(/_(.)/g, (_, first: string) => first.toUpperCase());
+    return Object.fromEntries(pairs.map(([name, value]) => [camel(name), value]));
+  }
+
+  /** How each cell looks, by its index. */
+  tiles(): Tile[] {
+    return JSON.parse(this.native.tiles()) as Tile[];
+  }
+
+  /** The position alone, for search. */
+  position(): Position {
+    return new Position(this.native.position());
+  }
+
+  legalActions(): number[] {
+    return Array.from(this.native.legal_actions());
+  }
+
+  /** An action in words, such as "left" or "row 3, column 5". */
+  actionName(action: number): string {
+    return this.native.action_name(check.whole("an action", action));
+  }
+
+  /** The cells that a click would remove. */
+  wouldRemove(action: number): number[] {
+    return Array.from(this.native.would_remove(check.whole("an action", action)));
+  }
+
+  /** Every place where the piece can lock, in any preset of Tetris. */
+  placements(): Placement[] {
+    return JSON.parse(this.native.placements()) as Placement[];
+  }
+
+  /** Plays an action. One that is not legal changes nothing, and one out of range throws. */
+  step(action: number): Step {
+    const reward = this.native.step(check.whole("an action", action));
+    return { reward: reward ?? 0, legal: reward !== undefined, isOver: this.isOver };
+  }
+
+  /** Passes whole milliseconds, and gives the points scored in them. */
+  advance(ms: number): number {
+    return this.play({ type: "advance", ms });
+  }
+
+  /** Applies any input, and gives its points. */
+  play(input: Input): number {
+    return this.native.play(encode(input));
+  }
+
+  clone(): Game {
+    return new Game(this.native.copy());
+  }
+
+  /** JSON that `load` opens, here and in the other bindings. */
+  save(): string {
+    return this.native.save();
+  }
+
+  /** A Tetris position as a fumen. */
+  fumen(): string {
+    return this.native.fumen();
+  }
+
+  /** A SameGame board as a game ID of Simon Tatham's Same Game. */
+  gameId(): string {
+    return this.native.game_id();
+  }
+
+  /** The board as text, with its score. */
+  override toString(): string {
+    return this.native.text();
+  }
+}

@@ -1,0 +1,72 @@
+import type * as native from "../wasm/rules.js";
+import * as check from "./check.js";
+import { Game } from "./game.js";
+import { Handle } from "./handle.js";
+import { decode, encode, type Input } from "./input.js";
+import { request, rules, type GameOptions } from "./module.js";
+
+const MAX_REPLAY = 64 * 2 ** 20;
+
+/** Starts a replay with no inputs, from what `make` takes. */
+export function makeReplay(spec: string, options: GameOptions = {}): Replay {
+  return new Replay(rules().Replay.make(request(spec, options)));
+}
+
+/** Opens a replay, from any binding, and plays it through to check it. */
+export function loadReplay(text: string): Replay {
+  return new Replay(rules().Replay.load(check.text("a replay", text, MAX_REPLAY)));
+}
+
+/** A game that records its inputs. */
+export class Replay extends Handle<native.Replay> {
+  /** That of the game before the first input. */
+  get spec(): string {
+    return this.native.spec();
+  }
+
+  /** The board that it began with, unless that was dealt. */
+  get givenBoard(): number[][] | undefined {
+    const json = this.native.given_board();
+    return json === undefined ? undefined : (JSON.parse(json) as number[][]);
+  }
+
+  /** How many inputs it has. */
+  get length(): number {
+    return this.native.length();
+  }
+
+  /** One input, or `undefined` past the last. */
+  input(index: number): Input | undefined {
+    const json = this.native.input(check.whole("an index", index));
+    return json === undefined ? undefined : decode(json);
+  }
+
+  *[Symbol.iterator](): Generator<Input> {
+    for (let index = 0, input; (input = this.input(index)); index++) yield input;
+  }
+
+  /** A copy of the game after the last input. */
+  game(): Game {
+    return new Game(this.native.game());
+  }
+
+  /** Applies an input and records it. Gives its points. */
+  play(input: Input): number {
+    return this.native.play(encode(input));
+  }
+
+  /** A new replay of the first `count` inputs. */
+  upTo(count: number): Replay {
+    return new Replay(this.native.upto(check.whole("count", count, this.length)));
+  }
+
+  /** JSON that `loadReplay` opens, here and in the other bindings. */
+  save(): string {
+    return this.native.save();
+  }
+
+  /** A Tetris replay as a fumen, with a page for each piece. */
+  fumen(): string {
+    return this.native.fumen();
+  }
+}

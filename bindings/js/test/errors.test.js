@@ -1,0 +1,107 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import * as gridrules from "gridrules";
+import "./support.js";
+
+const { Game, load, loadBatch, loadReplay, make, makeBatch, makeReplay, readBoard } = gridrules;
+
+for (const [call, cause] of [
+  [() => make("chess"), /no game "chess"/],
+  [() => make(2048), /a spec must be a string, not 2048/],
+  [() => make("2048", { seed: -1n }), /seed must be/],
+  [() => make("2048", { seed: 2 ** 60 }), /lost digits/],
+  [() => make("2048", { colours: 3 }), /no option "colours"/],
+  [() => make("2048", { board: [[1, 1], [1]] }), /row/],
+  [() => make("2048", { board: new Array(2 ** 31) }), /at most 64/],
+  [() => make("2048").step(4), /0 to 3/],
+  [() => make("2048").step(2 ** 32), /an action must be/],
+  [() => make("2048").step("1"), /must be a number/],
+  [() => make("2048").placements(), /for tetris/],
+  [() => make("tetris").advance(16.7), /whole number/],
+  [() => make("tetris").play({ type: "jump" }), /not "jump"/],
+  [() => load("{"), /save/],
+  [() => load(" ".repeat(2 ** 21)), /at most/],
+  [() => loadReplay(make("2048").save()), /replay/],
+  [() => loadBatch(""), /batch/],
+  [() => readBoard("1 2\n3 ?", "2048"), /line 2/],
+  [() => makeBatch("2048", 0), /slots/],
+  [() => makeBatch("2048", 2).step([0]), /2 entries|2 actions/],
+  [() => makeBatch("2048", 2).step(new Int32Array([0, -1])), /not -1/],
+  [() => makeBatch("2048", 2).game(2), /slot/],
+  [() => new Game("2048"), /use make/],
+]) {
+  test(`${String(call).slice(6)} names its cause`, () => assert.throws(call, cause));
+}
+
+test("a freed object says so", () => {
+  const game = make("2048");
+  game.free();
+  game.free();
+  assert.throws(() => game.score, /freed/);
+  assert.throws(() => makeBatch("2048", 1).setGame(0, game), /freed/);
+});
+
+test("no value traps, in any place of any call", () => {
+  const odd = [
+    undefined,
+    null,
+    NaN,
+    -1,
+    0,
+    0.5,
+    255,
+    2 ** 32 - 1,
+    2 ** 53,
+    1n,
+    "",
+    "\ud800",
+    "2048",
+    true,
+    {},
+    [],
+    [[]],
+    [[1]],
+    Symbol(),
+    () => 0,
+  ];
+  const owners = ["2048", "samegame", "crossclear", "tetris(preset=guideline)"].flatMap((spec) => {
+    const position = make(spec).position();
+    const after = position.afterstate(position.legalActions()[0]);
+    return [make(spec), makeReplay(spec), makeBatch(spec, 1), position, after];
+  });
+  const methodsOf = (owner) =>
+    Object.entries(Object.getOwnPropertyDescriptors(Object.getPrototypeOf(owner)))
+      .filter(([name, { value }]) => name !== "constructor" && value)
+      .map(([, { value }]) => value.bind(owner));
+  const calls = [
+    make,
+    load,
+    makeBatch,
+    loadBatch,
+    makeReplay,
+    loadReplay,
+    readBoard,
+    ...owners.flatMap(methodsOf),
+  ];
+  let refusals = 0;
+  for (const call of calls) {
+    for (const [first, second] of odd.flatMap((one) => odd.map((other) => [one, other]))) {
+      try {
+        call(first, second);
+      } catch (error) {
+        assert(error instanceof Error && !(error instanceof WebAssembly.RuntimeError), error);
+        refusals += 1;
+      }
+    }
+  }
+  assert(refusals > 10_000);
+  assert.equal(
+    make("2048", {
+      board: [
+        [1, 1],
+        [0, 0],
+      ],
+    }).step(0).reward,
+    4,
+  );
+});

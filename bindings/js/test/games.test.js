@@ -1,0 +1,192 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { kernelName, make, makeBatch, readBoard, readBoards } from "gridrules";
+import { heap } from "../dist/module.js";
+import { textOf } from "./support.js";
+
+const PRESETS = ["basic", "research", "guideline", "placements"].map(
+  (name) => `tetris(preset=${name})`,
+);
+const SPECS = [
+  "2048",
+  "2048(rows=5)",
+  "samegame",
+  "samegame(rows=18,cols=18)",
+  "crossclear",
+  ...PRESETS,
+];
+
+test("the kernels are simd128", () => assert.equal(kernelName(), "simd128"));
+
+test("the rules download in under 300 kB", () => {
+  const module = readFileSync(new URL("../wasm/rules_bg.wasm", import.meta.url));
+  assert(gzipSync(module).length < 280_000, "which leaves 20 kB for the scripts");
+});
+
+test("the package has the crates' version and licence", () => {
+  const { version } = JSON.parse(textOf("bindings/js/package.json"));
+  assert(textOf("Cargo.toml").includes(`\nversion = "${version}"`));
+  assert.equal(textOf("bindings/js/LICENSE"), textOf("LICENSE"));
+});
+
+test("a seed is a bigint, text or an exact number", () => {
+  const saves = [7n, "7", " 7 ", 7].map((seed) => make("2048", { seed }).save());
+  assert.deepEqual(new Set(saves), new Set([make("2048(seed=7)").save()]));
+  assert.equal(make("2048", { seed: "18446744073709551615" }).seed, 2n ** 64n - 1n);
+});
+
+test("options and values are in camel case", () => {
+  const game = make("tetris", { preset: "guideline", halfTurns: true, queue: "TI" });
+  assert.deepEqual([game.numActions, game.values().piece, game.values().nextPiece], [9, 3, 0]);
+});
+
+test("a step says what it did", () => {
+  const game = make("2048", { board: [[0, 3, 3], new Uint8Array(3)] });
+  assert.deepEqual(game.step(1), { reward: 0, legal: false, isOver: false });
+  assert.deepEqual(game.step(0), { reward: 16, legal: true, isOver: false });
+  assert.deepEqual(game.lastStep.moved, [
+    [1, 0],
+    [2, 0],
+  ]);
+  assert.equal(game.tiles()[0].label, "16");
+});
+
+test("an afterstate has each spawn, and its position does not change", () => {
+  const position = make("2048", {
+    board: [
+      [1, 1],
+      [2, 0],
+    ],
+  }).position();
+  const after = position.afterstate(0);
+  assert.deepEqual(
+    [after.reward, after.board],
+    [
+      4,
+      [
+        [2, 0],
+        [2, 0],
+      ],
+    ],
+  );
+  assert.deepEqual(
+    after
+      .outcomes()
+      .map(({ probability }) => probability)
+      .sort(),
+    [0.05, 0.05, 0.45, 0.45],
+  );
+  const four = after.outcomes().find(({ cell, value }) => cell === 3 && value === 2);
+  assert(
+    after.apply(four).equals(
+      make("2048", {
+        board: [
+          [2, 0],
+          [2, 2],
+        ],
+      }).position(),
+    ),
+  );
+  assert.equal(position.afterstate(1), undefined);
+});
+
+for (const spec of PRESETS) {
+  test(`each placement's actions lock its cells in ${spec}`, () => {
+    const game = make(spec, { seed: 3 });
+    assert(game.placements().length >= 9);
+    for (const { cells, actions } of game.placements()) {
+      const copy = game.clone();
+      for (const action of actions) assert(copy.step(action).legal);
+      assert.deepEqual(
+        new Set(copy.lastStep.locked),
+        new Set(cells.map(([row, col]) => row * 10 + col)),
+      );
+    }
+  });
+}
+
+for (const spec of SPECS) {
+  test(`a batch of ${spec} steps as its games do alone`, () => {
+    const batch = makeBatch(spec, 40, { seed: 5 });
+    const deal = (slot, count) => make(spec, { seed: 5, episode: (BigInt(slot) << 32n) + count });
+    const games = Array.from({ length: batch.size }, (_, slot) => deal(slot, 0n));
+    for (let steps = 0; steps < 150; steps++) {
+      const actions = batch.randomActions();
+      batch.step(actions);
+      games.forEach((game, slot) => {
+        if (game.isOver) {
+          games[slot] = deal(slot, (game.episode & 0xffffffffn) + 1n);
+        } else {
+          const { reward, isOver } = game.step(actions[slot]);
+          assert.deepEqual([batch.rewards[slot], batch.terminated[slot]], [reward, Number(isOver)]);
+        }
+        const [own, part] = [
+          games[slot],
+          (all) => all.subarray((slot * all.length) / 40, ((slot + 1) * all.length) / 40),
+        ];
+        const shown = part(batch.observations).map((cell) =>
+          own.name === "tetris" && cell === 8 ? 0 : cell,
+        );
+        assert.deepEqual(shown, own.cells);
+        if (own.isOver) return;
+        const mask = part(batch.masks);
+        assert.deepEqual(
+          [...mask.keys()].filter((action) => mask[action]),
+          own.legalActions(),
+        );
+      });
+    }
+  });
+}
+
+test("a batch's arrays outlast the growth of the module's memory", () => {
+  const batch = makeBatch("2048", 8, { seed: 1 });
+  const [observations, before] = [batch.observations, heap().byteLength];
+  makeBatch("2048", 1_000_000).free();
+  assert(heap().byteLength > before);
+  batch.setGame(0, make("2048", { seed: 9 }));
+  assert.deepEqual(observations.slice(0, 16), make("2048", { seed: 9 }).cells);
+  batch.step(batch.randomActions()).reset(1n);
+  assert.deepEqual(observations, makeBatch("2048", 8, { seed: 1 }).observations);
+});
+
+test("boards are read as people write them", () => {
+  const { board, warnings } = readBoard("2 4\n8 16", "2048");
+  assert.deepEqual(
+    [board, warnings.length],
+    [
+      [
+        [2, 4],
+        [8, 16],
+      ],
+      1,
+    ],
+  );
+  assert.deepEqual(readBoard("2 4\n8 16", "2048", { cells: "tiles" }), {
+    board: [
+      [1, 2],
+      [3, 4],
+    ],
+    warnings: [],
+  });
+  assert.equal(readBoards("AB\nAB\n\nAA\nBB", "samegame").length, 2);
+  const tetris = make("tetris", { board: [[9, 9, 0, 0, 0, 0, 0, 0, 1, 1]] });
+  assert.deepEqual(readBoard(tetris.fumen(), "tetris").board, tetris.board);
+});
+
+test("a game that is dropped frees its memory", async () => {
+  const dropMany = async () => {
+    for (let count = 0; count < 20_000; count++) make("crossclear");
+    for (let turn = 0; turn < 5; turn++) {
+      gc();
+      await new Promise((resolve) => setTimeout(resolve, 5));
+    }
+  };
+  await dropMany();
+  const before = heap().byteLength;
+  // Kept, these would take over 200 MB.
+  for (let round = 0; round < 10; round++) await dropMany();
+  assert(heap().byteLength < before + 20e6);
+});

@@ -1,0 +1,111 @@
+//! Builds and checks the JavaScript package and its page.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use xshell::{Shell, cmd};
+
+use crate::setup;
+use crate::stage::stage;
+
+/// A Cargo workspace of its own, and the npm package.
+pub const FOLDER: &str = "bindings/js";
+pub const TARGET: &str = "wasm32-unknown-unknown";
+
+const NETWORK: &str = "../../crates/gridrules-bots/src/twenty48/built_in.weights";
+/// conda-forge has this version with the target.
+const CONDA_RUST: &str = "1.96.0";
+
+/// `cargo xtask web`.
+pub fn serve(shell: &Shell) -> Result<()> {
+    build_page(shell)?;
+    script(&inside(shell), "serve")
+}
+
+pub fn build_page(shell: &Shell) -> Result<()> {
+    build(shell)?;
+    script(&inside(shell), "build:page")
+}
+
+/// Writes the package's `wasm/` and `dist/`.
+pub fn build(shell: &Shell) -> Result<()> {
+    let shell = &inside(shell);
+    stage("npm packages", || install(shell))?;
+    stage("WebAssembly", || {
+        compile(shell)?;
+        cmd!(shell, "cargo run --locked --package gridrules-js-glue").run()?;
+        anyhow::Ok(shell.copy_file(NETWORK, "wasm/network.weights")?)
+    })?;
+    shell.remove_path("dist")?;
+    script(shell, "build")
+}
+
+/// `python` opens what the page downloads.
+pub fn check(shell: &Shell, python: &Path) -> Result<()> {
+    build_page(shell)?;
+    let shell = &inside(shell);
+    shell.set_var("PYTHON", python);
+    cmd!(shell, "cargo clippy --locked --workspace -- -D warnings").run()?;
+    ["lint", "test", "test:page"]
+        .into_iter()
+        .try_for_each(|name| stage(name, || script(shell, name)))
+}
+
+pub fn npm(shell: &Shell) -> xshell::Cmd<'_> {
+    shell.cmd(if cfg!(windows) { "npm.cmd" } else { "npm" })
+}
+
+fn script(shell: &Shell, name: &str) -> Result<()> {
+    Ok(npm(shell).args(["run", "--silent", name]).run()?)
+}
+
+fn inside(shell: &Shell) -> Shell {
+    let inside = shell.clone();
+    inside.change_dir(FOLDER);
+    // The glue's program looks for the modules there.
+    inside.set_var("CARGO_TARGET_DIR", inside.current_dir().join("target"));
+    inside
+}
+
+fn install(shell: &Shell) -> Result<()> {
+    let (lock, stamp) = (shell.read_file("package-lock.json")?, "node_modules/.lock");
+    if shell.read_file(stamp).is_ok_and(|done| done == lock) {
+        return Ok(());
+    }
+    (npm(shell).args(["ci", "--no-audit", "--no-fund"]).run())
+        .context("Node.js 20.19 or newer is needed, with npm")?;
+    Ok(shell.write_file(stamp, lock)?)
+}
+
+fn compile(shell: &Shell) -> Result<()> {
+    let [cargo, rustc] = toolchain(shell)?;
+    cmd!(shell, "{cargo} build --release --locked --target {TARGET}")
+        .args(["--workspace", "--exclude", "gridrules-js-glue"])
+        .env("RUSTC", rustc)
+        // It would replace the flags in `.cargo/config.toml`.
+        .env_remove("RUSTFLAGS")
+        .run()?;
+    Ok(())
+}
+
+/// A Cargo and a compiler that have the target: rustup's, or conda-forge's where rustup cannot add it.
+fn toolchain(shell: &Shell) -> Result<[PathBuf; 2]> {
+    let usual = ["cargo", "rustc"].map(PathBuf::from);
+    let libraries = cmd!(shell, "rustc --print target-libdir --target {TARGET}").read()?;
+    if shell.path_exists(libraries) {
+        return Ok(usual);
+    }
+    let prefix = setup::cache()?.join(format!("rust-{CONDA_RUST}-{TARGET}"));
+    if !shell.path_exists(prefix.join("lib/rustlib").join(TARGET)) {
+        if cmd!(shell, "rustup target add {TARGET}").run().is_ok() {
+            return Ok(usual);
+        }
+        cmd!(shell, "micromamba create --yes --quiet --prefix {prefix}")
+            .args(["--channel", "conda-forge"])
+            .arg(format!("rust={CONDA_RUST}"))
+            .arg(format!("rust-std-{TARGET}={CONDA_RUST}"))
+            .run()
+            .with_context(|| format!("Rust's target {TARGET} needs rustup or micromamba"))?;
+    }
+    Ok(usual.map(|program| prefix.join("bin").join(program)))
+}
