@@ -3,7 +3,7 @@
 
 import { readFileSync } from "node:fs";
 import { createInterface } from "node:readline";
-import init, { makeBatch } from "gridrules";
+import init, { makeBatch } from "gridrules/batch";
 
 await init();
 const [path, size, seed] = process.argv.slice(2);

@@ -1,8 +1,9 @@
-import type * as native from "../wasm/rules.js";
+import instantiate, * as native from "../wasm/batch.js";
 import * as check from "./check.js";
-import { Game } from "./game.js";
+import { Loader, type Source } from "./loader.js";
+import { load, saved, type Game } from "./game.js";
 import { Handle } from "./handle.js";
-import { heap, request, rules, type GameOptions } from "./module.js";
+import type { GameOptions } from "./options.js";
 
 /** A game's options, and how its batch steps. */
 export interface BatchOptions extends GameOptions {
@@ -16,6 +17,20 @@ export interface BatchOptions extends GameOptions {
 
 const MAX_SAVE = 512 * 2 ** 20;
 
+const loader = new Loader("gridrules/batch", instantiate, native);
+
+/** Loads the batches, from beside the package unless you give a source. Await it before any other call. */
+export default function init(source?: Source): Promise<void> {
+  return loader.load(source ?? new URL("../wasm/batch_bg.wasm", import.meta.url));
+}
+
+export { init };
+
+/** The kernels that step a batch, which are `simd128`. */
+export function kernelName(): string {
+  return loader.exports.kernel_name();
+}
+
 /** Deals `size` games that step together. */
 export function makeBatch(spec: string, size: number, options: BatchOptions = {}): Batch {
   const given = check.record("options", options);
@@ -28,12 +43,12 @@ export function makeBatch(spec: string, size: number, options: BatchOptions = {}
     limit("maxEpisodeSteps", maxEpisodeSteps),
     limit("maxIdleSteps", maxIdleSteps),
   ] as const;
-  return new Batch(rules().Batch.make(request(spec, others), ...settings));
+  return new Batch(loader.exports.Batch.make(check.request(spec, others), ...settings));
 }
 
 /** Opens a saved batch, from any binding. */
 export function loadBatch(text: string): Batch {
-  return new Batch(rules().Batch.load(check.text("a saved batch", text, MAX_SAVE)));
+  return new Batch(loader.exports.Batch.load(check.text("a saved batch", text, MAX_SAVE)));
 }
 
 /** Many games of one kind. Its arrays hold one slot after another, and each step overwrites them. */
@@ -75,7 +90,7 @@ export class Batch extends Handle<native.Batch> {
   }
 
   #copyOut(): void {
-    const memory = heap();
+    const memory = loader.heap;
     for (const [bytes, address] of this.#copies) {
       // An array that was transferred to another thread has no length.
       if (bytes.length > 0) bytes.set(new Uint8Array(memory, address, bytes.length));
@@ -114,15 +129,14 @@ export class Batch extends Handle<native.Batch> {
     return this.native.scores();
   }
 
-  /** A copy of a slot's game. */
+  /** A copy of a slot's game. It needs the rules to be loaded too. */
   game(slot: number): Game {
-    return new Game(this.native.game(check.whole("a slot", slot)));
+    return load(this.native.game(check.whole("a slot", slot)));
   }
 
   /** Puts a copy of a game with the same options into a slot. */
   setGame(slot: number, game: Game): void {
-    if (!(game instanceof Game)) check.refuse("game", "a Game", game);
-    this.native.set_game(check.whole("a slot", slot), game.native);
+    this.native.set_game(check.whole("a slot", slot), saved(game));
     this.#copyOut();
   }
 

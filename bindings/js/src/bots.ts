@@ -1,7 +1,7 @@
 import instantiate, * as native from "../wasm/bots.js";
 import * as check from "./check.js";
-import { download, once, type Source } from "./download.js";
-import { Game } from "./game.js";
+import { download, Loader, once, type Source } from "./loader.js";
+import { saved, type Game } from "./game.js";
 import { Handle } from "./handle.js";
 
 /** A bot's options, as the manual lists them. They replace those in the spec's text. */
@@ -29,12 +29,7 @@ const MAX_WEIGHTS = 2 ** 30;
 /** `play` makes so many moves at a time, which bounds the module's memory. */
 const MOVES_A_CALL = 10_000;
 
-let isLoaded = false;
-
-const start = once(async (source) => {
-  await instantiate({ module_or_path: await download(source) });
-  isLoaded = true;
-});
+const loader = new Loader("gridrules/bots", instantiate, native);
 
 const supply = once(async (source) => {
   const [file] = await Promise.all([download(source), init()]);
@@ -43,7 +38,7 @@ const supply = once(async (source) => {
 
 /** Loads the bots, from beside the package unless you give a source. Await it before `makeBot`. */
 export default function init(source?: Source): Promise<void> {
-  return start(source ?? new URL("../wasm/bots_bg.wasm", import.meta.url));
+  return loader.load(source ?? new URL("../wasm/bots_bg.wasm", import.meta.url));
 }
 
 export { init };
@@ -55,11 +50,9 @@ export function loadNetwork(source?: Source): Promise<void> {
 
 /** Makes a bot from a name or a spec, such as `"expectimax(depth=3)"`. */
 export function makeBot(spec: string, options: BotOptions = {}): Bot {
-  if (!isLoaded) throw new Error("the bots are not loaded: await their init() first");
   const { weights, ...others } = check.record("options", options);
   const file = weights === undefined ? undefined : check.bytes("weights", weights, MAX_WEIGHTS);
-  const text = check.text("a spec", spec, check.MAX_SPEC);
-  return new Bot(native.Bot.make(text, check.pairs(others), file));
+  return new Bot(loader.exports.Bot.make(check.request(spec, others), file));
 }
 
 /** A player. It thinks on the calling thread, so a page should keep it in a worker. */
@@ -97,8 +90,4 @@ export class Bot extends Handle<native.Bot> {
   solve(game: Game): Solution {
     return JSON.parse(this.native.solve(saved(game))) as Solution;
   }
-}
-
-function saved(game: Game): string {
-  return game instanceof Game ? game.save() : check.refuse("game", "a Game", game);
 }

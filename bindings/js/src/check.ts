@@ -74,8 +74,19 @@ export function seed(name: string, value: unknown): bigint {
   refuse(name, "a whole number from 0 to 2^64 - 1", value, isScalar ? RangeError : TypeError);
 }
 
-/** Options as the core names them, in JSON. */
-export function pairs(options: OptionValues): string {
+/** A spec, with options and any board, as the modules read it. */
+export function request(spec: unknown, options: unknown): string {
+  const { board: rows, ...others } = record("options", options);
+  const given = rows === undefined ? undefined : board(rows);
+  return JSON.stringify({
+    spec: text("a spec", spec, MAX_SPEC),
+    options: pairs(others),
+    board: given,
+  });
+}
+
+/** Options as the core names them. */
+function pairs(options: OptionValues): [string, string][] {
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
   const pair = ([name, value]: [string, unknown]): [string, string] => {
     if (!["bigint", "boolean", "number", "string"].includes(typeof value)) {
@@ -86,12 +97,11 @@ export function pairs(options: OptionValues): string {
     return [key, text(name, spelt, MAX_SPEC)];
   };
   if (given.length > MAX_OPTIONS) throw new RangeError(`there are at most ${MAX_OPTIONS} options`);
-  return JSON.stringify(given.map(pair));
+  return given.map(pair);
 }
 
-/** A board's rows, in JSON. */
-export function board(value: unknown): string {
+function board(value: unknown): number[][] {
   const row = (cells: unknown) =>
     list("a board's row", cells, MAX_SIDE).map((cell) => whole("a cell", cell, 255));
-  return JSON.stringify(list("a board", value, MAX_SIDE).map(row));
+  return list("a board", value, MAX_SIDE).map(row);
 }

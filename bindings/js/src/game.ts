@@ -2,7 +2,8 @@ import type * as native from "../wasm/rules.js";
 import * as check from "./check.js";
 import { Handle } from "./handle.js";
 import { encode, type Input } from "./input.js";
-import { request, rules, type GameOptions } from "./module.js";
+import type { GameOptions } from "./options.js";
+import { loader } from "./rules.js";
 import { Position } from "./position.js";
 import type { LastStep, Placement, Step, Tile, Values } from "./records.js";
 
@@ -10,12 +11,12 @@ const MAX_SAVE = 2 ** 20;
 
 /** Deals a game from a name or a spec, such as `"samegame(colors=4)"`. */
 export function make(spec: string, options: GameOptions = {}): Game {
-  return new Game(rules().Game.make(request(spec, options)));
+  return new Game(loader.exports.Game.make(check.request(spec, options)));
 }
 
 /** Opens a save, from any binding. */
 export function load(text: string): Game {
-  return new Game(rules().Game.load(check.text("a save", text, MAX_SAVE)));
+  return new Game(loader.exports.Game.load(check.text("a save", text, MAX_SAVE)));
 }
 
 /** One game, from `make` or `load`. A call that throws changes nothing. */
@@ -151,18 +152,13 @@ export class Game extends Handle<native.Game> {
     return this.native.save();
   }
 
-  /** A Tetris position as a fumen. */
-  fumen(): string {
-    return this.native.fumen();
-  }
-
-  /** A SameGame board as a game ID of Simon Tatham's Same Game. */
-  gameId(): string {
-    return this.native.game_id();
-  }
-
   /** The board as text, with its score. */
   override toString(): string {
     return this.native.text();
   }
+}
+
+/** @internal A game crosses to another module as its save. */
+export function saved(game: Game): string {
+  return game instanceof Game ? game.save() : check.refuse("game", "a Game", game);
 }

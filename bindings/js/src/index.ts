@@ -1,10 +1,9 @@
-export { init as default, init, kernelName, type GameOptions } from "./module.js";
-export { Batch, loadBatch, makeBatch, type BatchOptions } from "./batch.js";
+export { init as default, init } from "./rules.js";
 export type { Seed } from "./check.js";
-export type { Source } from "./download.js";
+export type { Source } from "./loader.js";
 export { Game, load, make } from "./game.js";
 export type { Input } from "./input.js";
-export { readBoard, readBoards, type Reading, type ReadOptions } from "./notation.js";
+export type { GameOptions } from "./options.js";
 export { Afterstate, Position } from "./position.js";
 export type * from "./records.js";
 export { loadReplay, makeReplay, Replay } from "./replay.js";

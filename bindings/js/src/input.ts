@@ -1,5 +1,5 @@
 import * as check from "./check.js";
-import type { Placement } from "./records.js";
+import type { Cell, Placement } from "./records.js";
 
 /** Anything that changes a game, as a replay records it. */
 export type Input =
@@ -10,41 +10,62 @@ export type Input =
   | ({ type: "place" } & Omit<Placement, "actions">)
   | { type: "garbage"; rows: number; hole: number };
 
+/** An input as a replay's file has it, which is how it crosses to the module. */
+type Stored =
+  | number
+  | "next_level"
+  | { advance: number }
+  | { reseed: { seed: string; episode: string } }
+  | { place: Omit<Placement, "actions"> }
+  | { garbage: { rows: number; hole: number } };
+
+const SPINS = ["none", "mini", "full"] as const;
+
 export function encode(input: Input): string {
-  const given = check.record("an input", input);
-  return JSON.stringify({ type: given.type, ...fields(given) });
+  return JSON.stringify(stored(check.record("an input", input)));
 }
 
-function fields(input: check.OptionValues): object {
+function stored(input: check.OptionValues): Stored {
   switch (input.type) {
     case "step":
-      return { action: check.whole("an action", input.action) };
+      return check.whole("an action", input.action);
     case "advance":
-      return { ms: check.whole("ms", input.ms, Number.MAX_SAFE_INTEGER) };
-    case "reseed":
-      return {
-        seed: String(check.seed("seed", input.seed)),
-        episode: String(check.seed("episode", input.episode)),
-      };
-    case "nextLevel":
-      return {};
-    case "place": {
-      const cell = (pair: unknown) =>
-        check.list("a cell", pair, 2).map((part) => check.whole("a row or column", part, 255));
-      const cells = check.list("cells", input.cells, 4).map(cell);
-      if (cells.flat().length !== 8) throw new RangeError("a placement has four [row, col] cells");
-      if (typeof input.hold !== "boolean") check.refuse("hold", "a boolean", input.hold);
-      return { cells, spin: check.text("spin", input.spin, 8), hold: input.hold };
+      return { advance: check.whole("ms", input.ms, Number.MAX_SAFE_INTEGER) };
+    case "reseed": {
+      const digits = (name: string) => String(check.seed(name, input[name]));
+      return { reseed: { seed: digits("seed"), episode: digits("episode") } };
     }
+    case "nextLevel":
+      return "next_level";
+    case "place":
+      return { place: placement(input) };
     case "garbage":
-      return { rows: check.whole("rows", input.rows), hole: check.whole("hole", input.hole) };
+      return {
+        garbage: { rows: check.whole("rows", input.rows), hole: check.whole("hole", input.hole) },
+      };
   }
   const types = "step, advance, reseed, nextLevel, place or garbage";
   check.refuse("an input's type", types, input.type);
 }
 
+function placement({ cells, spin, hold }: check.OptionValues): Omit<Placement, "actions"> {
+  const cell = (pair: unknown): Cell => {
+    const [row, col] = check.list("a cell", pair, 2);
+    return [check.whole("a row", row, 255), check.whole("a column", col, 255)];
+  };
+  const four = check.list("cells", cells, 4).map(cell);
+  if (four.length < 4) throw new RangeError("a placement has four [row, col] cells");
+  const known = SPINS.find((name) => name === spin) ?? check.refuse("spin", SPINS.join(", "), spin);
+  if (typeof hold !== "boolean") check.refuse("hold", "a boolean", hold);
+  return { cells: four, spin: known, hold };
+}
+
 export function decode(json: string): Input {
-  const input = JSON.parse(json) as Input;
-  if (input.type !== "reseed") return input;
-  return { ...input, seed: BigInt(input.seed), episode: BigInt(input.episode) };
+  const input = JSON.parse(json) as Stored;
+  if (typeof input === "number") return { type: "step", action: input };
+  if (input === "next_level") return { type: "nextLevel" };
+  if ("advance" in input) return { type: "advance", ms: input.advance };
+  if ("place" in input) return { type: "place", ...input.place };
+  if ("garbage" in input) return { type: "garbage", ...input.garbage };
+  return { type: "reseed", seed: BigInt(input.reseed.seed), episode: BigInt(input.reseed.episode) };
 }

@@ -1,5 +1,9 @@
+import instantiate, * as native from "../wasm/notation.js";
 import * as check from "./check.js";
-import { request, rules, type GameOptions } from "./module.js";
+import { Loader, type Source } from "./loader.js";
+import { saved, type Game } from "./game.js";
+import type { GameOptions } from "./options.js";
+import { Replay } from "./replay.js";
 
 /** The game's options, and what the numbers mean where that is in doubt. */
 export interface ReadOptions extends GameOptions {
@@ -16,6 +20,26 @@ export interface Reading {
 
 const MAX_TEXT = 2 ** 20;
 
+const loader = new Loader("gridrules/notation", instantiate, native);
+
+/** Loads the notations, from beside the package unless you give a source. Await it before any other call. */
+export default function init(source?: Source): Promise<void> {
+  return loader.load(source ?? new URL("../wasm/notation_bg.wasm", import.meta.url));
+}
+
+export { init };
+
+/** A Tetris position as a fumen, or a replay as one with a page for each piece. */
+export function fumen(from: Game | Replay): string {
+  const { exports } = loader;
+  return from instanceof Replay ? exports.replay_fumen(from.save()) : exports.fumen(saved(from));
+}
+
+/** A SameGame board as a game ID of Simon Tatham's Same Game. */
+export function gameId(game: Game): string {
+  return loader.exports.game_id(saved(game));
+}
+
 /** Reads one board of a game, in any notation that people and other programs use. */
 export function readBoard(text: string, spec: string, options: ReadOptions = {}): Reading {
   return read(text, spec, options, false)[0] as Reading;
@@ -30,5 +54,7 @@ function read(text: string, spec: string, options: ReadOptions, many: boolean): 
   const { cells, ...others } = check.record("options", options);
   const meaning = cells === undefined ? undefined : check.text("cells", cells, check.MAX_SPEC);
   check.text("a board's text", text, MAX_TEXT);
-  return JSON.parse(rules().read_boards(request(spec, others), text, meaning, many)) as Reading[];
+  return JSON.parse(
+    loader.exports.read(check.request(spec, others), text, meaning, many),
+  ) as Reading[];
 }

@@ -3,18 +3,19 @@ import * as check from "./check.js";
 import { Game } from "./game.js";
 import { Handle } from "./handle.js";
 import { decode, encode, type Input } from "./input.js";
-import { request, rules, type GameOptions } from "./module.js";
+import type { GameOptions } from "./options.js";
+import { loader } from "./rules.js";
 
 const MAX_REPLAY = 64 * 2 ** 20;
 
 /** Starts a replay with no inputs, from what `make` takes. */
 export function makeReplay(spec: string, options: GameOptions = {}): Replay {
-  return new Replay(rules().Replay.make(request(spec, options)));
+  return new Replay(loader.exports.Replay.make(check.request(spec, options)));
 }
 
 /** Opens a replay, from any binding, and plays it through to check it. */
 export function loadReplay(text: string): Replay {
-  return new Replay(rules().Replay.load(check.text("a replay", text, MAX_REPLAY)));
+  return new Replay(loader.exports.Replay.load(check.text("a replay", text, MAX_REPLAY)));
 }
 
 /** A game that records its inputs. */
@@ -63,10 +64,5 @@ export class Replay extends Handle<native.Replay> {
   /** JSON that `loadReplay` opens, here and in the other bindings. */
   save(): string {
     return this.native.save();
-  }
-
-  /** A Tetris replay as a fumen, with a page for each piece. */
-  fumen(): string {
-    return this.native.fumen();
   }
 }

@@ -21,7 +21,7 @@ test("a bot needs its module, and 2048's hint its network", async () => {
 
 for (const [spec, bot] of [
   ["2048(rows=3)", "expectimax(depth=2)"],
-  ["samegame", "beam(nodes=20000,threads=4)"],
+  ["samegame(preset=standard)", "beam(nodes=20000,threads=4)"],
   ["crossclear", "hint"],
   ["tetris", "stacker"],
   ["tetris(preset=placements)", "attacker(width=20)"],

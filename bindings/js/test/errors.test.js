@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import * as gridrules from "gridrules";
+import { Game, load, loadReplay, make, makeReplay } from "gridrules";
+import { loadBatch, makeBatch } from "gridrules/batch";
+import { fumen, gameId, readBoard } from "gridrules/notation";
 import "./support.js";
-
-const { Game, load, loadBatch, loadReplay, make, makeBatch, makeReplay, readBoard } = gridrules;
 
 for (const [call, cause] of [
   [() => make("chess"), /no game "chess"/],
@@ -25,7 +25,7 @@ for (const [call, cause] of [
   [() => loadBatch(""), /batch/],
   [() => readBoard("1 2\n3 ?", "2048"), /line 2/],
   [() => makeBatch("2048", 0), /slots/],
-  [() => makeBatch("2048", 2).step([0]), /2 entries|2 actions/],
+  [() => makeBatch("2048", 2).step([0]), /2 slots/],
   [() => makeBatch("2048", 2).step(new Int32Array([0, -1])), /not -1/],
   [() => makeBatch("2048", 2).game(2), /slot/],
   [() => new Game("2048"), /use make/],
@@ -81,6 +81,8 @@ test("no value traps, in any place of any call", () => {
     makeReplay,
     loadReplay,
     readBoard,
+    fumen,
+    gameId,
     ...owners.flatMap(methodsOf),
   ];
   let refusals = 0;

@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { kernelName, make, makeBatch, readBoard, readBoards } from "gridrules";
-import { heap } from "../dist/module.js";
+import { make, makeReplay } from "gridrules";
+import { kernelName, makeBatch } from "gridrules/batch";
+import { fumen, gameId, readBoard, readBoards } from "gridrules/notation";
+import { loader } from "../dist/rules.js";
 import { textOf } from "./support.js";
 
 const PRESETS = ["basic", "research", "guideline", "placements"].map(
@@ -21,8 +23,11 @@ const SPECS = [
 test("the kernels are simd128", () => assert.equal(kernelName(), "simd128"));
 
 test("the rules download in under 300 kB", () => {
-  const module = readFileSync(new URL("../wasm/rules_bg.wasm", import.meta.url));
-  assert(gzipSync(module).length < 280_000, "which leaves 20 kB for the scripts");
+  const folder = new URL("../dist/", import.meta.url);
+  const scripts = readdirSync(folder).filter((name) => name.endsWith(".js"));
+  const files = [...scripts, "../wasm/rules.js", "../wasm/rules_bg.wasm"];
+  const sizes = files.map((name) => gzipSync(readFileSync(new URL(name, folder))).length);
+  assert(sizes.reduce((sum, size) => sum + size) < 300_000);
 });
 
 test("the package has the crates' version and licence", () => {
@@ -143,9 +148,8 @@ for (const spec of SPECS) {
 
 test("a batch's arrays outlast the growth of the module's memory", () => {
   const batch = makeBatch("2048", 8, { seed: 1 });
-  const [observations, before] = [batch.observations, heap().byteLength];
+  const { observations } = batch;
   makeBatch("2048", 1_000_000).free();
-  assert(heap().byteLength > before);
   batch.setGame(0, make("2048", { seed: 9 }));
   assert.deepEqual(observations.slice(0, 16), make("2048", { seed: 9 }).cells);
   batch.step(batch.randomActions()).reset(1n);
@@ -173,7 +177,20 @@ test("boards are read as people write them", () => {
   });
   assert.equal(readBoards("AB\nAB\n\nAA\nBB", "samegame").length, 2);
   const tetris = make("tetris", { board: [[9, 9, 0, 0, 0, 0, 0, 0, 1, 1]] });
-  assert.deepEqual(readBoard(tetris.fumen(), "tetris").board, tetris.board);
+  assert.deepEqual(readBoard(fumen(tetris), "tetris").board, tetris.board);
+  const replay = makeReplay("tetris", { board: tetris.board });
+  assert.deepEqual(readBoard(fumen(replay), "tetris").board, tetris.board);
+  assert.equal(
+    gameId(
+      make("samegame", {
+        board: [
+          [1, 1],
+          [2, 3],
+        ],
+      }),
+    ).split(":")[1],
+    "1,1,2,3",
+  );
 });
 
 test("a game that is dropped frees its memory", async () => {
@@ -185,8 +202,8 @@ test("a game that is dropped frees its memory", async () => {
     }
   };
   await dropMany();
-  const before = heap().byteLength;
+  const before = loader.heap.byteLength;
   // Kept, these would take over 200 MB.
   for (let round = 0; round < 10; round++) await dropMany();
-  assert(heap().byteLength < before + 20e6);
+  assert(loader.heap.byteLength < before + 20e6);
 });

@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { load, loadBatch, loadReplay, make, makeReplay } from "gridrules";
+import { load, loadReplay, make, makeReplay } from "gridrules";
+import { loadBatch } from "gridrules/batch";
 import { checksum, filesIn, inputOf, textOf, workedGames } from "./support.js";
 
 function assertPlaysOn(game, record, from) {
@@ -38,7 +39,8 @@ for (const file of filesIn("fixtures/v1/saves", /\.\d+\.json$/)) {
     const [stored, [record, half]] = [textOf(`fixtures/v1/saves/${file}`), originOf(file)];
     const game = make(record.game, record.options);
     for (const given of record.inputs.slice(0, half)) game.play(inputOf(given));
-    assert.equal(game.save(), load(stored).save());
+    // The first release did not count attack.
+    assert.equal(game.save().replace(/,"attack":\d+/, ""), stored.trim());
     assertPlaysOn(load(stored), record, half);
   });
 }

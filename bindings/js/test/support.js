@@ -1,7 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import init from "gridrules";
+import initBatch from "gridrules/batch";
+import initNotation from "gridrules/notation";
 
-await init();
+await Promise.all([init(), initBatch(), initNotation()]);
 
 const ROOT = new URL("../../../", import.meta.url);
 

@@ -1,4 +1,4 @@
-// A new project's first games, which take both modules and the network.
+// A new project's first games, which take the rules, the bots and the network.
 
 import assert from "node:assert/strict";
 import init, { make } from "gridrules";

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use xshell::{Shell, cmd};
+use xshell::{Cmd, Shell, cmd};
 
 use crate::setup;
 use crate::stage::stage;
@@ -12,6 +12,10 @@ use crate::stage::stage;
 pub const FOLDER: &str = "bindings/js";
 pub const TARGET: &str = "wasm32-unknown-unknown";
 
+const PROFILES: [(&str, [&str; 2]); 2] = [
+    ("small", ["rules", "notation"]),
+    ("release", ["batch", "bots"]),
+];
 const NETWORK: &str = "../../crates/gridrules-bots/src/twenty48/built_in.weights";
 /// conda-forge has this version with the target.
 const CONDA_RUST: &str = "1.96.0";
@@ -46,12 +50,13 @@ pub fn check(shell: &Shell, python: &Path) -> Result<()> {
     let shell = &inside(shell);
     shell.set_var("PYTHON", python);
     cmd!(shell, "cargo clippy --locked --workspace -- -D warnings").run()?;
+    check_without_kernels(shell)?;
     ["lint", "test", "test:page"]
         .into_iter()
         .try_for_each(|name| stage(name, || script(shell, name)))
 }
 
-pub fn npm(shell: &Shell) -> xshell::Cmd<'_> {
+pub fn npm(shell: &Shell) -> Cmd<'_> {
     shell.cmd(if cfg!(windows) { "npm.cmd" } else { "npm" })
 }
 
@@ -78,14 +83,26 @@ fn install(shell: &Shell) -> Result<()> {
 }
 
 fn compile(shell: &Shell) -> Result<()> {
-    let [cargo, rustc] = toolchain(shell)?;
-    cmd!(shell, "{cargo} build --release --locked --target {TARGET}")
-        .args(["--workspace", "--exclude", "gridrules-js-glue"])
-        .env("RUSTC", rustc)
-        // It would replace the flags in `.cargo/config.toml`.
-        .env_remove("RUSTFLAGS")
-        .run()?;
+    for (profile, modules) in PROFILES {
+        cargo_for_wasm(shell, "build")?
+            .args(["--profile", profile])
+            .args(modules.map(|name| format!("--package=gridrules-js-{name}")))
+            .run()?;
+    }
     Ok(())
+}
+
+/// The core has no kernels for WebAssembly without simd128, as for 32-bit Windows and many others.
+fn check_without_kernels(shell: &Shell) -> Result<()> {
+    let check = cargo_for_wasm(shell, "check")?.arg("--package=gridrules-js-bots");
+    Ok(check.env("RUSTFLAGS", "-Dwarnings").run()?)
+}
+
+fn cargo_for_wasm<'a>(shell: &'a Shell, command: &str) -> Result<Cmd<'a>> {
+    let [cargo, rustc] = toolchain(shell)?;
+    let cargo = cmd!(shell, "{cargo} {command} --locked --target {TARGET}");
+    // The variable would replace the flags in `.cargo/config.toml`.
+    Ok(cargo.env("RUSTC", rustc).env_remove("RUSTFLAGS"))
 }
 
 /// A Cargo and a compiler that have the target: rustup's, or conda-forge's where rustup cannot add it.

@@ -1,6 +1,6 @@
 //! The bots, for `src/bots.ts`. They have a module of their own, to which a game crosses as its save.
 
-use gridrules::{AnyGame, Game, Spec};
+use gridrules::{AnyGame, Game};
 use gridrules_bots::Weights;
 use serde_json::json;
 use wasm_bindgen::prelude::*;
@@ -12,15 +12,9 @@ pub struct Bot(gridrules_bots::Bot);
 
 #[wasm_bindgen]
 impl Bot {
-    pub fn make(spec: &str, pairs: &str, weights: Option<Vec<u8>>) -> Result<Self> {
-        let Spec {
-            name, mut options, ..
-        } = spec.parse()?;
-        for (key, value) in serde_json::from_str::<Vec<(String, String)>>(pairs)? {
-            options = options.set(&key, value);
-        }
+    pub fn make(request: &str, weights: Option<Vec<u8>>) -> Result<Self> {
+        let spec = request::spec(request)?;
         let weights = weights.map(|bytes| Weights::read(&bytes[..])).transpose()?;
-        let spec = Spec::new(&name, options);
         Ok(Self(gridrules_bots::Bot::new(&spec, weights.as_ref())?))
     }
 

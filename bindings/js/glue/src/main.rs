@@ -1,14 +1,21 @@
-//! Writes both modules to `wasm/`, with wasm-bindgen's glue. Its own command takes far longer to build.
+//! Writes the modules to `wasm/`, with wasm-bindgen's glue. Its own command takes far longer to build.
 
 use anyhow::Result;
 use wasm_bindgen_cli_support::Bindgen;
 
-const BUILT: &str = "target/wasm32-unknown-unknown/release";
+const BUILT: &str = "target/wasm32-unknown-unknown";
+/// Each with its profile.
+const MODULES: [(&str, &str); 4] = [
+    ("rules", "small"),
+    ("notation", "small"),
+    ("batch", "release"),
+    ("bots", "release"),
+];
 
 fn main() -> Result<()> {
-    ["rules", "bots"].into_iter().try_for_each(|name| {
+    MODULES.into_iter().try_for_each(|(name, profile)| {
         Bindgen::new()
-            .input_path(format!("{BUILT}/gridrules_js_{name}.wasm"))
+            .input_path(format!("{BUILT}/{profile}/gridrules_js_{name}.wasm"))
             .out_name(name)
             .web(true)?
             .typescript(true)

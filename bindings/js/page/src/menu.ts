@@ -1,6 +1,6 @@
 // The dialog for pasted boards, links and files.
 
-import { readBoard, type ReadOptions } from "gridrules";
+import initNotation, { readBoard, type ReadOptions } from "gridrules/notation";
 import { entryOf, optionOf } from "./catalog";
 import { box, button, byId, causeOf, setText } from "./dom";
 import { linkTo } from "./link";
@@ -40,7 +40,8 @@ export function watchMenu(table: Table, page: Page): void {
     menu.showModal();
   };
 
-  button("read").onclick = reporting(() => {
+  button("read").onclick = reporting(async () => {
+    await initNotation();
     const { name, spec } = table.game;
     const preset = optionOf(spec, "preset");
     const cells = (meaning.value || undefined) as ReadOptions["cells"];

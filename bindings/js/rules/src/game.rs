@@ -1,20 +1,19 @@
 //! One game.
 
-use gridrules::{AnyGame, Game as _, Tile, Value, notation};
+use gridrules::{AnyGame, Game as _, Input, Tile, Value};
 use serde_json::{Value as Json, json};
 use wasm_bindgen::prelude::*;
 
 use crate::position::Position;
-use crate::replay::parse_input;
-use crate::{Request, Result, placements, rows};
+use crate::{Result, placements, rows};
 
 #[wasm_bindgen]
 pub struct Game(pub(crate) AnyGame);
 
 #[wasm_bindgen]
 impl Game {
-    pub fn make(request: Request) -> Result<Self> {
-        Ok(Self(AnyGame::new(&request.0)?))
+    pub fn make(request: &str) -> Result<Self> {
+        Ok(Self(AnyGame::new(&request::spec(request)?)?))
     }
 
     pub fn load(text: &str) -> Result<Self> {
@@ -100,7 +99,7 @@ impl Game {
     }
 
     pub fn play(&mut self, input: &str) -> Result<f64> {
-        Ok(parse_input(input)?.apply(&mut self.0)? as f64)
+        Ok(serde_json::from_str::<Input>(input)?.apply(&mut self.0)? as f64)
     }
 
     pub fn position(&self) -> Position {
@@ -143,13 +142,5 @@ impl Game {
 
     pub fn text(&self) -> String {
         self.0.to_string()
-    }
-
-    pub fn fumen(&self) -> Result<String> {
-        Ok(notation::fumen(&self.0)?)
-    }
-
-    pub fn game_id(&self) -> Result<String> {
-        Ok(notation::game_id(&self.0)?)
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use super::Game as _;
-use super::list::{AnyBatch, AnyGame, AnyPosition, Entry, Wrap, each};
+use super::list::{AnyBatch, AnyGame, AnyPosition, Bulk, Wrap, each};
 use super::model::Model;
 use super::tetris::PlacementPosition;
 use super::tetris::ResearchPosition;
@@ -57,15 +57,15 @@ impl Batch {
 
     /// Makes `size` slots and deals each. The spec's episode must be 0.
     pub fn new(spec: &Spec, size: usize, settings: &Settings) -> Result<Self> {
-        let batch = (Entry::find(spec)?.new_batch)(&spec.options, size, settings)?;
+        let batch = (Bulk::find(spec)?.new_batch)(&spec.options, size, settings)?;
         Ok(Self(batch.into()))
     }
 
     /// Reads what [`Self::save`] wrote. The batch goes on exactly as the saved one would.
     pub fn load(text: &str) -> Result<Self> {
         let saved = SavedBatch::open(text)?;
-        let entry = Entry::find(&saved.spec()).map_err(SavedBatch::broken)?;
-        Ok(Self((entry.load_batch)(saved)?.into()))
+        let bulk = Bulk::find(&saved.spec()).map_err(SavedBatch::broken)?;
+        Ok(Self((bulk.load_batch)(saved)?.into()))
     }
 
     forward! {

@@ -137,6 +137,8 @@ macro_rules! games {
         )*
 
         const ENTRIES: &[Entry] = &[$(Entry::of::<$rules>(&$notation),)*];
+        /// In the same order.
+        const BULK: &[Bulk] = &[$(Bulk::of::<$rules>(),)*];
 
         /// Evaluates one expression on whichever game one of these enums holds.
         macro_rules! each {
@@ -182,17 +184,39 @@ pub(super) struct Entry {
     pub(super) cell_width: usize,
     new: fn(&Spec) -> Result<AnyGame>,
     load: fn(Save) -> Result<AnyGame>,
+}
+
+/// Apart from its [`Entry`], so that a program with single games does not link all the batches.
+pub(super) struct Bulk {
     pub(super) new_batch: fn(&Options, usize, &Settings) -> Result<AnyBatch>,
     pub(super) load_batch: fn(SavedBatch<'_>) -> Result<AnyBatch>,
     pub(super) new_model: fn(&Options) -> Result<AnyModel>,
+}
+
+impl Bulk {
+    const fn of<R: Modelled>() -> Self
+    where
+        engine::Batch<R>: Into<AnyBatch>,
+        Model<R>: Into<AnyModel>,
+    {
+        Self {
+            new_batch: |options, size, settings| {
+                engine::Batch::<R>::new(options, size, settings).map(Into::into)
+            },
+            load_batch: |saved| saved.into_batch::<R>().map(Into::into),
+            new_model: |options| Model::<R>::new(options).map(Into::into),
+        }
+    }
+
+    pub(super) fn find(spec: &Spec) -> Result<&'static Self> {
+        Ok(&BULK[Entry::index(spec)?])
+    }
 }
 
 impl Entry {
     const fn of<R: Modelled>(notation: &'static Notation) -> Self
     where
         engine::Game<R>: Wrap,
-        engine::Batch<R>: Into<AnyBatch>,
-        Model<R>: Into<AnyModel>,
     {
         Self {
             name: R::NAME,
@@ -202,16 +226,16 @@ impl Entry {
             cell_width: R::CELL_WIDTH,
             new: |spec| engine::Game::<R>::new(&spec.options).map(Wrap::into_any),
             load: |save| save.into_game::<R>().map(Wrap::into_any),
-            new_batch: |options, size, settings| {
-                engine::Batch::<R>::new(options, size, settings).map(Into::into)
-            },
-            load_batch: |saved| saved.into_batch::<R>().map(Into::into),
-            new_model: |options| Model::<R>::new(options).map(Into::into),
         }
     }
 
     pub(crate) fn find(spec: &Spec) -> Result<&'static Self> {
-        let named = || ENTRIES.iter().filter(|entry| entry.name == spec.name);
+        Ok(&ENTRIES[Self::index(spec)?])
+    }
+
+    fn index(spec: &Spec) -> Result<usize> {
+        let named = || (0..ENTRIES.len()).filter(|&index| ENTRIES[index].name == spec.name);
+        let presets_of = |index: usize| ENTRIES[index].presets;
         let Some(first) = named().next() else {
             let names: Vec<&str> = AnyGame::names().map(|(name, _)| name).collect();
             bail!(
@@ -221,13 +245,13 @@ impl Entry {
                 names.join(", ")
             );
         };
-        if first.presets.is_empty() {
+        if presets_of(first).is_empty() {
             return Ok(first);
         }
-        let presets: Vec<&str> = named().flat_map(|entry| entry.presets).copied().collect();
+        let presets: Vec<&str> = named().flat_map(presets_of).copied().collect();
         let preset = spec.options.choice("preset", &presets)?;
         Ok(named()
-            .find(|entry| entry.presets.contains(&preset))
+            .find(|&index| presets_of(index).contains(&preset))
             .unwrap_or(first))
     }
 }

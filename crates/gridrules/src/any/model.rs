@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use super::list::{AnyAfterstate, AnyModel, AnyPosition, Entry, each};
+use super::list::{AnyAfterstate, AnyModel, AnyPosition, Bulk, each};
 use super::position::Listed;
 use crate::base::{Afterstate, Error, Result, Spec};
 #[doc(hidden)]
@@ -41,7 +41,7 @@ impl Model {
 
     /// The model of a spec's game and options. A seed or an episode in it makes no difference.
     pub fn new(spec: &Spec) -> Result<Self> {
-        Ok(Self((Entry::find(spec)?.new_model)(&spec.options)?.into()))
+        Ok(Self((Bulk::find(spec)?.new_model)(&spec.options)?.into()))
     }
 
     /// The game's name and options, with no seed or board.

@@ -12,7 +12,7 @@ pub const PACKAGE: Package = Package {
     check,
 };
 
-/// It links all that the rules' module does.
+/// It links every crate that the other modules do.
 const CRATE: &str = "bindings/js/bots";
 
 fn build(shell: &Shell, checkout: &Checkout) -> Result<()> {

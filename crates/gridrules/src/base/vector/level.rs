@@ -37,7 +37,23 @@ pub(crate) enum Level {
     Neon(Neon),
     #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
     Simd128(Simd128),
+    /// Where there is no level, this one gives [`dispatch!`] an arm, and so its body a type.
+    #[cfg(not(any(
+        target_arch = "x86_64",
+        target_arch = "aarch64",
+        target_feature = "simd128"
+    )))]
+    #[expect(dead_code, reason = "nothing can make it")]
+    Absent(Never),
 }
+
+#[cfg(not(any(
+    target_arch = "x86_64",
+    target_arch = "aarch64",
+    target_feature = "simd128"
+)))]
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Never(std::convert::Infallible);
 
 type Detect = fn() -> Option<Level>;
 
@@ -177,6 +193,11 @@ macro_rules! dispatch {
             Level::Neon($simd) => $crate::base::vector::dispatch!(@run $simd, $body),
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
             Level::Simd128($simd) => $crate::base::vector::dispatch!(@run $simd, $body),
+            #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128")))]
+            Level::Absent(_) => {
+                let $simd = $crate::base::vector::Portable;
+                $crate::base::vector::dispatch!(@run $simd, $body)
+            }
         }
     }};
     (@run $simd:ident, $body:expr) => {

@@ -101,6 +101,11 @@ pub(crate) unsafe trait Simd: Copy + Send + Sync + 'static {
 }
 
 /// Defines methods of [`Simd`] as one call of intrinsics that touch no memory.
+#[cfg(any(
+    target_arch = "x86_64",
+    target_arch = "aarch64",
+    target_feature = "simd128"
+))]
 macro_rules! intrinsics {
     ($(fn $name:ident$(<$lane:ident>)?($($arg:ident: $type:ty),*) -> $output:ty = $body:expr;)*) => {$(
         #[inline(always)]
@@ -113,6 +118,11 @@ macro_rules! intrinsics {
 }
 
 /// Picks an expression by the bits of a lane. Any other width fails to compile.
+#[cfg(any(
+    target_arch = "x86_64",
+    target_arch = "aarch64",
+    target_feature = "simd128"
+))]
 macro_rules! by_width {
     ($lane:ident: $($bits:literal => $body:expr),* $(,)?) => {{
         const { assert!($($lane::BITS == $bits)||*, "the operation has no lanes of this width") };
@@ -120,4 +130,9 @@ macro_rules! by_width {
     }};
 }
 
+#[cfg(any(
+    target_arch = "x86_64",
+    target_arch = "aarch64",
+    target_feature = "simd128"
+))]
 pub(super) use {by_width, intrinsics};

@@ -26,3 +26,36 @@ export function once(work: (source: Source) => Promise<void>): (source: Source) 
       throw error;
     }));
 }
+
+type Instantiate = (given: {
+  module_or_path: BufferSource;
+}) => Promise<{ memory: WebAssembly.Memory }>;
+
+/** Loads one of the WebAssembly modules, and keeps it from being used before. */
+export class Loader<Exports> {
+  readonly load: (source: Source) => Promise<void>;
+  readonly #name: string;
+  #loaded: { exports: Exports; memory: WebAssembly.Memory } | undefined;
+
+  constructor(name: string, instantiate: Instantiate, exports: Exports) {
+    this.#name = name;
+    this.load = once(async (source) => {
+      const { memory } = await instantiate({
+        module_or_path: (await download(source)) as BufferSource,
+      });
+      this.#loaded = { exports, memory };
+    });
+  }
+
+  get exports(): Exports {
+    return (this.#loaded ?? this.#refuse()).exports;
+  }
+
+  get heap(): ArrayBuffer {
+    return (this.#loaded ?? this.#refuse()).memory.buffer;
+  }
+
+  #refuse(): never {
+    throw new Error(`${this.#name} is not loaded: await its init() first`);
+  }
+}

@@ -1,12 +1,11 @@
-//! A batch, with buffers that JavaScript copies from.
+//! A batch for `src/batch.ts`, with buffers that it copies from. A game crosses as its save.
 
-use gridrules::Rng;
 use gridrules::batch::{Buffers, Settings};
 use gridrules::plumbing::memory;
+use gridrules::{AnyGame, Game, Rng};
 use wasm_bindgen::prelude::*;
 
-use crate::game::Game;
-use crate::{Request, Result};
+type Result<T> = std::result::Result<T, JsError>;
 
 #[wasm_bindgen]
 pub struct Batch {
@@ -18,7 +17,7 @@ pub struct Batch {
 #[wasm_bindgen]
 impl Batch {
     pub fn make(
-        request: Request,
+        request: &str,
         size: usize,
         step_ms: u32,
         max_episode_steps: Option<u32>,
@@ -28,7 +27,11 @@ impl Batch {
         settings.step_ms = step_ms.into();
         settings.max_episode_steps = max_episode_steps;
         settings.max_idle_steps = max_idle_steps;
-        Self::of(gridrules::Batch::new(&request.0, size, &settings)?)
+        Self::of(gridrules::Batch::new(
+            &request::spec(request)?,
+            size,
+            &settings,
+        )?)
     }
 
     pub fn load(text: &str) -> Result<Self> {
@@ -114,16 +117,21 @@ impl Batch {
             .collect()
     }
 
-    pub fn game(&self, slot: usize) -> Result<Game> {
-        Ok(Game(self.games.game(slot)?))
+    pub fn game(&self, slot: usize) -> Result<String> {
+        Ok(self.games.game(slot)?.save())
     }
 
-    pub fn set_game(&mut self, slot: usize, game: &Game) -> Result<()> {
-        self.games.set_game(slot, &game.0)?;
+    pub fn set_game(&mut self, slot: usize, save: &str) -> Result<()> {
+        self.games.set_game(slot, &AnyGame::load(save)?)?;
         Ok(self.games.observe(self.buffers.output())?)
     }
 
     pub fn save(&self) -> Result<String> {
         Ok(self.games.save()?)
     }
+}
+
+#[wasm_bindgen]
+pub fn kernel_name() -> String {
+    gridrules::kernel_name().into()
 }
