@@ -40,7 +40,7 @@ for (const file of filesIn("fixtures/v1/saves", /\.\d+\.json$/)) {
     const game = make(record.game, record.options);
     for (const given of record.inputs.slice(0, half)) game.play(inputOf(given));
     // The first release did not count attack.
-    assert.equal(game.save().replace(/,"attack":\d+/, ""), stored.trim());
+    assert.equal(game.save().replace(/,"attack":\d+/g, ""), stored.trim());
     assertPlaysOn(load(stored), record, half);
   });
 }

@@ -10,6 +10,8 @@ export interface Marks {
   faces?: Map<number, Face>;
   lit?: number[];
   hinted?: number[];
+  /** The cell that a hint says to choose. */
+  target?: number;
   cursor?: number;
   arrow?: string;
 }
@@ -50,6 +52,7 @@ export class Board {
       if (!isSameSize || !looksAlike(face, before[index])) cell.replaceChildren(tileOf(face));
       cell.classList.toggle("lit", marks.lit?.includes(index) ?? false);
       cell.classList.toggle("hinted", marks.hinted?.includes(index) ?? false);
+      cell.classList.toggle("target", marks.target === index);
       cell.classList.toggle("cursor", marks.cursor === index);
     });
     this.root.classList.toggle("pointing", Boolean(marks.lit?.length));

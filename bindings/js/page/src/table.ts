@@ -218,7 +218,7 @@ export class Table {
     if (action === undefined) return {};
     if (this.game.name === "2048") return { arrow: ARROWS[action] };
     if (this.game.name === "tetris") return { hinted: this.#hint?.locked };
-    return { hinted: [action, ...this.game.wouldRemove(action)] };
+    return { hinted: this.game.wouldRemove(action), target: action };
   }
 }
 

@@ -110,11 +110,8 @@ for (const preset of ["basic", "guideline", "research", "placements"]) {
     assert.equal(await page.locator(".ghost").count(), 4);
     for (let key = 0; key < 8; key++) await page.keyboard.press("ArrowLeft");
     await page.keyboard.press("Space");
-    assert.notEqual(
-      (await labels(page)).at(-10) + (await labels(page)).at(-20),
-      "",
-      "it is at the left wall",
-    );
+    const leftWall = (await labels(page)).slice(-40).filter((_, index) => index % 10 === 0);
+    assert.notEqual(leftWall.join(""), "");
     await click(page, "Undo");
     assert.equal((await keptReplay(page, "tetris")).game().moves, 0);
     for (let key = 0; key < 70; key++) await page.keyboard.press("Space");
