@@ -7,7 +7,7 @@ use std::path::Path;
 use gridrules_bots::Trainer;
 
 /// As many of the n-tuple network's weights as fit in 5 MB.
-const KEPT_WEIGHTS: usize = 2_700_000;
+const KEPT_WEIGHTS: usize = 4_000_000;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
@@ -17,7 +17,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         source.join("tetris/contour/built_in.weights"),
     )?)?;
 
-    let network = trained("coherence", 3000)?.compact_weights(KEPT_WEIGHTS)?;
+    let network = trained("coherence", 6000)?.compact_weights(KEPT_WEIGHTS)?;
     Ok(fs::write(
         source.join("twenty48/built_in.weights"),
         network,

@@ -88,10 +88,12 @@ pub(crate) struct NTuple {
 
 impl NTuple {
     pub(crate) fn new(options: &mut OptionReader, network: Option<&Arc<Network>>) -> Result<Self> {
+        // The built-in network has met larger tiles than a short training does.
+        let highest = if network.is_some() { 12 } else { 13 };
         Ok(Self {
             search: Search::new(options, 1)?,
             network: network.cloned(),
-            highest: options.number("highest", 12, 8..=Packed::MAX_CELL)?,
+            highest: options.number("highest", highest, 8..=Packed::MAX_CELL)?,
         })
     }
 
