@@ -1,3 +1,5 @@
+/// <reference lib="esnext.disposable" preserve="true" />
+
 /**
  * An object that lives in WebAssembly's memory. That memory is freed once the object is garbage
  * collected. A loop that makes millions without yielding should call `free`, or declare them with `using`.

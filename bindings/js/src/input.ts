@@ -1,7 +1,7 @@
 import * as check from "./check.js";
 import type { Cell, Placement } from "./records.js";
 
-/** Anything that changes a game, as a replay records it. */
+/** Anything that changes a game, as a replay records it. `place` and `garbage` are for Tetris `guideline`. */
 export type Input =
   | { type: "step"; action: number }
   | { type: "advance"; ms: number }

@@ -1,4 +1,4 @@
-/** Where one of the package's files is, or its content. */
+/** The URL of one of the package's files, in Node its path, or its content. */
 export type Source = URL | string | Uint8Array | ArrayBuffer;
 
 interface NodeProcess {
@@ -9,8 +9,9 @@ export async function download(source: Source): Promise<Uint8Array | ArrayBuffer
   if (typeof source !== "string" && !(source instanceof URL)) return source;
   // Node cannot fetch a file, and a bundler would stumble over an import of its modules.
   const { process } = globalThis as { process?: NodeProcess };
-  if (process && source instanceof URL && source.protocol === "file:") {
-    return process.getBuiltinModule("node:fs/promises").readFile(source);
+  if (process && !/^(https?|data|blob):/.test(String(source))) {
+    const path = String(source).startsWith("file:") ? new URL(source) : source;
+    return process.getBuiltinModule("node:fs/promises").readFile(path);
   }
   const response = await fetch(source);
   if (!response.ok) throw new Error(`cannot load ${response.url}: status ${response.status}`);

@@ -9,7 +9,8 @@ const weights = (name) => bytesOf(`fixtures/v1/weights/${name}`);
 test("a bot needs its module, and 2048's hint its network", async () => {
   assert.throws(() => makeBot("hint"), /init\(\)/);
   await assert.rejects(init(new Uint8Array(9)));
-  await init();
+  await assert.rejects(init("absent.wasm"), /absent.wasm/);
+  await init(import.meta.resolve("../wasm/bots_bg.wasm"));
   const [bot, game] = [makeBot("hint"), make("2048")];
   assert.throws(() => bot.act(game), /loadNetwork/);
   await assert.rejects(loadNetwork(weights("ntuple.weights")), /not the file/);

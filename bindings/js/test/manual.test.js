@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
+import { fileURLToPath } from "node:url";
 import { textOf } from "./support.js";
 
 for (const page of ["README.md", "docs/javascript.md", "bindings/js/README.md"]) {
@@ -12,3 +13,13 @@ for (const page of ["README.md", "docs/javascript.md", "bindings/js/README.md"])
       execFileSync(process.execPath, ["--input-type=module"], { input, cwd });
   });
 }
+
+test("the types compile for a project with plain settings", () => {
+  const compiler = fileURLToPath(import.meta.resolve("typescript/bin/tsc"));
+  const entries = ["index", "batch", "bots", "notation"].map((name) => `dist/${name}.d.ts`);
+  const settings = "--ignoreConfig --noEmit --strict --target es2022 --module nodenext".split(" ");
+  execFileSync(process.execPath, [compiler, ...settings, ...entries], {
+    cwd: new URL("..", import.meta.url),
+    stdio: "inherit",
+  });
+});

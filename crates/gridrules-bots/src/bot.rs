@@ -21,7 +21,7 @@ use crate::{Error, ErrorKind, KeepGoing, Player, Result, Solution, Weights};
 /// | --- | --- | --- |
 /// | `random` | any game | |
 /// | `expectimax` | 2048 | `depth=5`, `cutoff=0.008` |
-/// | `ntuple` | 2048 on 4 × 4, with its own [`Weights`] or yours | `depth=1`, `cutoff=0.008`, `highest=12` |
+/// | `ntuple` | 2048 on 4 × 4, with its own [`Weights`] or yours | `depth=1`, `cutoff=0.008`, `highest=13`, or 12 with yours |
 /// | `dellacherie`, `bcts` | Tetris `research` | |
 /// | `linear` | Tetris `research`, with [`Weights`] | |
 /// | `contour` | Tetris `research` on 10 × 10, with its own [`Weights`] or yours | |

@@ -1,6 +1,7 @@
 // Keys, the pointer and the touch pad.
 
 import { box, element } from "./dom";
+import { Repeater } from "./repeat";
 import type { Command } from "./steering";
 import type { Table } from "./table";
 
@@ -27,20 +28,20 @@ const SHORTCUTS: Record<string, string> = {
 };
 export const SHORTCUT_HELP = "U undoes, H hints, B lets the bot play, P pauses and N deals anew.";
 
-/** The system's own key repeat is too slow for Tetris, and stops when another key is pressed. */
-const REPEAT_DELAY_MS = 170;
-const REPEAT_MS = 40;
 const SWIPE_PIXELS = 24;
 
 export class Controls {
   readonly #table: Table;
-  #held: { command: Command; timer: number } | undefined;
+  readonly #sideways = new Repeater((command) => this.#table.command(command));
+  readonly #upright = new Repeater((command) => this.#table.command(command));
 
   constructor(table: Table) {
     this.#table = table;
     addEventListener("keydown", (event) => this.#keyDown(event));
     addEventListener("keyup", ({ key }) => this.#release(COMMANDS[key.toLowerCase()]));
-    addEventListener("blur", () => this.#release(this.#held?.command));
+    addEventListener("blur", () =>
+      Object.values(COMMANDS).forEach((command) => this.#release(command)),
+    );
     this.#watchPointer();
   }
 
@@ -75,20 +76,15 @@ export class Controls {
 
   #press(command: Command): void {
     this.#table.command(command);
-    if (!this.#table.steering.repeating.includes(command)) return;
-    this.#release(this.#held?.command);
-    const repeatAfter = (ms: number) => {
-      const timer = setTimeout(() => {
-        repeatAfter(REPEAT_MS);
-        this.#table.command(command);
-      }, ms);
-      this.#held = { command, timer };
-    };
-    repeatAfter(REPEAT_DELAY_MS);
+    if (this.#table.steering.repeating.includes(command)) this.#repeaterOf(command).hold(command);
   }
 
   #release(command: Command | undefined): void {
-    if (command === this.#held?.command) clearTimeout(this.#held?.timer);
+    if (command) this.#repeaterOf(command).release(command);
+  }
+
+  #repeaterOf(command: Command): Repeater {
+    return command === "left" || command === "right" ? this.#sideways : this.#upright;
   }
 
   #watchPointer(): void {

@@ -1,10 +1,11 @@
 // The dialog for pasted boards, links and files.
 
-import initNotation, { readBoard, type ReadOptions } from "gridrules/notation";
-import { entryOf, optionOf } from "./catalog";
+import type { ReadOptions } from "gridrules/notation";
+import { entryOf } from "./catalog";
 import { box, button, byId, causeOf, setText } from "./dom";
 import { linkTo } from "./link";
-import { Session } from "./session";
+import { pasted } from "./paste";
+import type { Session } from "./session";
 import type { Table } from "./table";
 
 interface Page {
@@ -31,9 +32,11 @@ export function watchMenu(table: Table, page: Page): void {
     const options = Object.entries(meanings).map(([title, value]) => new Option(title, value));
     meaning.replaceChildren(new Option("Guess what numbers mean", ""), ...options);
     meaning.hidden = options.length === 0;
-    queue.hidden = game.values().pieceQueue === undefined;
+    queue.hidden = game.name !== "tetris";
     link.value = opening ? linkTo(opening) : "A game from a save has no link.";
-    button("copy").disabled = button("download-replay").disabled = !opening;
+    button("copy").disabled = !opening;
+    button("download-save").disabled = table.isAway;
+    button("download-replay").disabled = table.isAway || !opening;
     setText(box("rules"), rules);
     tell("");
     table.setPaused(true);
@@ -41,16 +44,10 @@ export function watchMenu(table: Table, page: Page): void {
   };
 
   button("read").onclick = reporting(async () => {
-    await initNotation();
-    const { name, spec } = table.game;
-    const preset = optionOf(spec, "preset");
+    const text = byId("pasted", HTMLTextAreaElement).value;
     const cells = (meaning.value || undefined) as ReadOptions["cells"];
-    const { board, warnings } = readBoard(byId("pasted", HTMLTextAreaElement).value, name, {
-      preset,
-      cells,
-    });
-    const pieces = queue.hidden ? undefined : queue.value.trim() || undefined;
-    const session = Session.deal(name, { preset, board, queue: pieces });
+    const pieces = queue.hidden ? "" : queue.value.trim();
+    const [session, warnings] = await pasted(table.game.spec, text, cells, pieces);
     menu.close();
     page.begin(session);
     return table.hint(warnings.map((warning) => `Note: ${warning}. `).join(""));

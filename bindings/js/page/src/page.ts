@@ -27,7 +27,14 @@ export class Page {
     this.#followLink();
   }
 
-  begin(session: Session, message = ""): void {
+  begin(session: Session): void {
+    const [{ name }, { game, displaced }] = [session.game, this.#table.session];
+    this.#table.store();
+    session.displaced = unfinished(name) ?? (game.name === name ? displaced : undefined);
+    this.#show(session);
+  }
+
+  #show(session: Session, message = ""): void {
     this.#viewer.close();
     this.#table.begin(session);
     this.#controls.drawPad();
@@ -58,6 +65,7 @@ export class Page {
       const text = await file.text();
       if (!isReplay(text)) return this.begin(Session.ofSave(load(text)));
       const replay = loadReplay(text);
+      this.#show(Session.ofReplay(replay.upTo(0), true));
       this.#table.leave();
       this.#viewer.open(replay);
     } catch (error) {
@@ -68,9 +76,9 @@ export class Page {
   #resume(name: string, message = ""): void {
     this.#table.store();
     try {
-      this.begin(storedSession(name) ?? dealt(usualSpec(name)), message);
+      this.#show(storedSession(name) ?? dealt(usualSpec(name)), message);
     } catch (error) {
-      this.begin(
+      this.#show(
         dealt(usualSpec(name)),
         `The stored game was damaged, so this is a new one: ${causeOf(error)}`,
       );
@@ -106,7 +114,11 @@ export class Page {
       if (!matchMedia("(pointer: coarse)").matches && !this.#variant.matches(":hover"))
         this.#variant.focus();
     };
-    button("undo").onclick = () => table.undo();
+    button("undo").onclick = () => {
+      const { canUndo, displaced } = table.session;
+      if (canUndo) table.undo();
+      else if (displaced) this.#show(displaced, "This is the game that you had before.");
+    };
     button("hint").onclick = () => table.hint();
     button("bot").onclick = () => table.toggleBot();
     button("pause").onclick = () => table.setPaused();
@@ -125,7 +137,7 @@ export class Page {
 
   #watchWindow(): void {
     addEventListener("hashchange", () => this.#followLink());
-    addEventListener("blur", () => this.#table.setPaused(true));
+    addEventListener("blur", () => this.#table.lookAway());
     addEventListener("pagehide", () => this.#table.store());
     addEventListener("dragover", (event) => event.preventDefault());
     addEventListener("drop", (event) => {
@@ -141,4 +153,14 @@ export class Page {
 function dealt(spec: string): Session {
   const [seed = 0] = crypto.getRandomValues(new Uint32Array(1));
   return Session.deal(spec, { seed });
+}
+
+function unfinished(name: string): Session | undefined {
+  try {
+    const session = storedSession(name);
+    return session?.game.moves && !session.game.isOver ? session : undefined;
+  } catch {
+    // A damaged game is not worth coming back to.
+    return undefined;
+  }
 }

@@ -1,5 +1,6 @@
 import { load, loadReplay, makeReplay } from "gridrules";
 import type { Game, GameOptions, Input, Replay } from "gridrules";
+import { optionOf } from "./catalog";
 
 /** A game in play, with its history. */
 export class Session {
@@ -10,12 +11,14 @@ export class Session {
   readonly #inputs: Input[] = [];
   /** The count of inputs after each one that changed the board. Undo goes back to these. */
   readonly #marks: number[] = [];
-  /** Whether a bot or a given board had a part, so that the score is no record. */
+  /** Whether a bot, or a given board or queue, had a part, so that the score is no record. */
   isAided: boolean;
+  /** The unfinished game that this one replaced, to which undo leads in the end. */
+  displaced: Session | undefined;
 
   private constructor(start: Game, opening: Replay | undefined, isAided: boolean) {
     [this.#start, this.#game, this.opening] = [start, start.clone(), opening];
-    this.isAided = isAided || opening?.givenBoard !== undefined;
+    this.isAided = isAided || (opening?.givenBoard ?? optionOf(start.spec, "queue")) !== undefined;
   }
 
   static deal(spec: string, options: GameOptions = {}): Session {

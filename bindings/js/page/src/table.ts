@@ -68,7 +68,14 @@ export class Table {
     this.#changed();
   }
 
+  get isAway(): boolean {
+    return this.#isAway;
+  }
+
+  /** Gives the board to a replay, which is not stored. */
   leave(): void {
+    clearTimeout(this.#storeTimer);
+    this.#storeTimer = undefined;
     this.#interrupt();
     this.#isAway = true;
     box("banner").hidden = true;
@@ -83,6 +90,9 @@ export class Table {
     this.#isPaused = false;
     const action = isOnlyWaking ? undefined : this.#steering.command(this.game, command);
     if (action !== undefined && this.game.legalActions().includes(action)) {
+      // A hint's keys no longer fit, though its place does until the piece is held.
+      if (this.#hint || this.#adviser.isThinking) say("");
+      if (command === "hold") this.#hint = undefined;
       this.#adviser.cancel();
       this.play({ type: "step", action });
     } else {
@@ -115,9 +125,14 @@ export class Table {
   }
 
   setPaused(isPaused = !this.#isPaused): void {
-    if (!this.#hasClock || (isPaused && this.#bot)) return;
-    this.#isPaused = isPaused;
+    if (isPaused && this.#bot) this.#interrupt();
+    this.#isPaused = isPaused && this.#hasClock;
     this.#draw();
+  }
+
+  /** The bot plays on unwatched. */
+  lookAway(): void {
+    if (!this.#bot) this.setPaused(true);
   }
 
   async hint(preface = ""): Promise<void> {
@@ -206,7 +221,7 @@ export class Table {
     setText(box("banner-text"), game.isOver ? (game.isWon ? "You win!" : "Game over") : waiting);
     setText(button("banner-action"), game.isOver ? ending : "Play");
 
-    button("undo").disabled = !this.#session.canUndo;
+    button("undo").disabled = !this.#session.canUndo && !this.#session.displaced;
     for (const id of ["hint", "bot", "pause"]) button(id).disabled = game.isOver;
     button("pause").hidden = !this.#hasClock;
     button("pause").ariaPressed = String(this.#isPaused);

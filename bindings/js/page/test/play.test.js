@@ -181,3 +181,43 @@ for (const spec of [
     assert.equal(await figure(page, "Best"), 0);
   });
 }
+
+test("a held key repeats on after another is tapped", async (t) => {
+  const page = await visit(t, { game: "tetris(preset=guideline,queue=O)" });
+  await page.keyboard.down("ArrowLeft");
+  await page.keyboard.press("ArrowRight");
+  await page.keyboard.press("ArrowDown");
+  await cell(page, 210).locator(".ghost").waitFor();
+});
+
+test("a given queue makes no record", async (t) => {
+  const page = await visit(t, { game: "tetris(preset=guideline,queue=IIII)" });
+  for (const key of ["ArrowLeft", "Space"]) await page.keyboard.press(key);
+  assert((await figure(page, "Score")) > 0);
+  assert.equal(await figure(page, "Best"), 0);
+});
+
+test("hold ends a hint, and pause stops the bot", async (t) => {
+  const page = await visit(t, { game: "tetris(preset=guideline,seed=3)" });
+  await page.keyboard.press("h");
+  await message(page, "Best move");
+  await page.keyboard.press("c");
+  assert.deepEqual(
+    [await page.locator(".hinted").count(), await page.locator("#message").textContent()],
+    [0, ""],
+  );
+  await page.keyboard.press("b");
+  await page.keyboard.press("p");
+  await banner(page, "Paused");
+  assert.equal(await page.locator("#bot").getAttribute("aria-pressed"), "false");
+});
+
+test("undo brings back the game that a new one replaced", async (t) => {
+  const [page, game] = [await visit(t, { game: "2048(seed=7)" }), make("2048(seed=7)")];
+  const [action] = game.legalActions();
+  game.step(action);
+  await page.keyboard.press(ARROWS[action]);
+  for (const label of ["3 × 3", "5 × 5"]) await page.locator("#variant").selectOption({ label });
+  await click(page, "Undo");
+  await assertShows(page, game);
+});

@@ -5,7 +5,7 @@ import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 import { load, loadReplay, make } from "gridrules";
 import { textOf } from "../../test/support.js";
-import { assertShows, click, figure, labels, message, visit } from "./support.js";
+import { assertShows, click, figure, keptReplay, labels, message, visit } from "./support.js";
 
 const MARKUP = "<img src=x>";
 
@@ -39,6 +39,27 @@ test("a pasted board gets its best move, and a link of its own", async (t) => {
   assert.deepEqual(await labels(await visit(t, hash.slice(1))), [..."AABBAA"]);
 });
 
+test("numbers with two meanings are asked about", async (t) => {
+  const page = await visit(t, { game: "2048" });
+  await click(page, "More");
+  await paste(page, "2 4\n8 0");
+  await page.getByRole("alert").getByText("two ways").waitFor();
+  await page.getByLabel("What the numbers mean").selectOption("tiles");
+  await click(page, "Find the best move");
+  await message(page, "Best move");
+  assert.deepEqual(await labels(page), ["2", "4", "8", ""]);
+});
+
+test("a pasted stack keeps its well, and gets the piece that is asked for", async (t) => {
+  const page = await visit(t, { game: "tetris(preset=research,rows=10)" });
+  await click(page, "More");
+  await page.getByLabel("The falling piece").fill("z");
+  await paste(page, "XXXXXXXXX_");
+  await message(page, "Best move");
+  const game = (await keptReplay(page, "tetris")).game();
+  assert.deepEqual([game.rows, game.values().piece], [10, "ILJTZSO".indexOf("Z")]);
+});
+
 test("a link holds the options, seed and episode", async (t) => {
   const spec = "samegame(rows=7,colors=4,seed=18446744073709551615,episode=4294967297)";
   const first = await visit(t, { game: spec });
@@ -55,6 +76,7 @@ test("a dropped replay can be scrubbed, and played on from any place", async (t)
     await page.getByRole("slider").fill(String(count));
     await assertShows(page, replay.upTo(count).game());
   }
+  assert.match(await page.title(), /SameGame/);
   await click(page, "Play from here");
   await click(page, "Hint");
   await message(page, "Best move");
