@@ -36,7 +36,8 @@ def main() -> None:
         command = ["node", str(SCRIPT), str(path), str(SLOTS), str(SEED)]
         pipe = subprocess.PIPE
         with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, bufsize=1) as node:
-            assert node.stdin and node.stdout
+            assert node.stdin
+            assert node.stdout
             native, script = [], []
             for _ in range(1 + rounds):
                 native.append(time_round(side))

@@ -125,3 +125,17 @@ def test_a_game_that_is_over_has_no_move(hint):
 def test_refusals(hint, arguments, cause):
     out, err = hint(*arguments, status=1)
     assert (out, cause in err, err.count("\n")) == ("", True, 1)
+
+
+def test_other_moves_may_be_worth_nothing(hint):
+    assert "up 0" in words(hint("2048", "0000000100210132", "--bot", "random").out)
+
+
+def test_compact_rows_may_be_parted_by_a_typed_newline(hint):
+    assert hint("samegame", r"CA..\nCCAB\nABCA") == hint("samegame", "CA..\nCCAB\nABCA")
+
+
+def test_weights_choose_their_bot(hint):
+    weights = Path(__file__).parents[3] / "fixtures/v1/weights/coherence.weights"
+    report = json.loads(hint("2048", ONLY_DOWN, "--weights", str(weights), "--json").out)
+    assert report["bot"].startswith("ntuple(")

@@ -270,6 +270,48 @@ fn a_guess_at_the_layout_comes_with_a_warning() {
 }
 
 #[test]
+fn one_label_alone_is_found_between_spaces_and_beside_letters() {
+    let header = "0  1 2 3\n0 64 0 2\n0  0 0 4\n0  0 0 8\n2  2 4 8";
+    let reading = read("2048", header).unwrap();
+    assert_eq!(reading.board, read("2048", &header[9..]).unwrap().board);
+    assert!(reading.warnings[0].contains("header"));
+    let colors = board("samegame", &[[1, 2, 1], [2, 2, 1], [1, 1, 2]]);
+    let texts = ["0 1 2\nA B A\nB B A\nA A B", "0,A,B,A\n1,B,B,A\n2,A,A,B"];
+    assert_all_read("samegame", &colors, &texts);
+}
+
+#[test]
+fn a_whole_board_is_not_taken_for_labels_from_1() {
+    let rows = [[0, 1, 2, 3], [1, 4, 2, 1], [2, 1, 5, 6], [3, 7, 2, 1]];
+    let text = ",1,2,3\n1,4,2,1\n2,1,5,6\n3,7,2,1";
+    assert_all_read("2048", &board("2048", &rows), &[text]);
+}
+
+#[test]
+fn a_size_may_be_that_of_the_game_and_not_of_the_text() {
+    for (spec, size, text) in [
+        ("tetris", "10x20", "XXXX..XXXX"),
+        (GUIDELINE, "20 10", "XXXX..XXXX"),
+        ("2048", "4x4", "0000000100210132"),
+    ] {
+        let expected = read(spec, text).unwrap().board;
+        assert_all_read(spec, &expected, &[&format!("{size}\n{text}")]);
+    }
+}
+
+#[test]
+fn a_row_with_spaces_for_empty_cells_is_no_title() {
+    for (spec, text) in [
+        (GUIDELINE, "JJJ    LLL\nXXXXXXXXX_"),
+        (GUIDELINE, "XX  X   X \nXXXX_XXXXX"),
+        ("samegame", "  CD\nAABA\nAABB"),
+    ] {
+        let error = read(spec, text).unwrap_err().to_string();
+        assert!(error.contains("line 1"), "{error}");
+    }
+}
+
+#[test]
 fn a_row_that_may_be_none_is_kept_with_a_warning() {
     for (spec, text, rows, doubt) in [
         ("samegame", "TEST\nAABC\nBBCA", 3, "if it is a heading"),

@@ -33,6 +33,8 @@ def main(options: argparse.Namespace) -> None:
     if options.solve and not isinstance(gridrules.make(spec.text), advice.TILE_GAMES):
         raise ValueError("--solve is for samegame and crossclear, which leave nothing to chance")
     game = question.game_on(options.board, spec, options.cells)
-    bot = gridrules.bots.make(options.bot or advice.usual_bot(spec, game), weights=options.weights)
+    weights = options.weights and gridrules.bots.Weights.load(options.weights)
+    usual = advice.usual_bot(spec, game, weights)
+    bot = gridrules.bots.make(options.bot or usual, weights=weights)
     given = advice.solve(game, bot) if options.solve else advice.advise(game, bot, spec)
     streams.say(json.dumps(words.as_json(given)) if options.json else words.as_text(given))

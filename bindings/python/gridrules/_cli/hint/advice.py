@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 import gridrules
 from gridrules._cli.hint.question import Spec
 from gridrules._native import _parse_spec
-from gridrules.bots import Bot
+from gridrules.bots import Bot, Weights
 
 TILE_GAMES = (gridrules.SameGame, gridrules.CrossClear)
 MOST_PREVIEWS = 5
@@ -41,8 +41,10 @@ class Advice:
     is_proved: bool = False
 
 
-def usual_bot(spec: Spec, game: gridrules.Game) -> str:
-    """The strongest that answers in about a second."""
+def usual_bot(spec: Spec, game: gridrules.Game, weights: Weights | None) -> str:
+    """The strongest that answers in about a second, and takes the weights."""
+    if weights and not (spec.is_modern and weights.bot == "attacker"):
+        return "ntuple(depth=3)" if weights.bot == "ntuple" else weights.bot
     if spec.is_modern:
         # The game fills a short queue up, and the bot must not count on those pieces.
         previews = min(len(spec.queue) - 1, MOST_PREVIEWS) if spec.queue else MOST_PREVIEWS

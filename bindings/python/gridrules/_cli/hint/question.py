@@ -70,10 +70,10 @@ def _starts_with(game: gridrules.Game, queue: str) -> bool:
 
 
 def _read(source: str, spec: str, cells: str | None) -> boards.Board:
-    if source != "-" and (os.path.exists(source) or FILE_NAME.fullmatch(source)):
-        return boards.read_board(Path(source), spec, cells)
     # Shells pass a typed \n on as it is. In JSON it is the reader's to unescape.
     typed = source if '"' in source else source.replace("\\n", "\n")
+    if source != "-" and (os.path.exists(source) or FILE_NAME.fullmatch(typed)):
+        return boards.read_board(Path(source), spec, cells)
     with boards.reporting_guesses():
         return gridrules.read_board(_from_stdin() if source == "-" else typed, spec, cells)
 

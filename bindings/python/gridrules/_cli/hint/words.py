@@ -25,7 +25,7 @@ def as_text(advice: Advice) -> str:
         lines["value"] = _number(best.value)
     parts.append(terminal.table(lines | _codes(game)))
     if others:
-        values = {_name(game, move): _number(move.value or 0) for move in others[:MOST_OTHERS]}
+        values = {_name(game, move): _number(move.value or 0.0) for move in others[:MOST_OTHERS]}
         parts.append(f"other moves\n{terminal.table(values)}")
         if len(others) > MOST_OTHERS:
             parts[-1] += f"\nand {len(others) - MOST_OTHERS:,} more, which --json lists"

@@ -42,7 +42,7 @@ impl Reader<'_> {
                 |from| counts(index(body), from) && counts(names.iter().copied(), from);
             let is_indexed = counts(index(body), 0) || counts(index(body), 1);
             is_counted(0) && cols > 2 && names.len() + 1 == cols
-                || is_counted(1) && rows.min(cols) > 3
+                || is_counted(1) && rows.min(cols) > 3 && (rows, cols) != self.size
                 || is_indexed && self.are_names(names, body)
         });
         if is_both || self.are_names(&header.cells, body) && header.cells.len() == cols {
@@ -53,20 +53,24 @@ impl Reader<'_> {
             return Vec::new();
         }
 
+        let inner = || body.iter().flat_map(|line| line.cells.iter().skip(1));
+        let is_lettered = inner().any(|cell| self.is_symbol(cell)) && !inner().any(is_positive);
+        let is_certain = |count: usize| count > self.notation.numbers || is_lettered && count > 2;
         let is_label = |count: usize, (fewer_rows, fewer_cols)| {
             let is_likely = count >= LONG_COUNT || self.is_usual(fewer_rows, fewer_cols);
-            last.text.trim().contains([',', ';', '\t'])
-                && (count > self.notation.numbers || is_likely && !self.is_usual(rows, cols))
+            last.text.trim().len() > cols
+                && (is_certain(count) || is_likely && !self.is_usual(rows, cols))
         };
         let place = header.place;
-        let (count, what) = if counts(header.cells.iter().copied(), 0)
+        let [is_header_certain, is_index_certain] = [cols, rows].map(is_certain);
+        let (is_certain, what) = if counts(header.cells.iter().copied(), 0)
             && is_label(cols, (rows - 1, cols))
         {
             lines.remove(0);
-            (cols, "this line for a header")
+            (is_header_certain, "this line for a header")
         } else if counts(index(lines), 0) && cols > 1 && is_label(rows, (rows, cols - 1)) {
             remove_index(lines);
-            (rows, "the first column for an index")
+            (is_index_certain, "the first column for an index")
         } else {
             let may_be_label = cols >= SHORT_COUNT && counts(header.cells.iter().copied(), 0)
                 || rows >= SHORT_COUNT && counts(index(lines), 0);
@@ -77,14 +81,12 @@ impl Reader<'_> {
         };
         let warning =
             format!("{place}: took {what}; to keep it, give the rows and cols in the spec");
-        Vec::from_iter((count <= self.notation.numbers).then_some(warning))
+        Vec::from_iter((!is_certain).then_some(warning))
     }
 
     /// Whether these are names of columns, above a body of numbers.
     fn are_names(&self, names: &[&str], body: &[Line]) -> bool {
         let mut cells = body.iter().flat_map(|line| &line.cells);
-        let is_symbol =
-            |cell: &&str| matches!(Mark::read(cell, self.notation), Some(Mark::Symbol(_)));
         let is_name =
             |name: &&str| name.starts_with(char::is_alphabetic) && name.parse::<f64>().is_err();
         let is_parted = body[0].text.trim().len() > body[0].cells.len();
@@ -92,8 +94,12 @@ impl Reader<'_> {
             && names.len() > 1
             && names.iter().all(is_name)
             && names.windows(2).all(|two| two[0] != two[1])
-            && !cells.clone().any(is_symbol)
-            && cells.any(|cell| whole_number(cell).is_some_and(|number| number > 0))
+            && !cells.clone().any(|cell| self.is_symbol(cell))
+            && cells.any(is_positive)
+    }
+
+    fn is_symbol(&self, cell: &str) -> bool {
+        matches!(Mark::read(cell, self.notation), Some(Mark::Symbol(_)))
     }
 
     fn remove_margins(&self, lines: &mut Vec<Line>) -> Result<()> {
@@ -135,6 +141,10 @@ impl Reader<'_> {
         }
         Ok(())
     }
+}
+
+fn is_positive(cell: &&str) -> bool {
+    whole_number(cell).is_some_and(|number| number > 0)
 }
 
 fn index<'a>(lines: &[Line<'a>]) -> impl Iterator<Item = &'a str> {

@@ -66,7 +66,13 @@ impl Reader<'_> {
                 let is_apart = gaps.0 && (gaps.1 || cols >= WIDE);
                 self.notation.has_floor || (number, number) == (rows, cols) || is_apart
             }
-            Some(sizes) => fit(sizes, rows, cols),
+            Some(sizes) => {
+                let (usual_rows, usual_cols) = self.size;
+                let is_flat = (rows, cols) == (1, usual_rows * usual_cols);
+                fit(sizes, rows, cols)
+                    || is_flat && fit(sizes, usual_rows, usual_cols)
+                    || self.notation.has_floor && sizes.iter().take(2).any(|&size| size == cols)
+            }
             None => false,
         }
     }
@@ -86,6 +92,9 @@ impl Reader<'_> {
             let is_double_spaced = gap_below && below.rows.len() == 1;
             let could_be_row = written().count() == width && width > 1;
             return gap_above && !(could_be_row && (completes_board || is_double_spaced));
+        }
+        if self.is_row_with_spaces(line, width) {
+            return false;
         }
         let is_header = line.cells[0].is_empty() && written().count() + 1 == width;
         if !has_word(text) || is_header {
@@ -125,6 +134,16 @@ impl Reader<'_> {
         (rest.len() > 1 && (is_word || is_size)).then(|| {
             format!("{place}: read this line as a row; if it is a heading, start it with #")
         })
+    }
+
+    /// Whether the line is a compact row but for spaces, which its writer meant for empty cells.
+    fn is_row_with_spaces(&self, line: &Line, width: usize) -> bool {
+        let (text, written) = (line.text, line.text.replace(' ', ""));
+        let is_unlike_words = text.starts_with(' ') || text.contains("  ");
+        text.len() == width
+            && written.len() < width
+            && (is_unlike_words || !self.takes_any_letter())
+            && self.are_cells(&characters(&written))
     }
 
     fn takes_any_letter(&self) -> bool {
