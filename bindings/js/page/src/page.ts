@@ -63,7 +63,10 @@ export class Page {
     try {
       if (file.size > MAX_FILE_BYTES) throw new Error("a replay has at most 64 MiB");
       const text = await file.text();
-      if (!isReplay(text)) return this.begin(Session.ofSave(load(text)));
+      if (!isReplay(text)) {
+        this.begin(Session.ofSave(load(text)));
+        return;
+      }
       const replay = loadReplay(text);
       this.#show(Session.ofReplay(replay.upTo(0), true));
       this.#table.leave();

@@ -65,7 +65,10 @@ export class Viewer {
     setText(button("scrub-play"), "Stop");
     const next = () => {
       const input = this.#shown?.replay.input(this.#shown.count);
-      if (!input) return this.#stop();
+      if (!input) {
+        this.#stop();
+        return;
+      }
       this.#timer = setTimeout(
         () => {
           this.#seek(this.#slider.valueAsNumber + 1);
