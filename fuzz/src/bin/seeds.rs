@@ -59,15 +59,24 @@ fn main() -> Result {
     match_seeds()
 }
 
-/// A match, and a replay with its first player's placements and some garbage.
+/// A match, and a replay with placements and some garbage.
 fn match_seeds() -> Result {
-    let (mut versus, mut bot) = (Versus::new(&Default::default())?, "attacker(width=1)".parse::<Bot>()?);
+    let (mut versus, mut bot) = (
+        Versus::new(&Default::default())?,
+        "attacker(width=1)".parse::<Bot>()?,
+    );
     let mut replay = Replay::new(&"tetris(preset=guideline)".parse()?)?;
     for _ in 0..MID_GAME_INPUTS {
-        let [first, second] = versus.games().each_ref().map(|game| bot.placement(game.position()));
-        let (first, second) = (first?, second?);
-        versus.play([first, second])?;
-        replay.play(first.into())?;
+        let [first, second] = versus
+            .games()
+            .each_ref()
+            .map(|game| bot.placement(game.position()));
+        versus.play([first?, second?])?;
+        // Garbage rises only in the match, so the replay needs placements of its own.
+        let AnyGame::GuidelineTetris(solo) = replay.game() else {
+            unreachable!("the spec names this game");
+        };
+        replay.play(bot.placement(solo.position())?.into())?;
     }
     replay.play(Input::Garbage { rows: 2, hole: 3 })?;
     write("replay", without_score(&replay)?)?;
