@@ -14,6 +14,7 @@ mod bot;
 mod failure;
 #[path = "../../../bindings/c/src/game.rs"]
 mod game;
+#[expect(dead_code, reason = "the scripts make no models or matches")]
 #[path = "../../../bindings/c/src/handles.rs"]
 mod handles;
 #[path = "../../../bindings/c/src/library.rs"]
