@@ -56,31 +56,34 @@ fn main() -> Result {
     for spec in [QUICK_TRAINER, "ntuple", "contour(moves=32)"] {
         trainer_seeds(spec)?;
     }
-    match_seeds()
+    let bot = &mut "attacker(width=1)".parse()?;
+    match_seed(bot)?;
+    placement_seed(bot)
 }
 
-/// A match, and a replay with placements and some garbage.
-fn match_seeds() -> Result {
-    let (mut versus, mut bot) = (
-        Versus::new(&Default::default())?,
-        "attacker(width=1)".parse::<Bot>()?,
-    );
-    let mut replay = Replay::new(&"tetris(preset=guideline)".parse()?)?;
+fn match_seed(bot: &mut Bot) -> Result {
+    let mut versus = Versus::new(&Default::default())?;
     for _ in 0..MID_GAME_INPUTS {
         let [first, second] = versus
             .games()
             .each_ref()
             .map(|game| bot.placement(game.position()));
         versus.play([first?, second?])?;
-        // Garbage rises only in the match, so the replay needs placements of its own.
-        let AnyGame::GuidelineTetris(solo) = replay.game() else {
+    }
+    write("replay", versus.save()?)
+}
+
+/// A replay with placements and some garbage.
+fn placement_seed(bot: &mut Bot) -> Result {
+    let mut replay = Replay::new(&"tetris(preset=guideline)".parse()?)?;
+    for _ in 0..MID_GAME_INPUTS {
+        let AnyGame::GuidelineTetris(game) = replay.game() else {
             unreachable!("the spec names this game");
         };
-        replay.play(bot.placement(solo.position())?.into())?;
+        replay.play(bot.placement(game.position())?.into())?;
     }
     replay.play(Input::Garbage { rows: 2, hole: 3 })?;
-    write("replay", without_score(&replay)?)?;
-    write("replay", versus.save()?)
+    write("replay", without_score(&replay)?)
 }
 
 fn write(target: &str, input: impl AsRef<[u8]>) -> Result {
