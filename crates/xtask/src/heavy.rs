@@ -14,6 +14,7 @@ pub type Check = fn(&Shell, &Path) -> Result<()>;
 pub const CHECKS: &[(&str, Check)] = &[
     ("semver", |shell, _| semver(shell)),
     ("ignored", |shell, _| ignored_rust_tests(shell)),
+    ("unoptimised", |shell, _| unoptimised_kernels(shell)),
     ("js", js::check),
     ("python", every_python_test),
     ("sb3", |shell, python| partner(shell, python, "sb3")),
@@ -60,6 +61,20 @@ fn ignored_rust_tests(shell: &Shell) -> Result<()> {
         "cargo test --workspace --exclude gridrules-python --tests -- --ignored"
     )
     .run()?)
+}
+
+/// Every game on every kernel as a user's `cargo run` builds them, where frames are far larger.
+fn unoptimised_kernels(shell: &Shell) -> Result<()> {
+    const WINDOWS_MAIN_STACK: usize = 1 << 20;
+    let test = || {
+        cmd!(shell, "cargo test --package gridrules --test lanes")
+            .env("CARGO_PROFILE_DEV_OPT_LEVEL", "0")
+            .env("CARGO_PROFILE_DEV_DEBUG_ASSERTIONS", "true")
+    };
+    // Built first, as the compiler reads the same variable and needs more.
+    test().arg("--no-run").run()?;
+    let stack = WINDOWS_MAIN_STACK.to_string();
+    Ok(test().env("RUST_MIN_STACK", stack).run()?)
 }
 
 /// The default Python tests again, now with those of plots and video.

@@ -31,7 +31,8 @@ Commands:
   generate  Write the C header and the VBA declarations
   test      Run the format checks, lints and tests
             With --all, go on to the heavy checks, which install gigabytes into ~/.cache/gridrules-xtask
-            With --only, run one of those: semver, ignored, js, python, sb3, ray, torchrl, jax or pettingzoo
+            With --only, run one of those: semver, ignored, unoptimised, js, python, sb3, ray, torchrl,
+            jax or pettingzoo
   web       Build the page that plays the games, and serve it
             With --build, only write it to bindings/js/page/dist
   weights   Train the built-in weights of 2048 and Tetris again, and write them into the bots' crate";

@@ -1,7 +1,9 @@
 //! The vector layer: each kernel is written once over [`Simd`], and compiled for every [`Level`].
 //!
 //! Vector instructions appear only where everything between [`dispatch!`] and the operation is
-//! inlined, so mark each function and closure on the way `#[inline(always)]`.
+//! inlined, so mark each function and closure on the way `#[inline(always)]`. An unoptimised build
+//! gives each inlined copy stack of its own, so a kernel that unrolls into hundreds of copies
+//! inlines them only under `cfg(not(unoptimised))`.
 //!
 //! No kernel uses `pext` or `pdep`, which are microcoded on AMD processors before Zen 3.
 

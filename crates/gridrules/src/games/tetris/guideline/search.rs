@@ -157,7 +157,7 @@ const fn of_place<const N: usize>(
 }
 
 /// The places where a piece fits, by turns.
-#[inline(always)]
+#[cfg_attr(not(unoptimised), inline(always))]
 fn fits<P: Places>(piece: Piece, empty: P) -> [P; 4] {
     let mut fits = [empty; 4];
     each_turns!(Family::Others, TURNS => {
@@ -237,7 +237,7 @@ impl<P: Places> Search<P> {
         self.arrivals[arrival as usize][turns] = place;
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn finish(&mut self, piece: Piece, empty: P) -> GuidelinePlacements {
         self.flood();
         let mut plain = [self.none; 4];
@@ -310,7 +310,7 @@ impl<P: Places> Search<P> {
         !fresh.is_empty()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn shift_and_fall(places: P, fits: P) -> P {
         (places | fits & (places.moved((0, 1)) | places.moved((0, -1)))).fallen(fits)
     }
@@ -402,7 +402,7 @@ impl<P: Places> Search<P> {
     }
 
     /// Takes from `left` the poses that this kick fits, and returns where they arrive.
-    #[inline(always)]
+    #[cfg_attr(not(unoptimised), inline(always))]
     fn kick(left: &mut P, fits: P, offset: Offset) -> P {
         let arrived = left.moved(offset) & fits;
         *left = left.and_not(fits.under(offset));
