@@ -55,7 +55,7 @@ typed_options! {
 impl CrossClearPosition {
     /// The position at the start of a level with these tiles.
     pub fn from_board(board: &Board) -> Result<Self> {
-        dealt_on(board, Options::new(), &[])
+        dealt_on(board, Options::new())
     }
 }
 

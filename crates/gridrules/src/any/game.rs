@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::tetris::GuidelineTetris;
+use super::tetris::{GuidelineTetris, PlacementTetris};
 use super::{AnyPosition, Position};
 use crate::base::{ActionSet, Board, LastStep, Options, Result, Spec, Tile, Value};
 use crate::engine::replay::Input;
@@ -133,6 +133,11 @@ pub(crate) trait Sealed {
 
 impl<P: Position> Sealed for GameOf<P> {
     fn take_input(&mut self, input: Input) -> Result<i64> {
+        if let Input::Garbage { rows, hole } = input
+            && let Some(game) = (self as &mut dyn Any).downcast_mut::<PlacementTetris>()
+        {
+            return game.add_garbage(rows, hole).map(|()| 0);
+        }
         match (self as &mut dyn Any).downcast_mut::<GuidelineTetris>() {
             Some(game) => game.take_own_input(input),
             None => self.0.play(input),

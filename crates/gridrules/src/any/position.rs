@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use super::AnyPosition;
 use crate::base::error::bail;
-use crate::base::{ActionSet, Afterstate, Board, Generator, Options, Outcome, Result, Rng};
+use crate::base::{ActionSet, Afterstate, Board, Options, Outcome, Result, Rng};
 use crate::engine::{self, dealer::Dealer};
 use crate::traits::{Modelled, Rules, Show};
 
@@ -184,25 +184,7 @@ impl<P: Position> Afterstate<P> {
     }
 }
 
-/// The position that a game with these options starts from on this board, if its deal has these
-/// draws. Each is a number, and the bound that it is drawn below.
-pub(super) fn dealt_on<P: Position>(
-    board: &Board,
-    options: Options,
-    draws: &[(usize, usize)],
-) -> Result<P> {
-    Dealer::<P::ListedRules>::new(&options.board(board.clone()))?.deal(&mut Rigged(draws))
-}
-
-/// A generator whose draws are settled beforehand.
-struct Rigged<'a>(&'a [(usize, usize)]);
-
-impl Generator for Rigged<'_> {
-    fn word(&mut self) -> u32 {
-        let &(number, bound) = self
-            .0
-            .split_off_first()
-            .expect("each draw of the deal is listed");
-        ((number as u64) << 32).div_ceil(bound as u64) as u32
-    }
+/// The position that a game with these options starts from on this board.
+pub(super) fn dealt_on<P: Position>(board: &Board, options: Options) -> Result<P> {
+    Dealer::<P::ListedRules>::new(&options.board(board.clone()))?.deal(&mut Rng::new(0, 0))
 }

@@ -1,7 +1,7 @@
 //! SameGame: remove groups of one colour, and the rest fall and close up.
 //!
-//! An action is a cell. The options are `preset` (`basic` or `standard`), `rows` and `cols` (1 to
-//! 32) and `colors` (1 to 9).
+//! An action is a cell. The options are `preset` (`basic`, `standard` or `tatham`), `rows` and
+//! `cols` (1 to 32), `colors` (1 to 9), and in `tatham` `subtract` (1 or 2).
 //!
 //! ```
 //! use gridrules::{Board, Options, SameGame};
@@ -35,6 +35,8 @@ pub enum Preset {
     Basic,
     /// It scores (n − 2)², and the end of the game brings a bonus or a penalty.
     Standard,
+    /// It scores (n − `subtract`)², as in Simon Tatham's Same Game.
+    Tatham,
 }
 
 /// Its name in a spec.
@@ -43,6 +45,7 @@ impl fmt::Display for Preset {
         f.pad(match self {
             Self::Basic => "basic",
             Self::Standard => "standard",
+            Self::Tatham => "tatham",
         })
     }
 }
@@ -67,6 +70,8 @@ typed_options! {
     cols: usize,
     /// How many colours are dealt.
     colors: usize,
+    /// In [`Preset::Tatham`], what is taken from a group's size before it is squared.
+    subtract: u8,
 }
 
 impl SameGame {
@@ -89,6 +94,6 @@ impl SameGamePosition {
     /// # Ok::<(), gridrules::Error>(())
     /// ```
     pub fn from_board(board: &Board, preset: Preset) -> Result<Self> {
-        dealt_on(board, Options::new().set("preset", preset), &[])
+        dealt_on(board, Options::new().set("preset", preset))
     }
 }

@@ -20,10 +20,11 @@ use super::position::dealt_on;
 pub use super::versus::{Garbage, Versus};
 use super::{Game, GameOf, Position};
 pub use crate::base::Spin;
-use crate::base::error::{bail, ensure};
-use crate::base::{Board, Error, Options, Result};
+use crate::base::error::ensure;
+use crate::base::{Board, Error, Result};
 use crate::engine::replay::Input;
 use crate::engine::{Replayable, Step};
+use crate::games::tetris::Letters;
 use crate::games::tetris::basic::BasicRules;
 pub use crate::games::tetris::basic::{BasicPlacement, BasicPosition};
 use crate::games::tetris::guideline::GuidelineRules;
@@ -159,18 +160,32 @@ typed_options! {
     reward: Reward,
 }
 
-/// Gives each builder the options that `guideline` and `placements` share.
-macro_rules! modern_options {
+/// Gives each builder the option that all presets share.
+macro_rules! queue_option {
     ($($options:ident),*) => {$(
         impl $options {
             /// The first 1 to 21 pieces, the falling one first.
             pub fn queue(self, pieces: &[Piece]) -> Self {
-                Self(self.0.set("queue", letters(pieces)))
+                Self(self.0.set("queue", Letters(pieces.to_vec())))
             }
+        }
+    )*};
+}
 
+queue_option!(
+    BasicOptions,
+    ResearchOptions,
+    GuidelineOptions,
+    PlacementOptions
+);
+
+/// Gives each builder the options that `guideline` and `placements` share.
+macro_rules! modern_options {
+    ($($options:ident),*) => {$(
+        impl $options {
             /// What is left of the first bag, which follows any [queue](Self::queue).
             pub fn bag(self, pieces: &[Piece]) -> Self {
-                Self(self.0.set("bag", letters(pieces)))
+                Self(self.0.set("bag", Letters(pieces.to_vec())))
             }
 
             /// The piece that starts in hold.
@@ -192,10 +207,6 @@ macro_rules! modern_options {
 }
 
 modern_options!(GuidelineOptions, PlacementOptions);
-
-fn letters(pieces: &[Piece]) -> String {
-    pieces.iter().map(|piece| piece.letter()).collect()
-}
 
 named_actions! {
     /// An action of the presets `basic`, which has the first five, and `guideline`.
@@ -342,6 +353,25 @@ impl GuidelineTetris {
     }
 }
 
+impl PlacementTetris {
+    /// Raises the stack as [`GuidelineTetris::add_garbage`] does. The piece then spawns again, which
+    /// ends the game if it does not fit there.
+    ///
+    /// ```
+    /// use gridrules::Game;
+    ///
+    /// let mut game = gridrules::tetris::PlacementOptions::new().start()?;
+    /// game.add_garbage(20, 0)?;
+    /// assert!(!game.is_over());
+    /// game.add_garbage(1, 0)?;
+    /// assert!(game.is_over());
+    /// # Ok::<(), gridrules::Error>(())
+    /// ```
+    pub fn add_garbage(&mut self, rows: usize, hole: usize) -> Result<()> {
+        self.0.add_garbage(rows, hole)
+    }
+}
+
 impl From<GuidelinePlacement> for Input {
     fn from(placement: GuidelinePlacement) -> Self {
         Self::Place {
@@ -352,15 +382,10 @@ impl From<GuidelinePlacement> for Input {
     }
 }
 
-/// The draw that gives a piece, where all are equally likely.
-fn draw_of(piece: Piece) -> (usize, usize) {
-    (piece as usize, Piece::ALL.len())
-}
-
 impl BasicPosition {
     /// The position with these locked cells, in which `piece` has just spawned.
     pub fn from_board(board: &Board, piece: Piece, next: Piece) -> Result<Self> {
-        dealt_on(board, Options::new(), &[piece, next].map(draw_of))
+        dealt_on(board, BasicOptions::new().queue(&[piece, next]).into())
     }
 }
 
@@ -377,7 +402,7 @@ impl ResearchPosition {
     /// # Ok::<(), gridrules::Error>(())
     /// ```
     pub fn from_board(board: &Board, piece: Piece) -> Result<Self> {
-        dealt_on(board, Options::new(), &[draw_of(piece)])
+        dealt_on(board, ResearchOptions::new().queue(&[piece]).into())
     }
 }
 
@@ -397,14 +422,20 @@ impl GuidelinePosition {
     /// # Ok::<(), gridrules::Error>(())
     /// ```
     pub fn from_board(board: &Board, pieces: [Piece; 6], level: usize) -> Result<Self> {
-        let (mut bag, mut draws) = (Piece::ALL.to_vec(), Vec::new());
+        let mut bag = Piece::ALL.to_vec();
         for piece in pieces {
-            let Some(place) = bag.iter().position(|&left| left == piece) else {
-                bail!(Action, "a bag has only one {}", piece.letter());
-            };
-            draws.push((place, bag.len()));
-            bag.remove(place);
+            ensure!(
+                bag.contains(&piece),
+                Action,
+                "a bag has only one {}",
+                piece.letter()
+            );
+            bag.retain(|&left| left != piece);
         }
-        dealt_on(board, Options::new().level(level), &draws)
+        let options = GuidelineOptions::new()
+            .level(level)
+            .queue(&pieces)
+            .bag(&bag);
+        dealt_on(board, options.into())
     }
 }

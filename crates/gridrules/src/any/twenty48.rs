@@ -92,6 +92,6 @@ impl Position2048 {
     /// # Ok::<(), gridrules::Error>(())
     /// ```
     pub fn from_board(board: &Board) -> Result<Self> {
-        dealt_on(board, Options::new(), &[])
+        dealt_on(board, Options::new())
     }
 }

@@ -23,12 +23,15 @@ pub(crate) enum Stage {
     reason = "the names document the defaults' arguments"
 )]
 pub(crate) trait Modelled: Lanes {
-    /// What a position holds beside its board.
-    const STATE_NAMES: &'static [&'static str] = &[];
-    /// Whether a board with no state is a position too.
-    const BOARD_IS_ENOUGH: bool = Self::STATE_NAMES.is_empty();
+    /// Whether a board with no state is a position too, in a game that has one.
+    const BOARD_IS_ENOUGH: bool = false;
     /// Whether [`Self::expand_in_lanes`] is worth gathering a batch's boards for.
     const EXPANDS_IN_LANES: bool = false;
+
+    /// What a position holds beside its board.
+    fn state_names(&self) -> &'static [&'static str] {
+        &[]
+    }
 
     /// Options whose model reads this position.
     fn options_of(position: &Self::Position) -> Options;
@@ -43,7 +46,7 @@ pub(crate) trait Modelled: Lanes {
         position: &mut Self::Position,
     ) -> Result<()>;
 
-    /// Writes an entry for each of [`Self::STATE_NAMES`].
+    /// Writes an entry for each of [`Self::state_names`].
     #[inline(always)]
     fn write_state(position: &Self::Position, state: &mut [u32]) {}
 
@@ -138,14 +141,15 @@ impl Moves<'_> {
 
 /// Refuses a state with an entry above its highest value.
 #[inline(always)]
-pub(crate) fn check_state<R: Modelled, const N: usize>(
+pub(crate) fn check_state<const N: usize>(
+    names: &[&str],
     state: &[u32],
     highest: [u32; N],
 ) -> Result<[u32; N]> {
     let state: [u32; N] = state.try_into().expect("it has an entry for each name");
     let entries = || state.into_iter().zip(highest);
     if entries().fold(false, |any, (entry, highest)| any | (entry > highest)) {
-        for ((entry, highest), name) in entries().zip(R::STATE_NAMES) {
+        for ((entry, highest), name) in entries().zip(names) {
             check_entry(name, entry, 0..=highest)?;
         }
     }

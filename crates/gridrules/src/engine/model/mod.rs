@@ -59,7 +59,7 @@ impl<R: Modelled> Model<R> {
             cols,
             num_actions,
             num_outcomes: dealer.rules.num_outcomes(),
-            state_names: R::STATE_NAMES,
+            state_names: dealer.rules.state_names(),
         };
         Self {
             dealer,
@@ -125,7 +125,7 @@ impl<R: Modelled> Model<R> {
             .check_room(Call::Afterstates { with_boards }, count)?;
         Ok(Afterstates {
             boards: zeros(boards * count * actions * self.shape.cells())?,
-            states: zeros(boards * count * actions * R::STATE_NAMES.len())?,
+            states: zeros(boards * count * actions * self.shape.state_names.len())?,
             rewards: zeros(count * actions)?,
             legal: zeros(count * actions)?,
         })
@@ -159,7 +159,7 @@ impl<R: Modelled> Model<R> {
         })?;
         let mut children = Children {
             boards: zeros(actions.len() * self.shape.cells())?,
-            states: zeros(actions.len() * R::STATE_NAMES.len())?,
+            states: zeros(actions.len() * self.shape.state_names.len())?,
             rewards: zeros(actions.len())?,
             parents,
             actions,
@@ -308,7 +308,7 @@ impl<R: Modelled> Model<R> {
 
     /// How many boards there are, if the arrays fit each other.
     fn count(&self, Boards { cells, states }: Boards<'_>) -> Result<usize> {
-        let (Shape { rows, cols, .. }, entries) = (self.shape, R::STATE_NAMES.len());
+        let (Shape { rows, cols, .. }, entries) = (self.shape, self.shape.state_names.len());
         let (count, name) = (cells.len() / (rows * cols), R::NAME);
         ensure!(
             cells.len() == count * rows * cols,
@@ -375,7 +375,7 @@ impl<R: Modelled> Model<R> {
         self.shape.check_room(Call::Transitions, count)?;
         Ok(Transitions {
             boards: zeros(count * self.shape.cells())?,
-            states: zeros(count * R::STATE_NAMES.len())?,
+            states: zeros(count * self.shape.state_names.len())?,
             rewards: zeros(count)?,
             terminated: zeros(count)?,
             masks: zeros(count * self.shape.num_actions)?,
@@ -384,7 +384,7 @@ impl<R: Modelled> Model<R> {
 
     #[inline(always)]
     fn write(&self, position: &R::Position, boards: &mut [u8], states: &mut [u32], index: usize) {
-        let (cells, entries) = (self.shape.cells(), R::STATE_NAMES.len());
+        let (cells, entries) = (self.shape.cells(), self.shape.state_names.len());
         R::write_board(position, &mut boards[index * cells..][..cells]);
         R::write_state(position, &mut states[index * entries..][..entries]);
     }
@@ -429,10 +429,12 @@ fn play_at_random<R: Modelled>(
 
 /// The spec, board and state from which a model makes this position again.
 pub(crate) fn take_apart<R: Modelled>(position: &R::Position) -> (Spec, Positions) {
-    let mut states = vec![0; R::STATE_NAMES.len()];
+    let options = R::options_of(position);
+    let dealer = Dealer::<R>::new(&options).expect("a position's own options are valid");
+    let mut states = vec![0; dealer.rules.state_names().len()];
     R::write_state(position, &mut states);
     let boards = R::board(position).cells().to_vec();
-    let spec = Spec::new(R::NAME, R::options_of(position));
+    let spec = Spec::new(R::NAME, options);
     (spec, Positions { boards, states })
 }
 

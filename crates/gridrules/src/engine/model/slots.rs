@@ -16,8 +16,8 @@ impl<R: Modelled> Batch<R> {
         let model = self.model();
         model.shape.check_room(Call::Positions, self.size())?;
         let mut boards = zeros(self.size() * model.shape.cells())?;
-        let mut states = zeros(self.size() * R::STATE_NAMES.len())?;
-        if R::STATE_MAX.is_empty() && R::STATE_NAMES.is_empty() {
+        let mut states = zeros(self.size() * model.shape.state_names.len())?;
+        if R::STATE_MAX.is_empty() && states.is_empty() {
             // The observation is then the whole position, and far quicker to get.
             self.write_observations(&mut boards);
         } else {

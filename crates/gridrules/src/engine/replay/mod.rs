@@ -81,9 +81,13 @@ impl<R: Rules> Replayable for Game<R> {
             Input::Advance(ms) => return Ok(self.advance(ms)),
             Input::Reseed { seed, episode } => self.reseed(seed, episode),
             Input::NextLevel => self.next_level()?,
-            Input::Place { .. } | Input::Garbage { .. } => bail!(
+            Input::Place { .. } => bail!(
                 Action,
-                "only Tetris with the preset guideline takes a placement or garbage"
+                "only Tetris with the preset guideline takes a placement"
+            ),
+            Input::Garbage { .. } => bail!(
+                Action,
+                "only Tetris with the preset guideline or placements takes garbage"
             ),
         }
         Ok(0)

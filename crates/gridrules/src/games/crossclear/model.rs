@@ -10,8 +10,11 @@ use crate::base::{Options, Result};
 use crate::traits::{Modelled, Moves, Stage, check_entry};
 
 impl Modelled for CrossClearRules {
-    const STATE_NAMES: &'static [&'static str] = &["tiles_at_start"];
     const BOARD_IS_ENOUGH: bool = true;
+
+    fn state_names(&self) -> &'static [&'static str] {
+        &["tiles_at_start"]
+    }
 
     fn options_of(position: &CrossClearPosition) -> Options {
         Options::new().rows(position.rows()).cols(position.cols())
@@ -31,7 +34,7 @@ impl Modelled for CrossClearRules {
         check_cells(position.cells(), self.cols.into(), MAX_COLORS, "colours")?;
         if let &[tiles] = state {
             let possible = position.tiles_at_start.into()..=cells.len() as u32;
-            check_entry(Self::STATE_NAMES[0], tiles, possible)?;
+            check_entry(self.state_names()[0], tiles, possible)?;
             position.set_tiles_at_start(tiles as u16);
         }
         Ok(())

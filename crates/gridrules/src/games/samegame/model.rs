@@ -12,10 +12,11 @@ use crate::traits::{Modelled, Moves, Stage};
 impl Modelled for SameGameRules {
     fn options_of(position: &SameGamePosition) -> Options {
         let options = Options::new().rows(position.rows()).cols(position.cols());
-        options.preset(match position.scoring {
-            Scoring::Basic => "basic",
-            Scoring::Standard => "standard",
-        })
+        match position.scoring {
+            Scoring::Basic => options.preset("basic"),
+            Scoring::Standard => options.preset("standard"),
+            Scoring::Tatham(subtract) => options.preset("tatham").set("subtract", subtract),
+        }
     }
 
     #[inline]

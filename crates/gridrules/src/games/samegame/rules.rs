@@ -69,7 +69,7 @@ fn first_before_gap(tiles: &[u8], supports: &[u8]) -> Option<usize> {
 
 impl Rules for SameGameRules {
     const NAME: &'static str = "samegame";
-    const PRESETS: &'static [&'static str] = &["basic", "standard"];
+    const PRESETS: &'static [&'static str] = &["basic", "standard", "tatham"];
 
     type Position = SameGamePosition;
     type Clock = ();
@@ -77,7 +77,8 @@ impl Rules for SameGameRules {
     fn configure(options: &mut OptionReader<'_>) -> Result<Self> {
         let (scoring, side, colors) = match options.preset(Self::PRESETS)? {
             "basic" => (Scoring::Basic, 10, 3),
-            _ => (Scoring::Standard, 15, 5),
+            "standard" => (Scoring::Standard, 15, 5),
+            _ => (Scoring::Tatham(options.number("subtract", 2, 1..=2)?), 5, 3),
         };
         let (rows, cols) = options.size((side, side), 1..=32, 1..=32)?;
         let colors = options.number("colors", colors, 1..=MAX_COLORS)?;

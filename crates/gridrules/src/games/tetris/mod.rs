@@ -7,6 +7,7 @@ pub(crate) mod guideline;
 pub(crate) mod matrix;
 mod notation;
 mod piece;
+mod queue;
 pub(crate) mod research;
 mod route;
 mod row_vectors;
@@ -15,6 +16,7 @@ mod shown;
 pub use self::features::FEATURE_NAMES;
 pub(crate) use self::notation::NOTATION;
 pub use self::piece::Piece;
+pub(crate) use self::queue::Letters;
 pub use self::shown::Falling;
 
 /// The action that shifts the piece left.

@@ -59,11 +59,6 @@ impl Piece {
         Self::ALL[rng.below(7) as usize]
     }
 
-    /// The outcomes of [`Self::random`].
-    pub(super) fn outcomes() -> impl Iterator<Item = Outcome> {
-        Self::ALL.into_iter().map(|piece| piece.outcome(7))
-    }
-
     /// This piece, drawn among `choices` equally likely ones.
     pub(super) fn outcome(self, choices: u32) -> Outcome {
         Outcome {

@@ -16,7 +16,8 @@ use self::poses::{ALL_FREE, Poses};
 use super::clock::Gathered;
 use super::pose::Pose;
 use super::rules::{
-    ALWAYS_LEGAL, BasicMatrix, BasicPosition, BasicRules, CELLS, CLEAR_ROWS, COLS, ROWS, legal_bits,
+    ALWAYS_LEGAL, BasicMatrix, BasicPosition, BasicRules, CELLS, CLEAR_ROWS, COLS, ROWS, SHOWN,
+    legal_bits,
 };
 use crate::base::generators::MAX_SLOTS;
 use crate::base::vector::{Aligned, Kernel, Level, Simd, U8s, dispatch, dispatch_narrow};
@@ -71,7 +72,11 @@ impl Stack {
 
 impl Lanes for BasicRules {
     fn slots(&self, plan: &Plan<'_, Self>) -> Option<Box<dyn Slots<Self>>> {
-        let level = plan.kernel.level()?;
+        // A slot has no room for pieces that it does not show.
+        let level = plan
+            .kernel
+            .level()
+            .filter(|_| self.queue.count() <= SHOWN)?;
         let empty = BasicMatrix::empty(ROWS, COLS);
         let start = Stack::new(plan.given.map_or(&empty, |given| &given.matrix));
         Some(Box::new(BasicSlots {
@@ -188,17 +193,17 @@ impl Slots<BasicRules> for BasicSlots {
     fn deal(
         &mut self,
         slot: usize,
-        _: &BasicRules,
+        rules: &BasicRules,
         _: Option<&BasicPosition>,
         generators: &mut Generators,
     ) -> bool {
         if self.start.top < CLEAR_ROWS {
             return false;
         }
-        let rng = &mut generators.of(slot);
+        let (rng, mut given) = (&mut generators.of(slot), rules.queue);
         self.set_stack(slot, self.start);
-        self.set_pose(slot, Pose::spawn(Piece::random(rng)));
-        self.next[slot] = Piece::random(rng) as u8;
+        self.set_pose(slot, Pose::spawn(given.draw(rng)));
+        self.next[slot] = given.draw(rng) as u8;
         (self.free[slot], self.gathered[slot]) = (ALL_FREE, 0);
         true
     }

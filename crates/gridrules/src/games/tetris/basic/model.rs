@@ -1,18 +1,36 @@
 //! Boards and states as the model takes them.
 
 use super::pose::Pose;
-use super::rules::{BasicPosition, BasicRules, COLS, ROWS};
+use super::rules::{BasicPosition, BasicRules, COLS, ROWS, SHOWN};
 use crate::base::error::{bail, ensure};
 use crate::base::{Options, Result};
 use crate::games::tetris::Piece;
+use crate::games::tetris::queue::Given;
 use crate::games::tetris::shown::NO_PIECE;
 use crate::traits::{Modelled, Stage, check_entry, check_state};
 
-impl Modelled for BasicRules {
-    const STATE_NAMES: &'static [&'static str] = &["piece", "turns", "row", "col", "next_piece"];
+const NAMES: &[&str] = &[
+    "piece",
+    "turns",
+    "row",
+    "col",
+    "next_piece",
+    "given_1",
+    "given_2",
+];
+/// The entries before those of the given pieces.
+const OWN: usize = 5;
 
-    fn options_of(_: &BasicPosition) -> Options {
-        Options::new().preset("basic")
+impl Modelled for BasicRules {
+    fn state_names(&self) -> &'static [&'static str] {
+        match self.queue.count() {
+            ..=SHOWN => &NAMES[..OWN],
+            _ => NAMES,
+        }
+    }
+
+    fn options_of(position: &BasicPosition) -> Options {
+        (position.given).as_option(SHOWN, Options::new().preset("basic"))
     }
 
     #[inline(always)]
@@ -23,8 +41,10 @@ impl Modelled for BasicRules {
         _: Stage,
         position: &mut BasicPosition,
     ) -> Result<()> {
+        let (state, given) = state.split_at(OWN);
+        position.given = Given::from_entries(given, Given::most_after(SHOWN))?;
         let highest = [NO_PIECE, 3, ROWS - 1, COLS - 1, NO_PIECE].map(u32::from);
-        let [piece, turns, row, col, next] = check_state::<Self, _>(state, highest)?;
+        let [piece, turns, row, col, next] = check_state(NAMES, state, highest)?;
         check_entry("row", row, 1..=highest[2])?;
         let [piece, next] = [piece, next].map(|number| Piece::ALL.get(number as usize).copied());
         let Some(shown) = next.or(piece) else {
@@ -50,7 +70,10 @@ impl Modelled for BasicRules {
 
     #[inline(always)]
     fn write_state(position: &BasicPosition, state: &mut [u32]) {
-        let pose = position.pose;
+        let (pose, (state, given)) = (position.pose, state.split_at_mut(OWN));
+        if let [low, high] = given {
+            [*low, *high] = position.given.entries();
+        }
         state.copy_from_slice(&[
             Piece::number_or_none((!position.is_over).then_some(pose.piece())),
             pose.turns().into(),

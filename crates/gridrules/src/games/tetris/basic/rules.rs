@@ -5,6 +5,7 @@ use super::pose::Pose;
 use crate::base::{ActionSet, Board, Generator, OptionReader, Outcome, Result};
 use crate::games::tetris::matrix::Matrix;
 use crate::games::tetris::piece::{Piece, Placed};
+use crate::games::tetris::queue::Given;
 use crate::games::tetris::shown::Falling;
 use crate::games::tetris::{self, DROP, TICK};
 use crate::traits::{Effect, Rules};
@@ -17,6 +18,8 @@ pub(super) const CLEAR_ROWS: u8 = 3;
 /// One bit for each action that locks the piece if it cannot move it.
 pub(super) const ALWAYS_LEGAL: u8 = 1 << DROP | 1 << TICK;
 pub(crate) const ROW_POINTS: i64 = 100;
+/// The falling piece and the next.
+pub(super) const SHOWN: usize = 2;
 
 pub(super) type BasicMatrix = Matrix<{ ROWS as usize }, { COLS as usize }>;
 
@@ -39,6 +42,8 @@ pub struct BasicPosition {
     /// The pose's free moves; none once the game is over.
     pub(super) free: u8,
     pub(super) matrix: BasicMatrix,
+    /// Those that are not yet shown.
+    pub(super) given: Given,
 }
 
 impl BasicPosition {
@@ -51,6 +56,7 @@ impl BasicPosition {
             is_over: false,
             free: 0,
             matrix,
+            given: Given::NONE,
         };
         position.enter(pose);
         position
@@ -107,7 +113,9 @@ impl BasicPosition {
 
 /// The checked options.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct BasicRules;
+pub(crate) struct BasicRules {
+    pub(super) queue: Given,
+}
 
 impl Rules for BasicRules {
     const NAME: &'static str = tetris::NAME;
@@ -119,7 +127,8 @@ impl Rules for BasicRules {
 
     fn configure(options: &mut OptionReader<'_>) -> Result<Self> {
         options.preset(Self::PRESETS)?;
-        options.fixed_size(ROWS, COLS).map(|()| Self)
+        options.fixed_size(ROWS, COLS)?;
+        Given::read(options).map(|queue| Self { queue })
     }
 
     fn read_board(&self, board: &Board) -> Result<BasicPosition> {
@@ -132,7 +141,9 @@ impl Rules for BasicRules {
 
     fn deal(&self, given: Option<&BasicPosition>, rng: &mut impl Generator) -> BasicPosition {
         let matrix = given.map_or_else(|| Matrix::empty(ROWS, COLS), |given| given.matrix);
-        BasicPosition::new(matrix, Pose::spawn(Piece::random(rng)), Piece::random(rng))
+        let mut given = self.queue;
+        let position = BasicPosition::new(matrix, Pose::spawn(given.draw(rng)), given.draw(rng));
+        BasicPosition { given, ..position }
     }
 
     #[inline]
@@ -183,17 +194,17 @@ impl Rules for BasicRules {
         position.awaits_next
     }
 
-    fn outcomes(_: &BasicPosition) -> impl Iterator<Item = Outcome> {
-        Piece::outcomes()
+    fn outcomes(position: &BasicPosition) -> impl Iterator<Item = Outcome> {
+        position.given.outcomes()
     }
 
     #[inline]
     fn sample(position: &mut BasicPosition, rng: &mut impl Generator) {
-        (position.next, position.awaits_next) = (Piece::random(rng), false);
+        (position.next, position.awaits_next) = (position.given.draw(rng), false);
     }
 
     fn resolve(position: &mut BasicPosition, outcome: Outcome) -> bool {
-        Piece::of_outcome(outcome)
+        (position.given.resolve(outcome))
             .map(|piece| (position.next, position.awaits_next) = (piece, false))
             .is_some()
     }

@@ -2,7 +2,7 @@
 
 use super::clock::{Gathered, TICK_MS};
 use super::pose::Pose;
-use super::rules::{BasicPosition, BasicRules, COLS, ROW_POINTS, ROWS};
+use super::rules::{BasicPosition, BasicRules, COLS, ROW_POINTS, ROWS, SHOWN};
 use crate::base::error::ensure;
 use crate::base::{Board, Fields, Result, Value};
 use crate::games::tetris::Piece;
@@ -12,13 +12,14 @@ use crate::traits::Store;
 impl Store for BasicRules {
     fn save(position: &BasicPosition) -> Fields {
         let pose = (!position.is_over).then_some(position.pose);
-        Fields::from([
+        let fields = [
             ("piece", Value::optional(pose.map(Pose::piece))),
             ("turns", Value::optional(pose.map(Pose::turns))),
             ("row", Value::optional(pose.map(Pose::row))),
             ("col", Value::optional(pose.map(Pose::col))),
             ("next_piece", Value::number(position.next)),
-        ])
+        ];
+        fields.into_iter().chain(position.given.field()).collect()
     }
 
     fn load(&self, board: &Board, fields: &mut Fields) -> Result<BasicPosition> {
@@ -30,11 +31,12 @@ impl Store for BasicRules {
         let row = fields.optional("row", 1..=ROWS - 1)?;
         let col = fields.optional("col", 0..=COLS - 1)?;
         let pose = (|| Some(Pose::new(piece?, turns?, row?, col?)))();
-        let position = BasicPosition::new(
+        let mut position = BasicPosition::new(
             Matrix::from_board(board)?,
             pose.unwrap_or(Pose::spawn(next)),
             next,
         );
+        position.given = self.queue.load(SHOWN, fields)?;
         ensure!(
             pose.is_none() == position.is_over,
             Save,

@@ -1,4 +1,4 @@
-//! Where pieces come from: the 7-bag, after any that are given.
+//! The 7-bag.
 
 use crate::base::Generator;
 use crate::games::tetris::Piece;
@@ -44,37 +44,5 @@ impl Bag {
             0 => Self::FULL,
             left => Self(left),
         }
-    }
-}
-
-/// Pieces that come before any from the bag: an octal digit for each, which is its number plus 1,
-/// the next lowest.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Given(pub(super) u64);
-
-impl Given {
-    pub(super) const NONE: Self = Self(0);
-    pub(super) const CAPACITY: usize = 21;
-
-    pub(super) fn new(pieces: &[Piece]) -> Self {
-        let digits = pieces.iter().rev().map(|&piece| piece as u64 + 1);
-        Self(digits.fold(0, |later, digit| later << 3 | digit))
-    }
-
-    #[inline]
-    pub(super) fn first(self) -> Option<Piece> {
-        let number = (self.0 as usize % 8).checked_sub(1)?;
-        Some(Piece::ALL[number])
-    }
-}
-
-impl Iterator for Given {
-    type Item = Piece;
-
-    #[inline]
-    fn next(&mut self) -> Option<Piece> {
-        let piece = self.first()?;
-        self.0 >>= 3;
-        Some(piece)
     }
 }

@@ -6,7 +6,6 @@
 use std::ops::Range;
 
 use super::GuidelineRules;
-use super::bag::Given;
 use super::clock::{Clocks, Timer};
 use super::field::{COLS, GuidelineMatrix, ROWS};
 use super::kicks::Rotation;
@@ -19,6 +18,7 @@ use super::slot::Slot;
 use crate::base::actions::ones;
 use crate::base::vector::{Kernel, Level, Simd, U8s, dispatch};
 use crate::base::{ActionSet, Generators, Rng};
+use crate::games::tetris::queue::Given;
 use crate::traits::{Effect, Lanes, Plan, Slots, Turn};
 
 /// Few enough slots that they and their outputs fit the first-level cache.

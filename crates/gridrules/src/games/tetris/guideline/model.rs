@@ -1,6 +1,6 @@
 //! Boards and states as the model takes them.
 
-use super::bag::{Bag, Given};
+use super::bag::Bag;
 use super::field::{COLS, ROWS};
 use super::options::{self, GuidelineRules};
 use super::position::GuidelinePosition;
@@ -11,14 +11,13 @@ use super::srs::{Arrival, Pose};
 use crate::base::error::ensure;
 use crate::base::{Options, Result, Spin};
 use crate::games::tetris::Piece;
+use crate::games::tetris::queue::Given;
 use crate::games::tetris::shown::NO_PIECE;
 use crate::traits::{Modelled, Stage, check_entry, check_state};
 
 const NONE: u32 = NO_PIECE as u32;
 /// The value of `last_lock_rows` before any lock.
 const NO_LOCK: u32 = 5;
-/// The bits of `given_1`, which has ten pieces.
-const GIVEN_BITS: u32 = 30;
 
 /// Each entry's name and highest value.
 macro_rules! entries {
@@ -50,12 +49,14 @@ entries! {
     last_lock_back_to_back: 1,
     last_lock_perfect: 1,
     attack: u32::MAX,
-    given_1: (1 << GIVEN_BITS) - 1,
+    given_1: Given::HIGHEST_ENTRY,
     given_2: (1 << 15) - 1,
 }
 
 impl Modelled for GuidelineRules {
-    const STATE_NAMES: &'static [&'static str] = NAMES;
+    fn state_names(&self) -> &'static [&'static str] {
+        NAMES
+    }
 
     fn options_of(position: &GuidelinePosition) -> Options {
         let level = position.play.tally.first_level;
@@ -94,7 +95,7 @@ impl Modelled for GuidelineRules {
             let flags = [lock.back_to_back, lock.perfect].map(u32::from);
             [lock.rows.into(), lock.spin as u32, flags[0], flags[1]]
         }));
-        let given = [given.0 % (1 << GIVEN_BITS), given.0 >> GIVEN_BITS].map(|part| part as u32);
+        let given = given.entries();
         state[20..].copy_from_slice(&[tally.attack, given[0], given[1]]);
     }
 
@@ -113,12 +114,9 @@ impl GuidelineRules {
         state: &[u32],
         position: &mut GuidelinePosition,
     ) -> Result<()> {
-        let [play @ .., low, high] = check_state::<Self, _>(state, HIGHEST)?;
+        let [play @ .., low, high] = check_state(NAMES, state, HIGHEST)?;
         position.play = self.read_play(most, play)?;
-        position.given = Given(u64::from(high) << GIVEN_BITS | u64::from(low));
-        let mut rest = position.given;
-        rest.by_ref().for_each(drop);
-        ensure!(rest == Given::NONE, Board, "the given pieces have a gap");
+        position.given = Given::from_entries(&[low, high], Given::most_after(1 + PREVIEWS))?;
         position.matrix.read(cells)?;
         let fits = |pose: Pose| pose.fits(&position.matrix);
         ensure!(

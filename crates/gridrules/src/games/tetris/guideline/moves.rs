@@ -137,7 +137,30 @@ impl GuidelinePosition {
         Ok(())
     }
 
-    fn add_garbage(&mut self, rows: usize, hole: usize) {
+    pub(super) fn check_garbage(&self, rows: usize, hole: usize) -> Result<()> {
+        ensure!(
+            rows <= ROWS.into(),
+            Action,
+            "rows must be from 0 to {ROWS}, not {rows}"
+        );
+        let last = COLS - 1;
+        ensure!(
+            hole <= last.into(),
+            Action,
+            "hole must be from 0 to {last}, not {hole}"
+        );
+        ensure!(!self.play.is_over, State, "the game is over");
+        Ok(())
+    }
+
+    /// Gives false if there is no piece to spawn again.
+    pub(super) fn respawn(&mut self) -> bool {
+        let pose = self.play.falling();
+        pose.map(|pose| self.play.spawn(&self.matrix, pose.piece))
+            .is_some()
+    }
+
+    pub(super) fn add_garbage(&mut self, rows: usize, hole: usize) {
         let (overflows, pose) = (self.matrix.raise(rows, hole), self.play.pose);
         let mut lifted = (0..=rows as i8).map(|lift| Pose {
             row: pose.row - lift,
@@ -168,18 +191,7 @@ impl Game<GuidelineRules> {
     }
 
     pub(crate) fn add_garbage(&mut self, rows: usize, hole: usize) -> Result<()> {
-        ensure!(
-            rows <= ROWS.into(),
-            Action,
-            "rows must be from 0 to {ROWS}, not {rows}"
-        );
-        let last = COLS - 1;
-        ensure!(
-            hole <= last.into(),
-            Action,
-            "hole must be from 0 to {last}, not {hole}"
-        );
-        ensure!(!self.is_over(), State, "the game is over");
+        self.position().check_garbage(rows, hole)?;
         if rows > 0 {
             self.edit(|position, _, _| position.add_garbage(rows, hole));
         }
@@ -188,10 +200,9 @@ impl Game<GuidelineRules> {
 
     /// Has the falling piece spawn again, which ends the game if it does not fit there.
     pub(crate) fn respawn(&mut self) {
-        self.edit(|GuidelinePosition { play, matrix, .. }, clock, _| {
-            if let Some(pose) = play.falling() {
-                play.spawn(matrix, pose.piece);
-                clock.timer = Timer::at_spawn(play.pose);
+        self.edit(|position, clock, _| {
+            if position.respawn() {
+                clock.timer = Timer::at_spawn(position.play.pose);
             }
         });
     }

@@ -1,15 +1,13 @@
 //! The preset's options, and the start that they give.
 
-use std::fmt::{self, Write};
-
-use super::bag::{Bag, Given};
+use super::bag::Bag;
 use super::field::{COLS, ROWS};
 use super::kicks::{Kicks, Rotation};
 use super::scoring::Streak;
 use crate::base::error::bail;
-use crate::base::quote::quoted;
 use crate::base::{OptionReader, Options, Result};
 use crate::games::tetris::Piece;
+use crate::games::tetris::queue::{Given, Letters};
 
 const MAX_COMBO: u32 = 1000;
 const LONGEST_PIECE_MS: u32 = 3_600_000;
@@ -31,10 +29,8 @@ impl GuidelineRules {
     pub(super) fn untimed(options: &mut OptionReader<'_>) -> Result<Self> {
         options.fixed_size(ROWS, COLS)?;
         let first_level = options.number("level", 1, 1..=20)?;
-        let queue = options.parsed("queue", |text| {
-            Letters::read("queue", text, Given::CAPACITY)
-        })?;
-        let bag = options.parsed("bag", Letters::read_bag)?;
+        let queue = Given::read(options)?;
+        let bag = options.parsed("bag", read_bag)?;
         let held = options.parsed("hold", |text| Letters::read("hold", text, 1))?;
         let streak = Streak {
             combo: options.optional("combo", 0..=MAX_COMBO)?.unwrap_or(0),
@@ -46,7 +42,7 @@ impl GuidelineRules {
         };
         Ok(Self {
             first_level,
-            queue: queue.map_or(Given::NONE, |queue| Given::new(&queue.0)),
+            queue,
             bag: bag.map_or(Bag::FULL, |bag| {
                 Bag(bag.0.iter().map(|&piece| 1 << piece as u8).sum())
             }),
@@ -75,49 +71,11 @@ pub(super) fn lasting(first_level: u8, rotation: Rotation) -> Options {
         .set("half_turns", rotation.half_turns)
 }
 
-/// The pieces that an option names.
-struct Letters(Vec<Piece>);
-
-impl Letters {
-    fn read(name: &str, text: &str, most: usize) -> Result<Self> {
-        let piece = |letter: char| {
-            let is_named = |piece: &Piece| piece.letter().eq_ignore_ascii_case(&letter);
-            Piece::ALL.into_iter().find(is_named)
-        };
-        let letters = text.chars().filter(|letter| !letter.is_whitespace());
-        let pieces: Option<Vec<_>> = letters.take(most + 1).map(piece).collect();
-        let Some(pieces) = pieces.filter(|pieces| (1..=most).contains(&pieces.len())) else {
-            let count = if most == 1 {
-                "one".into()
-            } else {
-                format!("1 to {most}")
-            };
-            bail!(
-                Spec,
-                "{name} must be {count} of the letters ILJTZSO, not {}",
-                quoted(text)
-            );
-        };
-        Ok(Self(pieces))
-    }
-
-    fn read_bag(text: &str) -> Result<Self> {
-        let Self(mut pieces) = Self::read("bag", text, Piece::ALL.len())?;
-        pieces.sort_unstable();
-        match pieces.windows(2).find(|pair| pair[0] == pair[1]) {
-            Some(pair) => bail!(Spec, "a bag has only one {}", pair[0].letter()),
-            None => Ok(Self(pieces)),
-        }
-    }
-}
-
-/// In lower case, as every option's text is kept.
-impl fmt::Display for Letters {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut letters = self
-            .0
-            .iter()
-            .map(|piece| piece.letter().to_ascii_lowercase());
-        letters.try_for_each(|letter| f.write_char(letter))
+fn read_bag(text: &str) -> Result<Letters> {
+    let Letters(mut pieces) = Letters::read("bag", text, Piece::ALL.len())?;
+    pieces.sort_unstable();
+    match pieces.windows(2).find(|pair| pair[0] == pair[1]) {
+        Some(pair) => bail!(Spec, "a bag has only one {}", pair[0].letter()),
+        None => Ok(Letters(pieces)),
     }
 }

@@ -1,6 +1,6 @@
 //! The position, as its users see it.
 
-use super::bag::{Bag, Given};
+use super::bag::Bag;
 use super::bitboard::Bitboard;
 use super::field::GuidelineMatrix;
 use super::kicks::Rotation;
@@ -11,6 +11,7 @@ use super::srs::Pose;
 use crate::base::Result;
 use crate::base::error::ensure;
 use crate::games::tetris::features::Stack;
+use crate::games::tetris::queue::Given;
 use crate::games::tetris::{Falling, Piece};
 
 /// A [`Position`](crate::Position) of Tetris with the preset `guideline`.

@@ -1,6 +1,6 @@
 //! The rules of the preset `guideline`.
 
-use super::bag::{Bag, Given};
+use super::bag::Bag;
 use super::clock::Clocks;
 use super::field::{COLS, Field, GuidelineMatrix, ROWS};
 use super::options::GuidelineRules;
@@ -8,6 +8,7 @@ use super::position::GuidelinePosition;
 use super::scoring::Tally;
 use super::srs::Pose;
 use crate::base::{ActionSet, Board, Generator, OptionReader, Outcome, Result, Spin};
+use crate::games::tetris::queue::Given;
 use crate::games::tetris::{
     self, DROP, HALF_TURN, HOLD, LEFT, Piece, RIGHT, ROTATE, ROTATE_CLOCKWISE, SOFT_DROP, TICK,
 };

@@ -1,6 +1,5 @@
 //! One game of a batch, with its next moves already tried. Its locked cells lie apart.
 
-use super::bag::Given;
 use super::clock::Timer;
 use super::field::COLS;
 use super::packed::{CELLS, Packed};
@@ -12,6 +11,7 @@ use crate::base::Generator;
 use crate::base::actions::bit_flags;
 use crate::base::vector::Simd;
 use crate::games::tetris::TICK;
+use crate::games::tetris::queue::Given;
 use crate::games::tetris::shown::FALLING_CELL;
 use crate::traits::Effect;
 

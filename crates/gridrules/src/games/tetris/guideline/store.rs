@@ -1,7 +1,7 @@
 //! The preset's fields in a save.
 
 use super::GuidelineRules;
-use super::bag::{Bag, Given};
+use super::bag::Bag;
 use super::clock::{Clocks, GRAVITY_MS, MAX_RESETS, Timer};
 use super::field::{COLS, ROWS};
 use super::position::GuidelinePosition;
@@ -11,6 +11,7 @@ use super::srs::{Arrival, Pose};
 use crate::base::error::{bail, ensure};
 use crate::base::{Board, Fields, Result, Spin, Value};
 use crate::games::tetris::Piece;
+use crate::games::tetris::queue::Given;
 use crate::traits::{Rules, Store};
 
 impl Store for GuidelineRules {
@@ -29,9 +30,8 @@ impl Store for GuidelineRules {
             ("has_held", Value::number(position.play.has_held)),
         ];
         // These are left out where they have their defaults.
-        let given: Vec<_> = position.given.collect();
         let optional = [
-            (!given.is_empty()).then(|| ("given_pieces", list(&given))),
+            position.given.field(),
             (position.attack() > 0).then(|| ("attack", Value::number(position.attack()))),
         ];
         let fields = hidden.into_iter().chain(shown_fields(position));
@@ -80,23 +80,7 @@ impl Store for GuidelineRules {
             "a preview is still in the bag that it came from"
         );
 
-        if fields.contains("given_pieces") {
-            let numbers: Vec<usize> = fields.list("given_pieces", 0..=6)?;
-            let (pieces, unseen): (Vec<_>, Vec<_>) = (
-                numbers
-                    .into_iter()
-                    .map(|number| Piece::ALL[number])
-                    .collect(),
-                self.queue.skip(1 + PREVIEWS).collect(),
-            );
-            ensure!(
-                unseen.ends_with(&pieces),
-                Save,
-                "given_pieces must be the end of the option queue"
-            );
-            position.given = Given::new(&pieces);
-        }
-
+        position.given = self.queue.load(1 + PREVIEWS, fields)?;
         position.play.held = fields
             .optional("held_piece", 0..=6)?
             .map(|number: usize| Piece::ALL[number]);

@@ -3,12 +3,13 @@
 
 use super::position::{ResearchMatrix, ResearchPosition};
 use super::profile::Profile;
-use super::rules::{ResearchRules, can_restore_board};
+use super::rules::{ResearchRules, SHOWN, can_restore_board};
 use super::skyline::{Skyline, turns_and_column};
 use crate::base::actions::write_bits;
 use crate::base::vector::{Kernel, Simd, U8s, dispatch_narrow};
 use crate::base::{ActionSet, Generators, Rng};
 use crate::games::tetris::Piece;
+use crate::games::tetris::queue::Given;
 use crate::traits::{Lanes, Plan, Slots, Turn};
 
 /// Room to read any row as 16 cells.
@@ -17,7 +18,8 @@ const SLACK: usize = 16;
 impl Lanes for ResearchRules {
     fn slots(&self, plan: &Plan<'_, Self>) -> Option<Box<dyn Slots<Self>>> {
         plan.kernel.level()?;
-        if can_restore_board(self.cols.into()) {
+        // A slot has no room for pieces that it does not show.
+        if can_restore_board(self.cols.into()) || self.queue.count() > SHOWN {
             return None;
         }
         let start = plan.given.copied().unwrap_or_else(|| self.empty());
@@ -159,6 +161,7 @@ impl Slots<ResearchRules> for ResearchSlots {
             piece: outline.piece,
             awaits_piece: false,
             matrix: ResearchMatrix::from_cells(self.kernel, size, cells),
+            given: Given::NONE,
         };
         (position, ())
     }
@@ -184,8 +187,8 @@ impl Slots<ResearchRules> for ResearchSlots {
         _: Option<&ResearchPosition>,
         generators: &mut Generators,
     ) -> bool {
-        let (piece, skyline) = (Piece::random(&mut generators.of(slot)), &self.start.skyline);
-        let cols = rules.cols.into();
+        let piece = { rules.queue }.draw(&mut generators.of(slot));
+        let (skyline, cols) = (&self.start.skyline, rules.cols.into());
         let legal = dispatch_narrow!(self.kernel, |simd| skyline.legal_actions(simd, piece, cols));
         if legal != 0 {
             let board = self.board(slot);

@@ -6,6 +6,7 @@ use crate::base::Result;
 use crate::base::vector::dispatch_narrow;
 use crate::games::tetris::matrix::Matrix;
 use crate::games::tetris::piece::{Piece, Placed};
+use crate::games::tetris::queue::Given;
 
 pub(super) type ResearchMatrix = Matrix<32, 16>;
 
@@ -20,6 +21,8 @@ pub struct ResearchPosition {
     pub(super) piece: Piece,
     pub(super) awaits_piece: bool,
     pub(super) matrix: ResearchMatrix,
+    /// Those that are not yet shown.
+    pub(super) given: Given,
 }
 
 impl ResearchPosition {
@@ -32,6 +35,7 @@ impl ResearchPosition {
             piece: Piece::I,
             awaits_piece: true,
             matrix,
+            given: Given::NONE,
         }
     }
 

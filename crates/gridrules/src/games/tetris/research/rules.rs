@@ -2,14 +2,19 @@
 
 use super::position::{ResearchMatrix, ResearchPosition};
 use crate::base::{ActionSet, Board, Generator, OptionReader, Outcome, Result};
-use crate::games::tetris::{self, Piece};
+use crate::games::tetris;
+use crate::games::tetris::queue::Given;
 use crate::traits::{Effect, Rules};
+
+/// There is no preview.
+pub(super) const SHOWN: usize = 1;
 
 /// The checked options.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ResearchRules {
     pub(super) rows: u8,
     pub(super) cols: u8,
+    pub(super) queue: Given,
 }
 
 impl ResearchRules {
@@ -35,7 +40,8 @@ impl Rules for ResearchRules {
     fn configure(options: &mut OptionReader<'_>) -> Result<Self> {
         options.preset(Self::PRESETS)?;
         let (rows, cols) = options.size((20, 10), 4..=32, 4..=16)?;
-        Ok(Self { rows, cols })
+        let queue = Given::read(options)?;
+        Ok(Self { rows, cols, queue })
     }
 
     fn read_board(&self, board: &Board) -> Result<ResearchPosition> {
@@ -45,6 +51,7 @@ impl Rules for ResearchRules {
     #[inline(always)]
     fn deal(&self, given: Option<&ResearchPosition>, rng: &mut impl Generator) -> ResearchPosition {
         let mut position = given.copied().unwrap_or_else(|| self.empty());
+        position.given = self.queue;
         Self::sample(&mut position, rng);
         position
     }
@@ -99,17 +106,18 @@ impl Rules for ResearchRules {
         position.awaits_piece
     }
 
-    fn outcomes(_: &ResearchPosition) -> impl Iterator<Item = Outcome> {
-        Piece::outcomes()
+    fn outcomes(position: &ResearchPosition) -> impl Iterator<Item = Outcome> {
+        position.given.outcomes()
     }
 
     #[inline(always)]
     fn sample(position: &mut ResearchPosition, rng: &mut impl Generator) {
-        position.give(Piece::random(rng));
+        let piece = position.given.draw(rng);
+        position.give(piece);
     }
 
     fn resolve(position: &mut ResearchPosition, outcome: Outcome) -> bool {
-        Piece::of_outcome(outcome)
+        (position.given.resolve(outcome))
             .map(|piece| position.give(piece))
             .is_some()
     }

@@ -1,7 +1,7 @@
 //! What a save holds, and what loading checks.
 
 use super::position::ResearchPosition;
-use super::rules::ResearchRules;
+use super::rules::{ResearchRules, SHOWN};
 use crate::base::error::ensure;
 use crate::base::{Board, Fields, Result, Value};
 use crate::games::tetris::Piece;
@@ -9,12 +9,14 @@ use crate::traits::{Rules, Store};
 
 impl Store for ResearchRules {
     fn save(position: &ResearchPosition) -> Fields {
-        [("piece", Value::number(position.piece))].into()
+        let piece = [("piece", Value::number(position.piece))];
+        piece.into_iter().chain(position.given.field()).collect()
     }
 
     fn load(&self, board: &Board, fields: &mut Fields) -> Result<ResearchPosition> {
         let mut position = self.read_board(board)?;
         position.give(Piece::ALL[fields.number("piece", 0..=6)?]);
+        position.given = self.queue.load(SHOWN, fields)?;
         Ok(position)
     }
 

@@ -9,7 +9,9 @@ use crate::traits::{Modelled, Stage};
 const PIECES: usize = Piece::ALL.len();
 
 impl Modelled for PlacementRules {
-    const STATE_NAMES: &'static [&'static str] = GuidelineRules::STATE_NAMES;
+    fn state_names(&self) -> &'static [&'static str] {
+        self.keyed.state_names()
+    }
 
     fn options_of(position: &PlacementPosition) -> Options {
         GuidelineRules::options_of(&position.keyed)

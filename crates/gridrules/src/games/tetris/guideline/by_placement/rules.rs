@@ -3,6 +3,7 @@
 use std::hash::{Hash, Hasher};
 
 use crate::base::{ActionSet, Board, Generator, OptionReader, Outcome, Result};
+use crate::engine::Game;
 use crate::games::tetris::guideline::placements::NUM_PLACEMENTS;
 use crate::games::tetris::guideline::{GuidelinePlacement, GuidelinePosition, GuidelineRules};
 use crate::games::tetris::{self, Piece};
@@ -232,6 +233,20 @@ impl Rules for PlacementRules {
         position.keyed = keyed;
         position.find_legal();
         true
+    }
+}
+
+impl Game<PlacementRules> {
+    pub(crate) fn add_garbage(&mut self, rows: usize, hole: usize) -> Result<()> {
+        self.position().keyed.check_garbage(rows, hole)?;
+        if rows > 0 {
+            self.edit(|position, _, _| {
+                position.keyed.add_garbage(rows, hole);
+                position.keyed.respawn();
+                position.find_legal();
+            });
+        }
+        Ok(())
     }
 }
 
