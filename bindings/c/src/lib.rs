@@ -24,6 +24,7 @@ mod handles;
 mod library;
 mod model;
 mod pointers;
+mod replay;
 mod shown;
 mod staged;
 #[cfg(test)]

@@ -7,7 +7,7 @@ use crate::handles;
 use crate::pointers::{Out, SizedBuffer};
 
 /// Rises whenever a function is added. A library with this number or a higher one has all of this header.
-pub const GR_INTERFACE_VERSION: i32 = 2;
+pub const GR_INTERFACE_VERSION: i32 = 3;
 
 /// Gives the `GR_INTERFACE_VERSION` that the library was built with.
 #[unsafe(no_mangle)]
@@ -19,7 +19,7 @@ pub unsafe extern "system" fn gr_interface_version(version: *mut i32) -> i32 {
     })
 }
 
-/// Gives the library's release, such as "0.1.0". A capacity of 0 asks for the length alone.
+/// Gives the library's release, such as "0.3.0". A capacity of 0 asks for the length alone.
 #[unsafe(no_mangle)]
 pub unsafe extern "system" fn gr_version(
     text: *mut c_char,

@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 
 use rules::tetris::{GuidelinePlacement, GuidelinePosition, GuidelineTetris, Spin, Versus};
-use rules::{AnyGame, Spec};
+use rules::{AnyGame, Input, Spec};
 
 use crate::failure::{
     Failure, GR_ERROR_ACTION, GR_ERROR_ARGUMENT, GR_ERROR_SPEC, GR_ERROR_STATE, Result, guard,
@@ -103,7 +103,8 @@ pub unsafe extern "system" fn gr_place(game: i32, placement: *const i32, reward:
     })
 }
 
-/// Raises the stack of `guideline` Tetris by up to 40 rows of garbage, with the column `hole` empty.
+/// Raises the stack of `guideline` or `placements` Tetris by up to 40 rows of garbage, with the column
+/// `hole` empty.
 #[unsafe(no_mangle)]
 pub extern "system" fn gr_add_garbage(game: i32, rows: i32, hole: i32) -> i32 {
     guard(|| {
@@ -112,7 +113,8 @@ pub extern "system" fn gr_add_garbage(game: i32, rows: i32, hole: i32) -> i32 {
                 unsigned(rows, "rows", GR_ERROR_ACTION)?,
                 unsigned(hole, "hole", GR_ERROR_ACTION)?,
             );
-            Ok(guideline(game)?.add_garbage(rows, hole)?)
+            Input::Garbage { rows, hole }.apply(game)?;
+            Ok(())
         })
     })
 }

@@ -2,6 +2,25 @@
 
 #include "check.h"
 
+static void verifies_a_replay(void) {
+    const char *deal = "tetris(preset=guideline,queue=i)";
+    const char *replay =
+        "{\"format\":\"gridrules-replay\",\"version\":1,\"game\":\"tetris\",\"seed\":\"0\","
+        "\"episode\":\"0\",\"options\":{\"preset\":\"guideline\",\"queue\":\"i\"},\"inputs\":[7,"
+        "{\"place\":{\"cells\":[[39,0],[39,1],[39,2],[39,3]],\"spin\":\"none\",\"hold\":false}}]}";
+    int32_t game;
+    double score;
+
+    REFUSED(SAVE, gr_replay_verify(replay, deal, 0, &out.a));
+    REFUSED(SAVE, gr_replay_verify(replay, "tetris(preset=guideline)", 1, &out.a));
+    REFUSED(SPEC, gr_replay_verify(replay, "chess", 1, &out.a));
+    REFUSED(POINTER, gr_replay_verify(NULL, deal, 1, &out.a));
+    OK(gr_replay_verify(replay, deal, 1, &game));
+    OK(gr_value(game, "score", &score));
+    CHECK(score == 1);
+    OK(gr_free(game));
+}
+
 static void places_and_takes_garbage(void) {
     const uint8_t row[] = {0, 0, 0, 0, 9, 9, 9, 9, 9, 9};
     const int32_t flat[] = {390, 391, 392, 393, 0, 1}, floating[] = {0, 1, 2, 3, 0, 1};
@@ -71,6 +90,7 @@ static void plays_a_match(void) {
 }
 
 int main(void) {
+    verifies_a_replay();
     places_and_takes_garbage();
     plays_a_match();
     return 0;

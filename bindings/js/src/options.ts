@@ -10,6 +10,7 @@ export interface GameOptions {
   rows?: number;
   cols?: number;
   colors?: number;
+  subtract?: number;
   level?: number;
   grow?: number;
   queue?: string;

@@ -18,8 +18,25 @@ export function loadReplay(text: string): Replay {
   return new Replay(loader.exports.Replay.load(check.text("a replay", text, MAX_REPLAY)));
 }
 
+/** The deal's options, as `make` takes them. */
+export interface VerifyOptions extends GameOptions {
+  /** Lets whole placements pass, though they skip the clock. */
+  allowPlace?: boolean;
+}
+
 /** A game that records its inputs. */
 export class Replay extends Handle<native.Replay> {
+  /**
+   * Opens a replay only if a player could have made it from the deal that `spec` names: by steps,
+   * time and next levels alone.
+   */
+  static verify(text: string, spec: string, options: VerifyOptions = {}): Replay {
+    const { allowPlace = false, ...deal } = check.record("options", options);
+    if (typeof allowPlace !== "boolean") check.refuse("allowPlace", "a boolean", allowPlace);
+    const replay = check.text("a replay", text, MAX_REPLAY);
+    return new Replay(loader.exports.Replay.verify(replay, check.request(spec, deal), allowPlace));
+  }
+
   /** That of the game before the first input. */
   get spec(): string {
     return this.native.spec();

@@ -2,7 +2,6 @@
 
 import functools
 import io
-import itertools
 from typing import Any, cast
 
 import numpy as np
@@ -126,8 +125,7 @@ def _preview(piece: int | None) -> Pixels:
     # Shapes and colours live in the core, which tells them for a game that holds the piece.
     board = np.zeros((4, 4), np.uint8)
     board[-1, -1] = piece + 1
-    deals = (Tetris(preset="research", board=board, seed=seed) for seed in itertools.count())
-    game = next(deal for deal in deals if deal.piece == piece)
+    game = Tetris(preset="research", board=board, queue="ILJTZSO"[piece])
     cell = _tile(game.tiles()[-1], PREVIEW_CELL, False)
     for row, col in game.piece_shape:
         _paste(preview, cell, row * PREVIEW_CELL, col * PREVIEW_CELL)

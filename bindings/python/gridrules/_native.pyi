@@ -20,6 +20,7 @@ from typing_extensions import Self, Unpack, disjoint_base
 
 from gridrules._records import (
     Afterstates,
+    Audit,
     BatchAfterstates,
     Children,
     CurvePoint,
@@ -85,6 +86,7 @@ class _CommonOptions(TypedDict, total=False):
 class _SameGameOptions(_CommonOptions, total=False):
     preset: str | None
     colors: SupportsIndex | None
+    subtract: SupportsIndex | None
 
 class _TetrisOptions(_CommonOptions, total=False):
     preset: str | None
@@ -318,6 +320,11 @@ class Replay:
     def __new__(cls, name: str, **options: object) -> Self: ...
     @staticmethod
     def load(text: str, *, strict: bool = False) -> Replay: ...
+    @staticmethod
+    def verify(
+        text: str, spec: str, *, allow_place: bool = False, strict: bool = False, **options: object
+    ) -> Replay: ...
+    def audit(self) -> Audit: ...
     @property
     def start(self) -> Game: ...
     @property

@@ -87,7 +87,7 @@ class Lock:
     """Whether it was a difficult clear that followed another."""
     perfect: bool
     """Whether it left the board empty."""
-    attack: int = field(default=0, compare=False)
+    attack: int = 0
     """The rows of garbage that it sends."""
 
 
@@ -176,6 +176,24 @@ class Transitions:
     """Whether the game is over, (n,)."""
     action_mask: NDArray[np.bool_]
     """Whether each action is legal, (n, num_actions). None is in a game that is over."""
+
+
+@dataclass(frozen=True, slots=True)
+class Audit:
+    """What a replay holds that bears on its score."""
+
+    has_board: bool
+    """Whether it starts on a board of its own."""
+    reseeds: int
+    """How often it restarts the generator."""
+    garbage: int
+    """How often it adds garbage."""
+    placements: int
+    """Its whole placements."""
+    illegal_moves: int
+    """Its steps that are not legal."""
+    time_ms: int
+    """The time that it passes before its game is over."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,6 @@
 //! The class `Replay`.
 
-use gridrules::{AnyGame, Game as _, Input, notation};
+use gridrules::{Allow, AnyGame, Game as _, Input, notation};
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString};
@@ -27,6 +27,18 @@ use crate::shared::Shared;
 pub struct Replay(Shared<gridrules::Replay>);
 
 impl Replay {
+    fn read(
+        py: Python,
+        strict: bool,
+        read: impl FnOnce() -> gridrules::Result<gridrules::Replay> + Send,
+    ) -> PyResult<Self> {
+        let replay = interruptible(py, read)?;
+        if strict {
+            interruptible(py, || replay.check_legal())?;
+        }
+        Ok(Self(Shared::new(replay)))
+    }
+
     fn play(&self, input: Input) -> PyResult<i64> {
         self.0.with(|replay| replay.play(input)).map_err(error)
     }
@@ -49,11 +61,49 @@ impl Replay {
     #[pyo3(signature = (text, *, strict = false))]
     fn load(text: &Bound<PyAny>, strict: bool) -> PyResult<Self> {
         let (py, text) = (text.py(), convert::text("a replay", text)?);
-        let replay = interruptible(py, || gridrules::Replay::load(text))?;
-        if strict {
-            interruptible(py, || replay.check_legal())?;
-        }
-        Ok(Self(Shared::new(replay)))
+        Self::read(py, strict, || gridrules::Replay::load(text))
+    }
+
+    /// `load`, for a replay that a player could have made from a deal, which is named as for `make`.
+    ///
+    /// It must have that deal's options, seed, episode and board, and only `step`, `advance` and
+    /// `next_level`; anything else is a ValueError. A `place` skips the clock, and passes only with
+    /// `allow_place`.
+    ///
+    /// >>> replay = gridrules.Replay("2048", seed=7)
+    /// >>> gridrules.Replay.verify(replay.save(), "2048(seed=7)") == replay
+    /// True
+    #[staticmethod]
+    #[pyo3(signature = (text, spec, *, allow_place = false, strict = false, **options))]
+    fn verify(
+        text: &Bound<PyAny>,
+        spec: &Bound<PyAny>,
+        allow_place: bool,
+        strict: bool,
+        options: Option<&Bound<PyDict>>,
+    ) -> PyResult<Self> {
+        let (py, text) = (text.py(), convert::text("a replay", text)?);
+        let deal = convert::spec(convert::text("spec", spec)?, options)?;
+        let allow = if allow_place {
+            Allow::Placements
+        } else {
+            Allow::Steps
+        };
+        Self::read(py, strict, || gridrules::Replay::verify(text, &deal, allow))
+    }
+
+    /// Plays it again, and counts what bears on its score, as an `Audit`. Ctrl-C stops it.
+    fn audit<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let replay = self.0.with(|replay| replay.try_clone()).map_err(error)?;
+        let own = interruptible(py, || replay.audit())?;
+        py.import(output::RECORDS)?.getattr("Audit")?.call1((
+            own.has_board,
+            own.reseeds,
+            own.garbage,
+            own.placements,
+            own.illegal_moves,
+            own.time_ms,
+        ))
     }
 
     /// A copy of the game before the first input.

@@ -25,7 +25,8 @@ def test_a_position_of_ones_own():
     assert gridrules.load(game.save()) == game
     assert game.place(TETRIS) == gridrules.Step(1200 + 100, legal=True, is_over=False)
     assert (game.last_lock.attack, game.attack, game.combo, game.moves) == (6, 6, 3, 1)
-    assert game.last_lock == gridrules.Lock(4, "none", back_to_back=True, perfect=False)
+    assert game.last_lock == gridrules.Lock(4, "none", back_to_back=True, perfect=False, attack=5)
+    assert game.last_lock != gridrules.Lock(4, "none", back_to_back=True, perfect=False, attack=4)
     assert pickle.loads(pickle.dumps(game.position)) == game.position
 
 

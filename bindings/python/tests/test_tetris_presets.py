@@ -53,14 +53,14 @@ def test_a_t_spin_double():
     [placement] = [each for each in game.placements() if each.cells == slot]
     assert placement.spin == "full"
     play(game, placement.keys)
-    assert game.last_lock == Lock(rows=2, spin="full", back_to_back=False, perfect=False)
+    assert game.last_lock == Lock(rows=2, spin="full", back_to_back=False, perfect=False, attack=4)
     assert (game.last_points, game.lines, game.combo, game.back_to_back) == (1200, 2, 1, True)
 
 
 def test_a_perfect_clear():
     game = dealt(I_PIECE, "guideline", "XXX....XXX")
     play(game, [Tetris.DROP])
-    assert game.last_lock == Lock(rows=1, spin="none", back_to_back=False, perfect=True)
+    assert game.last_lock == Lock(rows=1, spin="none", back_to_back=False, perfect=True, attack=10)
 
 
 def test_keys_play_each_placement_even_if_read_after_the_game_has_ended():

@@ -1,4 +1,4 @@
-//! SameGame, with both presets.
+//! SameGame, with each preset.
 
 use crate::rng::Rng;
 use crate::{Game, Grid};
@@ -15,6 +15,8 @@ pub enum Preset {
     Basic,
     /// `(n − 2)²` for a group of `n`, and a bonus or a penalty at the end.
     Standard,
+    /// `(n − s)²` for a group of `n`, with this `s`.
+    Tatham(i64),
 }
 
 /// The options of SameGame.
@@ -121,6 +123,7 @@ impl Game for SameGame {
             Preset::Basic => tiles * tiles / 2,
             Preset::Standard if self.is_over() => (tiles - 2).pow(2) + self.standard_end_points(),
             Preset::Standard => (tiles - 2).pow(2),
+            Preset::Tatham(subtract) => (tiles - subtract).pow(2),
         };
         self.score += points;
         self.moves += 1;

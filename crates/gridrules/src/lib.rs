@@ -53,7 +53,7 @@ pub use base::{
     Rng, Spec, Tile, Value,
 };
 pub use engine::Step;
-pub use engine::replay::Input;
+pub use engine::replay::{Allow, Audit, Input};
 
 /// Runs the README's example as a test.
 #[cfg(doctest)]

@@ -1,5 +1,6 @@
 //! Replays. An input crosses as a replay's file has it.
 
+use gridrules::Allow;
 use wasm_bindgen::prelude::*;
 
 use crate::game::Game;
@@ -16,6 +17,16 @@ impl Replay {
 
     pub fn load(text: &str) -> Result<Self> {
         Ok(Self(gridrules::Replay::load(text)?))
+    }
+
+    pub fn verify(text: &str, request: &str, allow_place: bool) -> Result<Self> {
+        let allow = if allow_place {
+            Allow::Placements
+        } else {
+            Allow::Steps
+        };
+        let deal = request::spec(request)?;
+        Ok(Self(gridrules::Replay::verify(text, &deal, allow)?))
     }
 
     pub fn spec(&self) -> String {

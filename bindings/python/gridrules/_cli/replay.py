@@ -11,11 +11,18 @@ from gridrules._native import _quoted_path
 
 MAX_MIB = 64
 MAX_GIF_FRAMES = 300
+GIVEN_BOARD = {"board": "given, not dealt"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", type=Path, metavar="FILE", help="the replay")
+    add(
+        "--deal",
+        metavar="SPEC",
+        help='refuse it unless a player could have made it from this deal, such as "2048(seed=7)"',
+    )
+    add("--allow-place", action="store_true", help="with --deal, let whole placements pass")
     add("--strict", action="store_true", help="refuse it if an action is not legal")
     add("--show", action="store_true", help="play it in the terminal")
     add("--fumen", action="store_true", help="print a Tetris replay as a fumen, and nothing else")
@@ -35,16 +42,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(options: argparse.Namespace) -> None:
+    if options.allow_place and options.deal is None:
+        raise ValueError("--allow-place needs --deal")
+    if options.deal is not None:
+        # A fault of the deal comes first, so that the file is not blamed for it.
+        Replay(options.deal)
     if options.gif:
         files.check_writable(options.gif, options.file)
     with files.blaming(options.file):
-        text = files.read_text(options.file, MAX_MIB)
-        is_match = '"gridrules-versus"' in text
-        replay = Versus.load(text) if is_match else Replay.load(text, strict=options.strict)
+        replay = _opened(files.read_text(options.file, MAX_MIB), options)
         if options.fumen and isinstance(replay, Versus):
             raise ValueError("a fumen holds one game, not a match")
         fumen = replay.fumen() if options.fumen and isinstance(replay, Replay) else None
-    lines = {"replay": f"{_quoted_path(options.file)} is valid", **_facts(replay)}
+    verdict = "is valid" + (", and could have been played from that deal" if options.deal else "")
+    lines = {"replay": f"{_quoted_path(options.file)} {verdict}", **_facts(replay)}
     if options.gif:
         files.write(options.gif, gif.encode(list(_frames(replay, MAX_GIF_FRAMES)), options.speed))
         lines["gif"] = _quoted_path(options.gif)
@@ -53,20 +64,39 @@ def main(options: argparse.Namespace) -> None:
     streams.say(fumen or terminal.table(lines))
 
 
+def _opened(text: str, options: argparse.Namespace) -> Replay | Versus:
+    is_match = '"gridrules-versus"' in text
+    if options.deal is None:
+        return Versus.load(text) if is_match else Replay.load(text, strict=options.strict)
+    if is_match:
+        raise ValueError("--deal is for a replay of one game, not a match")
+    return Replay.verify(text, options.deal, allow_place=options.allow_place, strict=options.strict)
+
+
 def _facts(replay: Replay | Versus) -> dict[str, str]:
     if isinstance(replay, Versus):
         result = "a draw" if replay.winner is None else f"won by player {replay.winner + 1}"
         return {
             "match": replay.games[0].spec,
+            **(GIVEN_BOARD if replay.start.games[0].board.any() else {}),
             "turns": f"{replay.turns:,}",
             "attack": " and ".join(f"{game.attack:,}" for game in replay.games),
             "state": result if replay.is_over else "not over",
         }
-    game = replay.game
+    game, audit = replay.game, replay.audit()
+    counts = {
+        "illegal moves": audit.illegal_moves,
+        "placements": audit.placements,
+        "reseeds": audit.reseeds,
+        "garbage": audit.garbage,
+    }
     return {
         "game": replay.start.spec,
+        **(GIVEN_BOARD if audit.has_board else {}),
         "score": f"{game.score:,}",
         "moves": f"{game.moves:,}",
+        **{name: f"{count:,}" for name, count in counts.items() if count},
+        "time": f"{audit.time_ms / 1000:,.1f} s",
         "state": ("won, " if game.is_won else "") + ("over" if game.is_over else "not over"),
     }
 

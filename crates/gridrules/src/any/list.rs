@@ -19,7 +19,7 @@ use crate::engine::batch::stored::SavedBatch;
 use crate::engine::model::Model;
 use crate::engine::replay::Input;
 use crate::engine::save::Save;
-use crate::engine::{self, Step};
+use crate::engine::{self, Replayable, Step};
 use crate::games::tetris::guideline::by_placement;
 use crate::games::{crossclear, samegame, tetris, twenty48};
 use crate::traits::Modelled;
@@ -80,6 +80,15 @@ macro_rules! games {
         #[allow(clippy::large_enum_variant, reason = "it is boxed")]
         pub(super) enum AnyModel {
             $($variant(Model<$rules>),)*
+        }
+
+        impl AnyGame {
+            pub(super) fn plays_like(&self, other: &Self) -> bool {
+                match (self, other) {
+                    $((Self::$variant(own), Self::$variant(other)) => own.0.plays_like(&other.0),)*
+                    _ => false,
+                }
+            }
         }
 
         impl AnyBatch {

@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::game::Sealed;
 use super::{AnyGame, Game};
-use crate::base::error::ensure;
+use crate::base::error::bail;
 use crate::base::{Result, Spec, interrupt};
-use crate::engine::replay::Input;
+use crate::engine::replay::{Allow, Audit, Input};
 use crate::engine::{self, Replayable};
 
 impl Input {
@@ -29,6 +29,10 @@ impl Replayable for AnyGame {
 
     fn points(&self) -> i64 {
         self.score()
+    }
+
+    fn plays_like(&self, other: &Self) -> bool {
+        self.plays_like(other)
     }
 }
 
@@ -89,6 +93,59 @@ impl Replay {
         engine::Replay::load(text).map(Self)
     }
 
+    /// [`Self::load`], for a replay that a player could have made from this deal: it has that deal's
+    /// options, seed, episode and board, and no inputs but those allowed.
+    ///
+    /// ```
+    /// use gridrules::{Allow, Input, Replay};
+    ///
+    /// let deal = "2048(seed=7)".parse()?;
+    /// let mut replay = Replay::new(&deal)?;
+    /// replay.play(Input::Step(0))?;
+    /// assert_eq!(Replay::verify(&replay.save()?, &deal, Allow::Steps)?, replay);
+    /// replay.play(Input::Reseed { seed: 8, episode: 0 })?;
+    /// assert!(Replay::verify(&replay.save()?, &deal, Allow::Steps).is_err());
+    /// # Ok::<(), gridrules::Error>(())
+    /// ```
+    pub fn verify(text: &str, deal: &Spec, allow: Allow) -> Result<Self> {
+        engine::Replay::verify(text, deal, allow).map(Self)
+    }
+
+    /// Plays it again, and counts what bears on its score.
+    ///
+    /// ```
+    /// use gridrules::{Input, Replay};
+    ///
+    /// let mut replay = Replay::new(&"tetris".parse()?)?;
+    /// replay.play(Input::Advance(1500))?;
+    /// assert_eq!(replay.audit()?.time_ms, 1500);
+    /// # Ok::<(), gridrules::Error>(())
+    /// ```
+    pub fn audit(&self) -> Result<Audit> {
+        let mut game = AnyGame::new(self.spec())?;
+        let mut audit = Audit {
+            has_board: self.spec().options.board.is_some(),
+            ..Audit::default()
+        };
+        for (index, &input) in self.inputs().iter().enumerate() {
+            interrupt::poll(index)?;
+            let (moves, was_over) = (game.moves(), game.is_over());
+            input.apply(&mut game)?;
+            match input {
+                Input::Step(_) if game.moves() == moves => {
+                    audit.illegal_moves += 1;
+                    audit.first_illegal.get_or_insert(index);
+                }
+                Input::Advance(ms) if !was_over => audit.time_ms = audit.time_ms.saturating_add(ms),
+                Input::Reseed { .. } => audit.reseeds += 1,
+                Input::Garbage { .. } => audit.garbage += 1,
+                Input::Place { .. } => audit.placements += 1,
+                _ => {}
+            }
+        }
+        Ok(audit)
+    }
+
     /// Refuses a replay with an action that is not legal, and names that input's index. Playing and
     /// loading let such an action do nothing.
     ///
@@ -103,17 +160,13 @@ impl Replay {
     /// # Ok::<(), gridrules::Error>(())
     /// ```
     pub fn check_legal(&self) -> Result<()> {
-        let mut game = AnyGame::new(self.spec())?;
-        for (index, &input) in self.inputs().iter().enumerate() {
-            interrupt::poll(index)?;
-            match input {
-                Input::Step(action) => ensure!(
-                    game.step(action)?.legal,
-                    Save,
-                    "the replay's input {index}: action {action} is not legal"
-                ),
-                _ => _ = input.apply(&mut game)?,
-            }
+        if let Some(index) = self.audit()?.first_illegal
+            && let Input::Step(action) = self.inputs()[index]
+        {
+            bail!(
+                Save,
+                "the replay's input {index}: action {action} is not legal"
+            );
         }
         Ok(())
     }

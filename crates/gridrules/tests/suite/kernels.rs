@@ -60,7 +60,9 @@ fn check_samegame(rows: usize, cols: usize, colors: usize, most: usize, rng: &mu
     let (name, preset) = [
         ("basic", samegame::Preset::Basic),
         ("standard", samegame::Preset::Standard),
-    ][below(rng, 2)];
+        ("tatham", samegame::Preset::Tatham(1)),
+        ("tatham", samegame::Preset::Tatham(2)),
+    ][below(rng, 4)];
     let mut loose =
         samegame::Board::from_cells(rows, cols, &scattered(rows * cols, few_values(9, rng), rng));
     samegame::settle(&mut loose);
@@ -70,6 +72,10 @@ fn check_samegame(rows: usize, cols: usize, colors: usize, most: usize, rng: &mu
             .rows(rows)
             .cols(cols)
             .colors(colors);
+        let options = match preset {
+            samegame::Preset::Tatham(subtract) => options.set("subtract", subtract),
+            _ => options,
+        };
         let plain = samegame::Options {
             preset,
             rows,

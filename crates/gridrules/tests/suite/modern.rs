@@ -480,3 +480,20 @@ fn no_keys_outlast_the_limit_on_a_pieces_time() {
         assert!(time_to_lock(options.start().unwrap(), keys) <= limit.into());
     }
 }
+
+#[test]
+fn after_garbage_in_the_preset_placements_the_piece_spawns_again() {
+    let mut replay = Replay::new(&"tetris(preset=placements,queue=o)".parse().unwrap()).unwrap();
+    // O spawns in rows 18 and 19, and falls to 20 where it can. Garbage to row 21 leaves that room.
+    for (rows, bottom) in [(19, Some(20)), (1, Some(19)), (1, None)] {
+        replay.play(Input::Garbage { rows, hole: 0 }).unwrap();
+        let AnyGame::PlacementTetris(game) = replay.game() else {
+            unreachable!()
+        };
+        let falling = game.position().guideline().falling();
+        assert_eq!(falling.map(|falling| falling.cells[3].0), bottom);
+        assert_eq!(game.legal_actions().is_empty(), bottom.is_none());
+        assert_eq!(&AnyGame::load(&game.save()).unwrap(), replay.game());
+    }
+    assert_eq!(Replay::load(&replay.save().unwrap()).unwrap(), replay);
+}

@@ -55,36 +55,60 @@ impl<G: Replayable> Serialize for Replay<G> {
     }
 }
 
-impl<G: Replayable> TryFrom<SavedReplay<InputList>> for Replay<G> {
-    type Error = Error;
+/// What a file says was played, and what that scored.
+pub(super) struct Record {
+    pub(super) inputs: Vec<Input>,
+    score: Option<i64>,
+}
 
-    fn try_from(saved: SavedReplay<InputList>) -> Result<Self> {
+impl<G: Replayable> Replay<G> {
+    /// Reads a replay's start, and the inputs that are still to be played.
+    pub(super) fn open(text: &str) -> Result<(Self, Record)> {
+        let (text, inputs) = FORMAT.open(text)?;
+        let piece = limits::check_pieces(text, inputs)?;
+        Self::start_of(FORMAT.parse(text, piece)?)
+    }
+
+    fn start_of(saved: SavedReplay<InputList>) -> Result<(Self, Record)> {
         FORMAT.check(&saved.format, saved.version)?;
-        let InputList(inputs) = saved.inputs;
+        let (InputList(inputs), score) = (saved.inputs, saved.score);
         limits::check_count(inputs.len())?;
         let options = saved
             .options
             .with_board(saved.board)
             .seed(saved.seed.0)
             .episode(saved.episode.0);
-        let mut replay = Self::new(&Spec::new(&saved.game, options))
+        let start = Self::new(&Spec::new(&saved.game, options))
             .map_err(|error| error.within(ErrorKind::Save, "the replay is not valid"))?;
-        for (index, input) in inputs.iter().enumerate() {
+        Ok((start, Record { inputs, score }))
+    }
+
+    pub(super) fn play_through(mut self, record: Record) -> Result<Self> {
+        for (index, input) in record.inputs.iter().enumerate() {
             interrupt::poll(index)?;
             let place = |error: Error| {
                 error.within(ErrorKind::Save, format_args!("the replay's input {index}"))
             };
-            replay.game.play(*input).map_err(place)?;
+            self.game.play(*input).map_err(place)?;
         }
-        replay.inputs = inputs;
-        let score = replay.game.points();
-        let stated = saved.score.unwrap_or(score);
+        self.inputs = record.inputs;
+        let score = self.game.points();
+        let stated = record.score.unwrap_or(score);
         ensure!(
             stated == score,
             Save,
             "the replay states a score of {stated}, but its inputs give {score}"
         );
-        Ok(replay)
+        Ok(self)
+    }
+}
+
+impl<G: Replayable> TryFrom<SavedReplay<InputList>> for Replay<G> {
+    type Error = Error;
+
+    fn try_from(saved: SavedReplay<InputList>) -> Result<Self> {
+        let (start, record) = Self::start_of(saved)?;
+        start.play_through(record)
     }
 }
 

@@ -1,10 +1,12 @@
 //! A game as its start and its inputs.
 
+mod fair_play;
 mod format;
 mod limits;
 
 use serde::Deserialize;
 
+pub use self::fair_play::{Allow, Audit};
 use self::format::{FORMAT, InputList, SavedReplay};
 use super::Game;
 use crate::base::error::{bail, ensure};
@@ -60,6 +62,9 @@ pub trait Replayable: Clone {
 
     /// The points so far.
     fn points(&self) -> i64;
+
+    /// Whether any inputs would do the same to both, however their options were written.
+    fn plays_like(&self, other: &Self) -> bool;
 }
 
 impl<R: Rules> Replayable for Game<R> {
@@ -95,6 +100,10 @@ impl<R: Rules> Replayable for Game<R> {
 
     fn points(&self) -> i64 {
         self.score()
+    }
+
+    fn plays_like(&self, other: &Self) -> bool {
+        self.rules == other.rules && self.now == other.now && self.rng == other.rng
     }
 }
 
@@ -154,9 +163,8 @@ impl<G: Replayable> Replay<G> {
 
     /// Reads what [`Self::save`] wrote and plays it through, to the score that it states.
     pub fn load(text: &str) -> Result<Self> {
-        let (text, inputs) = FORMAT.open(text)?;
-        let piece = limits::check_pieces(text, inputs)?;
-        FORMAT.parse::<SavedReplay<_>>(text, piece)?.try_into()
+        let (start, record) = Self::open(text)?;
+        start.play_through(record)
     }
 
     /// `clone`, with an error if the inputs do not fit in memory.
