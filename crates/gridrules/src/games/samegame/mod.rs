@@ -15,6 +15,7 @@ mod store;
 mod stored_planes;
 mod successors;
 mod tiles;
+mod wide;
 
 pub use self::position::{Group, SameGamePosition};
 pub(crate) use self::rules::SameGameRules;

@@ -28,22 +28,20 @@ macro_rules! with_tiles {
                 let ($tiles, $stored) = (Tiles(planes.map(Columns)), planes);
                 $body
             })),
-            StoredPlanes::Large(planes) => apart(|| {
-                kernel.vectorise(
-                    #[inline(always)]
-                    || {
-                        let ($tiles, $stored) = (Tiles(planes.map(Columns)), planes);
-                        $body
-                    },
-                )
-            }),
+            StoredPlanes::Large(planes) => apart(|| $crate::base::vector::dispatch_narrow!(kernel, |simd| {
+                let ($tiles, $stored) = (Tiles::wide(simd, planes), planes);
+                $body
+            }, else {
+                let ($tiles, $stored) = (Tiles(planes.map(Columns)), planes);
+                $body
+            })),
         }
     }};
 }
 
 pub(super) use with_tiles;
 
-/// Keeps the array planes, and the stack that they need, out of the caller.
+/// Keeps the large planes, and the stack that they need, out of the caller.
 #[inline(never)]
 pub(super) fn apart<T>(work: impl FnOnce() -> T) -> T {
     work()

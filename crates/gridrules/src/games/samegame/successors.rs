@@ -62,23 +62,24 @@ impl SameGamePosition {
     #[inline]
     pub fn for_each_successor(&self, mut visit: impl FnMut(&Successor)) {
         let StoredPlanes::Small(planes) = &self.planes else {
-            return self.visit_in_arrays(&mut visit);
+            return self.visit_apart(&mut visit);
         };
         dispatch_narrow!(
             self.kernel,
             |simd| self.visit_successors(Tiles::in_registers(simd, planes), &mut visit),
-            else self.visit_in_arrays(&mut visit)
+            else self.visit_apart(&mut visit)
         );
     }
 
     /// Not generic, so that no caller's crate compiles these long bodies again.
     #[inline(never)]
-    fn visit_in_arrays(&self, visit: &mut dyn FnMut(&Successor)) {
+    fn visit_apart(&self, visit: &mut dyn FnMut(&Successor)) {
         match &self.planes {
             StoredPlanes::Small(planes) => self.visit_successors(Tiles(planes.map(Columns)), visit),
-            StoredPlanes::Large(planes) => self.kernel.vectorise(
-                #[inline(always)]
-                || self.visit_successors(Tiles(planes.map(Columns)), visit),
+            StoredPlanes::Large(planes) => dispatch_narrow!(
+                self.kernel,
+                |simd| self.visit_successors(Tiles::wide(simd, planes), visit),
+                else self.visit_successors(Tiles(planes.map(Columns)), visit)
             ),
         }
     }

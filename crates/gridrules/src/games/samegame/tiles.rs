@@ -3,6 +3,7 @@
 use super::MAX_COLORS;
 use super::plane::{Bitboard, Plane, Spot};
 use super::register::Register;
+use super::wide::Wide;
 use crate::base::vector::Simd;
 
 /// A bitboard for each bit of the cells' colours.
@@ -17,6 +18,18 @@ impl<S: Simd> Tiles<Register<S>> {
             Register::load(simd, b),
             Register::load(simd, c),
             Register::load(simd, d),
+        ])
+    }
+}
+
+impl<S: Simd> Tiles<Wide<S>> {
+    #[inline(always)]
+    pub(super) fn wide(simd: S, [a, b, c, d]: &[[u32; 32]; 4]) -> Self {
+        Self([
+            Wide::load(simd, a),
+            Wide::load(simd, b),
+            Wide::load(simd, c),
+            Wide::load(simd, d),
         ])
     }
 }

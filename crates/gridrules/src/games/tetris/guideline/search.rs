@@ -33,6 +33,10 @@ enum Family {
     Spinning,
 }
 
+/// Which kicks a copy of the search has. Leaving the others to the optimiser is slow to compile.
+const KICKS_OF_I: u8 = 1;
+const OTHER_KICKS: u8 = 2;
+
 /// Unrolls a block over the turns that have a shape of their own, so that each copy has a constant.
 macro_rules! each_turns {
     ($family:expr, $turns:ident => $body:expr) => {
@@ -81,19 +85,19 @@ impl Bitboard {
     ) -> GuidelinePlacements {
         let (empty, air) = (Low::empty_cells(simd, self), Low::air(simd));
         macro_rules! search {
-            ($family:ident, $fits:expr) => {{
-                let mut search = Search::new(Family::$family, self.rotation, $fits);
+            ($family:ident, $kicks:expr, $fits:expr) => {{
+                let mut search = Search::<_, $kicks>::new(Family::$family, self.rotation, $fits);
                 search.start_in([air; 4]);
                 search.finish(piece, empty)
             }};
         }
         let fits = match piece {
-            Piece::I => return search!(I, fits(Piece::I, empty)),
-            Piece::O => return search!(O, fits(Piece::O, empty)),
+            Piece::I => return search!(I, KICKS_OF_I, fits(Piece::I, empty)),
+            Piece::O => return search!(O, 0, fits(Piece::O, empty)),
             Piece::T => {
                 let fits = fits(Piece::T, empty);
                 if spins == Spins::Told && has_slot(empty, fits) {
-                    return search!(Spinning, fits);
+                    return search!(Spinning, OTHER_KICKS, fits);
                 }
                 fits
             }
@@ -102,7 +106,7 @@ impl Bitboard {
             Piece::Z => fits(Piece::Z, empty),
             Piece::S => fits(Piece::S, empty),
         };
-        search!(Others, fits)
+        search!(Others, OTHER_KICKS, fits)
     }
 
     // One copy serves every piece: high stacks are rare.
@@ -122,7 +126,11 @@ impl Bitboard {
             _ => Family::Others,
         };
         let empty = Tall::empty_cells(self);
-        let mut search = Search::new(family, self.rotation, fits(piece, empty));
+        let mut search = Search::<_, { KICKS_OF_I | OTHER_KICKS }>::new(
+            family,
+            self.rotation,
+            fits(piece, empty),
+        );
         if self.is_above_stack(pose) {
             let lowest = SHAPES[piece as usize].map(|shape| pose.row + shape.bottom);
             search.start_in(lowest.map(|row| Tall([1 << row; _])));
@@ -201,7 +209,7 @@ fn has_slot<P: Places>(empty: P, fits: [P; 4]) -> bool {
 }
 
 /// The poses of one piece, by turns.
-struct Search<P> {
+struct Search<P, const KICKS: u8> {
     family: Family,
     rotation: Rotation,
     none: P,
@@ -211,7 +219,7 @@ struct Search<P> {
     arrivals: [[P; 4]; 3],
 }
 
-impl<P: Places> Search<P> {
+impl<P: Places, const KICKS: u8> Search<P, KICKS> {
     #[inline(always)]
     fn new(family: Family, rotation: Rotation, fits: [P; 4]) -> Self {
         let none = fits[0].and_not(fits[0]);
@@ -242,7 +250,7 @@ impl<P: Places> Search<P> {
         self.flood();
         let mut plain = [self.none; 4];
         each_turns!(self.family, TURNS => plain[TURNS] = resting(self.reached[TURNS], self.fits[TURNS]));
-        if self.family == Family::Spinning {
+        if const { KICKS & OTHER_KICKS != 0 } && self.family == Family::Spinning {
             let mut sets = [self.none; 12];
             each_turns!(self.family, TURNS => {
                 [sets[TURNS], sets[4 + TURNS], sets[8 + TURNS]] = self.by_spin::<TURNS>(plain[TURNS], empty)
@@ -282,7 +290,7 @@ impl<P: Places> Search<P> {
             if !needs_all_ways && !self.misses_a_place() {
                 break;
             }
-            let has_turned = self.family != Family::O && self.rotate();
+            let has_turned = const { KICKS != 0 } && self.family != Family::O && self.rotate();
             if !(has_slid | has_turned) {
                 break;
             }
@@ -331,16 +339,14 @@ impl<P: Places> Search<P> {
                 })
             };
         }
-        match (self.family, self.rotation.kicks) {
-            (Family::I, Kicks::Srs) => {
+        if const { KICKS & KICKS_OF_I != 0 } && self.family == Family::I {
+            if self.rotation.kicks == Kicks::Srs {
                 quarter_turns!(Kicks::Srs, Piece::I);
-            }
-            (Family::I, Kicks::SrsPlus) => {
+            } else {
                 quarter_turns!(Kicks::SrsPlus, Piece::I);
             }
-            _ => {
-                quarter_turns!(Kicks::Srs, Piece::T);
-            }
+        } else if const { KICKS & OTHER_KICKS != 0 } {
+            quarter_turns!(Kicks::Srs, Piece::T);
         }
         if self.rotation.half_turns {
             each_turns!(self.family, TURNS => {
