@@ -31,7 +31,7 @@ jobs:
     steps:
       - uses: actions/checkout@v7
         with:
-          # The API is compared with the release's commit.
+          # The copy of the released manual is compared with the release's commit.
           fetch-depth: 0
       - uses: actions/setup-python@v7
         with:

@@ -4,7 +4,10 @@ import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { textOf } from "./support.js";
 
-for (const page of ["README.md", "docs/javascript.md", "bindings/js/README.md"]) {
+const MANUAL = ["README.md", "docs/javascript.md"];
+const RELEASED = MANUAL.map((page) => `fixtures/manual/${page}`);
+
+for (const page of [...MANUAL, ...RELEASED, "bindings/js/README.md"]) {
   test(`the examples of ${page} run`, () => {
     const blocks = [...textOf(page).matchAll(/^```js\n(.*?)^```/gms)].map(([, code]) => code);
     assert(blocks.length > 0);

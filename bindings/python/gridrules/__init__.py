@@ -9,6 +9,9 @@ True
 True
 """
 
+import importlib as _importlib
+import typing as _typing
+
 from gridrules import _python_m, bots  # noqa: F401
 from gridrules._native import (
     FEATURE_NAMES,
@@ -77,5 +80,20 @@ __all__ = [
     "read_board",
     "read_boards",
 ]
+
+if _typing.TYPE_CHECKING:
+    from gridrules import env as env
+    from gridrules import jax as jax
+    from gridrules import pettingzoo as pettingzoo
+    from gridrules import sb3 as sb3
+    from gridrules import vector as vector
+else:
+
+    def __getattr__(name: str) -> object:
+        """Import a submodule on first use, since some are slow to import and need an extra."""
+        if name not in ("env", "jax", "pettingzoo", "sb3", "vector"):
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return _importlib.import_module(f"{__name__}.{name}")
+
 
 _register_environments()

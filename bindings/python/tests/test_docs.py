@@ -1,4 +1,4 @@
-"""The docstrings, the manual, the stub and the demo tell the truth about the module."""
+"""The docstrings, the stub and the demo tell the truth about the module."""
 
 import doctest
 import inspect
@@ -19,7 +19,6 @@ PUBLIC = {
     for name in module.__all__
     if name not in CONSTANTS
 }
-PYTHON_BLOCK = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
 def docstrings():
@@ -34,10 +33,6 @@ def docstrings():
 
 
 DOCSTRINGS = dict(docstrings())
-PAGES = {
-    page.relative_to(ROOT).as_posix(): page.read_text(encoding="utf-8")
-    for page in [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md"))]
-}
 
 
 def test_everything_public_has_a_docstring():
@@ -49,16 +44,6 @@ def test_docstring_examples(name):
     names = {"gridrules": gridrules}
     examples = doctest.DocTestParser().get_doctest(DOCSTRINGS[name], names, name, None, None)
     assert doctest.DocTestRunner(verbose=False).run(examples).failed == 0
-
-
-@pytest.mark.parametrize("page", [page for page, text in PAGES.items() if "```python" in text])
-def test_manual_examples(page, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    text, names = PAGES[page], {"__name__": "__main__"}
-    for block in PYTHON_BLOCK.finditer(text):
-        # The padding makes a traceback give the page's own line number.
-        padding = "\n" * text.count("\n", 0, block.start(1))
-        exec(compile(padding + block[1], ROOT / page, "exec"), names)
 
 
 def run_python(*arguments, cwd):

@@ -7,3 +7,11 @@ struct Readme;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/rust.md")]
 struct Rust;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../fixtures/manual/README.md")]
+struct ReleasedReadme;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../fixtures/manual/docs/rust.md")]
+struct ReleasedRust;

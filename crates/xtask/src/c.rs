@@ -1,10 +1,13 @@
-//! The C tests, and the C that the README and the docs give.
+//! The C tests, and the C of today's manual and of the released one.
 
+use std::collections::BTreeSet;
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
+
+use crate::release;
 
 /// The worked games that `bindings/c/tests/replay.c` is given.
 pub const VECTORS: [&str; 8] = [
@@ -111,17 +114,13 @@ fn test_programs(shell: &Shell, libraries: &Path, scratch: &Path) -> Result<()> 
 /// Runs the manual's own lines, in a folder laid out like a clone after a release build.
 fn test_manual(shell: &Shell, libraries: &Path, clone: &Path) -> Result<()> {
     let manual = shell.read_file("docs/c.md")?;
-    let mut pages = vec![shell.read_file("README.md")?];
-    for path in shell.read_dir("docs")? {
-        if path.extension().is_some_and(|end| end == "md") {
-            pages.push(shell.read_file(path)?);
-        }
-    }
+    let mut snippets = snippets_in(shell, Path::new("."))?;
+    snippets.extend(snippets_in(shell, Path::new(release::EXAMPLES))?);
     for file in ["include/gridrules.h", "bindings/c/examples/play.c"] {
         shell.write_file(clone.join(file), shell.read_file(file)?)?;
     }
-    let release = shell.create_dir(clone.join("target/release"))?;
-    shell.copy_file(libraries.join(STATIC_LIBRARY), release)?;
+    let built = shell.create_dir(clone.join("target/release"))?;
+    shell.copy_file(libraries.join(STATIC_LIBRARY), built)?;
     let _inside = shell.push_dir(clone);
 
     let line = manual.lines().find(|line| line.starts_with("cc "));
@@ -163,17 +162,27 @@ fn test_manual(shell: &Shell, libraries: &Path, clone: &Path) -> Result<()> {
         );
     }
 
-    let snippets: Vec<_> = pages
-        .iter()
-        .flat_map(|page| page.split("```c\n").skip(1))
-        .collect();
-    ensure!(!snippets.is_empty(), "the manual has no C");
-    for snippet in snippets {
-        let (source, _) = snippet.split_once("```").context("a block does not end")?;
+    for source in snippets {
         shell.write_file("bindings/c/examples/play.c", source)?;
         let strict = STRICT.join(" ");
         cmd!(shell, "sh -c {line}' '{strict}").run()?;
         cmd!(shell, "./play").run()?;
     }
     Ok(())
+}
+
+/// The blocks of C in the README and the docs under `root`.
+fn snippets_in(shell: &Shell, root: &Path) -> Result<BTreeSet<String>> {
+    let mut pages = shell.read_dir(root.join("docs"))?;
+    pages.retain(|path| path.extension().is_some_and(|end| end == "md"));
+    pages.push(root.join("README.md"));
+    let mut snippets = BTreeSet::new();
+    for page in pages {
+        for rest in shell.read_file(page)?.split("```c\n").skip(1) {
+            let (source, _) = rest.split_once("```").context("a block does not end")?;
+            snippets.insert(source.to_owned());
+        }
+    }
+    ensure!(!snippets.is_empty(), "{} has no C", root.display());
+    Ok(snippets)
 }

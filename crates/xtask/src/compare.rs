@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use crate::heavy::RELEASE;
+use crate::release::RELEASE;
 use crate::setup;
 use crate::stage::stage;
 

@@ -12,7 +12,6 @@ pub type Check = fn(&Shell, &Path) -> Result<()>;
 
 /// A Python partner needs a line here, its tests, and its pin in `requirements-partners.txt`.
 pub const CHECKS: &[(&str, Check)] = &[
-    ("semver", |shell, _| semver(shell)),
     ("ignored", |shell, _| ignored_rust_tests(shell)),
     ("unoptimised", |shell, _| unoptimised_kernels(shell)),
     ("js", js::check),
@@ -26,11 +25,6 @@ pub const CHECKS: &[(&str, Check)] = &[
     }),
 ];
 
-/// The commit of the latest release.
-pub const RELEASE: &str = "a3b0b3395e6f4622e5f2f838de96a0bfd8a6feba";
-/// It reads rustdoc's unstable JSON, so a newer Rust may need a newer version.
-const SEMVER_CHECKS: &str = "0.51.0";
-
 pub fn find(name: &str) -> Result<Check> {
     let found = CHECKS.iter().find(|(known, _)| *known == name);
     found.map(|&(_, check)| check).with_context(|| {
@@ -40,19 +34,6 @@ pub fn find(name: &str) -> Result<Check> {
             names.join(", ")
         )
     })
-}
-
-fn semver(shell: &Shell) -> Result<()> {
-    let tool = setup::cargo_tool(shell, "cargo-semver-checks", SEMVER_CHECKS)?;
-    // Without a release type, raising the version would excuse every break.
-    cmd!(
-        shell,
-        "{tool} semver-checks --baseline-rev {RELEASE} --release-type minor"
-    )
-    .args(["--package", "gridrules", "--package", "gridrules-bots"])
-    .arg("--default-features")
-    .run()?;
-    Ok(())
 }
 
 fn ignored_rust_tests(shell: &Shell) -> Result<()> {

@@ -8,6 +8,7 @@ mod dist;
 mod generate;
 mod heavy;
 mod js;
+mod release;
 mod setup;
 mod stage;
 mod test;
@@ -28,10 +29,11 @@ Commands:
   demo      Build the Python package into .venv and show the bots playing
   dist      Build the packages into dist/: all, or those named of python, rust, c, excel and js
             With --check, install each outside the checkout instead, and play a game
+  freeze    Copy the examples of the released manual into fixtures/manual, where the tests run them
   generate  Write the C header and the VBA declarations
   test      Run the format checks, lints and tests
             With --all, go on to the heavy checks, which install gigabytes into ~/.cache/gridrules-xtask
-            With --only, run one of those: semver, ignored, unoptimised, js, python, sb3, ray, torchrl,
+            With --only, run one of those: ignored, unoptimised, js, python, sb3, ray, torchrl,
             jax or pettingzoo
   web       Build the page that plays the games, and serve it
             With --build, only write it to bindings/js/page/dist
@@ -57,6 +59,7 @@ fn main() -> Result<()> {
         ["cross"] => cross::run(&shell),
         ["demo"] => demo::run(&shell),
         ["dist", ref options @ ..] => dist::run(&shell, options),
+        ["freeze"] => release::freeze(&shell),
         ["generate"] => generate::run(&shell),
         ["test"] => test::run(&shell),
         ["test", "--all"] => test::run_all(&shell),

@@ -8,10 +8,11 @@ use anyhow::{Context, Result, anyhow, ensure};
 use xshell::{Cmd, Shell, cmd};
 
 use crate::stage::stage;
-use crate::{c, heavy, js, setup};
+use crate::{c, heavy, js, release, setup};
 
 pub fn run(shell: &Shell) -> Result<()> {
     stage("default checks", || {
+        release::check_copy(shell)?;
         // The VBA tests, among the Python ones, call the C library too.
         let (python, c_libraries) = side_by_side(shell, quick_setup, |shell| {
             stage("C library", || c::build(shell))
