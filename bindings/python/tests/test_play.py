@@ -338,6 +338,10 @@ def test_a_terminal_that_goes_without_a_signal_ends_the_game(play):
         ("2048(rows=5) --resume save.json", "not the game that was named"),
         ("--resume replay.json --save replay.json", "already uses this file"),
         ("2048 --save new.json --replay new.json", "already uses this file"),
+        ("2048 --save save.json", "holds a game: go on from it with --resume"),
+        ("2048 --replay replay.json", "holds a game"),
+        ("2048 --replay save.json", "holds a game"),
+        ("--resume save.json --save replay.json", "holds a game"),
         ("2048 --save nowhere/new.json", "nowhere"),
     ],
 )
@@ -350,6 +354,41 @@ def test_a_refusal_is_one_line(line, reason, capsys, monkeypatch):
     (complaint,) = capsys.readouterr().err.splitlines()
     assert reason in complaint
     assert sorted(os.listdir()) == ["replay.json", "save.json"]
+
+
+def test_a_game_is_resumed_into_its_own_files(play):
+    for start in "2048", "--resume replay.json":
+        terminal = play(f"{start} --save save.json --replay replay.json")
+        terminal.send(LEFT + UP + "s" + RIGHT + DOWN)
+        leave(terminal)
+    assert sorted(os.listdir()) == ["replay.json", "save.json"]
+    assert replayed().game == saved()
+
+
+def test_a_game_that_another_terminal_saved_meanwhile_is_kept(play):
+    terminal, theirs = play("2048 --save save.json"), gridrules.make("samegame")
+    Path("save.json").write_text(theirs.save())
+    leave(terminal)
+    assert (saved().name, saved("save.old.json")) == ("2048", theirs)
+    assert "save.old.json" in terminal.text
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "run 2048 --bot random --games 1 --replay",
+        "versus --bot random --bot random --matches 1 --max-turns 2 --replay",
+        "replay other.json --gif",
+    ],
+)
+def test_no_other_command_loses_a_players_game(line, capsys):
+    Path("other.json").write_text(Replay("2048").save())
+    games = {"mine.old.json": gridrules.make("tetris"), "mine.old-2.json": Replay("tetris")}
+    for kept, game in games.items():
+        Path("mine.json").write_text(game.save())
+        assert main([*line.split(), "mine.json"]) == 0
+        assert kept in capsys.readouterr().err
+    assert all(Path(kept).read_text() == game.save() for kept, game in games.items())
 
 
 def test_undo_takes_back_a_piece_that_the_clock_locked_and_its_time():

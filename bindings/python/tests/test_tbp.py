@@ -14,6 +14,7 @@ from PIL import Image
 import gridrules
 from gridrules._cli import main, protocol, tbp
 from gridrules._cli.interval import share_interval95
+from gridrules._cli.program import split
 
 SERVE = [sys.executable, "-m", "gridrules", "tbp", "--bot", "attacker(width=4)"]
 EMPTY = [[None] * 10] * 40
@@ -207,3 +208,35 @@ def test_the_interval_of_a_share_is_wilsons():
             1.96 * (263 * share * (1 - share)) ** 0.5, 1e-4
         )
     assert share_interval95(0, 20)[0] == pytest.approx(0)
+
+
+@pytest.mark.parametrize(
+    ("platform", "command", "words"),
+    [
+        ("win32", r"C:\bots\cc2.exe -c .\my.json", [r"C:\bots\cc2.exe", "-c", r".\my.json"]),
+        ("win32", r'"C:\My Bots\cc2.exe" "D:\" #1', [r"C:\My Bots\cc2.exe", "D:\\", "#1"]),
+        ("win32", r"\\server\share\cc2", [r"\\server\share\cc2"]),
+        ("linux", r"wine C:\bots\..\cc2.exe", ["wine", r"C:\bots\..\cc2.exe"]),
+        ("linux", r"./my\ bot\(2\) 'a b'", ["./my bot(2)", "a b"]),
+    ],
+)
+def test_a_programs_words(platform, command, words, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", platform)
+        found = split(command)
+    assert found == words
+
+
+@pytest.mark.parametrize("flag", ["--replay", "--gif"])
+@pytest.mark.parametrize("command", ["./bot.exe", "bot.exe -q", "sh bot.exe", "sh --rc=bot.exe"])
+def test_no_output_replaces_a_program(flag, command, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    own = tmp_path / "bot.exe"
+    own.write_text("#!/bin/sh\n")
+    own.chmod(0o755)
+    if command.startswith("bot"):
+        monkeypatch.setenv("PATH", str(tmp_path))
+        monkeypatch.chdir(tmp_path.parent)
+    assert main(["versus", "--bot", "random", "--program", command, flag, str(own)]) == 1
+    assert "already uses this file" in capsys.readouterr().err
+    assert own.read_text() == "#!/bin/sh\n"

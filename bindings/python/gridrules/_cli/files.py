@@ -1,14 +1,20 @@
 """Reads text within a limit, and checks, claims and writes the command's files."""
 
+import itertools
 import os
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from gridrules._cli import signals, whole_file
+from gridrules._cli import signals, streams, whole_file
 from gridrules._native import _quoted_path
+
+_GAME_LABEL = re.compile(rb'"format"\s*:\s*"gridrules-(save|replay|versus)"')
+# No larger file opens as a game.
+_MAX_GAME_BYTES = 64 << 20
 
 
 @contextmanager
@@ -41,15 +47,52 @@ def check_writable(path: Path, *others: Path | None) -> None:
     """Find out, before the work, that `path` can be written and is none of the other files."""
     with signals.deferred():
         whole_file.check(path)
-    if whole_file.followed(path) in [whole_file.followed(other) for other in others if other]:
+    if any(is_same(path, other) for other in others if other):
         raise ValueError(
             f"{_quoted_path(path)}: the command already uses this file for something else"
         )
 
 
+def is_same(path: Path, other: Path) -> bool:
+    """Whether two names are one file, which need not exist yet."""
+    with suppress(OSError):
+        return path.samefile(other)
+    return whole_file.followed(path) == whole_file.followed(other)
+
+
+def game_in(path: Path) -> bytes | None:
+    """The file's content, if that is a save, a replay or a match."""
+    if not path.is_file():
+        return None
+    with path.open("rb") as file:
+        data = file.read(_MAX_GAME_BYTES + 1)
+    return data if len(data) <= _MAX_GAME_BYTES and _GAME_LABEL.search(data) else None
+
+
+def unused_name(path: Path) -> Path:
+    """`path`, or else the first free name like it with a number."""
+    numbered = (
+        path.with_name(f"{path.stem}-{number}{path.suffix}") for number in itertools.count(2)
+    )
+    return next(name for name in itertools.chain([path], numbered) if not os.path.lexists(name))
+
+
 def write(path: Path, data: bytes) -> None:
+    """Write a file. Another game that it holds is kept beside it, with a word on stderr."""
+    if kept := replace(path, data):
+        streams.complain(f"the game that was in {_quoted_path(path)} is now {_quoted_path(kept)}")
+
+
+def replace(path: Path, data: bytes, superseded: bytes | None = None) -> Path | None:
+    """Write a file, and give the new place of any other game that it held, except `superseded`."""
     with signals.deferred():
+        old, kept = game_in(path), None
+        if old and old not in (data, superseded):
+            # The name may be too long to add to.
+            kept = unused_name(path.with_name(f"{path.stem[:50]}.old.json"))
+            whole_file.write(kept, old)
         whole_file.write(path, data)
+    return kept
 
 
 @contextmanager

@@ -3,6 +3,9 @@
 import json
 import os
 import queue
+import re
+import shlex
+import shutil
 import signal
 import subprocess
 import sys
@@ -10,6 +13,7 @@ import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 
 from gridrules._cli import protocol, signals
 from gridrules._cli.protocol import Message
@@ -18,6 +22,25 @@ from gridrules._native import _abridged_repr
 # The most messages that it may send while one is awaited, or that may wait to be read.
 MAX_MESSAGES = 100
 SECONDS_TO_QUIT = 0.2
+
+
+def split(command: str) -> list[str]:
+    """A command's words, as a shell finds them, but keeping the backslashes of a Windows path."""
+    # A path needs no quotes if it stands alone.
+    if os.path.isfile(command):
+        return [command]
+    lexer = shlex.shlex(command, posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    # Nobody escapes a letter, a digit or a dot.
+    if sys.platform == "win32" or not re.search(r"\\[^\w.]", command):
+        lexer.escape = ""
+    return list(lexer)
+
+
+def paths(command: Sequence[str]) -> list[Path]:
+    """The files that a command may name: its program, a script, or a flag's value."""
+    values = [word.partition("=")[2] for word in command]
+    return [Path(word) for word in (shutil.which(command[0]), *command, *values) if word]
 
 
 class FaultError(Exception):

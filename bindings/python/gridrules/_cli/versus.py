@@ -2,8 +2,6 @@
 
 import argparse
 import json
-import os
-import shlex
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -12,7 +10,7 @@ from typing import Any
 
 import gridrules
 from gridrules import Placement, Versus
-from gridrules._cli import arguments, files, gif, replay, streams, terminal
+from gridrules._cli import arguments, files, gif, program, replay, streams, terminal
 from gridrules._cli.contestants import Contestant, Ours, Outside
 from gridrules._cli.interval import share_interval95
 from gridrules._cli.program import FaultError
@@ -58,8 +56,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _command(text: str) -> list[str]:
     try:
-        # A path with spaces or backslashes needs no quotes if it stands alone.
-        words = [text] if os.path.isfile(text) else shlex.split(text)
+        words = program.split(text)
     except ValueError as error:
         raise argparse.ArgumentTypeError(str(error).lower()) from None
     if not words:
@@ -70,9 +67,11 @@ def _command(text: str) -> list[str]:
 def main(options: argparse.Namespace) -> None:
     rules = {"seed": options.seed, "max_turns": options.max_turns, **arguments.rotation(options)}
     players, tallies = _players(options), (Tally(), Tally())
+    commands = [player for player in options.players if isinstance(player, list)]
+    inputs = [options.weights, *(path for words in commands for path in program.paths(words))]
     for path, other in [(options.replay, options.gif), (options.gif, options.replay)]:
         if path:
-            files.check_writable(path, other, options.weights)
+            files.check_writable(path, other, *inputs)
     with ExitStack() as stack, terminal.progress_bar(options.matches, "match") as bar:
         for player in players:
             stack.callback(player.close)

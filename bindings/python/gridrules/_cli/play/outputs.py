@@ -1,8 +1,6 @@
 """Chooses, checks and writes the save and the replay."""
 
 import argparse
-import itertools
-import os
 from pathlib import Path
 
 from gridrules import Game, Replay
@@ -24,15 +22,22 @@ class Outputs:
             files.check_writable(options.save, options.board, options.weights, resumed_replay)
         if options.replay:
             files.check_writable(options.replay, options.board, options.weights, options.save)
+        for path in options.save, options.replay:
+            if path:
+                _check_holds_no_other_game(path, options.resume, start)
         self.replay_path: Path | None = options.replay
         self.written: dict[str, str] = {}
         self._save_path: Path | None = options.save or resumed_save
         self._saves_on_leaving = bool(options.save)
+        # A file that no longer holds this was written by someone else, whose game must be kept.
+        self._last_seen = {
+            path: files.game_in(path) for path in (self._save_path, self.replay_path) if path
+        }
 
     def save(self, game: Game) -> Path:
-        path = self._save_path or _unused_name(game)
-        files.write(path, game.save().encode())
-        self._save_path, self.written["save"] = path, _quoted_path(path)
+        path = self._save_path or files.unused_name(Path(f"gridrules-{game.name}-{game.seed}.json"))
+        self._write("save", path, game.save())
+        self._save_path = path
         return path
 
     def finish(self, session: Session) -> None:
@@ -44,11 +49,22 @@ class Outputs:
             if self.replay_path:
                 with files.blaming(self.replay_path):
                     text = session.replay().save()
-                files.write(self.replay_path, text.encode())
-                self.written["replay"] = _quoted_path(self.replay_path)
+                self._write("replay", self.replay_path, text)
+
+    def _write(self, kind: str, path: Path, text: str) -> None:
+        data = text.encode()
+        kept = files.replace(path, data, superseded=self._last_seen.get(path))
+        self._last_seen[path], self.written[kind] = data, _quoted_path(path)
+        if kept:
+            self.written[f"replaced {kind}"] = _quoted_path(kept)
 
 
-def _unused_name(game: Game) -> Path:
-    endings = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
-    names = (f"gridrules-{game.name}-{game.seed}{ending}.json" for ending in endings)
-    return Path(next(name for name in names if not os.path.lexists(name)))
+def _check_holds_no_other_game(path: Path, resumed: Path | None, start: Replay | Game) -> None:
+    held = files.game_in(path)
+    if held is None or (resumed and files.is_same(path, resumed)):
+        return
+    # A replay may be resumed with the save that was written beside it.
+    if resumed and isinstance(start, Replay) and held == start.game.save().encode():
+        return
+    name = _quoted_path(path)
+    raise ValueError(f"{name} holds a game: go on from it with --resume, or choose another file")
