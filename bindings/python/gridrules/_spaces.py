@@ -1,9 +1,48 @@
-"""The Gymnasium spaces of one game."""
+"""The Gymnasium spaces of a game and of a batch."""
 
-from typing import Any
+import copy
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from gymnasium import spaces
+from gymnasium.vector.utils import batch_space, iterate
+from numpy.typing import ArrayLike, NDArray
+
+if TYPE_CHECKING:
+    _Discrete = spaces.Discrete[np.int64]
+    _MultiDiscrete = spaces.MultiDiscrete[np.int64]
+else:
+    # Older releases of Gymnasium take no type here.
+    _Discrete, _MultiDiscrete = spaces.Discrete, spaces.MultiDiscrete
+
+
+class Actions(_Discrete):
+    """A ``Discrete`` that also samples under a mask of bools. Pickles name this class."""
+
+    def sample(self, mask: Any = None, probability: Any = None) -> np.int64:
+        return super().sample(None if mask is None else _as_int8(mask), probability)
+
+
+class BatchActions(_MultiDiscrete):
+    """A ``MultiDiscrete`` that also samples under an array of masks. Pickles name this class."""
+
+    def sample(self, mask: Any = None, probability: Any = None) -> NDArray[np.int64]:
+        return super().sample(None if mask is None else tuple(map(_as_int8, mask)), probability)
+
+
+def _as_int8(mask: ArrayLike) -> NDArray[Any]:
+    mask = np.asarray(mask)
+    return mask.view(np.int8) if mask.dtype == np.bool_ else mask
+
+
+@batch_space.register(Actions)
+def _batch_actions(space: Actions, n: int = 1) -> BatchActions:
+    """Gymnasium's own vectorisers come here too."""
+    return BatchActions(np.full(n, space.n), seed=copy.deepcopy(space.np_random))
+
+
+# Inside a Tuple, Gymnasium looks a space up by its exact type.
+iterate.register(BatchActions, iterate.dispatch(spaces.MultiDiscrete))
 
 
 def observation_space(

@@ -1,6 +1,8 @@
 """One game as a Gymnasium environment."""
 
 import copy
+import sys
+from types import FrameType
 from typing import Any, SupportsIndex
 
 import gymnasium
@@ -37,6 +39,8 @@ class Env(gymnasium.Env[Any, Any]):
         for name in _VECTOR_KEYWORDS:
             if name in keywords:
                 raise ValueError(f"{name} is a keyword of the native vector environment only")
+        if keywords.get("episode_stats"):
+            keywords.setdefault("max_episode_steps", _time_limit_of(sys._getframe(1)))
         # A batch of one, so that seeding and truncation cannot differ from a larger batch's.
         self._slot = VectorEnv(game, autoreset_mode=AutoresetMode.DISABLED, **keywords)
         # The vectorisers of some Gymnasium releases write into this.
@@ -101,6 +105,21 @@ class Env(gymnasium.Env[Any, Any]):
     def __copy__(self) -> "Env":
         """An independent copy: one that shared its game would move with the original."""
         return copy.deepcopy(self)
+
+
+def _time_limit_of(caller: FrameType) -> int | None:
+    """The limit of the ``TimeLimit`` that ``gymnasium.make`` is about to add, if it is the caller.
+
+    It tells an environment nothing of that wrapper, and an id whose spec added a wrapper of ours
+    outside it could have no native batch.
+    """
+    if caller.f_code is not gymnasium.make.__code__:
+        return None
+    limit: int | None = caller.f_locals["max_episode_steps"]
+    if limit is None:
+        limit = caller.f_locals["env_spec"].max_episode_steps
+    # -1 asks for no limit, and a batch counts steps in 32 bits.
+    return limit if isinstance(limit, int) and 0 < limit < 2**32 else None
 
 
 def _only_observation(observations: Any) -> Any:

@@ -25,7 +25,8 @@ try:
     from jax.typing import ArrayLike
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
-        f"gridrules.jax needs the extra 'jax': pip install \"gridrules[jax]\" ({error})",
+        "gridrules.jax needs Python 3.11 and the extra 'jax': "
+        f'pip install "gridrules[jax]" ({error})',
         name=error.name,
     ) from error
 
@@ -92,10 +93,13 @@ def from_board(
         raise ValueError(f"a position of {model.spec} is more than its board: give its state too")
     if state is None:
         state = jnp.zeros(0, jnp.uint32)
-    state = _integers("state", state, (len(model.state_names),)).astype(jnp.uint32)
-    # No game has the cell 255, so the model refuses what would wrap round.
-    cells = board.astype(jnp.uint8)
-    return _position(model.spec, jnp.where(cells == board, cells, jnp.uint8(255)), state)
+    state = _integers("state", state, (len(model.state_names),))
+    cells, words = board.astype(jnp.uint8), state.astype(jnp.uint32)
+    fits = ((state >= 0) & (words.astype(state.dtype) == state)).all()
+    if not isinstance(fits, jax.core.Tracer) and not fits:
+        raise ValueError(f"state holds a number outside 0 to {2**32 - 1}")
+    # No game has the cell 255, so even compiled code refuses what would wrap round.
+    return _position(model.spec, jnp.where(fits & (cells == board), cells, jnp.uint8(255)), words)
 
 
 def step(state: State, action: ArrayLike, key: Array) -> State:
@@ -178,7 +182,9 @@ def _awaiting(afterstate: Afterstate) -> tuple[Array, Array]:
 def _position(spec: str, board: Array, state: Array) -> State:
     results = [((_model(spec).num_actions,), jnp.bool_)]
     (mask,) = _call(spec, "action_masks", results, board, state)
-    return State(board, state, jnp.zeros((), jnp.float32), ~mask.any(), mask, spec)
+    fields = (board, state, jnp.zeros((), jnp.float32), ~mask.any())
+    board, state, reward, over = (_varying_like(each, mask) for each in fields)
+    return State(board, state, reward, over, mask, spec)
 
 
 _Type = tuple[tuple[int, ...], Any]
@@ -202,4 +208,13 @@ def _transition(spec: str, call: str, *arguments: Array) -> State:
 def _call(spec: str, call: str, results: Sequence[_Type], *arguments: Array) -> Any:
     types = [jax.ShapeDtypeStruct(shape, dtype) for shape, dtype in results]
     native = jax.ffi.ffi_call(_TARGET, types, vmap_method="broadcast_all")
-    return native(*arguments, spec=spec, call=call)
+    return [
+        _varying_like(result, *arguments) for result in native(*arguments, spec=spec, call=call)
+    ]
+
+
+def _varying_like(array: Array, *sources: Array) -> Array:
+    """``shard_map`` takes a constant or a native call's result to be the same on every device."""
+    axes = {axis for source in sources for axis in jax.typeof(source).manual_axis_type.varying}
+    missing = tuple(axes - jax.typeof(array).manual_axis_type.varying)
+    return jax.lax.pcast(array, missing, to="varying") if missing else array

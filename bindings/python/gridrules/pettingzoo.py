@@ -19,12 +19,13 @@ from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 
 from gridrules._native import Tetris, Versus, _abridged_repr
+from gridrules._spaces import Actions
 
 try:
     from pettingzoo import ParallelEnv
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
-        "gridrules.pettingzoo needs the extra 'pettingzoo': "
+        "gridrules.pettingzoo needs Python 3.11 and the extra 'pettingzoo': "
         f'pip install "gridrules[pettingzoo]" ({error})',
         name=error.name,
     ) from error
@@ -69,7 +70,7 @@ class VersusEnv(ParallelEnv):
         self._is_seeded = False
         self._masks = self._versus._action_masks()
         actions, shape = len(self._masks[0]), self._versus.games[0].board.shape
-        self.action_spaces = {agent: spaces.Discrete(actions) for agent in _AGENTS}
+        self.action_spaces = {agent: Actions(actions) for agent in _AGENTS}
         self.observation_spaces = {agent: _observation_space(shape, actions) for agent in _AGENTS}
 
     def observation_space(self, agent: str) -> spaces.Dict:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from gymnasium import spaces
 from gymnasium.vector import AutoresetMode
 from numpy.typing import ArrayLike, NDArray
 
@@ -25,6 +26,9 @@ __all__ = ["VecEnv"]
 
 class VecEnv(base_vec_env.VecEnv):
     """A native batch that ``MaskablePPO`` and the other algorithms take as it is.
+
+    Observations are float32, since Stable-Baselines3 stores even normalised ones in the type of
+    the observation space.
 
     >>> envs = VecEnv("samegame", num_envs=256, preset="standard")
     >>> envs.reset().shape, envs.action_masks().shape
@@ -48,7 +52,8 @@ class VecEnv(base_vec_env.VecEnv):
         self._envs = envs
         self._next_seed: int | None = None
         self._masks: NDArray[np.bool_] | None = None
-        super().__init__(envs.num_envs, envs.single_observation_space, envs.single_action_space)
+        observation_space = _float_space(envs.single_observation_space)
+        super().__init__(envs.num_envs, observation_space, envs.single_action_space)
 
     def seed(self, seed: int | None = None) -> Sequence[int | None]:
         """Seed the next reset, afresh if ``seed`` is ``None``, and give each slot's seed.
@@ -69,7 +74,7 @@ class VecEnv(base_vec_env.VecEnv):
         observations, info = self._envs.reset(seed=self._next_seed)
         self._masks = info["action_mask"]
         self._next_seed = None
-        return observations
+        return _cast(observations, self.observation_space)
 
     def step_async(self, actions: ArrayLike) -> None:
         """Keep the actions for ``step_wait``."""
@@ -83,10 +88,11 @@ class VecEnv(base_vec_env.VecEnv):
         timeouts = truncated & ~terminated
         infos = [{"TimeLimit.truncated": timeout} for timeout in timeouts.tolist()]
         for slot in np.flatnonzero(dones):
-            infos[slot]["terminal_observation"] = info["final_obs"][slot]
+            last = _cast(info["final_obs"][slot], self.observation_space)
+            infos[slot]["terminal_observation"] = last
             if "episode" in info:
                 infos[slot]["episode"] = {k: v[slot].item() for k, v in info["episode"].items()}
-        return observations, rewards.astype(np.float32), dones, infos
+        return _cast(observations, self.observation_space), rewards.astype(np.float32), dones, infos
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The legal actions for the last observations, with a row for each slot.
@@ -163,3 +169,28 @@ class VecEnv(base_vec_env.VecEnv):
     def _slots(self, indices: base_vec_env.VecEnvIndices) -> NDArray[np.intp]:
         slots = np.arange(self.num_envs)
         return slots if indices is None else slots[list(self._get_indices(indices))]
+
+
+class _FloatBox(spaces.Box):
+    """Equals a box of any type with its bounds. Saved models name this class.
+
+    A model loads only onto an equal space, and one from a Gymnasium id or from 0.2.0 has uint8.
+    """
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, spaces.Box) and np.array_equal(
+            [self.low, self.high], [other.low, other.high]
+        )
+
+
+def _float_space(space: spaces.Space[Any]) -> spaces.Space[Any]:
+    if isinstance(space, spaces.Dict):
+        return spaces.Dict({name: _float_space(part) for name, part in space.items()})
+    assert isinstance(space, spaces.Box)
+    return _FloatBox(space.low.astype(np.float32), space.high.astype(np.float32))
+
+
+def _cast(observation: Any, space: spaces.Space[Any]) -> Any:
+    if isinstance(space, spaces.Dict):
+        return {name: _cast(observation[name], part) for name, part in space.items()}
+    return observation.astype(space.dtype)

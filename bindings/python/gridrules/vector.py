@@ -7,7 +7,6 @@ from typing import Any, SupportsIndex
 
 import gymnasium
 import numpy as np
-from gymnasium.spaces import Discrete
 from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -16,7 +15,7 @@ from gridrules._masks import MaskStyle
 from gridrules._native import Game, _abridged_repr, _Batch, _quoted
 from gridrules._records import BatchAfterstates, Positions
 from gridrules._reset_options import check_length, chosen_boards, chosen_slots
-from gridrules._spaces import observation_space
+from gridrules._spaces import Actions, observation_space
 
 __all__ = ["VectorEnv"]
 
@@ -53,7 +52,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
             Gymnasium's ``RecordEpisodeStatistics`` does.
         mask_in_observation: If true, an observation is a dict of ``observation``
             and ``action_mask``.
-        mask_dtype: ``"bool"``, or ``"int8"`` for Gymnasium's ``sample(mask)``.
+        mask_dtype: ``"bool"``, or ``"int8"`` for a library that wants it.
         render_mode: ``"ansi"``, ``"rgb_array"`` or ``None``.
         **options: The game's options.
     """
@@ -119,7 +118,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         if self._mask_style:
             plain = self.single_observation_space
             self.single_observation_space = self._mask_style.space(plain, num_actions)
-        self.single_action_space = Discrete(num_actions)
+        self.single_action_space = Actions(num_actions)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 

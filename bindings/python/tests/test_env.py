@@ -4,6 +4,8 @@ import copy
 import doctest
 import multiprocessing
 import pickle
+import subprocess
+import sys
 
 import gymnasium
 import numpy as np
@@ -301,3 +303,64 @@ def test_a_threaded_batch_goes_on_in_a_child_process(method):
 def test_docstring_examples(module):
     failed, attempted = doctest.testmod(module, verbose=False)
     assert failed == 0 < attempted
+
+
+def test_a_submodule_is_imported_on_first_use():
+    program = """
+import sys, gridrules
+assert not {"gridrules.vector", "gridrules.env", "jax", "torch", "pettingzoo"} & sys.modules.keys()
+assert gridrules.vector.VectorEnv and gridrules.env.Env and not hasattr(gridrules, "vectors")
+sys.modules["stable_baselines3"] = None
+gridrules.sb3
+"""
+    result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert "gridrules.sb3 needs the extra" in result.stderr.splitlines()[-1]
+
+
+def test_the_action_space_samples_under_the_mask():
+    env = gymnasium.make("gridrules/SameGame-v0", rows=3, cols=4)
+    mask = env.reset(seed=1)[1]["action_mask"]
+    assert (mask.dtype, env.action_space) == (bool, gymnasium.spaces.Discrete(12))
+    space = pickle.loads(pickle.dumps(env.action_space))
+    space.seed(0)
+    assert {space.sample(mask) for _ in range(200)} == set(env.unwrapped.game.legal_actions())
+
+
+@pytest.mark.parametrize("mode", ["vector_entry_point", "sync"])
+@pytest.mark.parametrize("mask_dtype", ["bool", "int8"])
+@pytest.mark.parametrize("form", [np.asarray, tuple])
+def test_a_batchs_action_space_samples_under_the_masks(mode, mask_dtype, form):
+    envs = gymnasium.make_vec("gridrules/SameGame-v0", 3, mode, mask_dtype=mask_dtype)
+    masks = envs.reset(seed=1)[1]["action_mask"]
+    envs.action_space.seed(0)
+    drawn = np.array([envs.action_space.sample(form(masks)) for _ in range(30)])
+    assert masks[range(3), drawn].all()
+    assert len(np.unique(drawn)) > 3
+    envs.step(drawn[0])
+
+
+def limited_by_keyword():
+    return gymnasium.make("gridrules/2048-v0", max_episode_steps=5, episode_stats=True)
+
+
+def limited_by_spec():
+    return gymnasium.make(limited_by_keyword().spec)
+
+
+@pytest.mark.parametrize("make", [limited_by_keyword, limited_by_spec])
+def test_the_statistics_see_makes_time_limit(make):
+    env = make()
+    for seed in range(2):
+        info = env.reset(seed=seed)[1]
+        for _ in range(5):
+            assert "episode" not in info
+            *_, truncated, info = env.step(info["action_mask"].argmax())
+        assert truncated
+        assert (info["episode"]["l"], info["episode"]["r"]) == (5, env.unwrapped.game.score)
+
+
+@pytest.mark.parametrize("mode", ["vector_entry_point", "sync"])
+def test_a_batchs_statistics_see_the_time_limit(mode):
+    envs = gymnasium.make_vec("gridrules/2048-v0", 2, mode, max_episode_steps=1, episode_stats=True)
+    envs.reset(seed=1)
+    assert envs.step([0, 1])[-1]["episode"]["l"].tolist() == [1, 1]

@@ -4,6 +4,7 @@ import doctest
 
 import jax
 import jax.numpy as jnp
+import manual
 import mctx
 import numpy as np
 import pytest
@@ -13,6 +14,8 @@ import gridrules.jax as rules
 
 # JAX and mctx warn about matters of their own.
 pytestmark = pytest.mark.filterwarnings("default")
+
+jax.config.update("jax_num_cpu_devices", 2)
 
 SPECS = [
     "2048",
@@ -167,3 +170,52 @@ def test_an_action_of_any_integer_type_is_played(dtype):
 def test_a_number_that_would_wrap_round_is_refused():
     with pytest.raises(ValueError, match="action holds a number that does not fit"):
         rules.step(rules.init("2048", keys(1, 1)[0]), np.int64(2**32), keys(2, 1)[0])
+
+
+@pytest.mark.parametrize("page", manual.pages("py", "search"))
+def test_manual_example(page, tmp_path):
+    manual.run_python(page, tmp_path, partners=True)
+
+
+@pytest.mark.parametrize(("x64", "error"), [(True, 2**32), (True, -(2**32)), (False, -(2**31))])
+def test_a_state_that_would_wrap_round_is_refused(x64, error):
+    spec = "tetris(preset=guideline)"
+    start = rules.init(spec, jax.random.key(0))
+    state = np.array(start.state, np.int64)
+
+    def make(state):
+        return jax.block_until_ready(rules.from_board(spec, start.board, state))
+
+    with jax.enable_x64(x64):
+        assert np.array_equal(make(state).state, state)
+        state[gridrules.Model(spec).state_names.index("attack")] += error
+        with pytest.raises(ValueError, match="state holds a number outside 0 to 4294967295"):
+            make(state)
+        with pytest.raises((ValueError, jax.errors.JaxRuntimeError), match="board 0"):
+            jax.block_until_ready(jax.jit(make)(state))
+
+
+def by_step(state, key):
+    return rules.step(state, jax.random.categorical(key, 1e9 * state.action_mask), key)
+
+
+def by_afterstate(state, key):
+    after = jax.tree.map(lambda leaf: leaf[state.action_mask.argmax()], rules.afterstates(state))
+    return rules.apply(after, jax.random.categorical(key, jnp.log(rules.chances(after))))
+
+
+@pytest.mark.parametrize("spec", ["2048", "tetris(preset=research)"])
+@pytest.mark.parametrize("move", [by_step, by_afterstate])
+@pytest.mark.parametrize("start", ["given", "init", "from_board"])
+def test_shard_map_over_a_scan_plays_as_one_device(spec, move, start):
+    def play(state, keys):
+        if start == "init":
+            state = rules.init(spec, keys[0])
+        elif start == "from_board":
+            state = rules.from_board(spec, state.board, states_of(state))
+        return jax.lax.scan(lambda state, key: (move(state, key), None), state, keys)[0]
+
+    mesh, split = jax.sharding.Mesh(np.array(jax.devices()), "games"), jax.P("games")
+    sharded = jax.shard_map(jax.vmap(play), mesh=mesh, in_specs=split, out_specs=split)
+    arguments = deal(spec, 4), keys(1, 4, 5)
+    assert np.array_equal(jax.jit(sharded)(*arguments).board, jax.vmap(play)(*arguments).board)

@@ -2,6 +2,7 @@
 
 import doctest
 
+import manual
 import pytest
 from gymnasium.error import ResetNeeded
 from pettingzoo.test import parallel_api_test, parallel_seed_test
@@ -58,3 +59,15 @@ def test_an_illegal_action_loses_and_the_limit_truncates():
     env.reset(seed=1)
     _, rewards, terminated, truncated, _ = env.step(dict.fromkeys(env.agents, legal))
     assert (rewards["player_0"], terminated["player_0"], truncated["player_0"]) == (0, False, True)
+
+
+@pytest.mark.parametrize("page", manual.pages("py", "versus"))
+def test_manual_example(page, tmp_path):
+    manual.run_python(page, tmp_path, partners=True)
+
+
+@pytest.mark.parametrize("dtype", ["bool", "int8"])
+def test_the_action_space_samples_under_the_mask(dtype):
+    env = parallel_env()
+    mask = env.reset(seed=1)[0]["player_0"]["action_mask"].astype(dtype)
+    assert all(mask[env.action_space("player_0").sample(mask)] for _ in range(20))

@@ -8,6 +8,7 @@ import sys
 from pathlib import Path
 
 import gymnasium
+import manual
 import numpy as np
 import pytest
 import torch
@@ -220,37 +221,48 @@ def test_docstring_example():
     assert results.failed == 0
 
 
-@pytest.fixture(scope="module")
-def manual():
-    """The names that the manual's example leaves behind."""
-    text = (ROOT / "docs/sb3.md").read_text(encoding="utf-8")
-    (block,) = re.findall(r"^```py\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
-    names = {}
-    exec(block, names)
-    return names
+@pytest.mark.parametrize("page", manual.pages("py", "sb3"))
+def test_manual_example(page, tmp_path):
+    manual.run_python(page, tmp_path, partners=True)
 
 
-def test_manual_example(manual):
-    assert manual["mean"] > 0
-
-
-def learns_from_the_boards_that_it_saw(envs):
-    """Whether the observations in a model's buffer are those that its policy acted on."""
-    seen = []
-    model = MaskablePPO("MlpPolicy", envs, n_steps=2, batch_size=2 * envs.num_envs, n_epochs=1)
-    model.policy.register_forward_pre_hook(lambda _, inputs: seen.append(inputs[0].numpy()))
-    model.learn(2 * envs.num_envs)
+@pytest.mark.parametrize(
+    ("game", "keywords"),
+    [
+        ("samegame", {}),
+        ("2048", {"one_hot": True}),
+        ("2048", {"mask_in_observation": True}),
+        ("tetris", {}),
+    ],
+)
+def test_a_model_learns_from_the_normalised_observations_that_it_saw(game, keywords):
+    envs, seen = VecNormalize(started(game, max_episode_steps=2, **keywords)[0]), []
+    is_dict = isinstance(envs.observation_space, gymnasium.spaces.Dict)
+    policy = "MultiInputPolicy" if is_dict else "MlpPolicy"
+    model = MaskablePPO(policy, envs, n_steps=3, batch_size=3 * SLOTS, n_epochs=1)
+    model.policy.register_forward_pre_hook(lambda _, inputs: seen.append(inputs[0]))
+    model.learn(3 * SLOTS)
     stored = model.rollout_buffer.observations
-    return np.array_equal(stored, np.stack(seen, axis=1).reshape(stored.shape))
+    for name, kept in stored.items() if is_dict else [(None, stored)]:
+        acted_on = np.stack([step[name] if is_dict else step for step in seen], axis=1)
+        assert (acted_on < 0).any()
+        assert np.array_equal(kept, acted_on.reshape(kept.shape))
 
 
-def test_the_manuals_normalisation_keeps_the_boards(manual):
-    assert isinstance(manual["envs"], VecNormalize)
-    assert learns_from_the_boards_that_it_saw(manual["envs"])
+@pytest.mark.parametrize(
+    ("title", "policy"), [("2048", "MlpPolicy"), ("Tetris", "MultiInputPolicy")]
+)
+def test_a_model_that_was_saved_with_uint8_observations_loads(title, policy, tmp_path):
+    PPO(policy, gymnasium.make(f"gridrules/{title}-v0"), n_steps=64).save(tmp_path / "model")
+    model = PPO.load(tmp_path / "model", env=VecEnv(title.lower()), n_epochs=1)
+    assert model.learn(64).num_timesteps == 64
+    with pytest.raises(ValueError, match="Observation spaces do not match"):
+        PPO.load(tmp_path / "model", env=VecEnv("samegame"))
 
 
-def test_the_default_normalisation_spoils_them_as_the_manual_warns():
-    assert not learns_from_the_boards_that_it_saw(VecNormalize(started("samegame")[0]))
+def test_the_action_space_samples_under_a_slots_mask():
+    envs, _ = started("samegame")
+    assert all(mask[envs.action_space.sample(mask)] for mask in envs.action_masks())
 
 
 def test_training_example_reports_and_plots(tmp_path, monkeypatch, capsys):

@@ -1,6 +1,7 @@
 """TorchRL takes both forms of the environments, with masks. Its tensors go into the model."""
 
 import gymnasium
+import manual
 import numpy as np
 import pytest
 import torch
@@ -79,3 +80,8 @@ def test_the_model_takes_strided_tensors():
     ours = model.step(tensor, torch.arange(8) % 4, torch.arange(8))
     expected = model.step(boards.transpose(0, 2, 1), np.arange(8) % 4, np.arange(8))
     assert np.array_equal(ours.boards, expected.boards)
+
+
+@pytest.mark.parametrize("page", manual.pages("py", "gymnasium"))
+def test_manual_example(page, tmp_path):
+    manual.run_python(page, tmp_path, partners=True)

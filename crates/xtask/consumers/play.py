@@ -65,6 +65,8 @@ def ask_for_extras(examples: Path) -> None:
     train = ["train", "linear", "--out", "weights", "--plot", "curve.png"]
     features: list[tuple[str, list[str | Path], str]] = [
         ("stable_baselines3", [sys.executable, "-c", "import gridrules.sb3"], "gridrules[sb3]"),
+        ("jax", [sys.executable, "-c", "import gridrules.jax"], "gridrules[jax]"),
+        ("pettingzoo", [sys.executable, "-c", "import gridrules.pettingzoo"], "[pettingzoo]"),
         ("matplotlib", [COMMAND, *train], "gridrules[plot]"),
         ("ray", [sys.executable, examples / "ray_rollouts.py"], "gridrules[ray]"),
         # The recorder is Gymnasium's, and so is the extra.
@@ -76,7 +78,7 @@ def ask_for_extras(examples: Path) -> None:
         assert result.returncode != 0, command
         assert advice in result.stderr.lower(), result.stderr
     extras = importlib.metadata.metadata("gridrules").get_all("Provides-Extra", [])
-    assert sorted(extras) == ["plot", "ray", "sb3"]
+    assert sorted(extras) == ["jax", "pettingzoo", "plot", "ray", "sb3"]
 
 
 def main() -> None:
