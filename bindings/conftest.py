@@ -1,4 +1,6 @@
-"""Adds --forbid-skips, since a test that is always skipped guards nothing."""
+"""Gives the tests Ctrl-C, and adds --forbid-skips, since a test always skipped guards nothing."""
+
+import signal
 
 import pytest
 
@@ -11,6 +13,11 @@ def pytest_addoption(parser):
         action="store_true",
         help=f"fail a skipped test, unless its reason starts with one of {EXCUSES}",
     )
+
+
+def pytest_configure():
+    # A shell starts a job in the background with SIGINT ignored, and Python then leaves it so.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def forbid_skip(report, config):

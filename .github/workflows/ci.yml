@@ -117,7 +117,7 @@ jobs:
           path: dist
           if-no-files-found: error
       - run: cargo xtask web --build
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: bindings/js/page/dist
 
@@ -132,7 +132,7 @@ jobs:
       name: github-pages
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
-      - uses: actions/deploy-pages@v4
+      - uses: actions/deploy-pages@v5
         id: deployment
 
   packages:

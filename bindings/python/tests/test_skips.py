@@ -1,4 +1,4 @@
-"""The run that forbids skips can fail."""
+"""The run that forbids skips can fail, and one in the background does not hang."""
 
 import shutil
 import subprocess
@@ -31,3 +31,15 @@ def test_only_an_excused_skip_passes(flags, reason, fails, tmp_path):
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert result.returncode == fails
     assert ("1 failed, 2 errors" if fails else "3 skipped") in result.stdout
+
+
+def test_a_run_that_starts_with_ctrl_c_ignored_has_it(tmp_path):
+    shutil.copy(CONFTEST, tmp_path)
+    (tmp_path / "test_it.py").write_text(
+        "import pytest, signal\n"
+        "def test_it():\n"
+        "    with pytest.raises(KeyboardInterrupt): signal.raise_signal(signal.SIGINT)"
+    )
+    ignoring = "import pytest, signal; signal.signal(signal.SIGINT, signal.SIG_IGN)"
+    command = [sys.executable, "-c", f"{ignoring}; raise SystemExit(pytest.main())"]
+    assert subprocess.run(command, cwd=tmp_path).returncode == 0

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
@@ -28,18 +28,6 @@ const SYSTEM_LIBRARIES: [&str; 3] = ["-lpthread", "-ldl", "-lm"];
 /// The shared library's file name on this platform.
 pub fn shared_library() -> String {
     format!("{DLL_PREFIX}gridrules{DLL_SUFFIX}")
-}
-
-/// Builds the debug libraries, and gives their folder.
-pub fn build(shell: &Shell) -> Result<PathBuf> {
-    // These are the packages and features of the Rust tests, so the two share one build.
-    cmd!(
-        shell,
-        "cargo build --workspace --exclude gridrules-python --lib --tests"
-    )
-    .run()?;
-    let target = shell.var_os("CARGO_TARGET_DIR").unwrap_or("target".into());
-    Ok(shell.current_dir().join(target).join("debug"))
 }
 
 pub fn test(shell: &Shell, libraries: &Path) -> Result<()> {

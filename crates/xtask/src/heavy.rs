@@ -1,21 +1,26 @@
 //! The checks that are too heavy for the default run. Each sets up what it needs.
 
+use std::env;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use xshell::{Shell, cmd};
+use xshell::{Cmd, Shell, cmd};
 
-use crate::{c, js, setup};
+use crate::limit::limited_stage;
+use crate::test::NEEDS_DATA;
+use crate::{js, setup};
 
-/// Is given the Python of `.venv`, which holds a fresh build of the package.
+/// Is given the shell and the Python of the tests' build.
 pub type Check = fn(&Shell, &Path) -> Result<()>;
 
 /// A Python partner needs a line here, its tests, and its pin in `requirements-partners.txt`.
 pub const CHECKS: &[(&str, Check)] = &[
     ("ignored", |shell, _| ignored_rust_tests(shell)),
     ("unoptimised", |shell, _| unoptimised_kernels(shell)),
+    ("fuzz", |shell, _| fuzz_targets(shell)),
     ("js", js::check),
-    ("python", every_python_test),
+    // The default Python tests again, now with those of plots and video.
+    ("python", |shell, python| pytest(shell, python, &[])),
     ("sb3", |shell, python| partner(shell, python, "sb3")),
     ("ray", |shell, python| partner(shell, python, "ray")),
     ("torchrl", |shell, python| partner(shell, python, "torchrl")),
@@ -37,9 +42,15 @@ pub fn find(name: &str) -> Result<Check> {
 }
 
 fn ignored_rust_tests(shell: &Shell) -> Result<()> {
+    let tests = cmd!(shell, "cargo test --workspace --tests");
+    run_tests(tests.args(["--", "--ignored", "--skip", NEEDS_DATA]))
+}
+
+/// To run them takes a nightly compiler, but any can tell that they still compile.
+fn fuzz_targets(shell: &Shell) -> Result<()> {
     Ok(cmd!(
         shell,
-        "cargo test --workspace --exclude gridrules-python --tests -- --ignored"
+        "cargo check --locked --manifest-path fuzz/Cargo.toml"
     )
     .run()?)
 }
@@ -55,14 +66,7 @@ fn unoptimised_kernels(shell: &Shell) -> Result<()> {
     // Built first, as the compiler reads the same variable and needs more.
     test().arg("--no-run").run()?;
     let stack = WINDOWS_MAIN_STACK.to_string();
-    Ok(test().env("RUST_MIN_STACK", stack).run()?)
-}
-
-/// The default Python tests again, now with those of plots and video.
-fn every_python_test(shell: &Shell, python: &Path) -> Result<()> {
-    // The VBA tests call it.
-    c::build(shell)?;
-    pytest(shell, python, &[])
+    run_tests(test().env("RUST_MIN_STACK", stack))
 }
 
 fn partner(shell: &Shell, python: &Path, name: &str) -> Result<()> {
@@ -72,9 +76,12 @@ fn partner(shell: &Shell, python: &Path, name: &str) -> Result<()> {
 
 /// Runs tests with the partners' packages in front of those of `.venv`.
 fn pytest(shell: &Shell, python: &Path, paths: &[&str]) -> Result<()> {
-    let partners = setup::partners(shell, python)?;
-    cmd!(shell, "{python} -m pytest --forbid-skips {paths...}")
-        .env("PYTHONPATH", partners)
-        .run()?;
-    Ok(())
+    let site = shell.var_os("PYTHONPATH").context("no package was built")?;
+    let folders = env::join_paths([site.into(), setup::partners(shell, python)?])?;
+    let tests = cmd!(shell, "{python} -m pytest --forbid-skips {paths...}");
+    run_tests(tests.env("PYTHONPATH", folders))
+}
+
+fn run_tests(command: Cmd) -> Result<()> {
+    limited_stage("tests", || Ok(command.run()?))
 }

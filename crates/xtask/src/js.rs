@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use xshell::{Cmd, Shell, cmd};
 
+use crate::limit::limited_stage;
 use crate::setup;
 use crate::stage::stage;
 
@@ -53,7 +54,7 @@ pub fn check(shell: &Shell, python: &Path) -> Result<()> {
     check_without_kernels(shell)?;
     ["lint", "test", "test:page"]
         .into_iter()
-        .try_for_each(|name| stage(name, || script(shell, name)))
+        .try_for_each(|name| limited_stage(name, || script(shell, name)))
 }
 
 pub fn npm(shell: &Shell) -> Cmd<'_> {

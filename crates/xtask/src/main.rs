@@ -8,10 +8,12 @@ mod dist;
 mod generate;
 mod heavy;
 mod js;
+mod limit;
 mod release;
 mod setup;
 mod stage;
 mod test;
+mod test_build;
 
 use std::env;
 use std::path::Path;
@@ -31,10 +33,10 @@ Commands:
             With --check, install each outside the checkout instead, and play a game
   freeze    Copy the examples of the released manual into fixtures/manual, where the tests run them
   generate  Write the C header and the VBA declarations
-  test      Run the format checks, lints and tests
+  test      Run the format checks, lints and tests, also on the data in the folder GRIDRULES_DATA if set
             With --all, go on to the heavy checks, which install gigabytes into ~/.cache/gridrules-xtask
-            With --only, run one of those: ignored, unoptimised, js, python, sb3, ray, torchrl,
-            jax or pettingzoo
+            With --only, run one of those: ignored, unoptimised, fuzz, js, python, sb3, ray,
+            torchrl, jax or pettingzoo
   web       Build the page that plays the games, and serve it
             With --build, only write it to bindings/js/page/dist
   weights   Train the built-in weights of 2048 and Tetris again, and write them into the bots' crate";

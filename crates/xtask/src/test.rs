@@ -1,32 +1,22 @@
 //! `cargo xtask test`: the format checks, lints and tests.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::thread;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use xshell::{Cmd, Shell, cmd};
 
+use crate::limit::limited_stage;
 use crate::stage::stage;
-use crate::{c, heavy, js, release, setup};
+use crate::test_build::TestBuild;
+use crate::{c, heavy, js, release};
+
+/// In the path of each Rust test that needs `GRIDRULES_DATA`. Cargo reports them as ignored.
+pub const NEEDS_DATA: &str = "published";
 
 pub fn run(shell: &Shell) -> Result<()> {
-    stage("default checks", || {
-        release::check_copy(shell)?;
-        // The VBA tests, among the Python ones, call the C library too.
-        let (python, c_libraries) = side_by_side(shell, quick_setup, |shell| {
-            stage("C library", || c::build(shell))
-        })?;
-        side_by_side(
-            shell,
-            |shell| check_python(shell, &python),
-            |shell| {
-                check_rust(shell, &python)?;
-                stage("C tests", || c::test(shell, &c_libraries))
-            },
-        )
-    })?;
-    Ok(())
+    default_checks(shell).map(drop)
 }
 
 pub fn run_all(shell: &Shell) -> Result<()> {
@@ -34,25 +24,33 @@ pub fn run_all(shell: &Shell) -> Result<()> {
     cmd!(shell, "valgrind --version")
         .read()
         .context("--all needs valgrind")?;
-    run(shell)?;
-    let python = setup::tools(shell)?;
+    let TestBuild { shell, python, .. } = default_checks(shell)?;
     heavy::CHECKS
         .iter()
-        .try_for_each(|(name, check)| stage(name, || check(shell, &python)))
+        .try_for_each(|(name, check)| stage(name, || check(&shell, &python)))
 }
 
 pub fn run_only(shell: &Shell, name: &str) -> Result<()> {
     let check = heavy::find(name)?;
-    let python = quick_setup(shell)?;
-    stage(name, || check(shell, &python))
+    let TestBuild { shell, python, .. } = TestBuild::new(shell)?;
+    stage(name, || check(&shell, &python))
 }
 
-/// The last of the optimiser's passes cost more time than a cold test run can spare.
-fn quick_setup(shell: &Shell) -> Result<PathBuf> {
-    let shell = shell.clone();
-    shell.set_var("CARGO_PROFILE_RELEASE_LTO", "off");
-    shell.set_var("CARGO_PROFILE_RELEASE_CODEGEN_UNITS", "4");
-    setup::run(&shell)
+fn default_checks(shell: &Shell) -> Result<TestBuild> {
+    stage("default checks", || {
+        release::check_copy(shell)?;
+        let build = TestBuild::new(shell)?;
+        let python = &build.python;
+        side_by_side(
+            &build.shell,
+            |shell| check_python(shell, python),
+            |shell| {
+                check_rust(shell)?;
+                limited_stage("C tests", || c::test(shell, &build.libraries))
+            },
+        )?;
+        anyhow::Ok(build)
+    })
 }
 
 /// Most steps keep only one core busy, so two lines of them run at once.
@@ -70,9 +68,8 @@ fn side_by_side<A: Send, B>(
     })
 }
 
-fn check_rust(shell: &Shell, python: &Path) -> Result<()> {
-    // The tests select the packages that the C library was built with, and so reuse that build.
-    let tests = cmd!(shell, "cargo test --workspace --exclude gridrules-python");
+fn check_rust(shell: &Shell) -> Result<()> {
+    let tests = || tuned(cmd!(shell, "cargo test --workspace"));
     let clippy = cmd!(
         shell,
         "cargo clippy --workspace --all-targets --all-features -- -D warnings"
@@ -86,10 +83,16 @@ fn check_rust(shell: &Shell, python: &Path) -> Result<()> {
     run_each([
         ("rustfmt", rustfmt()),
         ("rustfmt, WebAssembly", rustfmt().arg(modules)),
-        ("clippy", clippy.env("PYO3_PYTHON", python)),
+        ("clippy", clippy),
         ("rustdoc", doc.env("RUSTDOCFLAGS", "-D warnings")),
-        ("Rust tests", tuned(tests)),
-    ])
+        ("Rust tests", tests()),
+    ])?;
+    if shell.var_os("GRIDRULES_DATA").is_none() {
+        eprintln!("== Rust tests on published data: skipped, since GRIDRULES_DATA is not set");
+        return Ok(());
+    }
+    let on_data = tests().args(["--tests", "--", "--ignored", NEEDS_DATA]);
+    run_each([("Rust tests on published data", on_data)])
 }
 
 fn check_python(shell: &Shell, python: &Path) -> Result<()> {
@@ -112,7 +115,7 @@ fn check_python(shell: &Shell, python: &Path) -> Result<()> {
 /// Prints each command's output whole, so that the other line's does not break it up.
 fn run_each<'a>(checks: impl IntoIterator<Item = (&'a str, Cmd<'a>)>) -> Result<()> {
     checks.into_iter().try_for_each(|(name, command)| {
-        stage(name, || {
+        limited_stage(name, || {
             let heading = format!("$ {command}\n");
             let output = command.ignore_status().output()?;
             io::stdout()

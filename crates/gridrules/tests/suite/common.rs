@@ -1,11 +1,14 @@
 //! What several topics share.
 
 use std::fmt::Debug;
+use std::path::Path;
+use std::{env, fs};
 
 use gridrules::plumbing::for_each_kernel;
 use gridrules::{AnyGame, Board, ErrorKind, Game, Input, Result, Rng, Spec, Value};
 use gridrules_reference::vectors::Snapshot;
 use proptest::test_runner::{Config, RngSeed};
+use serde::de::DeserializeOwned;
 
 pub use crate::boards::{below, rough_board, scattered};
 
@@ -17,6 +20,18 @@ pub fn seeded(cases: u32) -> Config {
         failure_persistence: None,
         ..Config::default()
     }
+}
+
+/// Reads a file of other people's results from the folder `GRIDRULES_DATA`.
+///
+/// Mark the test `#[ignore = "needs GRIDRULES_DATA"]`, and have `published` in its name or its
+/// module's: `cargo xtask test` runs those when the variable is set.
+pub fn published<T: DeserializeOwned>(name: &str) -> T {
+    let folder = env::var_os("GRIDRULES_DATA").expect("GRIDRULES_DATA should name a folder");
+    let path = Path::new(&folder).join(name);
+    let text =
+        fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+    serde_json::from_str(&text).unwrap()
 }
 
 /// Runs a test on each kernel that this processor has. A failure's output ends with the kernel's name.

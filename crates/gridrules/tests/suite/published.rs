@@ -1,31 +1,9 @@
 //! Other people's results. They are not ours to ship, so `GRIDRULES_DATA` names their folder.
 
-use std::io::Write;
-use std::path::Path;
-use std::{env, fs, io};
-
 use gridrules::{Board, Game, Options, SameGame};
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 
-use crate::common::play;
-
-/// Reads a file of the folder, or says that the test is skipped.
-#[expect(clippy::explicit_write, reason = "the harness hides `eprintln!`")]
-fn read<T: DeserializeOwned>(name: &str) -> Option<T> {
-    let Some(folder) = env::var_os("GRIDRULES_DATA") else {
-        writeln!(
-            io::stderr(),
-            "skipped: set GRIDRULES_DATA to a folder that holds {name}"
-        )
-        .unwrap();
-        return None;
-    };
-    let path = Path::new(&folder).join(name);
-    let text =
-        fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
-    Some(serde_json::from_str(&text).unwrap())
-}
+use crate::common::{play, published};
 
 #[derive(Deserialize)]
 struct Positions {
@@ -48,13 +26,10 @@ struct Solution {
 }
 
 #[test]
+#[ignore = "needs GRIDRULES_DATA"]
 fn samegame_solutions_replay_to_their_scores() {
-    let (Some(Positions { positions }), Some(Solutions { solutions })) = (
-        read("samegame-standard.json"),
-        read("samegame-solutions.json"),
-    ) else {
-        return;
-    };
+    let Positions { positions } = published("samegame-standard.json");
+    let Solutions { solutions } = published("samegame-solutions.json");
     assert_eq!(solutions.len(), 40);
     for solution in solutions {
         let digits = positions[solution.position - 1].concat();
