@@ -1,4 +1,4 @@
-// The built page shows that the package works through Vite. This loads it as it is.
+// The package as it is. bundlers.test.js loads it through bundlers.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -6,8 +6,9 @@ import { fileURLToPath } from "node:url";
 import { make } from "gridrules";
 import { ADDRESS, browser } from "./support.js";
 
-test("the package works in a browser without a bundler", async () => {
+test("the package works without a bundler, on a page that defines `process`", async () => {
   const page = await browser.newPage();
+  await page.addInitScript(() => (window.process = { env: {} }));
   await page.route(`${ADDRESS}**`, (route) => {
     const file = route.request().url().slice(ADDRESS.length);
     const path = fileURLToPath(new URL(`../../${file}`, import.meta.url));
@@ -16,7 +17,7 @@ test("the package works in a browser without a bundler", async () => {
   await page.goto(ADDRESS);
   const { save, actions } = await page.evaluate(async () => {
     const [rules, bots] = [await import("./dist/index.js"), await import("./dist/bots.js")];
-    await Promise.all([rules.default(), bots.loadNetwork()]);
+    await Promise.all([rules.default("wasm/rules_bg.wasm"), bots.loadNetwork()]);
     const game = rules.make("2048", { seed: 7n });
     return { actions: bots.makeBot("hint").play(game, 20), save: game.save() };
   });
