@@ -65,6 +65,7 @@ class Page:
         self.text(panel(2, rows=2), title, size=26, ink=accent, bold=True, align="left")
         self.text(panel(4), "Enable macros to play", "Status", size=11, ink=LIGHT, align="left")
         self.hidden("SavedGame")
+        self.hidden("SpareGame")
 
     def name(self, name: str, area: CellRange) -> str:
         """Names cells for this sheet alone, and returns their address."""

@@ -57,3 +57,13 @@ def test_a_win_leads_to_a_larger_level(excel):
     assert (game.level, game.rows, game.cols) == (2, 3, 4)
     assert_shows_cross_clear(excel, game)
     assert outlined(excel, game) == set()
+
+
+def test_a_lost_level_is_tried_again(excel):
+    game = CrossClear(seed=7, rows=4, cols=10, colors=2, level=19, grow=1)
+    game.advance(10_000)
+    resume(excel, "Cross Clear", game)
+    assert excel.value("StartPause") == "Try again"
+    excel.click("StartPause")
+    again = stored(excel)
+    assert (again.level, again.rows, again.cols, again.is_over) == (19, 4, 10, False)

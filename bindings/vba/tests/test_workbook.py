@@ -121,14 +121,28 @@ def test_a_bad_seed_is_explained_and_changes_nothing(excel, typed):
     assert stored(excel).seed == 1
 
 
-def test_new_game_replaces_a_damaged_save(excel):
-    deal(excel, "2048", 1)
-    excel.cell("SavedGame").vba_set("Value", "{")
+@pytest.mark.parametrize("damage", [('"version":1', '"version":2'), ("}", "")])
+def test_a_save_that_cannot_be_opened_is_left_alone(excel, damage):
+    deal(excel, "2048", 2)
+    readable = excel.value("SavedGame")
+    unreadable = readable.replace(*damage)
+    excel.cell("SavedGame").vba_set("Value", unreadable)
     excel.reset_vba()
     excel.press("LEFT")
     assert len(excel.take_messages()) == 1
     excel.click("NewGame")
-    ASSERT_SHOWS["2048"](excel, gridrules.make("2048", seed=1))
+    game = gridrules.make("2048", seed=2)
+    for _ in range(2):
+        make_a_move(excel, game)
+        ASSERT_SHOWS["2048"](excel, game)
+        excel.reset_vba()
+    assert excel.value("SavedGame") == unreadable
+
+    # As after an upgrade.
+    excel.cell("SavedGame").vba_set("Value", readable)
+    excel.click("Status")
+    ASSERT_SHOWS["2048"](excel, gridrules.make("2048", seed=2))
+    excel.cell("SpareGame").vba_get("ClearContents")
 
 
 @pytest.mark.parametrize("reset_first", [False, True])

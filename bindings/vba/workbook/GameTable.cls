@@ -8,12 +8,15 @@ Attribute VB_Creatable = False
 Attribute VB_PredeclaredId = False
 Attribute VB_Exposed = False
 ' What every sheet has: named cells, a seed, a bot, and a game kept in the cell "SavedGame".
+' If that holds a game which cannot be opened, such as a later version's, it is left alone and new
+' games go to "SpareGame".
 Option Explicit
 
 Private Const FRESH_SEEDS As Double = 10000000#
 
 Private mSheet As Worksheet
 Private mGame As GridGame
+Private mGameCell As String
 
 Public Sub Attach(ByVal sheet As Worksheet)
     Set mSheet = sheet
@@ -41,8 +44,10 @@ End Property
 Public Property Get Game() As GridGame
     Dim restored As GridGame
     If mGame Is Nothing Then
+        mGameCell = "SavedGame"
+        If Not IsEmpty(Named("SpareGame").Value) Then mGameCell = FreeCell()
         Set restored = New GridGame
-        restored.Restore CStr(Named("SavedGame").Value)
+        restored.Restore CStr(Named(mGameCell).Value)
         Set mGame = restored
     End If
     Set Game = mGame
@@ -54,13 +59,29 @@ Public Sub Deal(ByVal gameName As String, Optional ByVal settings As String = ""
     Set dealt = New GridGame
     dealt.Deal gameName & "(seed=" & NextSeed() & settings & ")"
     Set mGame = dealt
+    mGameCell = FreeCell()
     Store
 End Sub
 
 Public Sub Store()
-    Display "SavedGame", Game.SaveText()
+    Dim saved As String
+    saved = Game.SaveText()
+    Display mGameCell, saved
     Display "Seed", Game.Seed
 End Sub
+
+' The cell that may be written.
+Private Function FreeCell() As String
+    Dim probe As GridGame
+    FreeCell = "SavedGame"
+    If Not HasGame Then Exit Function
+    Set probe = New GridGame
+    On Error GoTo Unreadable
+    probe.Restore CStr(Named("SavedGame").Value)
+    Exit Function
+Unreadable:
+    FreeCell = "SpareGame"
+End Function
 
 ' The action that the sheet's bot would play in its game, or in a copy of it.
 Public Function HintFor(ByVal asked As GridGame) As Long
