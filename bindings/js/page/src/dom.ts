@@ -32,3 +32,9 @@ export function say(text: string): void {
 export function causeOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+export function download(name: string, json: string): void {
+  const href = URL.createObjectURL(new Blob([json], { type: "application/json" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

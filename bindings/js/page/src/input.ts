@@ -66,7 +66,11 @@ export class Controls {
     const isTaken = event.target instanceof Element && event.target.closest(owners);
     if (isTaken || event.ctrlKey || event.metaKey || event.altKey || !(command ?? shortcut)) return;
     event.preventDefault();
-    if (event.repeat && shortcut !== "undo") return;
+    if (event.repeat) {
+      // A held key takes back moves, but must not run on into the game before.
+      if (shortcut === "undo") this.#table.undo();
+      return;
+    }
     if (shortcut) box(shortcut).click();
     if (command) {
       this.#table.board.root.focus({ preventScroll: true });

@@ -2,7 +2,7 @@
 
 import type { ReadOptions } from "gridrules/notation";
 import { entryOf } from "./catalog";
-import { box, button, byId, causeOf, setText } from "./dom";
+import { box, button, byId, causeOf, download, setText } from "./dom";
 import { linkTo } from "./link";
 import { pasted } from "./paste";
 import type { Session } from "./session";
@@ -66,16 +66,8 @@ export function watchMenu(table: Table, page: Page): void {
     if (chosen) await page.open(chosen);
   });
 
-  const download = (kind: string, text: () => string | undefined) =>
-    reporting(() => {
-      const { name, seed } = table.game;
-      const href = URL.createObjectURL(new Blob([text() ?? ""], { type: "application/json" }));
-      Object.assign(document.createElement("a"), {
-        href,
-        download: `${name}-${seed}-${kind}.json`,
-      }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60_000);
-    });
-  button("download-save").onclick = download("save", () => table.game.save());
-  button("download-replay").onclick = download("replay", () => table.session.replay());
+  const downloading = (kind: string, text: () => string | undefined) =>
+    reporting(() => download(`${table.game.name}-${table.game.seed}-${kind}.json`, text() ?? ""));
+  button("download-save").onclick = downloading("save", () => table.game.save());
+  button("download-replay").onclick = downloading("replay", () => table.session.replay());
 }

@@ -1,11 +1,14 @@
 import { load, loadReplay, make } from "gridrules";
 import { entryOf, kindOf, NAMES, usualSpec } from "./catalog";
 import { box, button, byId, causeOf, element, say, setText } from "./dom";
+import { watchEarlier } from "./earlier";
 import { Controls, SHORTCUT_HELP } from "./input";
+import type { Kept } from "./kept";
 import { linkedSession } from "./link";
 import { watchMenu } from "./menu";
 import { isReplay, Session } from "./session";
-import { lastName, storedSession } from "./storage";
+import { Shelf } from "./shelf";
+import { read } from "./storage";
 import { Table } from "./table";
 import { Viewer } from "./viewer";
 
@@ -13,7 +16,8 @@ const MAX_FILE_BYTES = 64 * 2 ** 20;
 
 /** Chooses what is on the board: a deal, a stored game, a link's or a file's. */
 export class Page {
-  readonly #table = new Table(dealt("2048"));
+  readonly #shelf = new Shelf();
+  readonly #table = new Table(dealt("2048"), this.#shelf);
   readonly #controls = new Controls(this.#table);
   readonly #viewer = new Viewer(this.#table.board, (replay) =>
     this.begin(Session.ofReplay(replay, true)),
@@ -24,17 +28,19 @@ export class Page {
     this.#watchButtons();
     this.#watchWindow();
     watchMenu(this.#table, this);
+    watchEarlier(this.#table, this.#shelf, (session) => this.begin(session));
     this.#followLink();
   }
 
-  begin(session: Session): void {
-    const [{ name }, { game, displaced }] = [session.game, this.#table.session];
-    this.#table.store();
-    session.displaced = unfinished(name) ?? (game.name === name ? displaced : undefined);
+  /** A message takes the place of whatever storing the game has to say. */
+  begin(session: Session, message = ""): void {
     this.#show(session);
+    this.#table.store();
+    this.#table.offerEarlier(this.#lastUnfinished() !== undefined);
+    if (message) say(message);
   }
 
-  #show(session: Session, message = ""): void {
+  #show(session: Session): void {
     this.#viewer.close();
     this.#table.begin(session);
     this.#controls.drawPad();
@@ -56,7 +62,7 @@ export class Page {
     this.#table.board.root.ariaLabel = `${title} board`;
     this.#table.board.root.focus({ preventScroll: true });
     setText(box("keys"), `${this.#table.steering.help} ${SHORTCUT_HELP}`);
-    say(message || rules);
+    say(rules);
   }
 
   async open(file: File): Promise<void> {
@@ -78,13 +84,22 @@ export class Page {
 
   #resume(name: string, message = ""): void {
     this.#table.store();
+    const { session, isUnread } = this.#shelf.resume(name);
+    const unread = "The stored game is damaged or too new to open. It is kept under Earlier games.";
+    this.begin(session ?? dealt(usualSpec(name)), message || (isUnread ? unread : ""));
+  }
+
+  #lastUnfinished(): Kept | undefined {
+    return this.#shelf.beside(this.#table.session).find((kept) => !kept.isFinished && !kept.fault);
+  }
+
+  #undo(): void {
+    if (this.#table.session.canUndo) return this.#table.undo();
+    const earlier = this.#lastUnfinished();
     try {
-      this.#show(storedSession(name) ?? dealt(usualSpec(name)), message);
+      if (earlier) this.begin(this.#shelf.open(earlier), "This is the game that you had before.");
     } catch (error) {
-      this.#show(
-        dealt(usualSpec(name)),
-        `The stored game was damaged, so this is a new one: ${causeOf(error)}`,
-      );
+      say(`The game before cannot be opened: ${causeOf(error)}`);
     }
   }
 
@@ -99,7 +114,7 @@ export class Page {
     } catch (error) {
       message = `The link cannot be opened: ${causeOf(error)}`;
     }
-    this.#resume(NAMES.find((name) => name === lastName()) ?? "2048", message);
+    this.#resume(NAMES.find((name) => name === read("last")) ?? "2048", message);
   }
 
   #watchButtons(): void {
@@ -107,7 +122,10 @@ export class Page {
     const deal = () => this.begin(dealt(this.#variant.value));
     for (const name of NAMES) {
       const tab = element("button", "", entryOf(name).title);
-      tab.onclick = () => this.#resume(name);
+      tab.onclick = () => {
+        if (table.isAway || table.game.name !== name) this.#resume(name);
+        else table.board.root.focus({ preventScroll: true });
+      };
       box("games").append(tab);
     }
     button("new").onclick = deal;
@@ -117,18 +135,14 @@ export class Page {
       if (!matchMedia("(pointer: coarse)").matches && !this.#variant.matches(":hover"))
         this.#variant.focus();
     };
-    button("undo").onclick = () => {
-      const { canUndo, displaced } = table.session;
-      if (canUndo) table.undo();
-      else if (displaced) this.#show(displaced, "This is the game that you had before.");
-    };
+    button("undo").onclick = () => this.#undo();
     button("hint").onclick = () => table.hint();
     button("bot").onclick = () => table.toggleBot();
     button("pause").onclick = () => table.setPaused();
     button("banner-action").onclick = () => {
-      const { isOver, isWon, name } = table.game;
+      const { isOver, name } = table.game;
       if (!isOver) table.setPaused(false);
-      else if (isWon && name === "crossclear") table.play({ type: "nextLevel" });
+      else if (name === "crossclear") table.nextLevel();
       else deal();
       table.board.root.focus({ preventScroll: true });
     };
@@ -142,12 +156,14 @@ export class Page {
     addEventListener("hashchange", () => this.#followLink());
     addEventListener("blur", () => this.#table.lookAway());
     addEventListener("pagehide", () => this.#table.store());
+    // A phone may end a hidden page without another word.
+    document.addEventListener("visibilitychange", () => this.#table.store());
     addEventListener("dragover", (event) => event.preventDefault());
     addEventListener("drop", (event) => {
       const file = event.dataTransfer?.files[0];
       if (!file) return;
       event.preventDefault();
-      byId("menu", HTMLDialogElement).close();
+      for (const dialog of document.querySelectorAll("dialog")) dialog.close();
       void this.open(file);
     });
   }
@@ -156,14 +172,4 @@ export class Page {
 function dealt(spec: string): Session {
   const [seed = 0] = crypto.getRandomValues(new Uint32Array(1));
   return Session.deal(spec, { seed });
-}
-
-function unfinished(name: string): Session | undefined {
-  try {
-    const session = storedSession(name);
-    return session?.game.moves && !session.game.isOver ? session : undefined;
-  } catch {
-    // A damaged game is not worth coming back to.
-    return undefined;
-  }
 }

@@ -13,8 +13,6 @@ export class Session {
   readonly #marks: number[] = [];
   /** Whether a bot, or a given board or queue, had a part, so that the score is no record. */
   isAided: boolean;
-  /** The unfinished game that this one replaced, to which undo leads in the end. */
-  displaced: Session | undefined;
 
   private constructor(start: Game, opening: Replay | undefined, isAided: boolean) {
     [this.#start, this.#game, this.opening] = [start, start.clone(), opening];
@@ -45,6 +43,11 @@ export class Session {
 
   get game(): Game {
     return this.#game;
+  }
+
+  /** The moves of every level, and any that a save came with. */
+  get moves(): number {
+    return this.#start.moves + this.#inputs.filter(({ type }) => type !== "advance").length;
   }
 
   get canUndo(): boolean {

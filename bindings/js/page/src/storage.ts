@@ -1,49 +1,48 @@
-// What survives a reload. Games are kept in the formats that every binding reads.
-
-import { kindOf } from "./catalog";
-import { Session } from "./session";
+// `localStorage`, which a browser may refuse or find full.
 
 const PREFIX = "gridrules.";
 
-/** A browser may refuse storage, and then the page plays on without it. */
-function storage(): Storage | undefined {
+/** New values by their keys. `undefined` removes one. */
+export type Changes = Record<string, string | undefined>;
+
+function storage(): Partial<Record<string, string>> {
   try {
-    return localStorage;
+    // Some browsers refuse with null.
+    return Object(localStorage) as Storage;
   } catch {
-    return undefined;
+    return {};
   }
 }
 
-const read = (key: string) => storage()?.getItem(PREFIX + key) ?? undefined;
-const write = (key: string, value: string) => storage()?.setItem(PREFIX + key, value);
+export const read = (key: string): string | undefined => storage()[PREFIX + key];
 
-export const lastName = (): string | undefined => read("last");
-
-/** Throws if it is damaged. */
-export function storedSession(name: string): Session | undefined {
-  const text = read(`game.${name}`);
-  return text === undefined ? undefined : Session.ofText(text, read(`aided.${name}`) === "true");
+export function keysFrom(start: string): string[] {
+  const keys = Object.keys(storage()).filter((key) => key.startsWith(PREFIX + start));
+  return keys.map((key) => key.slice(PREFIX.length));
 }
 
-/** Throws if there is no room. */
-export function store(session: Session): void {
-  const { name } = session.game;
-  write(`game.${name}`, session.stored());
-  write(`aided.${name}`, String(session.isAided));
-  write("last", name);
-  const best = bestScore(session);
-  if (best !== 0) write(bestKey(session), String(best));
+/** Makes all of the changes or none, and gives which. */
+export function write(changes: Changes): boolean {
+  const steps = Object.entries(changes).map(([key, value]) => {
+    const old = read(key);
+    return { key, value, old, growth: (value?.length ?? 0) - (old?.length ?? 0) };
+  });
+  // What shrinks goes first, so that moving a value needs no room for two of it.
+  steps.sort((one, other) => one.growth - other.growth);
+  const done: typeof steps = [];
+  try {
+    for (const step of steps) {
+      put(step.key, step.value);
+      done.unshift(step);
+    }
+    return true;
+  } catch {
+    for (const { key, old } of done) put(key, old);
+    return false;
+  }
 }
 
-/** The best of this kind of game, the one in play included. */
-export function bestScore(session: Session): number {
-  const stored = Number(read(bestKey(session)));
-  return Math.max(
-    Number.isSafeInteger(stored) ? stored : 0,
-    session.isAided ? 0 : session.game.score,
-  );
-}
-
-function bestKey(session: Session): string {
-  return `best.${kindOf(session.game.spec)}`;
+function put(key: string, value: string | undefined): void {
+  if (value === undefined) localStorage.removeItem(PREFIX + key);
+  else localStorage.setItem(PREFIX + key, value);
 }

@@ -1,11 +1,12 @@
 import type { Game, Input, LastStep } from "gridrules";
 import { Adviser, type Plan } from "./adviser";
+import { bestScore, storeBest } from "./best";
 import { Board, type Marks } from "./board";
 import { box, button, causeOf, say, setText } from "./dom";
 import { drawPanel } from "./panel";
 import type { Session } from "./session";
+import type { Shelf } from "./shelf";
 import { hasClock, steeringFor, type Command, type Steering } from "./steering";
-import { bestScore, store } from "./storage";
 
 const ARROWS = ["←", "↑", "→", "↓"];
 const STORE_DELAY_MS = 400;
@@ -23,18 +24,21 @@ const BOT_PACE_MS: Record<string, number> = {
 export class Table {
   readonly board = new Board();
   readonly #adviser = new Adviser();
+  readonly #shelf: Shelf;
   #session: Session;
   #steering: Steering;
   #hasClock = false;
   #hint: Plan | undefined;
   #isPaused = false;
+  #hasEarlier = false;
   /** Whether something else, such as a replay, has the board. */
   #isAway = false;
   /** Stands for the bot's present turn at the game. */
   #bot: symbol | undefined;
   #storeTimer: number | undefined;
 
-  constructor(session: Session) {
+  constructor(session: Session, shelf: Shelf) {
+    this.#shelf = shelf;
     [this.#session, this.#steering] = [session, steeringFor(session.game)];
     let last = 0;
     const frame = (time: number) => {
@@ -68,6 +72,12 @@ export class Table {
     this.#changed();
   }
 
+  /** Whether Undo has an earlier game to go back to, once it has no move left. */
+  offerEarlier(hasEarlier: boolean): void {
+    this.#hasEarlier = hasEarlier;
+    this.#draw();
+  }
+
   get isAway(): boolean {
     return this.#isAway;
   }
@@ -94,7 +104,7 @@ export class Table {
       if (this.#hint || this.#adviser.isThinking) say("");
       if (command === "hold") this.#hint = undefined;
       this.#adviser.cancel();
-      this.play({ type: "step", action });
+      this.#play({ type: "step", action });
     } else {
       this.#draw();
       setText(box("announcer"), this.#steering.describe?.(this.game) ?? "");
@@ -106,7 +116,13 @@ export class Table {
     if (this.#steering.point) this.#draw();
   }
 
-  play(input: Input): void {
+  /** After a win or a loss in Cross Clear. The score starts again, so Best must see it first. */
+  nextLevel(): void {
+    this.store();
+    this.#play({ type: "nextLevel" });
+  }
+
+  #play(input: Input): void {
     const hasChanged = this.#session.play(input);
     if (hasChanged) {
       if (this.#hint || this.game.isOver) say("");
@@ -162,7 +178,9 @@ export class Table {
     clearTimeout(this.#storeTimer);
     this.#storeTimer = undefined;
     try {
-      store(this.#session);
+      storeBest(this.#session);
+      const notice = this.#shelf.store(this.#session);
+      if (notice && !this.#hint && !this.#adviser.isThinking) say(notice);
     } catch (error) {
       say(`This game will not survive a reload: ${causeOf(error)}`);
     }
@@ -173,7 +191,7 @@ export class Table {
     for (let plan; !this.game.isOver && (plan = await this.#ask());) {
       this.#session.isAided = true;
       for (const action of plan.actions) {
-        this.play({ type: "step", action });
+        this.#play({ type: "step", action });
         await new Promise((resolve) => setTimeout(resolve, BOT_PACE_MS[this.game.name]));
         if (this.#bot !== turn) return;
       }
@@ -200,7 +218,7 @@ export class Table {
   #pass(ms: number): void {
     const isHeld = this.#isPaused || this.#isAway || this.#bot || this.#adviser.isThinking;
     if (this.#hasClock && !isHeld && ms > 0 && !this.game.isOver)
-      this.play({ type: "advance", ms });
+      this.#play({ type: "advance", ms });
   }
 
   #changed(step?: LastStep): void {
@@ -215,13 +233,14 @@ export class Table {
     drawPanel(game, bestScore(this.#session));
 
     const isWaiting = this.#isPaused && !this.#hint && !this.#adviser.isThinking;
-    const ending = game.isWon && game.name === "crossclear" ? "Next level" : "New game";
+    const ending =
+      game.name !== "crossclear" ? "New game" : game.isWon ? "Next level" : "Try again";
     box("banner").hidden = !game.isOver && !isWaiting;
     const waiting = game.moves > 0 ? "Paused" : "Ready?";
     setText(box("banner-text"), game.isOver ? (game.isWon ? "You win!" : "Game over") : waiting);
     setText(button("banner-action"), game.isOver ? ending : "Play");
 
-    button("undo").disabled = !this.#session.canUndo && !this.#session.displaced;
+    button("undo").disabled = !this.#session.canUndo && !this.#hasEarlier;
     for (const id of ["hint", "bot", "pause"]) button(id).disabled = game.isOver;
     button("pause").hidden = !this.#hasClock;
     button("pause").ariaPressed = String(this.#isPaused);

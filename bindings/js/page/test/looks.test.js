@@ -32,7 +32,7 @@ test("the page follows the system's dark mode", async (t) => {
 
 test("Tab reaches every control", async (t) => {
   const page = await visit(t, { game: "tetris" });
-  for (const scope of ["body > :not(dialog)", "dialog"]) {
+  for (const scope of ["body > :not(dialog)", "#menu"]) {
     const controls = page.locator(
       `${scope} :is(button, select, input, textarea, #board):visible:not(:disabled)`,
     );
@@ -45,6 +45,6 @@ test("Tab reaches every control", async (t) => {
       await controls.and(page.locator(":not([data-reached])")).allTextContents(),
       [],
     );
-    if (scope !== "dialog") await page.locator("#more").press("Enter");
+    if (scope !== "#menu") await page.locator("#more").press("Enter");
   }
 });

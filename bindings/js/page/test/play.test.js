@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { make } from "gridrules";
 import {
+  ARROWS,
   assertShows,
   cell,
   click,
@@ -13,11 +14,11 @@ import {
   labels,
   message,
   PHONE,
+  reload,
   swipe,
   visit,
 } from "./support.js";
 
-const ARROWS = ["ArrowLeft", "ArrowUp", "ArrowRight", "ArrowDown"];
 const banner = (page, text) => page.locator("#banner-text").filter({ hasText: text }).waitFor();
 const stepsOf = (replay) => [...replay].flatMap(({ action }) => action ?? []);
 
@@ -102,6 +103,48 @@ test("Cross Clear by keys: its clock runs, and a win leads to the next level", a
   await click(page, "Next level");
   assert.equal(await figure(page, "Level"), 2);
 });
+
+test("a lost level of Cross Clear is tried again", async (t) => {
+  // One click leaves two tiles that do not match.
+  const page = await visit(t, { game: "crossclear(level=7)", board: "[[1,0,1,2,3]]" });
+  await click(page, "Play");
+  await cell(page, 1).click();
+  await banner(page, "Game over");
+  await click(page, "Try again");
+  assert.deepEqual([await figure(page, "Level"), await figure(page, "Score")], [7, 0]);
+  const game = (await keptReplay(page, "crossclear")).game();
+  assert.deepEqual([game.values().level, game.episode], [7, 1n]);
+});
+
+test("SameGame's Best is the score after the end's penalty", async (t) => {
+  for (const isNegative of [false, true]) {
+    const { spec, actions, score } = penalisedGame(isNegative);
+    const page = await visit(t, { game: spec });
+    for (const action of actions) {
+      assert.equal(await figure(page, "Best"), 0);
+      await keptReplay(page, "samegame");
+      await cell(page, action).click();
+    }
+    await click(page, "New game");
+    await reload(page);
+    assert.equal(await figure(page, "Best"), score);
+  }
+});
+
+/** A short game whose last move costs points. */
+function penalisedGame(isNegative) {
+  for (let seed = 0; ; seed++) {
+    const spec = `samegame(preset=standard,rows=4,cols=5,colors=3,seed=${seed})`;
+    const [game, actions] = [make(spec), []];
+    let reward = 0;
+    while (!game.isOver) {
+      actions.push(game.legalActions()[0]);
+      reward = game.step(actions.at(-1)).reward;
+    }
+    const { score } = game;
+    if (reward < 0 && (isNegative ? score < 0 : score > 0)) return { spec, actions, score };
+  }
+}
 
 for (const preset of ["basic", "guideline", "research", "placements"]) {
   test(`Tetris ${preset} by keys, to its end`, async (t) => {
@@ -218,6 +261,7 @@ test("undo brings back the game that a new one replaced", async (t) => {
   game.step(action);
   await page.keyboard.press(ARROWS[action]);
   for (const label of ["3 × 3", "5 × 5"]) await page.locator("#variant").selectOption({ label });
+  await reload(page);
   await click(page, "Undo");
   await assertShows(page, game);
 });

@@ -1,31 +1,23 @@
-// Boards, links, files and what the page keeps.
+// Boards, links and files.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 import { load, loadReplay, make } from "gridrules";
 import { textOf } from "../../test/support.js";
-import { assertShows, click, figure, keptReplay, labels, message, visit } from "./support.js";
+import {
+  assertShows,
+  click,
+  drop,
+  figure,
+  keptReplay,
+  labels,
+  message,
+  paste,
+  visit,
+} from "./support.js";
 
 const MARKUP = "<img src=x>";
-
-async function drop(page, name, text) {
-  await page.evaluate(
-    ([name, text]) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([text], name));
-      document.body.dispatchEvent(
-        new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }),
-      );
-    },
-    [name, text],
-  );
-}
-
-async function paste(page, text) {
-  await page.getByLabel("Paste a board").fill(text);
-  await click(page, "Find the best move");
-}
 
 test("a pasted board gets its best move, and a link of its own", async (t) => {
   const page = await visit(t, { game: "samegame" });
@@ -110,29 +102,6 @@ print(gridrules.load(save).score)`;
   const score = Number(execFileSync(process.env.PYTHON ?? "python3", ["-c", code, ...paths]));
   assert(score > 0);
   assert.equal(score, await figure(page, "Score"));
-});
-
-test("what the first page stored still opens", async (t) => {
-  const [page, kept] = [await visit(t), JSON.parse(textOf("fixtures/v1/page/storage.json"))];
-  await page.addInitScript((entries) => Object.assign(localStorage, entries), kept);
-  await page.reload();
-  await message(page, "Remove groups");
-  // Two Bs were taken from AABBAA.
-  assert.deepEqual([(await labels(page)).join(""), await figure(page, "Best")], ["AAAA", 10]);
-});
-
-test("damaged stored data gives a message and a new game", async (t) => {
-  const page = await visit(t);
-  await page.addInitScript(() => {
-    localStorage.setItem("gridrules.game.2048", '{"format":"gridrules-replay","version":1');
-    localStorage.setItem("gridrules.best.2048(rows=4,cols=4)", "lots");
-  });
-  await page.reload();
-  await message(page, "damaged");
-  assert.deepEqual(
-    [(await labels(page)).filter(Boolean).length, await figure(page, "Best")],
-    [2, 0],
-  );
 });
 
 test("text from a link or a file is never markup", async (t) => {

@@ -31,18 +31,30 @@ after(() => Promise.all([browser.close(), server.close()]));
 export async function visit(t, fields = {}, device = DESKTOP) {
   const context = await browser.newContext(device);
   context.setDefaultTimeout(20_000);
-  const [page, faults, requests] = [await context.newPage(), [], []];
+  const [faults, requests] = [[], []];
   context.on("request", (request) => requests.push(request.url()));
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  context.on("weberror", (error) => faults.push(error.error().message));
+  context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   t.after(async () => {
     await context.close();
     assert.deepEqual([...faults, ...requests.filter((url) => !url.includes(ADDRESS))], []);
   });
+  return Object.assign(await openTab(context, fields), { requests });
+}
+
+export async function openTab(context, fields = {}) {
+  const page = await context.newPage();
   await page.goto(`${ADDRESS}#${new URLSearchParams(fields)}`);
   await page.locator("#cells .cell").first().waitFor();
-  return Object.assign(page, { requests });
+  return page;
 }
+
+export async function reload(page) {
+  await page.reload();
+  await page.locator("#cells .cell").first().waitFor();
+}
+
+export const ARROWS = ["ArrowLeft", "ArrowUp", "ArrowRight", "ArrowDown"];
 
 export const labels = (page) => page.locator("#cells .tile").allTextContents();
 export const cell = (page, index) => page.locator("#cells .cell").nth(index);
@@ -71,6 +83,24 @@ export async function keptReplay(page, name) {
     return localStorage.getItem(key);
   }, `gridrules.game.${name}`);
   return loadReplay(text);
+}
+
+export async function drop(page, name, text) {
+  await page.evaluate(
+    ([name, text]) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([text], name));
+      document.body.dispatchEvent(
+        new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }),
+      );
+    },
+    [name, text],
+  );
+}
+
+export async function paste(page, text) {
+  await page.getByLabel("Paste a board").fill(text);
+  await click(page, "Find the best move");
 }
 
 export async function swipe(page, across, down) {
