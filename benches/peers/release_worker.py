@@ -79,6 +79,8 @@ def native_bytes(spec: str) -> float:
             autoreset_mode="NextStep",
             copy=True,
             one_hot=False,
+            max_cell=None,
+            episode_stats=False,
         )
         return batch, int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE
 

@@ -1,3 +1,4 @@
+import ownFile from "../wasm/own/batch.js";
 import instantiate, * as native from "../wasm/batch.js";
 import * as check from "./check.js";
 import { Loader, type Source } from "./loader.js";
@@ -19,9 +20,9 @@ const MAX_SAVE = 512 * 2 ** 20;
 
 const loader = new Loader("gridrules/batch", instantiate, native);
 
-/** Loads the batches, from beside the package unless you give a source. Await it before any other call. */
+/** Loads the batches, from the package unless you give a source. Await it before any other call. */
 export default function init(source?: Source): Promise<void> {
-  return loader.load(source ?? new URL("../wasm/batch_bg.wasm", import.meta.url));
+  return loader.load(source ?? ownFile);
 }
 
 export { init };

@@ -1,3 +1,5 @@
+import ownFile from "../wasm/own/bots.js";
+import ownNetwork from "../wasm/own/network.js";
 import instantiate, * as native from "../wasm/bots.js";
 import * as check from "./check.js";
 import { download, Loader, once, type Source } from "./loader.js";
@@ -36,16 +38,16 @@ const supply = once(async (source) => {
   native.supply_network(check.bytes("the network", file, MAX_WEIGHTS));
 });
 
-/** Loads the bots, from beside the package unless you give a source. Await it before `makeBot`. */
+/** Loads the bots, from the package unless you give a source. Await it before `makeBot`. */
 export default function init(source?: Source): Promise<void> {
-  return loader.load(source ?? new URL("../wasm/bots_bg.wasm", import.meta.url));
+  return loader.load(source ?? ownFile);
 }
 
 export { init };
 
 /** Loads the 5 MB network by which `hint`, and `ntuple` without weights, play 2048 on 4 × 4. */
 export function loadNetwork(source?: Source): Promise<void> {
-  return supply(source ?? new URL("../wasm/network.weights", import.meta.url));
+  return supply(source ?? ownNetwork);
 }
 
 /** Makes a bot from a name or a spec, such as `"expectimax(depth=3)"`. */

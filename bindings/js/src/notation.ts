@@ -1,3 +1,4 @@
+import ownFile from "../wasm/own/notation.js";
 import instantiate, * as native from "../wasm/notation.js";
 import * as check from "./check.js";
 import { Loader, type Source } from "./loader.js";
@@ -22,9 +23,9 @@ const MAX_TEXT = 2 ** 20;
 
 const loader = new Loader("gridrules/notation", instantiate, native);
 
-/** Loads the notations, from beside the package unless you give a source. Await it before any other call. */
+/** Loads the notations, from the package unless you give a source. Await it before any other call. */
 export default function init(source?: Source): Promise<void> {
-  return loader.load(source ?? new URL("../wasm/notation_bg.wasm", import.meta.url));
+  return loader.load(source ?? ownFile);
 }
 
 export { init };

@@ -36,6 +36,7 @@ from gridrules._native import (
 )
 from gridrules._records import (
     Afterstates,
+    Audit,
     BatchAfterstates,
     Children,
     Group,
@@ -52,6 +53,7 @@ __all__ = [
     "FEATURE_NAMES",
     "Afterstate",
     "Afterstates",
+    "Audit",
     "BatchAfterstates",
     "Children",
     "CrossClear",

@@ -438,8 +438,8 @@ class _Batch:
         autoreset_mode: str,
         copy: bool,
         one_hot: bool,
-        max_cell: int | None = None,
-        episode_stats: bool | None = None,
+        max_cell: int | None,
+        episode_stats: bool,
     ) -> Self: ...
     @classmethod
     def restore(
@@ -472,7 +472,7 @@ class _Batch:
         self,
         seed: int | list[int | None] | None,
         chosen: NDArray[np.bool_],
-        boards: ArrayLike | None = None,
+        boards: ArrayLike | None,
     ) -> tuple[Any, dict[str, Any]]: ...
     def observe(self) -> tuple[Any, dict[str, Any]]: ...
     def set_game(self, slot: SupportsIndex, game: Game) -> None: ...

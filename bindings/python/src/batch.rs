@@ -45,7 +45,7 @@ impl Batch {
     #[allow(clippy::too_many_arguments, reason = "they are Python keywords")]
     #[pyo3(signature = (
         game, options, *, num_envs, num_threads, step_ms, max_episode_steps, max_idle_steps,
-        autoreset_mode, copy, one_hot, max_cell = None, episode_stats = None
+        autoreset_mode, copy, one_hot, max_cell, episode_stats
     ))]
     fn new(
         game: &str,
@@ -59,7 +59,7 @@ impl Batch {
         copy: &Bound<'_, PyAny>,
         one_hot: &Bound<'_, PyAny>,
         max_cell: Option<&Bound<'_, PyAny>>,
-        episode_stats: Option<&Bound<'_, PyAny>>,
+        episode_stats: &Bound<'_, PyAny>,
     ) -> PyResult<Self> {
         let py = options.py();
         let spec = spec(game, Some(options))?;
@@ -85,7 +85,7 @@ impl Batch {
         settings.max_cell = max_cell
             .map(|cell| unsigned("max_cell", cell))
             .transpose()?;
-        let has_stats = episode_stats.map_or(Ok(false), |stats| flag("episode_stats", stats))?;
+        let has_stats = flag("episode_stats", episode_stats)?;
         let batch = interruptible(py, || gridrules::Batch::new(&spec, size, &settings))?;
         let mut runner = Runner::new(py, batch, autoreset, copy, one_hot)?;
         runner.stats = has_stats.then(|| EpisodeStats::new(size)).transpose()?;
@@ -168,7 +168,6 @@ impl Batch {
 
     /// Starts the chosen slots again, each on one of `boards` if those are given. `seed` is the
     /// batch's seed, a list of the slots' own, or none.
-    #[pyo3(signature = (seed, chosen, boards = None))]
     fn reset<'py>(
         &self,
         seed: &Bound<'py, PyAny>,

@@ -199,6 +199,8 @@ fn integer(name: impl Display, value: &Bound<PyAny>) -> PyResult<i128> {
     }
     let number = value.extract::<i64>().map(i128::from);
     number
+        // Reading 128 bits shifts the object itself, which a `uint64` of NumPy 1 refuses.
+        .or_else(|_| value.extract::<u64>().map(i128::from))
         .or_else(|_| value.extract::<i128>())
         .map_err(|error| {
             if error.is_instance_of::<PyOverflowError>(py) {

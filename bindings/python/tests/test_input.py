@@ -176,3 +176,14 @@ def test_outcome_of_another_afterstate():
 def test_next_level_out_of_turn(name, cause):
     with pytest.raises(ValueError, match=cause):
         gridrules.make(name).next_level()
+
+
+def test_a_large_seed_needs_only_an_index():
+    class Seed:
+        """Like a uint64 of NumPy 1, it cannot be shifted by an int."""
+
+        def __index__(self):
+            return 2**63 + 5
+
+    for seed in Seed(), np.uint64(2**63 + 5):
+        assert gridrules.make("2048", seed=seed).seed == 2**63 + 5

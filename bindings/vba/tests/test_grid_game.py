@@ -3,6 +3,7 @@
 import ctypes
 import re
 
+import manual
 import pytest
 from excel import Excel
 from pyopenvba.exceptions import VBARuntimeError
@@ -32,9 +33,9 @@ def is_alive(handle):
     return native_library().gr_value(handle, b"score", ctypes.byref(ctypes.c_double())) == 0
 
 
-def test_the_readmes_example(excel):
-    readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    (example,) = re.findall(r"^```vb\n(.*?)^```", readme, re.MULTILINE | re.DOTALL)
+@pytest.mark.parametrize("page", manual.pages("vb", "README"))
+def test_the_readmes_example(excel, page):
+    (example,) = manual.blocks(page, "vb")
     excel.app.add_module(example, name="Example")
     excel.run("Play2048")
     game = gridrules.make("2048", seed=7)
@@ -42,8 +43,9 @@ def test_the_readmes_example(excel):
     assert excel.value("A1:D4") == game.board.tolist()
 
 
-def test_the_manuals_example(excel):
-    (example,) = re.findall(r"^```vba?\n(.*?)^```", MANUAL, re.MULTILINE | re.DOTALL)
+@pytest.mark.parametrize("page", manual.pages("vb", "excel"))
+def test_the_manuals_example(excel, page):
+    (example,) = manual.blocks(page, "vb")
     excel.app.add_module(example, name="Example")
     excel.run("PlaySameGame")
     game = gridrules.make("samegame", seed=7, rows=14, cols=14, colors=4)

@@ -107,7 +107,17 @@ fn seed_0_repeats() {
         let deal = |seed| AnyGame::new(&with_seed(spec, seed)).unwrap();
         assert_eq!(deal(0), deal(0));
         assert_eq!(deal(0), make(spec));
-        assert!((1..5).any(|seed| deal(seed).any_position() != deal(0).any_position()));
+        // Given pieces make the start the same for every seed.
+        let positions = |seed| {
+            let mut game = deal(seed);
+            let next = |_| {
+                let position = game.any_position();
+                game.step(game.legal_actions().iter().last()?).ok()?;
+                Some(position)
+            };
+            (0..100).map_while(next).collect::<Vec<_>>()
+        };
+        assert!((1..5).any(|seed| positions(seed) != positions(0)));
     }
 }
 
