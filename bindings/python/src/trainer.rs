@@ -68,7 +68,7 @@ impl Trainer {
 
     /// Makes this many more steps, without the GIL. Ctrl-C stops it, and whole steps are kept.
     ///
-    /// It uses up to `threads`, from 1 to 256: `coherence` at most four, and `ntuple` one.
+    /// It uses up to `threads`, from 1 to 256: `coherence` and `ntuple` at most four, and `contour` one.
     #[pyo3(signature = (steps, *, threads = 1))]
     fn train(
         &self,

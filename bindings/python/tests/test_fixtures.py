@@ -132,10 +132,17 @@ def test_linear_weights_play_as_dellacherie_does():
 
 @pytest.mark.parametrize(
     ("name", "steps"),
-    [("linear", 2), ("ntuple", 1), ("attacker", 1), ("contour", 1), ("coherence", 1)],
+    [
+        ("linear", 2),
+        ("ntuple", 1),
+        ("attacker", 1),
+        ("contour", 1),
+        ("coherence", 1),
+        ("ntuple-by-coherence", 2),
+    ],
 )
 def test_a_checkpoint_trains_on(name, steps):
-    path, bot = V1 / f"weights/{name}.weights", name.replace("coherence", "ntuple")
+    path, bot = V1 / f"weights/{name}.weights", "ntuple" if "coherence" in name else name
     header, _ = json.JSONDecoder().raw_decode(path.read_bytes().decode("latin-1"))
     trainer = bots.Trainer.load(path)
     assert trainer.curve == [bots.CurvePoint(*point) for point in header["training"]["curve"]]
@@ -143,6 +150,19 @@ def test_a_checkpoint_trains_on(name, steps):
         assert trainer.weights.linear == pytest.approx(header["weights"])
     trainer.train(1)
     assert (trainer.weights.bot, trainer.steps) == (bot, steps + 1)
+
+
+def test_training_goes_on_from_the_weights_of_the_plain_trainer(tmp_path):
+    path = V1 / "weights/ntuple.weights"
+    trainer = bots.Trainer.load(path)
+    assert trainer.spec == "ntuple(seed=0,decay=0.5,restart=0.6)"
+    trainer.save(tmp_path / "again")
+    again = bots.Trainer.load(tmp_path / "again")
+    assert again.weights == bots.Weights.load(path)
+    again.train(1)
+    fresh = bots.Trainer("ntuple")
+    fresh.train(2)
+    assert again.weights not in [bots.Weights.load(path), fresh.weights]
 
 
 def test_ntuple_weights_mean_what_the_format_says():

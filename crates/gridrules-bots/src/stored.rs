@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::{bail, ensure};
 use crate::table::Table;
 use crate::tetris::{Contour, Linear, Taste};
-use crate::twenty48::{Coherence, Lane, Network};
+use crate::twenty48::{Coherence, Lane, Network, Trained};
 use crate::weights::{Learnt, check};
 use crate::{CurvePoint, Error, ErrorKind, Result, Weights, whole_file};
 
@@ -36,6 +36,9 @@ struct Header {
     weights: Option<Vec<f32>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     table: Option<Table>,
+    /// The default of that option of `ntuple`. Where a file lacks it, the table tells.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    highest: Option<u8>,
     #[serde(skip_serializing_if = "Option::is_none")]
     training: Option<Training>,
 }
@@ -53,33 +56,58 @@ pub(crate) struct Training {
     /// Its second table.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) records: Option<Table>,
-    /// Games, moves, points and wins.
-    curve: Vec<[u64; 4]>,
+    /// How far it has learnt, where its steps count games.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) ahead: Option<Ahead>,
+    pub(crate) curve: Vec<Totals>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Ahead {
+    pub(crate) generations: u64,
+    pub(crate) uncounted: Vec<Totals>,
+}
+
+impl Ahead {
+    pub(crate) fn is_possible(&self) -> bool {
+        let is_one_game = |&Totals([games, _, _, wins]): &Totals| wins <= games && games <= 1;
+        // No more than this many fit in the longest training, and the weighting stays finite.
+        self.generations < 1 << 22 && self.uncounted.iter().all(is_one_game)
+    }
+}
+
+/// Games, moves, points and wins.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Totals([u64; 4]);
+
+impl From<&CurvePoint> for Totals {
+    fn from(point: &CurvePoint) -> Self {
+        Self([point.games, point.moves, point.points, point.wins])
+    }
+}
+
+impl From<&Totals> for CurvePoint {
+    fn from(&Totals([games, moves, points, wins]): &Totals) -> Self {
+        Self {
+            games,
+            moves,
+            points,
+            wins,
+        }
+    }
 }
 
 impl Training {
     pub(crate) fn new(spec: String, deviations: Option<Vec<f32>>, curve: &[CurvePoint]) -> Self {
-        let curve = curve
-            .iter()
-            .map(|point| [point.games, point.moves, point.points, point.wins])
-            .collect();
         Self {
             spec,
             deviations,
             games: None,
             records: None,
-            curve,
+            ahead: None,
+            curve: curve.iter().map(Totals::from).collect(),
         }
-    }
-
-    pub(crate) fn curve(&self) -> Vec<CurvePoint> {
-        let point = |&[games, moves, points, wins]: &[u64; 4]| CurvePoint {
-            games,
-            moves,
-            points,
-            wins,
-        };
-        self.curve.iter().map(point).collect()
     }
 }
 
@@ -103,13 +131,25 @@ pub(crate) fn read_weights(bytes: &mut dyn BufRead) -> Result<Weights> {
 /// Reads up to any table of the training's own.
 pub(crate) fn read_start(bytes: &mut dyn BufRead) -> Result<(Weights, Option<Training>)> {
     let header = read_header(bytes)?;
+    if let Some(highest) = header.highest {
+        let (least, most) = Trained::HIGHEST.into_inner();
+        ensure!(
+            header.bot == "ntuple" && Trained::HIGHEST.contains(&highest),
+            Weights,
+            "`highest` is for ntuple, and from {least} to {most}"
+        );
+    }
     let weights = match (header.bot.as_str(), header.weights, header.table) {
         ("linear", Some(weights), None) => Weights(Learnt::Linear(Linear(listed(weights)?))),
         ("contour", Some(weights), None) => {
             Weights(Learnt::Contour(Contour(listed(weights)?.into())))
         }
         ("attacker", Some(weights), None) => Weights(Learnt::Attacker(Taste(listed(weights)?))),
-        ("ntuple", None, Some(table)) => Weights(Learnt::NTuple(read_table(bytes, &table)?.into())),
+        ("ntuple", None, Some(table)) => {
+            let mut trained = Trained::new(read_table(bytes, &table)?);
+            trained.highest = header.highest.unwrap_or(trained.highest);
+            Weights(Learnt::NTuple(trained))
+        }
         (bot @ ("linear" | "contour" | "attacker"), ..) => {
             bail!(Weights, "a file for {bot} has `weights` and no `table`")
         }
@@ -244,13 +284,13 @@ pub(crate) fn write(
     weights: &Weights,
     training: Option<Training>,
 ) -> io::Result<()> {
-    let network = match &weights.0 {
-        Learnt::NTuple(network) => Some(network),
+    let trained = match &weights.0 {
+        Learnt::NTuple(trained) => Some(trained),
         _ => None,
     };
     // The table is gone through twice, since a copy of it could take 512 MiB.
     let entries = || {
-        let entries = network.into_iter().flat_map(|network| network.entries());
+        let entries = trained.into_iter().flat_map(|it| it.network.entries());
         entries.map(|(index, weight)| (index, [weight]))
     };
     let header = Header {
@@ -258,7 +298,8 @@ pub(crate) fn write(
         version: LABEL.version,
         bot: weights.bot().into(),
         weights: weights.0.list().map(<[f32]>::to_vec),
-        table: network.map(|_| Table::of(entries())),
+        table: trained.map(|_| Table::of(entries())),
+        highest: trained.map(|trained| trained.highest),
         training,
     };
     let mut buffered = BufWriter::with_capacity(BUFFER_BYTES, &mut to);

@@ -6,14 +6,14 @@ use std::path::Path;
 
 use gridrules::plumbing::memory;
 use gridrules::plumbing::quote::quoted;
-use gridrules::{Game, Spec};
+use gridrules::{Game, Options, Spec};
 
 use crate::error::{bail, ensure};
 use crate::options;
 use crate::parallel::MAX_THREADS;
-use crate::stored::{self, Training};
+use crate::stored::{self, Ahead, Training};
 use crate::tetris::{AttackTraining, CrossEntropy, ValueIteration};
-use crate::twenty48::{Coherence, Compact, TemporalDifference};
+use crate::twenty48::{Coherence, Compact};
 use crate::weights::Learnt;
 use crate::{Error, ErrorKind, Result, Weights};
 
@@ -63,7 +63,7 @@ impl CurvePoint {
 /// | name | method | one step | options, with their defaults |
 /// | --- | --- | --- | --- |
 /// | `coherence` | afterstate TD(λ) with temporal coherence, restarts and averaging | a generation of 32 games | `decay=0.5`, which is λ; `restart=0.6` |
-/// | `ntuple` | afterstate TD(λ) | a game | `rate=0.25`, which falls as games pass; `decay=0.5`, which is λ |
+/// | `ntuple` | `coherence`, counted in games | a game | the same |
 /// | `contour` | value iteration on the risk of losing | a generation | `moves=100000`, in a generation |
 /// | `linear` | noisy cross-entropy | a generation | `rows=10`, `cols=10`, `population=100`, `elite=10`, `trials=10`, `noise=4`, `max_moves=100000` |
 /// | `attacker` | the same, from a guess | a generation | `population=40`, `elite=10`, `trials=2`, `max_moves=300`, `width=20`, `garbage=50` |
@@ -88,7 +88,6 @@ pub struct Trainer {
 }
 
 enum Method {
-    NTuple(TemporalDifference),
     Coherence(Box<Coherence>),
     Linear(CrossEntropy),
     Contour(ValueIteration),
@@ -99,8 +98,13 @@ impl Trainer {
     /// Starts at step 0.
     pub fn new(spec: &Spec) -> Result<Self> {
         let (method, spec) = options::read(spec, |options| match spec.name.as_str() {
-            "ntuple" => TemporalDifference::new(options).map(Method::NTuple),
-            "coherence" => Coherence::new(options).map(|method| Method::Coherence(method.into())),
+            "ntuple" if spec.options.get("rate").is_some() => bail!(
+                Spec,
+                "ntuple has no option \"rate\": each weight finds its own, so leave it out"
+            ),
+            "coherence" | "ntuple" => {
+                Coherence::new(options).map(|method| Method::Coherence(method.into()))
+            }
             "linear" => CrossEntropy::new(options, &spec.options).map(Method::Linear),
             "contour" => ValueIteration::new(options).map(Method::Contour),
             "attacker" => {
@@ -138,15 +142,33 @@ impl Trainer {
         let Some(training) = training else {
             bail!(Weights, "the file has no `training` to go on from");
         };
-        let mut trainer = Self::new(&training.spec.parse()?)?;
-        trainer.curve = training.curve();
+        let mut spec: Spec = training.spec.parse()?;
+        // Up to 0.2.0, `ntuple` learnt at one `rate` and kept nothing beside its weights.
+        let is_plain = spec.name == "ntuple" && training.records.is_none();
+        if is_plain {
+            let kept = spec.options.iter().filter(|&(name, _)| name != "rate");
+            spec.options = kept.fold(Options::new(), |all, (name, value)| all.set(name, value));
+        }
+        let mut trainer = Self::new(&spec)?;
+        trainer.curve = training.curve.iter().map(Into::into).collect();
+        let counts_games = trainer.counts_games();
         match (&mut trainer.method, weights.0, training.deviations) {
-            (Method::NTuple(method), Learnt::NTuple(network), None) => method.network = network,
+            (Method::Coherence(method), Learnt::NTuple(trained), None) if is_plain => {
+                method.adopt(&trained.network)?
+            }
             (Method::Coherence(method), Learnt::NTuple(_), None) => {
                 let (Some(games), Some(records)) = (training.games, training.records) else {
                     bail!(Weights, "the file's `training` lacks `games` or `records`");
                 };
                 method.resume(&games)?;
+                match training.ahead {
+                    None if !counts_games => method.generations = trainer.curve.len() as u64,
+                    Some(ahead) if counts_games && ahead.is_possible() => {
+                        method.generations = ahead.generations;
+                        method.uncounted = ahead.uncounted.iter().map(Into::into).collect();
+                    }
+                    _ => bail!(Weights, "no training gives the file's `ahead`"),
+                }
                 records.read(rest, |index, entry| method.set(index, entry))?
             }
             (Method::Linear(method), Learnt::Linear(mean), Some(deviations)) => {
@@ -169,7 +191,7 @@ impl Trainer {
     /// Writes the weights, with all that [`Self::load`] needs. The file is never left half written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let deviations = match &self.method {
-            Method::NTuple(_) | Method::Coherence(_) | Method::Contour(_) => None,
+            Method::Coherence(_) | Method::Contour(_) => None,
             Method::Linear(method) => Some(method.deviations.to_vec()),
             Method::Attacker(method) => Some(method.deviations.to_vec()),
         };
@@ -179,7 +201,12 @@ impl Trainer {
                 "the learning curve",
             ));
         }
-        let training = Training::new(self.spec.to_string(), deviations, &self.curve);
+        let mut training = Training::new(self.spec.to_string(), deviations, &self.curve);
+        let counting = self.coherence().filter(|_| self.counts_games());
+        training.ahead = counting.map(|method| Ahead {
+            generations: method.generations,
+            uncounted: method.uncounted.iter().map(Into::into).collect(),
+        });
         stored::save(
             path.as_ref(),
             &self.try_weights()?,
@@ -188,7 +215,7 @@ impl Trainer {
         )
     }
 
-    /// Sets the most threads that it trains on, from 1 to 256. `coherence` uses up to four, and `ntuple` and `contour` one.
+    /// Sets the most threads that it trains on, from 1 to 256. `coherence` and `ntuple` use up to four, and `contour` one.
     pub fn set_threads(&mut self, threads: usize) -> Result<()> {
         ensure!(
             (1..=MAX_THREADS).contains(&threads),
@@ -215,29 +242,20 @@ impl Trainer {
                 self.spec.name
             );
         }
+        let (counts_games, threads) = (self.counts_games(), self.threads);
         for step in done..done + steps {
             self.curve
                 .try_reserve(1)
                 .map_err(|_| Error::out_of_memory(ErrorKind::Weights, "the learning curve"))?;
-            let (played, extends_last_point) = match &mut self.method {
-                Method::NTuple(method) => (
-                    keep_going()
-                        .then(|| method.learn_from_game(step))
-                        .transpose()?,
-                    step % NTUPLE_GAMES_A_POINT != 0,
-                ),
-                Method::Coherence(method) => (
-                    keep_going().then(|| method.learn(step, self.threads)),
-                    false,
-                ),
-                Method::Linear(method) => {
-                    (method.breed(step, self.threads, &mut keep_going), false)
-                }
-                Method::Contour(method) => (method.learn(step, &mut keep_going), false),
-                Method::Attacker(method) => {
-                    (method.breed(step, self.threads, &mut keep_going), false)
-                }
+            let played = match &mut self.method {
+                Method::Coherence(_) if !keep_going() => None,
+                Method::Coherence(method) if counts_games => Some(method.next_game(threads)),
+                Method::Coherence(method) => Some(method.next_generation(threads)),
+                Method::Linear(method) => method.breed(step, threads, &mut keep_going),
+                Method::Contour(method) => method.learn(step, &mut keep_going),
+                Method::Attacker(method) => method.breed(step, threads, &mut keep_going),
             };
+            let extends_last_point = counts_games && step % NTUPLE_GAMES_A_POINT != 0;
             match (played, self.curve.last_mut()) {
                 (None, _) => break,
                 (Some(played), Some(last)) if extends_last_point => *last = last.plus(played),
@@ -254,17 +272,17 @@ impl Trainer {
 
     /// The steps made so far.
     pub fn steps(&self) -> u64 {
-        match self.method {
-            Method::NTuple(_) => self.curve.iter().map(|point| point.games).sum(),
-            _ => self.curve.len() as u64,
+        match self.counts_games() {
+            true => self.curve.iter().map(|point| point.games).sum(),
+            false => self.curve.len() as u64,
         }
     }
 
     /// The most steps that it makes: 100 million games, or 100,000 generations.
     pub fn max_steps(&self) -> u64 {
-        match self.method {
-            Method::NTuple(_) => MAX_POINTS * NTUPLE_GAMES_A_POINT,
-            _ => MAX_POINTS,
+        match self.counts_games() {
+            true => MAX_POINTS * NTUPLE_GAMES_A_POINT,
+            false => MAX_POINTS,
         }
     }
 
@@ -277,7 +295,7 @@ impl Trainer {
     ///
     /// # Panics
     ///
-    /// For `coherence`, without the memory for a copy of 256 MiB.
+    /// For `coherence` and `ntuple`, without the memory for a copy of 256 MiB.
     pub fn weights(&self) -> Weights {
         self.try_weights().unwrap_or_else(|error| panic!("{error}"))
     }
@@ -286,8 +304,7 @@ impl Trainer {
     #[doc(hidden)]
     pub fn try_weights(&self) -> Result<Weights> {
         Ok(Weights(match &self.method {
-            Method::Coherence(method) => Learnt::NTuple(method.averaged(self.steps())?.into()),
-            Method::NTuple(method) => Learnt::NTuple(method.network.clone()),
+            Method::Coherence(method) => Learnt::NTuple(method.averaged()?),
             Method::Linear(method) => Learnt::Linear(method.mean),
             Method::Contour(method) => Learnt::Contour(method.bot.clone()),
             Method::Attacker(method) => Learnt::Attacker(method.mean),
@@ -301,10 +318,14 @@ impl Trainer {
             bail!(Spec, "only coherence makes a compact network");
         };
         Ok(Compact::pack(
-            &method.averaged(self.steps())?,
+            &method.averaged()?.network,
             method.usage(),
             count,
         ))
+    }
+
+    fn counts_games(&self) -> bool {
+        self.spec.name == "ntuple"
     }
 
     fn coherence(&self) -> Option<&Coherence> {

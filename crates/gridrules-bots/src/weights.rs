@@ -3,11 +3,10 @@
 use std::fmt;
 use std::io::{BufRead, Write};
 use std::path::Path;
-use std::sync::Arc;
 
 use crate::error::ensure;
 use crate::tetris::{Contour, Linear, Taste};
-use crate::twenty48::Network;
+use crate::twenty48::Trained;
 use crate::{Error, Result, stored};
 
 /// No weight is larger than this, so that no sum of them is infinite.
@@ -30,7 +29,7 @@ pub struct Weights(pub(crate) Learnt);
 
 #[derive(Clone, PartialEq)]
 pub(crate) enum Learnt {
-    NTuple(Arc<Network>),
+    NTuple(Trained),
     Linear(Linear),
     Contour(Contour),
     Attacker(Taste),

@@ -46,7 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         )
         purpose = f"the total to reach (default {defaults})"
         add(f"--{unit}s", type=arguments.whole(1), metavar="N", help=purpose)
-    arguments.add_threads(parser, "the threads to train on; ntuple and contour have one")
+    arguments.add_threads(parser, "the threads to train on; contour has one")
     add(
         "--checkpoint-seconds",
         type=arguments.real(0, 1_000_000),

@@ -51,6 +51,9 @@ pub fn supply_network(file: &[u8]) -> Result<()> {
 }
 
 impl Compact {
+    /// The option `highest` that suits it.
+    pub(super) const HIGHEST: u8 = 13;
+
     /// It is unpacked when it is first needed.
     pub(super) fn built_in() -> Result<&'static Self> {
         #[cfg(not(gridrules_supplied_network))]

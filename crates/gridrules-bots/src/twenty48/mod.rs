@@ -7,9 +7,9 @@ mod heuristic;
 mod network;
 mod packed;
 mod search;
-mod td;
 mod zeroed;
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use gridrules::traits::OptionReader;
@@ -24,7 +24,6 @@ use self::heuristic::Heuristic;
 pub(crate) use self::network::Network;
 use self::packed::Packed;
 use self::search::{Evaluator, Search};
-pub(crate) use self::td::TemporalDifference;
 use crate::{KeepGoing, Result};
 
 #[derive(Clone)]
@@ -77,6 +76,29 @@ fn may_survive(position: &Position2048, action: usize) -> bool {
     })
 }
 
+/// A user's network, with the default of the option `highest` that suits it.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Trained {
+    pub(crate) network: Arc<Network>,
+    pub(crate) highest: u8,
+}
+
+impl Trained {
+    pub(crate) const HIGHEST: RangeInclusive<u8> = 8..=Packed::MAX_CELL;
+
+    /// `highest` is the largest tile that the network expects to make and outlive by a fifth, since
+    /// it has learnt to play on from there. Below 4096, halving gains nothing.
+    pub(crate) fn new(network: Network) -> Self {
+        let expected = network.opening_value();
+        let points_to_make = |exponent: u8| f32::from(exponent - 1) * (1 << exponent) as f32;
+        let is_outlived = |&exponent: &u8| 1.2 * points_to_make(exponent) <= expected;
+        Self {
+            network: network.into(),
+            highest: (13..=Packed::MAX_CELL).rfind(is_outlived).unwrap_or(12),
+        }
+    }
+}
+
 #[derive(Clone)]
 pub(crate) struct NTuple {
     search: Search,
@@ -87,13 +109,12 @@ pub(crate) struct NTuple {
 }
 
 impl NTuple {
-    pub(crate) fn new(options: &mut OptionReader, network: Option<&Arc<Network>>) -> Result<Self> {
-        // The built-in network has met larger tiles than a short training does.
-        let highest = if network.is_some() { 12 } else { 13 };
+    pub(crate) fn new(options: &mut OptionReader, trained: Option<&Trained>) -> Result<Self> {
+        let highest = trained.map_or(Compact::HIGHEST, |trained| trained.highest);
         Ok(Self {
             search: Search::new(options, 1)?,
-            network: network.cloned(),
-            highest: options.number("highest", highest, 8..=Packed::MAX_CELL)?,
+            network: trained.map(|trained| trained.network.clone()),
+            highest: options.number("highest", highest, Trained::HIGHEST)?,
         })
     }
 

@@ -3,8 +3,6 @@
 //! The four tuples are those of Yeh, Wu, Hsueh, Chang, Liang and Chiang (2016). Each is laid over
 //! the board in all eight symmetries, which share its weights.
 
-use prefetch_index::prefetch_index;
-
 use super::packed::Packed;
 use super::search::Evaluator;
 use super::zeroed::Zeroed;
@@ -30,12 +28,6 @@ impl Network {
         Zeroed::new(Self::SIZE, "an n-tuple network").map(|memory| Self { memory })
     }
 
-    pub(crate) fn try_clone(&self) -> Result<Self> {
-        let mut clone = Self::new()?;
-        clone.memory.copy_from_slice(&self.memory);
-        Ok(clone)
-    }
-
     #[inline(always)]
     pub(super) fn weights(&self) -> &[f32] {
         &self.memory[..Self::SIZE]
@@ -58,29 +50,14 @@ impl Network {
         self.weights_mut()[place(index) as usize] = weight;
     }
 
-    /// Moves a board's value towards `target` by the share `rate`, and returns its new value.
-    #[inline]
-    pub(super) fn learn(&mut self, places: &Places, target: f32, rate: f32) -> f32 {
-        let value = self.sum(places);
-        let change = rate * (target - value);
-        let weights = self.weights_mut();
-        for &place in places {
-            weights[place as usize % Self::SIZE] += change / LOOKUPS as f32;
-        }
-        value + change
-    }
-
-    /// Starts to load a board's weights. Most of the time in training goes into cache misses.
-    #[inline(always)]
-    pub(super) fn prefetch(&self, places: &Places) {
-        let weights = self.weights();
-        for &place in places {
-            prefetch_index(weights, place as usize);
-        }
+    /// The points that it expects of a whole game: its mean value for two 2s along an edge.
+    pub(super) fn opening_value(&self) -> f32 {
+        let openings = [0x11, 0x101, 0x1001, 0x110].map(|cells| self.evaluate(Packed(cells)));
+        openings.iter().sum::<f32>() / openings.len() as f32
     }
 
     #[inline(always)]
-    pub(super) fn sum(&self, places: &Places) -> f32 {
+    fn sum(&self, places: &Places) -> f32 {
         let (weights, mut sums) = (self.weights(), [0.0; 4]);
         for four in places.as_chunks::<4>().0 {
             for (sum, &place) in sums.iter_mut().zip(four) {

@@ -1,6 +1,6 @@
 //! Stopping, saving and resuming change nothing.
 
-use gridrules_bots::{ErrorKind, Trainer, Weights};
+use gridrules_bots::{CurvePoint, ErrorKind, Trainer, Weights};
 
 use crate::{assert_refused, trained};
 
@@ -11,7 +11,7 @@ fn a_resumed_training_ends_as_an_unbroken_one() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("weights");
     for spec in [
-        "ntuple(seed=3,rate=0.2)",
+        "ntuple(seed=3,decay=0.2)",
         "coherence(seed=3)",
         LINEAR,
         "contour(moves=500)",
@@ -30,6 +30,27 @@ fn a_resumed_training_ends_as_an_unbroken_one() {
         assert_eq!(resumed.weights(), unbroken.weights());
         assert_eq!(folder.path().read_dir().unwrap().count(), 1);
     }
+}
+
+#[test]
+fn ntuple_is_coherence_counted_in_games() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("weights");
+    let by_generations = trained("coherence(seed=3)", 2);
+    let total = |trainer: &Trainer, of: fn(&CurvePoint) -> u64| -> u64 {
+        trainer.curve().iter().map(of).sum()
+    };
+    let games = total(&by_generations, |point| point.games);
+
+    trained("ntuple(seed=3)", 7).save(&path).unwrap();
+    let mut by_games = Trainer::load(&path).unwrap();
+    by_games.train(games - 7).unwrap();
+    assert_eq!(by_games.steps(), games);
+    assert_eq!(by_games.weights(), by_generations.weights());
+    assert_eq!(
+        total(&by_games, |point| point.points),
+        total(&by_generations, |point| point.points)
+    );
 }
 
 #[test]
@@ -63,13 +84,13 @@ fn a_stop_leaves_whole_steps() {
 fn weights_that_were_handed_out_stay_as_they_were() {
     let mut trainer = trained("ntuple", 1);
     let early = trainer.weights();
-    trainer.train(1).unwrap();
+    trainer.train(50).unwrap();
     assert_ne!(early, trainer.weights());
 }
 
 #[test]
 fn the_curve_has_a_point_for_each_thousand_games() {
-    let trainer = trained("ntuple(rate=0.0001)", 1001);
+    let trainer = trained("ntuple(restart=0)", 1001);
     assert_eq!(
         trainer
             .curve()
@@ -87,7 +108,7 @@ fn wrong_training_is_refused_for_its_cause() {
             "bcts",
             "the trainers are coherence, ntuple, contour, linear and attacker",
         ),
-        ("ntuple(rate=2)", "rate must be"),
+        ("ntuple(rate=0.1)", "each weight finds its own"),
         ("linear(rows=3)", "rows must be"),
         ("linear(rows=300)", "from 4 to 32"),
         ("linear(cols=wide)", "from 4 to 16"),

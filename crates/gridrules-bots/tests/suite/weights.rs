@@ -95,6 +95,34 @@ fn broken_weights_are_refused_for_their_cause() {
     );
 }
 
+/// The default of `highest`, for the bytes of a file.
+fn highest(file: &[u8]) -> String {
+    let bot = Bot::new(
+        &"ntuple".parse().unwrap(),
+        Some(&Weights::read(file).unwrap()),
+    );
+    bot.unwrap().spec().options.get("highest").unwrap().into()
+}
+
+#[test]
+fn highest_follows_what_the_network_expects_and_is_stored() {
+    // With two tiles along an edge, six symmetries or more of the last tuple see only empty cells.
+    let expecting = |points: f32| ntuple(&[(3 << 24, points / 7.0)]);
+    for (points, exponent) in [(0.0, "12"), (90_000.0, "12"), (200_000.0, "13")] {
+        assert_eq!(highest(&expecting(points)), exponent);
+    }
+    let mut written = Vec::new();
+    let weights = Weights::read(&expecting(200_000.0)[..]).unwrap();
+    weights.write(&mut written).unwrap();
+    assert!(String::from_utf8_lossy(&written).contains(r#""highest":13"#));
+
+    let empty = String::from_utf8(ntuple(&[])).unwrap();
+    let stating = |value| empty.replace(r#""table""#, &format!(r#""highest":{value},"table""#));
+    assert_eq!(highest(stating(14).as_bytes()), "14");
+    let refused = Weights::read(stating(16).as_bytes());
+    assert_refused(refused, ErrorKind::Weights, "from 8 to 15");
+}
+
 #[test]
 fn training_that_cannot_go_on_is_refused_for_its_cause() {
     let file = tempfile::NamedTempFile::new().unwrap();

@@ -8,6 +8,7 @@ mod exchange;
 mod lane;
 mod worker;
 
+use std::collections::VecDeque;
 use std::sync::Mutex;
 use std::thread::available_parallelism;
 
@@ -18,6 +19,7 @@ use gridrules::traits::OptionReader;
 use self::exchange::Exchange;
 pub(crate) use self::lane::Lane;
 use self::worker::{Course, Share, Worker};
+use super::Trained;
 use super::network::{Network, TUPLE_SIZE, TUPLES, place};
 use super::zeroed::Zeroed;
 use crate::error::bail;
@@ -40,6 +42,9 @@ pub(crate) struct Coherence {
     /// One for each weight.
     records: Zeroed<Record>,
     lanes: [Lane; LANES],
+    pub(crate) generations: u64,
+    /// The games of the last generation that [`Self::next_game`] has yet to give.
+    pub(crate) uncounted: VecDeque<CurvePoint>,
 }
 
 impl Coherence {
@@ -53,11 +58,34 @@ impl Coherence {
             network: Network::new()?,
             records: Zeroed::new(Network::SIZE, "the training of an n-tuple network")?,
             lanes: std::array::from_fn(|_| Lane::dealt(rng)),
+            generations: 0,
+            uncounted: VecDeque::new(),
         })
     }
 
-    /// Plays and learns until a generation's games have ended.
-    pub(crate) fn learn(&mut self, generation: u64, threads: usize) -> CurvePoint {
+    /// Learns for a generation, and gives its totals.
+    pub(crate) fn next_generation(&mut self, threads: usize) -> CurvePoint {
+        let ended = self.learn(threads).into_iter();
+        ended.fold(CurvePoint::default(), CurvePoint::plus)
+    }
+
+    /// The next whole game to end, with the moves of the restarts before it. Learning still goes a
+    /// generation at a time, so where a training stops changes nothing.
+    pub(crate) fn next_game(&mut self, threads: usize) -> CurvePoint {
+        let mut played = CurvePoint::default();
+        while played.games == 0 {
+            match self.uncounted.pop_front() {
+                Some(ended) => played = played.plus(ended),
+                None => self.uncounted = self.learn(threads).into(),
+            }
+        }
+        played
+    }
+
+    /// Plays and learns until a generation's games have ended, and gives each of them.
+    fn learn(&mut self, threads: usize) -> Vec<CurvePoint> {
+        let generation = self.generations;
+        self.generations += 1;
         let course = Course {
             rate: ((generation + 1) as f32 / GENERATIONS_TO_FULL_RATE).min(1.0),
             lateness: lateness(generation),
@@ -81,24 +109,24 @@ impl Coherence {
             let rng = Rng::new(self.seed, generation);
             Worker::new(own, lanes, rng, course).run(&exchange)
         };
-        let mut played = CurvePoint::default();
+        let mut ended = Vec::new();
         Threads::new(threads).together(
             |thread| _ = work(thread, threads),
-            |has_helpers| (self.lanes, played) = work(0, if has_helpers() { threads } else { 1 }),
+            |has_helpers| (self.lanes, ended) = work(0, if has_helpers() { threads } else { 1 }),
         );
-        played
+        ended
     }
 
-    /// The weights to play by, after so many generations.
-    pub(crate) fn averaged(&self, generations: u64) -> Result<Network> {
+    /// The weights to play by.
+    pub(crate) fn averaged(&self) -> Result<Trained> {
         let mut averaged = Network::new()?;
-        let (weights, now) = (averaged.weights_mut(), lateness(generations));
+        let (weights, now) = (averaged.weights_mut(), lateness(self.generations.max(1)));
         for (place, &[_, size, changes]) in self.records.iter().enumerate() {
             if size > 0.0 {
                 weights[place] = self.network.weights()[place] - changes / now;
             }
         }
-        Ok(averaged)
+        Ok(Trained::new(averaged))
     }
 
     /// How much each weight has had to learn, by its place. That grows with its use.
@@ -126,6 +154,14 @@ impl Coherence {
         self.network.set(index, weight);
         self.records[place(index) as usize] = record;
         Ok(())
+    }
+
+    /// Starts from weights that were learnt in another way. Each is new to the records, and so has
+    /// the full rate.
+    pub(crate) fn adopt(&mut self, network: &Network) -> Result<()> {
+        let mut entries = network.entries();
+        entries
+            .try_for_each(|(index, weight)| self.set(index, [weight, 0.0, f32::MIN_POSITIVE, 0.0]))
     }
 
     pub(crate) fn lanes(&self) -> &[Lane] {

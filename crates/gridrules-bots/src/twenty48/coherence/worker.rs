@@ -149,25 +149,28 @@ impl<'a> Worker<'a> {
         }
     }
 
-    /// Gives the games that are under way at the end. Their last few boards never learn.
-    pub(super) fn run(mut self, exchange: &Exchange) -> ([Lane; LANES], CurvePoint) {
-        let (mut played, mut round) = (CurvePoint::default(), 0);
+    /// Gives the games that are under way at the end, whose last few boards never learn, and what
+    /// each of those that ended adds to the curve.
+    pub(super) fn run(mut self, exchange: &Exchange) -> ([Lane; LANES], Vec<CurvePoint>) {
+        let (mut ended, mut games, mut round) = (Vec::new(), 0, 0);
         let mut choices = std::array::from_fn(|lane| self.look(lane));
-        while played.games < GAMES_A_GENERATION {
+        while games < GAMES_A_GENERATION {
             let due = round as usize % DELAY;
             for share in &mut self.shares {
                 exchange.post(round, share.tuple, &share.sums(&choices, due));
             }
             for (lane, totals) in exchange.totals(round).into_iter().enumerate() {
                 if !self.learn_and_play(lane, due, &choices[lane], totals) {
-                    played = played.plus(self.lanes[lane].end(self.course.restart, &mut self.rng));
+                    let game = self.lanes[lane].end(self.course.restart, &mut self.rng);
+                    games += game.games;
+                    ended.push(game);
                 }
                 // Its weights arrive while the other lanes learn.
                 choices[lane] = self.look(lane);
             }
             round += 1;
         }
-        (self.lanes, played)
+        (self.lanes, ended)
     }
 
     /// Finds a lane's slides, and starts to load their weights.
