@@ -4,7 +4,6 @@ The method and the shape of the network are Szubert and Jaskowski's (2014).
 """
 
 import argparse
-import time
 from contextlib import nullcontext
 
 import numpy as np
@@ -25,7 +24,7 @@ DIGITS = np.zeros((16, len(CELLS)), np.float32)
 DIGITS[CELLS, np.arange(len(CELLS))[:, None]] = BASE ** np.arange(4)
 STARTS = np.arange(len(CELLS), dtype=np.float32) // 8 * BASE**4
 SLOTS = 256
-ROUND_SECONDS = 5
+ROUND_STEPS = 2000
 
 
 def choose(weights: Weights, envs: VectorEnv) -> tuple[NDArray[np.intp], Weights, NDArray[np.intp]]:
@@ -39,13 +38,11 @@ def choose(weights: Weights, envs: VectorEnv) -> tuple[NDArray[np.intp], Weights
     return best[1], values[best], entries[best]
 
 
-def learn(
-    weights: Weights, envs: VectorEnv, rate: float, seconds: float
-) -> tuple[Weights, VectorEnv]:
+def learn(weights: Weights, envs: VectorEnv, rate: float, steps: int) -> tuple[Weights, VectorEnv]:
     """Play on, and move each afterstate's value towards that of the best move after it."""
-    weights, end = weights.copy(), time.monotonic() + seconds
+    weights = weights.copy()
     actions, _, entries = choose(weights, envs)
-    while time.monotonic() < end:
+    for _ in range(steps):
         _, _, terminated, _, _ = envs.step(actions)
         actions, targets, next_entries = choose(weights, envs)
         old = weights.take(entries)
@@ -66,15 +63,15 @@ def scores(weights: Weights, games: int) -> NDArray[np.int64]:
     return final
 
 
-def train(seconds: float, workers: int = 0) -> Weights:
+def train(steps: int, workers: int = 0) -> Weights:
     """With workers, each plays its own batch, and their weights are averaged after every round."""
     weights = np.zeros(len(TUPLES) * BASE**4, np.float32)
     batches = [VectorEnv("2048", SLOTS, autoreset_mode="SameStep") for _ in range(workers or 1)]
     for seed, envs in enumerate(batches):
         envs.reset(seed=seed)
-    rounds = max(1, round(seconds / ROUND_SECONDS))
+    rounds = max(1, round(steps / ROUND_STEPS))
     for rate in np.geomspace(0.3, 0.02, rounds):
-        jobs = [(weights, envs, rate, seconds / rounds) for envs in batches]
+        jobs = [(weights, envs, rate, steps // rounds) for envs in batches]
         if workers:
             import ray
 
@@ -90,14 +87,14 @@ def main() -> None:
     from ray_rollouts import local_cluster, positive
 
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=positive, default=600)
+    parser.add_argument("--steps", type=positive, default=200_000, help="moves in each slot")
     parser.add_argument("--workers", type=positive, default=0, help="train on so many Ray workers")
     parser.add_argument(
         "--games", type=positive, default=1000, help="games to measure the result on"
     )
     arguments = parser.parse_args()
     with local_cluster(arguments.workers) if arguments.workers else nullcontext():
-        weights = train(arguments.seconds, arguments.workers)
+        weights = train(arguments.steps, arguments.workers)
     points = scores(weights, arguments.games)
     interval = 1.96 * points.std() / len(points) ** 0.5
     print(f"{points.mean():,.0f} +/- {interval:,.0f} points in {len(points):,} games")

@@ -10,7 +10,7 @@ EXAMPLES = Path(__file__).parents[1] / "examples"
 
 def test_learning_beats_the_network_that_it_starts_from():
     example = runpy.run_path(str(EXAMPLES / "td_2048.py"))
-    weights = example["train"](seconds=5)
+    weights = example["train"](steps=600)
     assert example["scores"](weights, 200).mean() > 1.2 * example["scores"](0 * weights, 200).mean()
 
 
