@@ -96,7 +96,7 @@ impl Cell {
         ensure!(
             row < rows && col < cols,
             Action,
-            "a {rows} x {cols} board has no cell at row {row}, column {col}"
+            "a {rows} x {cols} board has no cell at row {row}, column {col}, counting from 0"
         );
         Ok(row * cols + col)
     }

@@ -76,6 +76,31 @@ pub(super) fn preview(mut cells: [(i32, i32); 4]) -> Value {
     Value::Cells(cells.map(|(row, col)| (row - top, col - left)).into())
 }
 
+pub(super) fn key_name(key: usize) -> String {
+    const NAMES: [&str; 9] = [
+        "left",
+        "right",
+        "rotate anticlockwise",
+        "drop",
+        "tick",
+        "rotate clockwise",
+        "hold",
+        "soft drop",
+        "half turn",
+    ];
+    NAMES[key].to_owned()
+}
+
+/// So many quarter turns, which go this `way`.
+pub(super) fn turns_name(turns: usize, way: &str) -> String {
+    match turns {
+        0 => "no turn".to_owned(),
+        1 => format!("1 turn {way}"),
+        2 => "2 turns".to_owned(),
+        _ => format!("{turns} turns {way}"),
+    }
+}
+
 /// Pieces go by their letters.
 pub(super) fn word(name: &str, number: i64) -> Option<String> {
     Some(if name.contains("piece") {

@@ -4,7 +4,6 @@ use super::clock::Gathered;
 use super::pose::Pose;
 use super::rules::{BasicPosition, BasicRules, CELLS, COLS, ROWS};
 use crate::base::{LastStep, Tile, Value};
-use crate::games::tetris::notation::key_name;
 use crate::games::tetris::shown::{self, NO_PIECE};
 use crate::games::tetris::{self, Piece};
 use crate::traits::Show;
@@ -55,7 +54,7 @@ impl Show for BasicRules {
     }
 
     fn action_name(_: &BasicPosition, action: usize) -> String {
-        key_name(action)
+        shown::key_name(action)
     }
 
     fn describe(position: &BasicPosition, _after: Option<&BasicPosition>, step: &mut LastStep) {

@@ -11,7 +11,6 @@ use super::rules::Play;
 use super::srs::Pose;
 use super::store;
 use crate::base::{LastStep, Tile, Value};
-use crate::games::tetris::notation::key_name;
 use crate::games::tetris::shown::{self, FALLING_CELL, NO_PIECE};
 use crate::games::tetris::{self, Piece};
 use crate::traits::Show;
@@ -74,7 +73,7 @@ impl Show for GuidelineRules {
     }
 
     fn action_name(_: &GuidelinePosition, action: usize) -> String {
-        key_name(action)
+        shown::key_name(action)
     }
 
     fn describe(

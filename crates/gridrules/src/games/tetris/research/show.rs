@@ -3,7 +3,6 @@
 use super::position::ResearchPosition;
 use super::rules::ResearchRules;
 use crate::base::{LastStep, Tile, Value};
-use crate::games::tetris::notation::turns_name;
 use crate::games::tetris::shown;
 use crate::games::tetris::{self, Piece, piece::Placed};
 use crate::traits::{Rules, Show};
@@ -49,7 +48,7 @@ impl Show for ResearchRules {
         let (_, cols) = Self::size(position);
         format!(
             "{}, column {}",
-            turns_name(action / cols),
+            shown::turns_name(action / cols, "anticlockwise"),
             action % cols + 1
         )
     }

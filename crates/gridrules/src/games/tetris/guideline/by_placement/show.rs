@@ -3,9 +3,9 @@
 use super::rules::{PlacementPosition, PlacementRules};
 use crate::base::{LastStep, Tile, Value};
 use crate::games::tetris::guideline::GuidelineRules;
+use crate::games::tetris::guideline::field::ROWS;
 use crate::games::tetris::guideline::placements::parts_of_action;
 use crate::games::tetris::guideline::show::{state_of, values};
-use crate::games::tetris::notation::turns_name;
 use crate::games::tetris::{self, shown};
 use crate::traits::Show;
 
@@ -38,8 +38,11 @@ impl Show for PlacementRules {
 
     fn action_name(_: &PlacementPosition, action: usize) -> String {
         let (hold, turns, (row, col)) = parts_of_action(action);
-        let (hold, turns) = (if hold { "hold, " } else { "" }, turns_name(turns));
-        format!("{hold}{turns}, row {}, column {}", row + 1, col + 1)
+        let hold = if hold { "hold, " } else { "" };
+        let turns = shown::turns_name(turns, "clockwise");
+        // Players count from the floor, where the stack stands.
+        let row = usize::from(ROWS) - row;
+        format!("{hold}{turns}, row {row}, column {}", col + 1)
     }
 
     fn describe(position: &PlacementPosition, _: Option<&PlacementPosition>, step: &mut LastStep) {
