@@ -27,6 +27,34 @@ export interface Solution {
   isProved: boolean;
 }
 
+/** Where a Tetris piece locks. */
+export interface Landing {
+  /** The piece's number. */
+  piece: number;
+  /** As [row, column], before any row clears. A row above the board is negative. */
+  cells: [number, number][];
+  /** The game's actions that put it there, if no time passes between them. */
+  keys: number[];
+  spin: "none" | "mini" | "full";
+  /** Whether it is the piece that hold brings. */
+  hold: boolean;
+}
+
+/** An action, or in Tetris all that is done with one piece. */
+export interface Move {
+  /** The action that it starts with. */
+  action: number;
+  value: number;
+  landing?: Landing;
+}
+
+export interface Advice {
+  /** The spec of the bot that judged. For `hint`, it is the one chosen for this game. */
+  bot: string;
+  /** The best first. A game that is over has none. */
+  moves: Move[];
+}
+
 const MAX_WEIGHTS = 2 ** 30;
 /** `play` makes so many moves at a time, which bounds the module's memory. */
 const MOVES_A_CALL = 10_000;
@@ -86,6 +114,15 @@ export class Bot extends Handle<native.Bot> {
   /** Its value for each action. One that is not legal has minus infinity. */
   values(game: Game): Float64Array {
     return this.native.values(saved(game));
+  }
+
+  /**
+   * Ranks the moves. `knownPieces` is how many Tetris pieces were given, the falling one included:
+   * no other changes the advice, and 0 is an error. Without it, all that the game shows are known.
+   */
+  advise(game: Game, knownPieces?: number): Advice {
+    if (knownPieces !== undefined) check.whole("knownPieces", knownPieces);
+    return JSON.parse(this.native.advise(saved(game), knownPieces)) as Advice;
   }
 
   /** The whole line of `beam` or `hint`, in SameGame or Cross Clear. */

@@ -41,6 +41,16 @@ for (const [spec, bot] of [
   });
 }
 
+test("advice counts only on the pieces that are known", () => {
+  const board = Array(4).fill([9, 9, 9, 9, 9, 9, 9, 9, 9, 0]);
+  const game = make("tetris(preset=guideline,queue=OI)", { board });
+  const bot = makeBot("hint");
+  const { landing } = bot.advise(game, 2).moves[0];
+  assert.deepEqual([landing.hold, landing.cells], [true, [36, 37, 38, 39].map((row) => [row, 9])]);
+  assert(bot.advise(game, 1).moves.every((move) => !move.landing.hold));
+  assert.throws(() => bot.advise(game, 0), /needs the pieces/);
+});
+
 test("beam proves the best line", () => {
   // Taking the Bs first joins the As: 2 + 8 points.
   const game = make("samegame", { board: [[1, 1, 2, 2, 1, 1]] });

@@ -32,7 +32,7 @@ def make(
 
     A keyword replaces the spec's option of the same name, unless it is None. The seed is 0 where
     neither gives one. `weights` is a file's path or a `Weights`. Only "linear" must have them, and
-    also takes eight numbers in the order of `FEATURE_NAMES`.
+    also takes eight numbers in the order of `FEATURE_NAMES`. With them, "hint" plays as their bot.
 
     >>> gridrules.bots.make("random(seed=3)").spec
     'random(seed=3)'

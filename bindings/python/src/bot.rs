@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard};
 use gridrules::model::Boards;
 use gridrules::plumbing::memory;
 use gridrules::{AnyPosition, Game as _};
-use gridrules_bots::{Memory, Player as _};
+use gridrules_bots::{Memory, Move, Player as _};
 use numpy::PyArray1;
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
@@ -130,6 +130,18 @@ fn each_slot(
     Ok(Some(()))
 }
 
+/// The action, the value, and any landing's piece, cells, keys, spin and hold.
+type MoveFields = (usize, f64, Option<LandingFields>);
+type LandingFields = (char, [(i32, i32); 4], Vec<usize>, String, bool);
+
+fn move_fields(advised: Move) -> MoveFields {
+    let landing = advised.landing.map(|it| {
+        let spin = format!("{:?}", it.spin).to_lowercase();
+        (it.piece.letter(), it.cells, it.keys, spin, it.hold)
+    });
+    (advised.action, advised.value, landing)
+}
+
 #[pymethods]
 impl Bot {
     /// The bot's name, one of `NAMES`.
@@ -182,11 +194,31 @@ impl Bot {
     fn placement(&self, py: Python, game: &Bound<PyAny>) -> PyResult<Placement> {
         let (any, _) = position_of(game)?;
         let position = placements::needed_by("placement()", &any)?;
-        let placement = self.think(py, |bot, keep_going| {
-            bot.placement_while(&position, keep_going)
-        })?;
-        let placement = placements::as_played(&any, placement).unwrap_or(placement);
+        let placement = self.think(py, |bot, keep_going| bot.placement_while(&any, keep_going))?;
         Ok(Placement::new(placement, position.into()))
+    }
+
+    /// The spec of the bot that judged, and its moves with the best first, for `_cli.hint.advice`.
+    ///
+    /// Once `should_stop()` is true it gives up, with no moves.
+    #[pyo3(signature = (game, known_pieces = None, should_stop = None))]
+    fn _advise(
+        &self,
+        game: &Bound<PyAny>,
+        known_pieces: Option<usize>,
+        should_stop: Option<Py<PyAny>>,
+    ) -> PyResult<(String, Vec<MoveFields>)> {
+        let (py, game) = (game.py(), Game::of(game)?.snapshot());
+        let (bot, mut watch) = (&mut **self.lock()?, Watch::new(should_stop.as_ref()));
+        let advice = py.detach(|| bot.advise_while(&game, known_pieces, || watch.keep_going()));
+        watch.finish()?;
+        Ok(match advice.map_err(bot_error)? {
+            Some(advice) => {
+                let moves = advice.moves.into_iter().map(move_fields);
+                (advice.bot.to_string(), moves.collect())
+            }
+            None => (bot.spec().to_string(), Vec::new()),
+        })
     }
 
     /// Finds a whole game of SameGame or Cross Clear, with "beam" or "hint", without playing it.

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -101,7 +102,31 @@ def test_the_keys_put_an_i_into_the_well(hint, preset):
 def test_a_held_piece_is_used(hint):
     out = hint("tetris", WELL, "--queue", "o", "--hold", "i").out
     assert "best move hold, then I: column 10 in rows 1-4" in " ".join(words(out))
-    assert any(line.startswith("keys hold, rotate") for line in words(out))
+    assert any(line.startswith("keys hold, rotate clockwise") for line in words(out))
+
+
+@pytest.mark.parametrize(
+    ("preset", "bot"),
+    [
+        ("basic", "hint"),
+        ("research", "hint"),
+        ("guideline", "hint"),
+        ("guideline", "stacker"),
+        ("placements", "attacker(width=9)"),
+    ],
+)
+@pytest.mark.parametrize("queue", ["T", "TO"])
+def test_nothing_that_is_printed_depends_on_the_seeds_pieces(hint, preset, bot, queue):
+    asked = WELL, "--queue", queue, "--bot", bot
+    assert len({hint(f"tetris(preset={preset},seed={seed})", *asked) for seed in range(4)}) == 1
+
+
+def test_the_picture_and_the_fumen_keep_the_given_pieces(hint):
+    out = hint("tetris", WELL, "--queue", "TOS").out
+    assert "piece T, level 1, piece queue O S, lines 0" in out
+    report = json.loads(hint("tetris", WELL, "--queue", "TOS", "--json").out)
+    assert "queue=tos" in re.split("[(,)]", gridrules.read_game(report["fumen"], "tetris").spec)
+    assert report["bot"].startswith("attacker(")
 
 
 def test_a_game_that_is_over_has_no_move(hint):
@@ -117,6 +142,8 @@ def test_a_game_that_is_over_has_no_move(hint):
         (["2048", ONLY_DOWN, "--solve"], "--solve is for"),
         (["2048", ONLY_DOWN, "--queue", "T"], "for tetris"),
         (["2048", ONLY_DOWN, "--bot", "beam"], "plays only"),
+        (["tetris", WELL], "--queue"),
+        (["tetris", WELL, "--hold", "T"], "--queue"),
         (["tetris", WELL, "--queue", "TQ"], "queue"),
         (["tetris(preset=basic)", WELL, "--hold", "T"], "hold"),
         (["chess", "11"], "chess"),

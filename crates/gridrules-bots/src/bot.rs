@@ -4,14 +4,15 @@ use std::fmt;
 use std::str::FromStr;
 
 use gridrules::plumbing::memory;
-use gridrules::tetris::{GuidelinePlacement, GuidelinePosition};
+use gridrules::tetris::GuidelinePlacement;
 use gridrules::{AnyPosition, Batch, Game, Rng, Spec};
 
+use crate::advice;
 use crate::error::{bail, ensure};
 use crate::method::{Choice, Method};
 use crate::plan::Plans;
 use crate::player::check_not_over;
-use crate::{Error, ErrorKind, KeepGoing, Player, Result, Solution, Weights};
+use crate::{Advice, Error, ErrorKind, KeepGoing, Player, Result, Solution, Weights};
 
 /// One of the crate's own [players](Player). It is shown only the position, so it cannot see the future.
 ///
@@ -21,14 +22,14 @@ use crate::{Error, ErrorKind, KeepGoing, Player, Result, Solution, Weights};
 /// | --- | --- | --- |
 /// | `random` | any game | |
 /// | `expectimax` | 2048 | `depth=5`, `cutoff=0.008` |
-/// | `ntuple` | 2048 on 4 × 4, with its own [`Weights`] or yours | `depth=1`, `cutoff=0.008`, `highest=13`, or 12 with yours |
+/// | `ntuple` | 2048 on 4 × 4, with its own [`Weights`] or yours | `depth=1`, `cutoff=0.008`, `highest`, which comes with the weights |
 /// | `dellacherie`, `bcts` | Tetris `research` | |
 /// | `linear` | Tetris `research`, with [`Weights`] | |
 /// | `contour` | Tetris `research` on 10 × 10, with its own [`Weights`] or yours | |
 /// | `stacker` | Tetris `basic`, `guideline` and `placements` | `width=6` |
 /// | `attacker` | Tetris `guideline` and `placements`, with its own [`Weights`] or yours | `width=600`, `previews=5` |
 /// | `beam` | SameGame and Cross Clear | `goal=score` or `clear`; `threads=1`; `nodes`, 12 million in SameGame and 500,000 in Cross Clear |
-/// | `hint` | any game, as a quick choice of the bots above | |
+/// | `hint` | any game, as the strongest of the bots above that is quick; with [`Weights`], as their bot | |
 ///
 /// Effort is never counted in time, so a bot repeats itself exactly on any machine and number of
 /// threads. A later release may play better.
@@ -78,7 +79,7 @@ impl Bot {
     ];
 
     /// Makes the bot that a spec names. `linear` needs weights, and `ntuple`, `contour` and `attacker`
-    /// take them in place of their own.
+    /// take them in place of their own. `hint` takes any, and then plays as their bot.
     pub fn new(spec: &Spec, weights: Option<&Weights>) -> Result<Self> {
         let (method, spec) = Method::new(spec, weights)?;
         Ok(Self {
@@ -135,7 +136,8 @@ impl Bot {
         Player::play_while(self, game, max_moves, keep_going)
     }
 
-    /// Chooses a whole placement, with hold or not, for `GuidelineTetris::place` or a `Versus`.
+    /// Chooses a whole placement, with hold or not, for `GuidelineTetris::place` or a `Versus`. In a
+    /// position of the preset `placements`, it is one that a legal action plays.
     ///
     /// ```
     /// use gridrules::tetris::GuidelineOptions;
@@ -148,8 +150,11 @@ impl Bot {
     /// assert!(game.position().attack() > 10);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn placement(&mut self, position: &GuidelinePosition) -> Result<GuidelinePlacement> {
-        let placement = self.placement_while(position, &mut || true)?;
+    pub fn placement(
+        &mut self,
+        position: &(impl Copy + Into<AnyPosition>),
+    ) -> Result<GuidelinePlacement> {
+        let placement = self.placement_while(&(*position).into(), &mut || true)?;
         Ok(placement.expect("nothing stopped the search"))
     }
 
@@ -157,13 +162,63 @@ impl Bot {
     #[doc(hidden)]
     pub fn placement_while(
         &mut self,
-        position: &GuidelinePosition,
+        position: &AnyPosition,
         keep_going: KeepGoing,
     ) -> Result<Option<GuidelinePlacement>> {
-        let any = AnyPosition::from(*position);
-        self.check_position(&any)?;
-        check_not_over(any.is_over())?;
-        Ok(self.method.place(position, keep_going))
+        self.check_position(position)?;
+        check_not_over(position.is_over())?;
+        Ok(match position {
+            AnyPosition::GuidelineTetris(own) => self.method.place(own, keep_going),
+            AnyPosition::PlacementTetris(own) => {
+                let action = self.choose_while(position, keep_going)?;
+                action.and_then(|action| own.placement(action))
+            }
+            _ => bail!(
+                Game,
+                "a placement needs Tetris with the preset guideline or placements"
+            ),
+        })
+    }
+
+    /// Ranks the moves of a game, for a person. In Tetris a move is all that is done with one piece.
+    ///
+    /// `known_pieces` is how many Tetris pieces were given, counting the falling one and not the held
+    /// one, or `None` for all that the game shows. No other piece changes the advice, and 0 is an
+    /// error that asks for them. The other games ignore it.
+    ///
+    /// ```
+    /// use gridrules::AnyGame;
+    /// use gridrules_bots::Bot;
+    ///
+    /// let game: AnyGame = "tetris(preset=guideline,queue=T)".parse()?;
+    /// let advice = "hint".parse::<Bot>()?.advise(&game, Some(1))?;
+    /// assert_eq!(advice.bot.name, "attacker");
+    /// // Hold would bring a piece that nobody gave.
+    /// assert!(advice.moves.iter().all(|it| !it.landing.as_ref().unwrap().hold));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn advise(&mut self, game: &impl Game, known_pieces: Option<usize>) -> Result<Advice> {
+        let advice = self.advise_while(game, known_pieces, || true)?;
+        Ok(advice.expect("nothing stopped the search"))
+    }
+
+    /// Like [`Self::advise`], but asks `keep_going` now and then, and gives `None` once that says no.
+    pub fn advise_while(
+        &mut self,
+        game: &impl Game,
+        known_pieces: Option<usize>,
+        mut keep_going: impl FnMut() -> bool,
+    ) -> Result<Option<Advice>> {
+        self.check(game)?;
+        let (method, bot) = match &mut self.method {
+            Method::Hint(hint) => {
+                let chosen = hint.choose(&game.any_position());
+                (&mut chosen.method, chosen.spec.clone())
+            }
+            own => (own, self.spec.clone()),
+        };
+        let moves = advice::ranked(method, game, known_pieces, &mut keep_going)?;
+        Ok(moves.map(|moves| Advice { bot, moves }))
     }
 
     /// Finds a whole game of SameGame or Cross Clear, with `beam` or `hint`.
@@ -314,16 +369,24 @@ impl Bot {
         })
     }
 
+    /// What a refusal calls it. `hint` plays every game until weights tie it to one.
+    fn title(&self) -> String {
+        match (&self.method, &self.weights) {
+            (Method::Hint(_), Some(weights)) => format!("hint with weights for {}", weights.bot()),
+            _ => self.spec.name.clone(),
+        }
+    }
+
     fn check_position(&self, position: &AnyPosition) -> Result<()> {
         match self.method.plays(position) {
             Ok(()) => Ok(()),
-            Err(games) => bail!(Game, "{} plays only {games}", self.spec.name),
+            Err(games) => bail!(Game, "{} plays only {games}", self.title()),
         }
     }
 
     fn check(&self, game: &impl Game) -> Result<()> {
         self.method.plays(&game.any_position()).map_err(|games| {
-            let message = format!("{} plays only {games}, not {}", self.spec.name, game.spec());
+            let message = format!("{} plays only {games}, not {}", self.title(), game.spec());
             Error::new(ErrorKind::Game, message)
         })
     }

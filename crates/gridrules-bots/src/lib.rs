@@ -16,9 +16,11 @@
 
 #![forbid(unsafe_code)]
 
+mod advice;
 mod beam;
 mod bot;
 mod error;
+mod hint;
 mod method;
 mod options;
 mod parallel;
@@ -32,6 +34,7 @@ mod twenty48;
 mod weights;
 mod whole_file;
 
+pub use advice::{Advice, Landing, Move};
 pub use beam::Solution;
 pub use bot::Bot;
 #[doc(hidden)]

@@ -1,12 +1,13 @@
 //! The list of bots: what each plays, how it chooses, and what it makes of each action.
 
 use gridrules::plumbing::quote::quoted;
-use gridrules::tetris::{GuidelinePlacement, GuidelinePosition};
+use gridrules::tetris::{BasicPlacement, BasicPosition, GuidelinePlacement, GuidelinePosition};
 use gridrules::traits::OptionReader;
 use gridrules::{AnyPosition, Position, Rng, Spec};
 
 use crate::beam::Beam;
 use crate::error::bail;
+use crate::hint::Hint;
 use crate::options::{self, read_seed};
 use crate::tetris::{Attacker, BCTS, Contour, DELLACHERIE, Keyed, Linear, Stacker};
 use crate::twenty48::{Expectimax, NTuple};
@@ -23,25 +24,8 @@ pub(crate) enum Method {
     Stacker(Stacker),
     Attacker(Attacker),
     Beam(Beam),
-    /// One for each of [`HINTS`].
-    Hint(Vec<Method>),
+    Hint(Hint),
 }
-
-/// `hint` is the first of these that plays the game, on a board with no side longer than the number.
-/// A move costs more on a larger board, so the effort falls.
-const HINTS: [(&str, usize); 11] = [
-    ("ntuple(depth=3)", 4),
-    ("expectimax", 4),
-    ("expectimax(depth=3)", 5),
-    ("expectimax(depth=2)", usize::MAX),
-    ("contour", usize::MAX),
-    ("bcts", usize::MAX),
-    ("stacker", usize::MAX),
-    ("beam(nodes=500000)", 16),
-    ("beam(nodes=100000)", 24),
-    ("beam(nodes=1)", usize::MAX),
-    ("random", usize::MAX),
-];
 
 /// What a method decides.
 pub(crate) enum Choice {
@@ -60,8 +44,8 @@ impl Method {
         Ok(match (name, weights.map(|weights| &weights.0)) {
             ("random", None) => Self::Random(Rng::new(seed, 0).into()),
             ("expectimax", None) => Self::Expectimax(Expectimax::new(options)?),
-            ("ntuple", Some(Learnt::NTuple(network))) => {
-                Self::NTuple(NTuple::new(options, Some(network))?)
+            ("ntuple", Some(Learnt::NTuple(trained))) => {
+                Self::NTuple(NTuple::new(options, Some(trained))?)
             }
             ("ntuple", None) => Self::NTuple(NTuple::new(options, None)?),
             ("dellacherie", None) => Self::Linear(DELLACHERIE),
@@ -75,7 +59,7 @@ impl Method {
                 Self::Attacker(Attacker::new(options, Some(*taste))?)
             }
             ("beam", None) => Self::Beam(Beam::new(options, seed)?),
-            ("hint", None) => Self::hint(seed)?,
+            ("hint", _) => Self::Hint(Hint::new(seed, weights)?),
             ("linear", None) => bail!(
                 Weights,
                 "{name} needs weights: `gridrules train {name}` or a Trainer makes them"
@@ -94,14 +78,6 @@ impl Method {
         })
     }
 
-    fn hint(seed: u64) -> Result<Self> {
-        let methods = HINTS.into_iter().map(|(text, _)| {
-            let Spec { name, options, .. } = text.parse()?;
-            Ok(Self::new(&Spec::new(&name, options.seed(seed)), None)?.0)
-        });
-        methods.collect::<Result<_>>().map(Self::Hint)
-    }
-
     /// Fails with the games that it does play.
     pub(crate) fn plays(&self, position: &AnyPosition) -> Result<(), &'static str> {
         use AnyPosition::*;
@@ -109,7 +85,8 @@ impl Method {
         match (self, position) {
             (Self::NTuple(_), Game2048(board)) if (board.rows(), board.cols()) == (4, 4) => Ok(()),
             (Self::Contour(_), ResearchTetris(own)) if Contour::fits(own) => Ok(()),
-            (Self::Random(_) | Self::Hint(_), _)
+            (Self::Hint(hint), _) => hint.plays(position),
+            (Self::Random(_), _)
             | (Self::Expectimax(_), Game2048(_))
             | (Self::Linear(_), ResearchTetris(_))
             | (Self::Stacker(_), Tetris(_) | GuidelineTetris(_) | PlacementTetris(_))
@@ -127,16 +104,10 @@ impl Method {
 
     /// The method that does the work in a position that this one plays.
     fn in_charge(&mut self, position: &AnyPosition) -> &mut Self {
-        let Self::Hint(methods) = self else {
-            return self;
-        };
-        let board = position.board();
-        let side = board.rows().max(board.cols());
-        let fits = |(method, (_, longest)): &(&mut Self, (_, usize))| {
-            side <= *longest && method.plays(position).is_ok()
-        };
-        let first = methods.iter_mut().zip(HINTS).find(fits);
-        first.expect("the last plays any game").0
+        match self {
+            Self::Hint(hint) => &mut hint.choose(position).method,
+            own => own,
+        }
     }
 
     /// The beam that does the work in a position that this one plays, if any does.
@@ -209,6 +180,32 @@ impl Method {
         }
     }
 
+    /// Each placement with its value, judged by no more than so many previews.
+    pub(crate) fn rate_basic(
+        &self,
+        position: &BasicPosition,
+        previews: usize,
+    ) -> Vec<(BasicPlacement, f32)> {
+        match self {
+            Self::Stacker(bot) => bot.rate_moves(position, previews),
+            _ => unrated(position, previews),
+        }
+    }
+
+    /// Like [`Self::rate_basic`], with hold. Gives `None` if it is stopped.
+    pub(crate) fn rate_modern(
+        &self,
+        position: &GuidelinePosition,
+        previews: usize,
+        keep_going: KeepGoing,
+    ) -> Option<Vec<(GuidelinePlacement, f32)>> {
+        match self {
+            Self::Attacker(bot) => bot.seeing(previews).rate_moves(position, keep_going),
+            Self::Stacker(bot) => Some(bot.rate_moves(position, previews)),
+            _ => Some(unrated(position, previews)),
+        }
+    }
+
     /// Sets the value of each legal action, in such a position. Gives `None` if it is stopped.
     pub(crate) fn evaluate(
         &mut self,
@@ -252,10 +249,14 @@ impl Method {
     pub(crate) fn rng(&mut self) -> Option<&mut Rng> {
         match self {
             Self::Random(rng) => Some(rng),
-            Self::Hint(methods) => methods.iter_mut().find_map(Self::rng),
             _ => None,
         }
     }
+}
+
+fn unrated<P: Keyed>(position: &P, previews: usize) -> Vec<(P::Move, f32)> {
+    let moves = position.known_moves(previews).into_iter();
+    moves.map(|(_, own)| (own, 0.0)).collect()
 }
 
 /// The lowest action among those of the highest value.

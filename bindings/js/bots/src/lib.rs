@@ -1,8 +1,8 @@
 //! The bots, for `src/bots.ts`. They have a module of their own, to which a game crosses as its save.
 
 use gridrules::{AnyGame, Game};
-use gridrules_bots::Weights;
-use serde_json::json;
+use gridrules_bots::{Move, Weights};
+use serde_json::{Value, json};
 use wasm_bindgen::prelude::*;
 
 type Result<T> = std::result::Result<T, JsError>;
@@ -36,10 +36,30 @@ impl Bot {
         Ok(self.0.values(&AnyGame::load(save)?.any_position())?)
     }
 
+    pub fn advise(&mut self, save: &str, known_pieces: Option<usize>) -> Result<String> {
+        let advice = self.0.advise(&AnyGame::load(save)?, known_pieces)?;
+        let moves: Vec<_> = advice.moves.iter().map(move_json).collect();
+        Ok(json!({ "bot": advice.bot.to_string(), "moves": moves }).to_string())
+    }
+
     pub fn solve(&mut self, save: &str) -> Result<String> {
         let solution = self.0.solve(&AnyGame::load(save)?.any_position())?;
         Ok(json!({ "actions": solution.actions, "isProved": solution.is_proved }).to_string())
     }
+}
+
+fn move_json(advised: &Move) -> Value {
+    let mut fields = json!({ "action": advised.action, "value": advised.value });
+    if let Some(it) = &advised.landing {
+        fields["landing"] = json!({
+            "piece": it.piece as u8,
+            "cells": it.cells,
+            "keys": it.keys,
+            "spin": it.spin,
+            "hold": it.hold,
+        });
+    }
+    fields
 }
 
 #[wasm_bindgen]

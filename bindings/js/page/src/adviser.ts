@@ -10,6 +10,8 @@ export interface Plan {
 export interface Question {
   id: number;
   save: string;
+  /** How many Tetris pieces were given, if the game shows others too. */
+  knownPieces?: number | undefined;
 }
 
 export type Answer = { id: number; plan: Plan } | { id: number; cause: string };
@@ -25,10 +27,11 @@ export class Adviser {
   }
 
   /** Gives `undefined` if the question is cancelled. */
-  ask(game: Game): Promise<Plan | undefined> {
+  ask(game: Game, knownPieces?: number): Promise<Plan | undefined> {
     this.cancel();
     this.#worker ??= this.#start();
-    this.#worker.postMessage({ id: this.#asked, save: game.save() } satisfies Question);
+    const question: Question = { id: this.#asked, save: game.save(), knownPieces };
+    this.#worker.postMessage(question);
     return new Promise((resolve, reject) => (this.#waiting = { resolve, reject }));
   }
 

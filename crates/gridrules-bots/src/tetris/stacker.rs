@@ -38,6 +38,27 @@ impl Stacker {
         position.keys_for(&self.place(position)?)
     }
 
+    /// Each move with its value. It looks two pieces deep only if `previews` shows all that any
+    /// move can be followed by, so that the values compare.
+    pub(crate) fn rate_moves<P: Keyed>(
+        &self,
+        position: &P,
+        previews: usize,
+    ) -> Vec<(P::Move, f32)> {
+        let sees_replies = previews > position.previews_to_hold();
+        let rate = |(features, own): ([f32; 8], P::Move)| {
+            let value = if sees_replies {
+                with_best_reply(position, &features, &own).0
+            } else if position.loses(&own) {
+                LOSS + BCTS.evaluate(&features)
+            } else {
+                BCTS.evaluate(&features)
+            };
+            (own, value)
+        };
+        (position.known_moves(previews).into_iter().map(rate)).collect()
+    }
+
     pub(crate) fn write_placement_values(&self, position: &PlacementPosition, values: Values) {
         for own in position.guideline().moves() {
             if let Some(action) = own.1.action() {
@@ -77,14 +98,12 @@ impl Stacker {
         moves.sort_by(|a, b| b.0.total_cmp(&a.0));
         let (mut best, mut tried) = (None, 0);
         for (_, features, own) in moves {
-            let replies = position.after(&own).moves();
-            let values = replies.iter().map(|(features, _)| BCTS.evaluate(features));
-            let value = BCTS.evaluate(&features[..MOVE_FEATURES]) + values.fold(LOSS, f32::max);
+            let (value, survives) = with_best_reply(position, &features, &own);
             if best.as_ref().is_none_or(|(most, _)| value > *most) {
                 best = Some((value, own));
             }
             // A move that ends the game does not use up the width.
-            tried += usize::from(!replies.is_empty());
+            tried += usize::from(survives);
             if tried == self.width {
                 break;
             }
@@ -93,12 +112,26 @@ impl Stacker {
     }
 }
 
+/// A move's value with the next piece in its best place, and whether that has any.
+fn with_best_reply<P: Keyed>(position: &P, features: &[f32; 8], own: &P::Move) -> (f32, bool) {
+    let replies = position.after(own).moves();
+    let values = replies.iter().map(|(features, _)| BCTS.evaluate(features));
+    let value = BCTS.evaluate(&features[..MOVE_FEATURES]) + values.fold(LOSS, f32::max);
+    (value, !replies.is_empty())
+}
+
 /// A preset whose pieces are steered.
 pub(crate) trait Keyed: Position {
     type Move;
 
     /// Each way to lock a piece, with its features.
     fn moves(&self) -> Vec<([f32; 8], Self::Move)>;
+    /// Those that play no piece past so many previews.
+    fn known_moves(&self, previews: usize) -> Vec<([f32; 8], Self::Move)>;
+    /// How many previews a hold would use up.
+    fn previews_to_hold(&self) -> usize;
+    /// Whether the move ends the game, whichever piece follows.
+    fn loses(&self, own: &Self::Move) -> bool;
     /// Previews that are not yet shown get stand-ins, which two moves never reach.
     fn after(&self, own: &Self::Move) -> Self;
     fn keys_for(&self, own: &Self::Move) -> Option<Vec<usize>>;
@@ -114,6 +147,18 @@ impl Keyed for BasicPosition {
             .into_iter()
             .map(|placement| (placement.features, placement))
             .collect()
+    }
+
+    fn known_moves(&self, _previews: usize) -> Vec<([f32; 8], BasicPlacement)> {
+        self.moves()
+    }
+
+    fn previews_to_hold(&self) -> usize {
+        0
+    }
+
+    fn loses(&self, placement: &BasicPlacement) -> bool {
+        self.after(placement).is_over()
     }
 
     fn after(&self, placement: &BasicPlacement) -> Self {
@@ -139,6 +184,20 @@ impl Keyed for GuidelinePosition {
         let mut moves = Vec::new();
         self.visit_features(|placement, _, features| moves.push((features, placement)));
         moves
+    }
+
+    fn known_moves(&self, previews: usize) -> Vec<([f32; 8], GuidelinePlacement)> {
+        let mut moves = self.moves();
+        moves.retain(|(_, placement)| !placement.holds() || previews >= self.previews_to_hold());
+        moves
+    }
+
+    fn previews_to_hold(&self) -> usize {
+        self.held().is_none().into()
+    }
+
+    fn loses(&self, placement: &GuidelinePlacement) -> bool {
+        placement.is_out_of_sight()
     }
 
     fn after(&self, placement: &GuidelinePlacement) -> Self {

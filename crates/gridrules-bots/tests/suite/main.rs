@@ -1,5 +1,6 @@
 //! Tests of the public interface, in one binary to keep builds short.
 
+mod advice;
 mod batches;
 mod contract;
 mod player;

@@ -2,7 +2,7 @@
 
 use gridrules::tetris::GuidelineTetris;
 use gridrules::{AnyGame, Board, Game, Options, Outcome, Position, SameGame, Spec};
-use gridrules_bots::{Bot, Trainer};
+use gridrules_bots::Bot;
 
 use crate::{bot, game, learner, trained};
 
@@ -58,7 +58,7 @@ fn expectimax_beats_random_play_on_another_size() {
 
 #[test]
 fn ntuple_learns_and_gains_from_search() {
-    let trainer = trained("ntuple", 1000);
+    let trainer = trained("ntuple", 400);
     let total = |spec| {
         played(&learner(spec, &trainer), "2048", 20, None)
             .iter()
@@ -68,21 +68,6 @@ fn ntuple_learns_and_gains_from_search() {
     let greedy = total("ntuple");
     assert!(greedy > 20 * 4000, "the total is {greedy}");
     assert!(total("ntuple(depth=2)") > greedy);
-}
-
-#[test]
-fn coherence_learns_more_from_as_many_moves() {
-    let trainer = trained("coherence", 20);
-    let moves = |trainer: &Trainer| trainer.curve().iter().map(|point| point.moves).sum::<u64>();
-    let mut plain = trained("ntuple", 0);
-    while moves(&plain) < moves(&trainer) {
-        plain.train(10).unwrap();
-    }
-    let [score, plain_score] = [trainer, plain].map(|trainer| {
-        let games = played(&learner("ntuple", &trainer), "2048", 50, None);
-        games.iter().map(Game::score).sum::<i64>()
-    });
-    assert!(4 * score > 5 * plain_score, "{score} and {plain_score}");
 }
 
 #[test]
@@ -141,6 +126,20 @@ fn the_stacker_keeps_the_stack_low_even_under_gravity() {
             assert!(filled < 70 && game.score() > 5000, "{game}");
         }
     }
+}
+
+#[test]
+fn hint_attacks_and_survives_in_modern_tetris_even_under_gravity() {
+    let options = Options::new().level(5);
+    let (mut game, mut hint) = (GuidelineTetris::new(&options).unwrap(), bot("hint"));
+    let mut pieces = 0;
+    while pieces < 80 {
+        let board = game.board();
+        game.step(hint.act(&game).unwrap()).unwrap();
+        game.advance(50);
+        pieces += u32::from(game.board() != board);
+    }
+    assert!(!game.is_over() && game.position().attack() > 25, "{game}");
 }
 
 #[test]

@@ -1,26 +1,27 @@
 """Puts advice into words, or into JSON."""
 
+import re
 from contextlib import suppress
 
 import gridrules
 from gridrules._cli import terminal
-from gridrules._cli.hint.advice import TILE_GAMES, Advice, Lock, Move
-from gridrules._cli.hint.question import PIECES
+from gridrules._cli.hint.advice import TILE_GAMES, Advice, Landing, Move, known_pieces
 
+LABELS = ".ILJTZSOXX"
 MOST_OTHERS = 9
 
 
 def as_text(advice: Advice) -> str:
     game, moves = advice.game, advice.moves
-    parts = [game.render(color=terminal.has_color())]
+    parts = [_position(game)]
     if not moves:
         return f"{parts[0]}\n\nthe game is over, so there is no move"
     best, *others = moves
     lines = {"best move": _name(game, best)}
-    if best.lock:
-        parts.append(_picture(game, best.lock))
+    if best.landing:
+        parts.append(_picture(game, best.landing))
         if _has_plain_names(game):
-            lines["keys"] = terminal.counted(map(game.action_name, best.lock.keys))
+            lines["keys"] = terminal.counted(map(game.action_name, best.landing.keys))
     if best.value is not None:
         lines["value"] = _number(best.value)
     parts.append(terminal.table(lines | _codes(game)))
@@ -42,7 +43,7 @@ def as_json(advice: Advice) -> dict[str, object]:
         "game": game.spec,
         "board": game.board.tolist(),
         **{name.replace(" ID", "_id"): code for name, code in _codes(game).items()},
-        "bot": advice.bot.spec,
+        "bot": advice.bot,
         "best": moves[0] if moves else None,
         "moves": moves,
     }
@@ -53,6 +54,18 @@ def as_json(advice: Advice) -> dict[str, object]:
     return report
 
 
+def _position(game: gridrules.Game) -> str:
+    """The game's picture, less the previews that the seed dealt."""
+    given = known_pieces(game) - 1
+
+    def given_previews(figure: re.Match[str]) -> str:
+        pieces = figure[2].split()[:given]
+        return f", {figure[1]} {' '.join(pieces)}" if pieces else ""
+
+    picture = game.render(color=terminal.has_color())
+    return re.sub(r", (next piece|piece queue)((?: [A-Z])+)", given_previews, picture)
+
+
 def _fields(game: gridrules.Game, move: Move) -> dict[str, object]:
     fields: dict[str, object] = {"action": move.action}
     if isinstance(game, TILE_GAMES):
@@ -61,8 +74,8 @@ def _fields(game: gridrules.Game, move: Move) -> dict[str, object]:
         fields["name"] = game.action_name(move.action)
     if move.value is not None:
         fields["value"] = move.value
-    if lock := move.lock:
-        fields |= {**vars(lock), "piece": PIECES[lock.piece]}
+    if move.landing:
+        fields |= vars(move.landing)
     return fields
 
 
@@ -72,18 +85,19 @@ def _has_plain_names(game: gridrules.Game) -> bool:
 
 
 def _name(game: gridrules.Game, move: Move) -> str:
-    if not (lock := move.lock):
+    if not (landing := move.landing):
         return game.action_name(move.action)
-    spin = {"none": "", "mini": " with a mini spin", "full": " with a spin"}[lock.spin]
-    where = terminal.place(lock.cells, game.rows)
-    return f"{'hold, then ' if lock.hold else ''}{PIECES[lock.piece]}{spin}: {where}"
+    spin = {"none": "", "mini": " with a mini spin", "full": " with a spin"}[landing.spin]
+    where = terminal.place(landing.cells, game.rows)
+    return f"{'hold, then ' if landing.hold else ''}{landing.piece}{spin}: {where}"
 
 
-def _picture(game: gridrules.Game, lock: Lock) -> str:
+def _picture(game: gridrules.Game, landing: Landing) -> str:
     """The stack with the piece in its place, and its rows' numbers."""
-    labels = [[f".{PIECES}XX"[cell] for cell in row] for row in game.board.tolist()]
-    for row, col in lock.cells:
-        labels[row][col] = "*"
+    labels = [[LABELS[cell] for cell in row] for row in game.board.tolist()]
+    for row, col in landing.cells:
+        if row >= 0:
+            labels[row][col] = "*"
     top = next(row for row, cells in enumerate(labels) if set(cells) != {"."})
     rows = range(top, game.rows)
     return "\n".join(f"{game.rows - row:>2} | {' '.join(labels[row])}" for row in rows)
@@ -93,7 +107,7 @@ def _codes(game: gridrules.Game) -> dict[str, str]:
     """The position for another program, if that can hold it."""
     with suppress(ValueError):
         if isinstance(game, gridrules.Tetris):
-            return {"fumen": game.fumen()}
+            return {"fumen": game.fumen(pieces=known_pieces(game))}
         if isinstance(game, gridrules.SameGame):
             return {"game ID": game.game_id()}
     return {}
@@ -109,7 +123,7 @@ def _ending(advice: Advice, end: gridrules.Game) -> str:
     ending = f"this line {result}: it scores {end.score:,} and leaves {tiles:,} of the tiles"
     if not advice.is_proved:
         return ending
-    seeks_win = isinstance(end, gridrules.CrossClear) or "goal=clear" in advice.bot.spec
+    seeks_win = isinstance(end, gridrules.CrossClear) or "goal=clear" in advice.bot
     if seeks_win and not end.is_won:
         return f"{ending}\nit is proved that no line wins, or leaves fewer tiles"
     return f"{ending}\nit is proved best"

@@ -5,10 +5,8 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from gridrules import Game, Tetris
+from gridrules._cli.hint.advice import Landing
 from gridrules.bots import Bot
-
-# A bot that only shuffles a piece about must not keep a hint waiting for ever.
-MOST_KEYS_A_PIECE = 200
 
 Stop = Callable[[], bool]
 
@@ -60,10 +58,7 @@ class Adviser:
         self._answer = self._pool.submit(think, game.clone(), self._stop.is_set)
 
     def _whole_move(self, game: Game, stop: Stop) -> list[int]:
-        actions: list[int] = []
-        while len(actions) < MOST_KEYS_A_PIECE and (played := self._bot._play_until(game, 1, stop)):
-            actions += played
-            step = game.last_step
-            if not isinstance(game, Tetris) or (step and step.locked):
-                break
-        return actions
+        if not isinstance(game, Tetris):
+            return self._bot._play_until(game, 1, stop)
+        _, moves = self._bot._advise(game, None, stop)
+        return next((Landing(*at).keys for _, _, at in moves if at), [])

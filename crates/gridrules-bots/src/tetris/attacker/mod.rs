@@ -59,6 +59,14 @@ impl Attacker {
         })
     }
 
+    /// The same bot, looking at no more than so many previews.
+    pub(crate) fn seeing(&self, previews: usize) -> Self {
+        Self {
+            previews: self.previews.min(previews),
+            ..*self
+        }
+    }
+
     pub(crate) fn place(
         &self,
         position: &GuidelinePosition,
@@ -105,7 +113,7 @@ impl Attacker {
     }
 
     /// Each placement, with the value of the best line that it starts.
-    fn rate_moves(
+    pub(crate) fn rate_moves(
         &self,
         position: &GuidelinePosition,
         keep_going: KeepGoing,
