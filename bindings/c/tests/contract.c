@@ -326,7 +326,7 @@ static void weights(const char *folder) {
 
     write_linear_weights(path, 1, "-1,1,-1,-1,-4,-1,0,0");
     REFUSED(WEIGHTS, gr_bot_new("ntuple", path, &out.a));
-    REFUSED(WEIGHTS, gr_bot_new("hint", path, &out.a));
+    CHECK(follow_hints(new_bot("hint", path), "tetris(preset=research)", 80) > 0);
     bot = new_bot("linear", path);
     OK(remove(path));
     REFUSED(WEIGHTS, gr_bot_new("linear", path, &out.a));

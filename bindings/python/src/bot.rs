@@ -132,11 +132,11 @@ fn each_slot(
 
 /// The action, the value, and any landing's piece, cells, keys, spin and hold.
 type MoveFields = (usize, f64, Option<LandingFields>);
-type LandingFields = (char, [(i32, i32); 4], Vec<usize>, String, bool);
+type LandingFields = (char, [(i32, i32); 4], Vec<usize>, &'static str, bool);
 
 fn move_fields(advised: Move) -> MoveFields {
     let landing = advised.landing.map(|it| {
-        let spin = format!("{:?}", it.spin).to_lowercase();
+        let spin = placements::spin_name(it.spin);
         (it.piece.letter(), it.cells, it.keys, spin, it.hold)
     });
     (advised.action, advised.value, landing)

@@ -216,7 +216,7 @@ pub fn needed_by(call: &str, position: &AnyPosition) -> PyResult<GuidelinePositi
 }
 
 /// What a game makes of a placement. The preset `placements` plays the best spin, and none too high.
-pub fn as_played(
+fn as_played(
     position: &AnyPosition,
     placement: GuidelinePlacement,
 ) -> Option<GuidelinePlacement> {
@@ -287,7 +287,7 @@ pub fn last_lock<'py>(py: Python<'py>, game: &AnyGame) -> PyResult<Option<Bound<
     position.last_lock().map(record).transpose()
 }
 
-fn spin_name(spin: Spin) -> &'static str {
+pub fn spin_name(spin: Spin) -> &'static str {
     match spin {
         Spin::None => "none",
         Spin::Mini => "mini",

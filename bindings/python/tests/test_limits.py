@@ -45,8 +45,7 @@ def leave_mib(mib):
             "ValueError: there is not enough memory for an n-tuple network",
         ),
         (
-            "trainer = gridrules.bots.Trainer('ntuple'); held = trainer.weights;"
-            "leave_mib(100); trainer.train(1)",
+            "trainer = gridrules.bots.Trainer('ntuple'); leave_mib(100); trainer.weights",
             "ValueError: there is not enough memory for an n-tuple network",
         ),
     ],

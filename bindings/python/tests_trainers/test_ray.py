@@ -80,7 +80,7 @@ def test_rllib_trains_on_steps_from_a_worker(env_id):
 
 def test_workers_learn_2048_together():
     example = runpy.run_path(str(EXAMPLES / "td_2048.py"))
-    weights = example["train"](seconds=8, workers=2)
+    weights = example["train"](steps=600, workers=2)
     assert example["scores"](weights, 200).mean() > 1.2 * example["scores"](0 * weights, 200).mean()
 
 

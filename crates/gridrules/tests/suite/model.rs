@@ -350,7 +350,7 @@ fn a_board_that_no_game_holds_is_named() {
         (
             "samegame",
             |cells, _| cells[13] = 0,
-            "row 0, column 3 is above a gap",
+            "row 1, column 4 is above a gap",
         ),
         (
             "samegame",

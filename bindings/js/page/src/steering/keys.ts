@@ -21,7 +21,7 @@ export const SLIDES = keyed(
 export const BASIC_KEYS = keyed(
   { left: 0, right: 1, up: 2, back: 2, go: 3, down: 4 },
   {
-    help: "Left and Right move, Up rotates, Down lowers and Space drops.",
+    help: "Left and Right move, Up turns anticlockwise, Down lowers and Space drops.",
     pad: { left: "Left", down: "Down", right: "Right", up: "Turn", go: "Drop" },
     repeating: ["left", "right", "down"],
   },
@@ -30,7 +30,7 @@ export const BASIC_KEYS = keyed(
 export const MODERN_KEYS = keyed(
   { left: 0, right: 1, back: 2, go: 3, up: 5, hold: 6, down: 7, half: 8 },
   {
-    help: "Left and Right move, Up or X turns, Z turns back, Down lowers, Space drops and C holds.",
+    help: "Left and Right move, Up or X turns clockwise, Z anticlockwise, Down lowers, Space drops and C holds.",
     pad: {
       left: "Left",
       down: "Down",

@@ -106,7 +106,7 @@ class Steering(Controls):
             return [
                 *bindings,
                 bind("down", "one row down", play(Tetris.TICK)),
-                bind("up z x", "rotate", play(Tetris.ROTATE)),
+                bind("up z x", "rotate left", play(Tetris.ROTATE)),
             ]
         bindings += [
             bind("down", "soft drop", play(Tetris.SOFT_DROP)),

@@ -30,7 +30,7 @@ impl SameGameRules {
         let cols = usize::from(self.cols);
         check_cells(cells, cols, MAX_COLORS, "colours")?;
         if let Some(cell) = first_before_gap(cells, &cells[cols..]) {
-            let (row, col) = (cell / cols, cell % cols);
+            let (row, col) = (cell / cols + 1, cell % cols + 1);
             bail!(
                 Board,
                 "the board is not settled: the tile at row {row}, column {col} is above a gap"
@@ -40,7 +40,8 @@ impl SameGameRules {
         if let Some(col) = first_before_gap(&floor[1..], floor) {
             bail!(
                 Board,
-                "the board is not settled: column {col} is empty, left of a filled one"
+                "the board is not settled: column {} is empty, left of a filled one",
+                col + 1
             );
         }
         Ok(SameGamePosition::new(self, cells))
