@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use gridrules::notation::{self, Cells, read_board, read_boards};
+use gridrules::notation::{self, Cells, read_board, read_boards, read_game};
 use gridrules::{AnyGame, Board, Game, Spec};
 use gridrules_fuzz::{mutate, pick, rng_for};
 use libfuzzer_sys::{fuzz_mutator, fuzz_target};
@@ -16,8 +16,21 @@ fuzz_target!(|input: &str| {
     let Ok(spec) = spec.parse::<Spec>() else {
         return;
     };
-    let meanings = [None, None, Some(Cells::Tiles), Some(Cells::FromZero)];
+    let meanings = [
+        None,
+        None,
+        Some(Cells::Exponents),
+        Some(Cells::Reversed),
+        Some(Cells::FromZero),
+    ];
     let cells = pick(&mut rng_for(input.as_bytes()), &meanings);
+    let page = pick(
+        &mut rng_for(text.as_bytes()),
+        &[None, None, Some(1), Some(3)],
+    );
+    if let Ok(game) = read_game(text, &spec, cells, page) {
+        write_and_read_back(&game.spec(), game.board());
+    }
     let several = read_boards(text, &spec, cells).unwrap_or_default();
     for reading in read_board(text, &spec, cells).into_iter().chain(several) {
         write_and_read_back(&spec, reading.board);
@@ -28,13 +41,10 @@ fn write_and_read_back(spec: &Spec, board: Board) {
     let given = Spec::new(&spec.name, spec.options.clone().board(board.clone()));
     let game = AnyGame::new(&given).unwrap();
     assert_eq!(game.board(), board);
-    let is_hidden = |row: &[u8]| row.iter().any(|&cell| cell > 0);
-    let shows_all = !board.iter_rows().take(game.hidden_rows()).any(is_hidden);
-    let picture = shows_all.then(|| game.to_string());
     let codes = [notation::fumen(&game), notation::game_id(&game)];
     // A fumen has one colour for both kinds of filled cell that are no piece.
     let is_filled = |board: &Board| Vec::from_iter(board.cells().iter().map(|&cell| cell > 0));
-    for text in codes.into_iter().flatten().chain(picture) {
+    for text in codes.into_iter().flatten().chain([game.to_string()]) {
         let again = read_board(&text, &game.spec(), None).expect(&text).board;
         assert_eq!(is_filled(&again), is_filled(&board), "{text}");
     }

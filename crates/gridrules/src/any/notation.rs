@@ -1,42 +1,127 @@
-//! Boards as people and other programs write them. `docs/boards.md` lists the notations.
+//! Positions as people and other programs write them. `docs/boards.md` lists the notations.
 //!
 //! ```
-//! use gridrules::notation::read_board;
-//! use gridrules::{AnyGame, Game, Spec};
+//! use gridrules::Game;
+//! use gridrules::notation::read_game;
 //!
-//! let mut spec: Spec = "2048".parse()?;
-//! let reading = read_board("My game\n0 0 4\n2 64 64", &spec, None)?;
-//! assert_eq!(reading.board.cells(), [0, 0, 2, 1, 6, 6]);
-//! spec.options = spec.options.board(reading.board);
-//! assert_eq!(AnyGame::new(&spec)?.step(0)?.reward, 128);
+//! let mut game = read_game("My game\n0 0 4\n2 64 64", &"2048".parse()?, None, None)?;
+//! assert_eq!(game.board().cells(), [0, 0, 2, 1, 6, 6]);
+//! assert_eq!(game.step(0)?.reward, 128);
 //! # Ok::<(), gridrules::Error>(())
 //! ```
 
 use super::list::Entry;
 use super::{AnyGame, Game, Replay};
 use crate::base::error::ensure;
+pub use crate::base::notation::Cells;
 use crate::base::notation::Reader;
-pub use crate::base::notation::{Cells, Reading};
 use crate::base::{Board, Result, Spec, Value, interrupt};
 use crate::engine::replay::Input;
 use crate::games::colors;
 use crate::games::tetris::{Piece, fumen::Pages};
 
-/// Reads one board, which the game of the spec accepts. Two are an error.
+/// A board that was read from text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reading {
+    /// The board, as a game that starts from it has it.
+    pub board: Board,
+    /// Always empty: a text that has two likely readings is an error.
+    pub warnings: Vec<String>,
+}
+
+impl From<Board> for Reading {
+    fn from(board: Board) -> Self {
+        let warnings = Vec::new();
+        Self { board, warnings }
+    }
+}
+
+/// Reads a position: the board, with any pieces, hold and scoring that the text names.
 ///
-/// Without `cells`, numbers get the one meaning that is valid. If two are, they mean what they do
-/// in the option `board`, and a warning names the other.
+/// Without `cells`, numbers get their likely meaning. A fumen with several pages needs a `page`,
+/// from 1. [`read_spec`] says how the text and the spec combine.
+///
+/// ```
+/// use gridrules::{Game, notation};
+///
+/// let game = notation::read_game("XXXX..XXXX\nNext: O, T", &"tetris".parse()?, None, None)?;
+/// assert_eq!(game.spec().options.get("queue"), Some("ot"));
+/// # Ok::<(), gridrules::Error>(())
+/// ```
+pub fn read_game(
+    text: &str,
+    spec: &Spec,
+    cells: Option<Cells>,
+    page: Option<usize>,
+) -> Result<AnyGame> {
+    AnyGame::new(&read_spec(text, spec, cells, page)?)
+}
+
+/// The spec of [`read_game`]'s game, with its board, from which a [`Replay`] can start.
+///
+/// The text supplies the options that `spec` leaves out and its preset has. Where `spec` names no
+/// preset, a text with a hold or a game ID chooses one.
+///
+/// ```
+/// use gridrules::{Replay, notation};
+///
+/// let spec = notation::read_spec("2x1c3s1:1,1", &"samegame".parse()?, None, None)?;
+/// assert_eq!(spec.to_string(), "samegame(preset=tatham,subtract=1)");
+/// Replay::new(&spec)?;
+/// # Ok::<(), gridrules::Error>(())
+/// ```
+pub fn read_spec(
+    text: &str,
+    spec: &Spec,
+    cells: Option<Cells>,
+    page: Option<usize>,
+) -> Result<Spec> {
+    let tables = with_reader(spec, |reader| Reader { page, ..reader }.tables(text))?;
+    let mut named: Vec<_> = tables[0].options.iter().collect();
+    named.sort_by_key(|&(name, _)| name != "preset");
+    let mut spec = spec.clone();
+    for (name, value) in named {
+        let fuller = Spec::new(&spec.name, spec.options.clone().set(name, value));
+        if spec.options.get(name).is_none() && AnyGame::new(&fuller).is_ok() {
+            spec = fuller;
+        }
+    }
+    let board = with_reader(&spec, |reader| reader.boards(&tables, cells))?.swap_remove(0);
+    Ok(Spec::new(&spec.name, spec.options.board(board)))
+}
+
+/// Reads only the board, which the game of the spec accepts as it is. Two are an error.
 ///
 /// ```
 /// use gridrules::notation::{Cells, read_board};
 ///
 /// let (text, spec) = ("2 4\n8 16", "2048".parse()?);
-/// assert_eq!(read_board(text, &spec, None)?.warnings.len(), 1);
-/// assert_eq!(read_board(text, &spec, Some(Cells::Tiles))?.board.cells(), [1, 2, 3, 4]);
+/// assert_eq!(read_board(text, &spec, None)?.board.cells(), [1, 2, 3, 4]);
+/// assert_eq!(read_board(text, &spec, Some(Cells::Exponents))?.board.cells(), [2, 4, 8, 16]);
 /// # Ok::<(), gridrules::Error>(())
 /// ```
 pub fn read_board(text: &str, spec: &Spec, cells: Option<Cells>) -> Result<Reading> {
-    with_reader(spec, |reader| reader.board(text, cells))
+    read_page(text, spec, cells, None).map(Reading::from)
+}
+
+/// [`read_board`], with the page of a fumen, from 1.
+///
+/// ```
+/// let board = gridrules::notation::read_page("v115@vhBxOJAAA", &"tetris".parse()?, None, Some(2))?;
+/// assert_eq!(board.cells()[190..], [1, 1, 1, 1, 0, 0, 0, 0, 0, 0]);
+/// # Ok::<(), gridrules::Error>(())
+/// ```
+pub fn read_page(
+    text: &str,
+    spec: &Spec,
+    cells: Option<Cells>,
+    page: Option<usize>,
+) -> Result<Board> {
+    with_reader(spec, |reader| {
+        let tables = Reader { page, ..reader }.tables(text)?;
+        Ok(reader.boards(&tables, cells)?.swap_remove(0))
+    })
 }
 
 /// Reads one board or more, whose numbers all have the same meaning.
@@ -47,26 +132,40 @@ pub fn read_board(text: &str, spec: &Spec, cells: Option<Cells>) -> Result<Readi
 /// # Ok::<(), gridrules::Error>(())
 /// ```
 pub fn read_boards(text: &str, spec: &Spec, cells: Option<Cells>) -> Result<Vec<Reading>> {
-    with_reader(spec, |reader| reader.boards(text, cells))
+    with_reader(spec, |reader| {
+        let tables = Reader {
+            takes_several: true,
+            ..reader
+        }
+        .tables(text)?;
+        Ok(reader
+            .boards(&tables, cells)?
+            .into_iter()
+            .map(Reading::from)
+            .collect())
+    })
 }
 
-fn with_reader<T>(spec: &Spec, read: impl FnOnce(&Reader) -> Result<T>) -> Result<T> {
+fn with_reader<T>(spec: &Spec, read: impl FnOnce(Reader) -> Result<T>) -> Result<T> {
     let (entry, dealt) = (Entry::find(spec)?, AnyGame::new(spec)?);
     let start = |board: Board| {
         let spec = Spec::new(&spec.name, spec.options.clone().board(board));
         Ok(AnyGame::new(&spec)?.board())
     };
-    read(&Reader {
+    read(Reader {
         notation: entry.notation,
         name: dealt.name(),
         cell_width: entry.cell_width,
         size: (dealt.rows(), dealt.cols()),
         has_rows: spec.options.get("rows").is_some(),
+        takes_several: false,
+        page: None,
         start: &start,
     })
 }
 
-/// The board of a SameGame as a game ID of Simon Tatham's Same Game.
+/// The board of a SameGame as a game ID of Simon Tatham's Same Game, with the game's `subtract`
+/// or else 2.
 ///
 /// ```
 /// use gridrules::{Options, SameGame, notation};
@@ -77,7 +176,10 @@ fn with_reader<T>(spec: &Spec, read: impl FnOnce(&Reader) -> Result<T>) -> Resul
 /// ```
 pub fn game_id(game: &impl Game) -> Result<String> {
     check_name(game, "samegame", "a game ID")?;
-    colors::game_id(&game.board())
+    colors::game_id(
+        &game.board(),
+        game.spec().options.get("subtract").unwrap_or("2"),
+    )
 }
 
 /// A Tetris position as a fumen, with its pieces as a quiz. The board must have 10 columns, and a
@@ -93,6 +195,21 @@ pub fn game_id(game: &impl Game) -> Result<String> {
 /// # Ok::<(), gridrules::Error>(())
 /// ```
 pub fn fumen(game: &impl Game) -> Result<String> {
+    fumen_with_pieces(game, usize::MAX)
+}
+
+/// [`fumen`], whose quiz has the hold and at most so many `pieces`, the falling one first.
+///
+/// ```
+/// use gridrules::{AnyGame, Game, notation};
+///
+/// let game: AnyGame = "tetris(preset=guideline,queue=tio)".parse()?;
+/// let fumen = notation::fumen_with_pieces(&game, 3)?;
+/// let again = notation::read_spec(&fumen, &"tetris".parse()?, None, None)?;
+/// assert_eq!(again.options.get("queue"), Some("tio"));
+/// # Ok::<(), gridrules::Error>(())
+/// ```
+pub fn fumen_with_pieces(game: &impl Game, pieces: usize) -> Result<String> {
     check_name(game, "tetris", "a fumen")?;
     let values = game.values();
     let letters = |name| {
@@ -105,8 +222,12 @@ pub fn fumen(game: &impl Game) -> Result<String> {
     };
     let held = letters("held_piece").unwrap_or_default();
     let next = letters("piece_queue").or_else(|| letters("next_piece"));
+    let mut queue =
+        letters("piece").map_or(String::new(), |piece| piece + &next.unwrap_or_default());
+    queue.truncate(pieces);
+    let (falling, next) = queue.split_at(queue.len().min(1));
     let quiz =
-        letters("piece").map(|piece| format!("#Q=[{held}]({piece}){}", next.unwrap_or_default()));
+        (!(queue.is_empty() && held.is_empty())).then(|| format!("#Q=[{held}]({falling}){next}"));
     Pages::new().finish(&game.board(), &quiz.unwrap_or_default())
 }
 

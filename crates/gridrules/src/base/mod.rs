@@ -2,7 +2,6 @@
 
 pub(crate) mod actions;
 pub(crate) mod board;
-pub(crate) mod board_text;
 mod chacha;
 mod chance;
 pub(crate) mod error;

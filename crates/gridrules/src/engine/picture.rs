@@ -14,10 +14,11 @@ impl<R: Show> fmt::Display for Game<R> {
             .iter()
             .map(|tile| tile.label.len() + 1)
             .fold(R::CELL_WIDTH, usize::max);
-        for row in tiles
-            .chunks(R::size(self.position()).1)
-            .skip(R::HIDDEN_ROWS)
-        {
+        // A stack that reaches the hidden rows is shown whole.
+        let board = R::board(self.position());
+        let is_empty = |row: &&[u8]| row.iter().all(|&cell| cell == 0);
+        let hidden = board.iter_rows().take(R::HIDDEN_ROWS).take_while(is_empty);
+        for row in tiles.chunks(board.cols()).skip(hidden.count()) {
             for Tile {
                 label,
                 fill: [r, g, b],

@@ -4,34 +4,53 @@ use percent_encoding::percent_decode_str;
 
 use crate::base::board::highest;
 use crate::base::error::{bail, ensure};
-use crate::base::notation::{Cells, Mark, Notation, Place, Row, Table};
+use crate::base::notation::{Cells, Coded, Fits, Mark, Notation, Origin, Place, Table, undecided};
 use crate::base::quote::quoted;
 use crate::base::{Board, Result};
 
-/// The notation of a game with so many colours. Only in one that can be played on a full board is 0
-/// in doubt, unless something else marks the empty cells.
+/// The notation of a game with so many colours, which may or may not have a move on a full board.
 pub(super) const fn notation<const COLORS: u8, const PLAYS_FULL: bool>() -> Notation {
     Notation {
         expected: "a colour's number or letter",
         is_symbol: |letter| letter.is_ascii_alphabetic(),
-        numbers: COLORS as usize + 1,
-        meanings: &[Cells::FromOne, Cells::FromZero],
-        decode: |table, meaning| decode(table, meaning, COLORS),
-        is_doubtful: |table| {
-            let has = |wanted| table.marks().any(|mark| mark == wanted);
-            let has_letters = table.marks().any(|mark| matches!(mark, Mark::Symbol(_)));
-            let has_zero = has(Mark::Number(0)) && (PLAYS_FULL || has(Mark::Empty));
-            !has_letters && (has(Mark::Number(-1)) || has_zero)
+        code: |text, place, _| read_game_id(text, place),
+        extract: |table| {
+            let notes = table.notes.clone();
+            let level = notes
+                .rsplit_once(", level ")
+                .and_then(|(_, rest)| rest.split(',').next());
+            if let Some(level) = level.filter(|_| table.origin == Origin::Picture) {
+                table.set("level", level);
+            }
+            Ok(())
         },
-        code: |word, place| read_game_id(word, place),
-        state: |_| None,
-        picture: None,
-        may_be_flat: false,
-        has_floor: false,
+        meanings: &[Cells::FromOne, Cells::FromZero],
+        likely: |tables, fits| likely(tables, fits, PLAYS_FULL),
+        decode: |table, meaning| decode(table, meaning, COLORS),
+        ..Notation::PLAIN
     }
 }
 
-fn decode(table: &Table, meaning: Option<Cells>, colors: u8) -> Result<Vec<u8>> {
+/// Zeros are empty cells where they can be: a colour's cells seldom lie only where gaps could.
+fn likely(tables: &[&Table], fits: Fits, plays_full: bool) -> Result<Cells> {
+    let marks = tables.iter().flat_map(|table| table.marks());
+    let has = |wanted| marks.clone().any(|mark| mark == wanted);
+    let has_letters = marks.clone().any(|mark| matches!(mark, Mark::Symbol(_)));
+    let may_be_color = has(Mark::Number(0)) && !has_letters && (plays_full || has(Mark::Empty));
+    if has(Mark::Number(-1)) {
+        return Ok(Cells::FromZero);
+    }
+    match (may_be_color && fits(Cells::FromZero), fits(Cells::FromOne)) {
+        (true, true) if has(Mark::Empty) => Err(undecided(
+            "beside other empty cells, 0 may be a colour",
+            "from-0 or from-1",
+        )),
+        (true, false) => Ok(Cells::FromZero),
+        _ => Ok(Cells::FromOne),
+    }
+}
+
+fn decode(table: &Table, meaning: Cells, colors: u8) -> Result<Vec<u8>> {
     let letters = table.marks().filter_map(|mark| match mark {
         Mark::Symbol(letter) => Some(letter),
         _ => None,
@@ -43,7 +62,7 @@ fn decode(table: &Table, meaning: Option<Cells>, colors: u8) -> Result<Vec<u8>> 
         letters.dedup();
         return decode_letters(table, &letters, colors);
     }
-    let first = i64::from(meaning != Some(Cells::FromZero));
+    let first = i64::from(meaning != Cells::FromZero);
     let (empty, last) = (first - 1, first + i64::from(colors) - 1);
     let expected = format_args!("a colour from {first} to {last}, or {empty} for none");
     table.decode(expected, |mark| match mark {
@@ -76,19 +95,38 @@ fn decode_letters(table: &Table, letters: &[char], colors: u8) -> Result<Vec<u8>
 }
 
 /// A game ID of Simon Tatham's Same Game, such as `4x3c3s2:1,1,3,…`, alone or at the end of a link.
-fn read_game_id(word: &str, place: Place) -> Option<Result<Table>> {
-    let word = word.trim_matches(['"', '\'']);
-    let id = word.split_once(".html#").map_or(word, |(_, id)| id);
-    let id = percent_decode_str(id).decode_utf8_lossy();
-    let (settings, rest) = id.split_at(id.find([':', '#'])?);
-    let size = settings.split(['c', 's', 'r']).next()?;
-    let (cols, rows) = size.split_once('x')?;
-    let size = (rows.parse().ok()?, cols.parse().ok()?);
-    Some(match rest.strip_prefix(':') {
-        Some("") => return None,
-        Some(cells) => game_id_table(size, cells, place),
-        None => Err(place.expected("a game ID with a colon and its cells", "a random seed")),
-    })
+fn read_game_id(text: &str, place: Place) -> Coded {
+    let words = text.lines().next()?.split_whitespace();
+    words
+        .take_while(|word| !word.starts_with('#'))
+        .find_map(|word| {
+            let id = word.split_once(".html#").map_or(word, |(_, id)| id);
+            let id =
+                percent_decode_str(id.trim_matches(['"', '\'', '`', '>', ')'])).decode_utf8_lossy();
+            let (settings, rest) = id.split_at(id.find([':', '#'])?);
+            let (cols, rows) = settings.split(['c', 's', 'r']).next()?.split_once('x')?;
+            let size = (rows.parse().ok()?, cols.parse().ok()?);
+            let table = match rest.strip_prefix(':') {
+                Some("") => return None,
+                Some(cells) => game_id_table(size, cells, place),
+                None => {
+                    Err(place.expected("a game ID with a colon and its cells", "a random seed"))
+                }
+            };
+            Some(table.and_then(|mut table| {
+                let subtract = settings
+                    .split_once('s')
+                    .map_or("2", |(_, rest)| rest.trim_end_matches('r'));
+                ensure!(
+                    ["1", "2"].contains(&subtract),
+                    Board,
+                    "{place}: a game ID scores by s1 or s2"
+                );
+                table.set("preset", "tatham");
+                table.set("subtract", subtract);
+                Ok((table, 1))
+            }))
+        })
 }
 
 fn game_id_table((rows, cols): (u8, u8), cells: &str, place: Place) -> Result<Table> {
@@ -105,18 +143,14 @@ fn game_id_table((rows, cols): (u8, u8), cells: &str, place: Place) -> Result<Ta
             "{place}: expected {wanted} cells in a game ID of {cols}x{rows}, not {given}"
         );
     }
-    let row = |marks: &[Mark]| Row {
-        place,
-        marks: marks.to_vec(),
-    };
     Ok(Table {
         meaning: Some(Cells::FromOne),
-        ..Table::new(marks.chunks(cols.into()).map(row).collect())
+        ..Table::folded(&marks, cols.into(), place)
     })
 }
 
-/// That program wants three colours or more, and `s2` has it score (n − 2)².
-pub(crate) fn game_id(board: &Board) -> Result<String> {
+/// That program wants three colours or more. It scores (n − `subtract`)².
+pub(crate) fn game_id(board: &Board, subtract: &str) -> Result<String> {
     ensure!(
         board.cells().len() > 1,
         Board,
@@ -124,7 +158,10 @@ pub(crate) fn game_id(board: &Board) -> Result<String> {
     );
     let (rows, cols, colors) = (board.rows(), board.cols(), highest(board.cells()).max(3));
     let cells: Vec<_> = board.cells().iter().map(u8::to_string).collect();
-    Ok(format!("{cols}x{rows}c{colors}s2:{}", cells.join(",")))
+    Ok(format!(
+        "{cols}x{rows}c{colors}s{subtract}:{}",
+        cells.join(",")
+    ))
 }
 
 /// The name of the action that clicks a cell.

@@ -60,24 +60,23 @@ fn parted_cells_may_have_several_digits() {
 #[test]
 fn what_is_no_board_is_refused_for_its_cause() {
     for (text, cause) in [
-        ("", "1 to 64 rows, not 0"),
-        ("12\n3", "row 1 has 1 cells, but row 0 has 2"),
-        ("1 2\n34", "row 1 has 1 cells, but row 0 has 2"),
-        ("1x", "\"x\" at row 0, column 1"),
-        ("#N/A,2\n3,4", "\"#N/A\" at row 0, column 0"),
-        ("1,2,\n3,4,", "edge is all blank"),
-        (",,\n1,,2\n0,4,5", "edge is all blank"),
+        ("", "no row"),
+        ("12\n3\n45", "line 2: expected 2 cells"),
+        ("1 2\n34", "line 2: the cells are not parted as above"),
+        ("1x", "not \"x\""),
+        ("#N/A,2\n3,4", "not \"#N/A\""),
         (",", "edge is all blank"),
-        ("1 2.5", "\"2.5\" at row 0, column 1"),
-        ("1 nan", "\"nan\" at row 0, column 1"),
-        ("1 inf", "\"inf\" at row 0, column 1"),
-        ("1 1e30", "\"1e30\" at row 0, column 1"),
+        ("1 2.5", "not \"2.5\""),
+        ("1 inf", "not \"inf\""),
+        ("1 1e30", "not \"1e30\""),
         ("\t11\t\t\n\t\t\t", "edge is all blank"),
         ("\t\t\t\n\t\t\t11\n\t\t\t10", "edge is all blank"),
         ("\t\t11\t\n\t\t10\t", "edge is all blank"),
-        ("11\n\t10", "row 1 has 2 cells, but row 0 has 1"),
-        ("2 2048", "2048 at row 0, column 1"),
-        (&"1\n".repeat(65), "at most 64 rows"),
+        (
+            "2 2048",
+            "line 1: expected a whole number from 0 to 255, not 2048",
+        ),
+        (&"1\n".repeat(65), "1 to 64 rows"),
         (&"1".repeat(2 << 20), "at most 1 MiB"),
     ] {
         assert_refused(text.parse::<Board>(), ErrorKind::Board, cause);

@@ -1,6 +1,6 @@
 //! Boards as people and other programs write them.
 
-use gridrules::notation::{self, Cells, Reading, read_board, read_boards};
+use gridrules::notation::{self, Cells, Reading, read_board, read_boards, read_game};
 use gridrules::{AnyGame, Board, ErrorKind, Game, Input, Replay, Result, Rng, tetris};
 use proptest::prelude::*;
 
@@ -27,11 +27,7 @@ fn assert_all_read(spec: &str, expected: &Board, texts: &[&str]) {
             format!("\u{feff}{}\r\n", text.replace('\n', "\r\n")),
         ] {
             let reading = read(spec, &text).unwrap_or_else(|error| panic!("{text:?}: {error}"));
-            assert_eq!(
-                (&reading.board, &reading.warnings),
-                (expected, &vec![]),
-                "{text:?}"
-            );
+            assert_eq!(&reading.board, expected, "{text:?}");
         }
     }
 }
@@ -85,6 +81,35 @@ fn the_notations_of_2048() {
         "a,b,c,d\n0,1,0,3\n0,0,7,2\n1,0,0,0\n4,10,12,0",
         "0 2 0 8\n\n0 0 128 4\n\n2 0 0 0\n\n16 1024 4096 0",
         "0 2 0 8\n0 0 128 4\n# half way\n2 0 0 0\n16 1024 4096 0 # the end",
+        "0 2 0 8  0 0 128 4  2 0 0 0  16 1024 4096 0",
+        "[0 2 0 8; 0 0 128 4; 2 0 0 0; 16 1024 4096 0]",
+        "0 2 0 8 / 0 0 128 4 / 2 0 0 0 / 16 1024 4096 0",
+        "{{0,2,0,8},{0,0,128,4},{2,0,0,0},{16,1024,4096,0}}",
+        "Tiles: 2, 4, 8, 16, 32, 64, 128, 256, 512\n0 2 0 8\n0 0 128 4\n2 0 0 0\n16 1024 4096 0\nEmpty: [(0, 0), (0, 2)]",
+        "|||||\n||2||8|\n+-+\n|||||\n|||128|4|\n+-+\n|||||\n|2||||\n+-+\n|||||\n|16|1024|4096||",
+        "0 2 0 8    Score: 20\n0 0 128 4    Best: 900\n2 0 0 0\n16 1024 4096 0\nMove 3 / 100",
+        "board: 0x103007210004ac0",
+        "- 2 - 8\n- - 128 4\n2 - - -\n16 1024 4096 -",
+        "None 2 None 8\nNone None 128 4\n2 None None None\n16 1024 4096 None",
+        "Row 1: [0, 2, 0, 8]\nRow 2: [0, 0, 128, 4]\nRow 3: [2, 0, 0, 0]\nRow 4: [16, 1024, 4096, 0]\nValid actions: [0, 1, 2, 3]",
+        "[GAME] You play 2048 on a 4x4 board (it's easy). Moves: [Up], [Down].\n[GAME] Score: 900\n+--------------+\n| .  2  .  8 |\n| . . 128 4 |\n| 2 . . . |\n| 16 1024 4096 . |\n+--------------+\nWhich way?\n1. Up\n2. Down",
+        "_|2|_|8\n_|_|128|4\n2|_|_|_\n16|1024|4096|_",
+        "------------\n|   |> 2 <|   | 8 |\n------------\n|  |  | 128 | 4 |\n------------\n| 2 |  |  |  |\n------------\n|16|1024|4096|  |\n------------",
+        "┌─┬─┬─┬─┐\n│ │2│ │8│\n├─┼─┼─┼─┤\n│ │ │128│4│\n├─┼─┼─┼─┤\n│2│ │ │ │\n├─┼─┼─┼─┤\n│16│1024│4096│ │\n└─┴─┴─┴─┘",
+        "| | | | |\n|-|-|-|-|\n| | 2 | | 8 |\n| | | 128 | 4 |\n| 2 | | | |\n| 16 | 1024 | **4096** | |",
+        "| 0 | 2 | 0 | 8 |\n|:--|:--|:--|:--|\n|0|0|128|4|\n|2|0|0|0|\n|16|1024|4096|0|",
+        "| A | B | C | D |\n|---|---|---|---|\n|0|2|0|8|\n|0|0|128|4|\n|2|0|0|0|\n|16|1024|4096|0|",
+        "|   | c1 | c2 | c3 | c4 |\n|---|---|---|---|---|\n|1|0|2|0|8|\n|2|0|0|128|4|\n|3|2|0|0|0|\n|4|16|1024|4096|0|",
+        "| | Col 1 | Col 2 | Col 3 | Col 4 |\n|-|-|-|-|-|\n| Row 1 |0|2|0|8|\n| Row 2 |0|0|128|4|\n| Row 3 |2|0|0|0|\n| Row 4 |16|1024|4096|0|",
+        "0,1,2,3\n0,2,0,8\n0,0,128,4\n2,0,0,0\n16,1024,4096,0",
+        "0,0,2,0,8\n1,0,0,128,4\n2,2,0,0,0\n3,16,1024,4096,0",
+        "```text\n0 \x1b[1;31m2\x1b[0m 0 8\n0 0 128 4\n2 0 0 0\n16 1024 4096 0\n```",
+        "{'top': 4096, 'board': ((None, 2, 0, 8), (0, 0, 128, 4), (2, 0, 0, 0), (16, 1024, 4096, 0))}",
+        "(Array([[0, 1, 0, 3],\n [0, 0, 7, 2], [1, 0, 0, 0], [4, 10, 12, 0]], dtype=int32), {'score': 0})",
+        "State(_board=Array([0, 1, 0, 3, 0, 0, 7, 2,\n 1, 0, 0, 0, 4, 10, 12, 0], dtype=int32), done=Array(False, dtype=bool))",
+        ">>> board\ntensor([[0., 2., 0., 8.], [0., 0., 128., 4.], [2., 0., 0., 0.], [16., 1024., 4096., 0.]], device='cuda:0')",
+        "[[0, np.int64(2), 0, 8], [0, 0, 128, 4], [2, 0, 0, 0], [16, 1024, 4096, 0]]\nYour move (up, down)?",
+        r"'0 2 0 8\n0 0 128 4\n2 0 0 0\n16 1024 4096 0'",
         &stored,
         &format!("'{stored}'"),
         &serde_json::json!(stored).to_string(),
@@ -120,6 +145,7 @@ fn the_notations_of_colours() {
             "PUZZLE\nB....\nBCA..\nAACB.",
             "WORST\n\nB....\nBCA..\nAACB.",
             "tough\nB....\nBCA..\nAACB.",
+            "Which group?\nB....\nBCA..\nAACB.\nthanks\nSay [left, down]",
             "12:\nB....\nBCA..\nAACB.",
             "3 5 3\nB....\nBCA..\nAACB.",
             "B....,\nBCA..,\nAACB.,",
@@ -166,7 +192,15 @@ fn the_notations_of_tetris() {
             "# an opener\n4\nXX______X_\nXXX_XXXXXX",
             "4\n__________\n__________\nXX______X_\nXXX_XXXXXX",
             "9900000090\n9990999999",
-            "##########\n# 8 rows\n##########\n#9900000090\n9900000090\n9990999999",
+            "##########\n# 8 rows\n##########\n9900000090\n9990999999",
+            "@@______@_\n@@@_@@@@@@",
+            "##______#_\n###_######",
+            "XX------X-\nXXX-XXXXXX",
+            "|XX      X |\n|XXX XXXXXX|\n+----------+",
+            "|XX......X.|\n|XXX.XXXXXX|\n|__________|",
+            " 0123456789\n|##......#.|\n|###.######|",
+            "2 | X X . . . . . . X .\n1 | X X X . X X X X X X\n    1 2 3 4 5 6 7 8 9 10",
+            "XX......X.\nXXXXXXXXXX\nXXX.XXXXXX",
             "[[9,9,0,0,0,0,0,0,9,0],[9,9,9,0,9,9,9,9,9,9]]",
         ];
         assert_all_read(spec, &board(spec, &rows), &texts);
@@ -213,55 +247,36 @@ fn a_fumen_from_another_program() {
 }
 
 #[test]
-fn where_two_meanings_are_valid_the_usual_one_comes_with_a_warning() {
-    for (spec, text, usual, other, cells) in [
+fn numbers_get_their_likely_meaning_unless_cells_decides() {
+    let hex = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 4, 8];
+    let reversed = [8, 4, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
+    for (spec, text, likely, other, cells) in [
         (
             "2048",
             "2 4\n8 16",
-            [2, 4, 8, 16],
-            Cells::Tiles,
-            [1, 2, 3, 4],
+            &[1, 2, 3, 4][..],
+            Cells::Exponents,
+            &[2, 4, 8, 16][..],
         ),
+        ("2048", "0000000000000248", &hex, Cells::Reversed, &reversed),
         (
             "samegame",
             "1 0\n2 0",
-            [1, 0, 2, 0],
+            &[1, 0, 2, 0],
             Cells::FromZero,
-            [2, 1, 3, 1],
+            &[2, 1, 3, 1],
         ),
     ] {
-        let reading = read(spec, text).unwrap();
-        assert_eq!(reading.board.cells(), usual);
-        assert!(
-            matches!(&reading.warnings[..], [one] if one.contains(&format!("--cells {other}")))
-        );
-        let decided = read_board(text, &spec.parse().unwrap(), Some(other)).unwrap();
-        assert_eq!(
-            (decided.board.cells(), decided.warnings.len()),
-            (&cells[..], 0)
-        );
+        assert_eq!(read(spec, text).unwrap().board.cells(), likely);
+        let decided = read_board(text, &spec.parse().unwrap(), Some(other));
+        assert_eq!(decided.unwrap().board.cells(), cells);
     }
     let tiles = read_board("1 1", &"samegame".parse().unwrap(), Some(Cells::Tiles));
-    assert_refused(tiles, ErrorKind::Spec, "samegame has no tiles");
+    assert_refused(tiles, ErrorKind::Spec, "in samegame, cells cannot be tiles");
 }
 
 #[test]
-fn a_guess_at_the_layout_comes_with_a_warning() {
-    let expected = board("2048", &[[1; 4], [3; 4], [5; 4], [7; 4]]);
-    for (text, guess) in [
-        ("0,1,2,3\n1,1,1,1\n3,3,3,3\n5,5,5,5\n7,7,7,7", "header"),
-        ("0,1,1,1,1\n1,3,3,3,3\n2,5,5,5,5\n3,7,7,7,7", "index"),
-        ("1111\n3333\n\n5555\n7777", "across a blank line"),
-    ] {
-        let Reading {
-            board, warnings, ..
-        } = read("2048", text).unwrap();
-        assert_eq!(board, expected);
-        assert!(
-            matches!(&warnings[..], [one] if one.contains(guess)),
-            "{warnings:?}"
-        );
-    }
+fn a_spec_with_the_size_keeps_what_looks_like_labels() {
     let kept = read(
         "2048(rows=5)",
         "0,1,2,3\n1,1,1,1\n3,3,3,3\n5,5,5,5\n7,7,7,7",
@@ -274,7 +289,6 @@ fn one_label_alone_is_found_between_spaces_and_beside_letters() {
     let header = "0  1 2 3\n0 64 0 2\n0  0 0 4\n0  0 0 8\n2  2 4 8";
     let reading = read("2048", header).unwrap();
     assert_eq!(reading.board, read("2048", &header[9..]).unwrap().board);
-    assert!(reading.warnings[0].contains("header"));
     let colors = board("samegame", &[[1, 2, 1], [2, 2, 1], [1, 1, 2]]);
     let texts = ["0 1 2\nA B A\nB B A\nA A B", "0,A,B,A\n1,B,B,A\n2,A,A,B"];
     assert_all_read("samegame", &colors, &texts);
@@ -312,44 +326,37 @@ fn a_row_with_spaces_for_empty_cells_is_no_title() {
 }
 
 #[test]
-fn a_row_that_may_be_none_is_kept_with_a_warning() {
-    for (spec, text, rows, doubt) in [
-        ("samegame", "TEST\nAABC\nBBCA", 3, "if it is a heading"),
-        ("samegame", "3 2\n1 2\n1 1\n2 2", 4, "if it is a heading"),
+fn two_likely_readings_are_refused_with_the_choice() {
+    for (spec, text, choice) in [
+        ("samegame", "TEST\nAABC\nBBCA", "start a title with #"),
+        ("2048", "0 1 2 3\n1 1 1 1\n3 3 3 3", "give rows=3,cols=4"),
+        ("2048", &"1357\n".repeat(8), "give rows=8"),
+        ("samegame", "0 .\n1 1", "--cells from-0 or from-1"),
         (
             "2048",
-            "0 1 2 3\n1 1 1 1\n3 3 3 3",
-            3,
-            "a header or an index",
+            "2 2 4 8  0 0 16 23  0 0 0 0  0 0 0 2",
+            "not 23. If it is no slip: decide with --cells exponents",
         ),
+        ("2048", "2 2 4 8  0 0 16 6  0 0 0 0  0 0 0 2", "not 6"),
         (
-            "samegame",
-            "1111\n2222\n1111\n\n1111\n2222",
-            5,
-            "across a blank line",
+            GUIDELINE,
+            "v115@vhDxOJTtB1wBAAA",
+            "4 pages: choose one with --page",
         ),
-        ("2048", &"1357\n".repeat(8), 8, "would part boards of 4"),
     ] {
-        let Reading {
-            board, warnings, ..
-        } = read(spec, text).unwrap();
-        assert_eq!(board.rows(), rows, "{text:?}");
-        assert!(
-            matches!(&warnings[..], [one] if one.contains(doubt)),
-            "{warnings:?}"
-        );
+        assert_refused(read(spec, text), ErrorKind::Board, choice);
     }
 }
 
 #[test]
 fn a_top_row_is_never_lost_as_a_title_or_a_comment() {
     for (spec, text) in [
-        ("samegame", "CA--\nCCAB\nABCA"),
+        ("samegame", "CA**\nCCAB\nABCA"),
         ("samegame", "DEDED\nCCAB\nABCA"),
-        ("tetris", "XX--------\nXXXXXX____"),
+        ("tetris", "XX********\nXXXXXX____"),
         ("tetris", "XX  XXXXXX\nXXXXXXXXX_"),
-        ("tetris", "#########-\n#########."),
-        ("2048", "None None 2 4\n8 2 2 4\n2 4 8 32\n2 4 8 64"),
+        ("tetris", "#########?\n#########."),
+        ("2048", "nil nil 2 4\n8 2 2 4\n2 4 8 32\n2 4 8 64"),
     ] {
         assert_refused(read(spec, text), ErrorKind::Board, "line 1");
     }
@@ -378,18 +385,23 @@ fn what_is_no_board_is_refused_with_its_line() {
             "0 0 oops 2\n0 0 2 2\n2 2 2 2",
             "line 1: expected a tile or its exponent, not \"oops\"",
         ),
-        ("2048", "nan 0\n2 2\n2 2", "line 1"),
+        ("2048", "? 0\n2 2\n2 2", "line 1"),
         (
             "2048",
             "0 0 2\n0 0 2 2\n2 2 2 2",
             "line 1: expected 4 cells",
         ),
-        ("2048", "2 2\n2 2\nthe end", "line 3"),
+        ("2048", "2 2 2\n2 2 2\n2 2 2 too", "line 3"),
         (
             "2048",
             "2 2\n3 2048",
-            "as exponents, line 2: expected an exponent from 0 to 40, not 2048; as tiles, line 2",
+            "line 2: expected a tile, or exponents that play could reach, not 3",
         ),
+        ("2048", "2 2 2\n2 2 2\n2 2 1,024", "line 3"),
+        ("2048", "2 2 2\n2 2 2\n2 2 2 Score: 4", "line 3"),
+        ("2048", r#"[["n/a", 2], [2, 2]]"#, "not \"n/a\""),
+        ("samegame", r#"{"positions": [["1"], [{}]]}"#, "position 2"),
+        ("2048", "2 2 2\n2 2 2\n2 2 2 Next:", "line 3"),
         ("2048", "2 2", "line 1: the board's rows must be"),
         ("2048", "[[1,2],[3]", "JSON"),
         ("2048", "[[1,2],3]", "row 2 of the list"),
@@ -405,7 +417,7 @@ fn what_is_no_board_is_refused_with_its_line() {
             "AB\nab",
             "line 2: expected one of up to 9 letters",
         ),
-        ("samegame", "3 4\n1111\n2222", "line 1"),
+        ("samegame", "3 4\n1 1 1 1\n2 2 2 2", "line 1"),
         (
             "samegame",
             "1 1\n1 11",
@@ -420,11 +432,6 @@ fn what_is_no_board_is_refused_with_its_line() {
             GUIDELINE,
             "#.#.#.###\n####..#...\n####..#...",
             "line 1: expected 10 cells",
-        ),
-        (
-            GUIDELINE,
-            "#.........\n##########\n#########.",
-            "line 2: the board's row 38 is full",
         ),
         (
             GUIDELINE,
@@ -461,6 +468,176 @@ fn the_boards_of_one_text_share_a_meaning() {
             readings.iter().map(|reading| &reading.board).eq(&expected),
             "{text:?}"
         );
+    }
+}
+
+fn position(spec: &str, text: &str, page: Option<usize>) -> Result<AnyGame> {
+    read_game(text, &spec.parse()?, None, page)
+}
+
+/// The preset, the queue, the hold and the number of blocks.
+fn summary(game: &AnyGame) -> String {
+    let (spec, board) = (game.spec(), game.board());
+    let [preset, queue, hold] =
+        ["preset", "queue", "hold"].map(|name| spec.options.get(name).unwrap_or("-"));
+    let blocks = board.cells().iter().filter(|&&cell| cell > 0).count();
+    format!("{preset} {queue} {hold} {blocks}")
+}
+
+#[test]
+fn a_text_names_its_pieces() {
+    let empty = "[null,null,null,null,null,null,null,null,null,null]";
+    let floor = r#"["G","G",null,null,null,null,null,null,null,"L"]"#;
+    let rows = format!("[{floor}{}]", format!(",{empty}").repeat(39));
+    let start = format!(
+        r#"{{"type":"start","hold":"O","queue":["I","S"],"combo":2,"back_to_back":true,"board":{rows}}}"#
+    );
+    let map = "_".repeat(390) + "@@@@___ss#?tio?z";
+    for (text, expected) in [
+        ("XX________", "basic - - 2"),
+        ("Next: T\nXX________", "basic t - 2"),
+        ("XX________\nNext Pieces: T,S,L\nLines: 4", "basic tsl - 2"),
+        (
+            "Current piece: I\nHold: [Z]\nXX________\nQueue: s, o",
+            "guideline iso z 2",
+        ),
+        (
+            "XX........  Next: T\nXX........  Hold: I",
+            "guideline t i 4",
+        ),
+        ("Next: T  Hold: I\nXX........", "guideline t i 2"),
+        ("Hold: none\nNext:\nT S\n\nXX________", "basic ts - 2"),
+        (
+            "The next piece is to come. Hold it!\nXX________",
+            "basic - - 2",
+        ),
+        (
+            "The current piece is an L-piece, and the next is J.\nXX________",
+            "basic lj - 2",
+        ),
+        (
+            "|XX........|  Next: T\n|XX........|  Hold: I",
+            "guideline t i 4",
+        ),
+        (
+            "....T.....\n...TTT....\n..........\nXX........\nNext: S",
+            "basic ts - 2",
+        ),
+        (
+            "0001100000\n0000110000\n0000000000\n1100000000",
+            "basic z - 2",
+        ),
+        (
+            "....TT....\n...TTT....\n..........\nXX........",
+            "basic - - 7",
+        ),
+        ("X...@@....\nX...@@....", "basic o - 2"),
+        ("X...@@@...\nX...@@....", "basic - - 7"),
+        (
+            "{'board': ['XX........', 'XX........'], 'next_pieces': ['T', 'I'], 'hold': None}",
+            "basic ti - 4",
+        ),
+        (&rows, "basic - - 3"),
+        (&start, "guideline is o 3"),
+        (&map, "guideline tio z 7"),
+        ("#_________#########_?t", "basic t - 10"),
+        ("__________\n#########_?t", "basic t - 9"),
+        (
+            "v115@bhB8CeE8JeAgWZAFLDmClcJSAVTXSAVG88AYe88A5s?rgCpAAAA",
+            "guideline tszoi j 7",
+        ),
+        (
+            "See [this](https://example.org/?v115@RhC8 CeH8\nAeE8Je\tFLJ) one",
+            "basic t - 16",
+        ),
+        ("v115@RhC8Ce\nH8AeE8JeFLJ\nWhat now", "basic t - 16"),
+    ] {
+        let game = position("tetris", text, None).unwrap_or_else(|error| panic!("{text}: {error}"));
+        assert_eq!(summary(&game), expected, "{text}");
+    }
+    let game = position("tetris", &start, None).unwrap();
+    assert!(
+        game.spec()
+            .to_string()
+            .contains("combo=2,back_to_back=true")
+    );
+    assert_eq!(game.board().cells()[390..], [9, 9, 0, 0, 0, 0, 0, 0, 0, 2]);
+    for (spec, expected) in [
+        ("tetris(preset=guideline,queue=j,hold=l)", "guideline j l 7"),
+        (RESEARCH, "research tio - 7"),
+    ] {
+        assert_eq!(summary(&position(spec, &map, None).unwrap()), expected);
+    }
+}
+
+#[test]
+fn a_page_has_what_the_pages_before_it_leave() {
+    let fumen = "v115@vhDxOJTtB1wBAAA";
+    for (page, expected) in [(1, "basic i - 0"), (2, "basic o - 4"), (4, "basic - - 12")] {
+        assert_eq!(
+            summary(&position("tetris", fumen, Some(page)).unwrap()),
+            expected
+        );
+    }
+    assert_refused(
+        position("tetris", fumen, Some(5)),
+        ErrorKind::Board,
+        "ends with page 4",
+    );
+    assert_refused(
+        position("tetris", fumen, Some(0)),
+        ErrorKind::Spec,
+        "from 1",
+    );
+    assert_refused(
+        position("2048", "22\n22", Some(2)),
+        ErrorKind::Board,
+        "no page 2",
+    );
+}
+
+#[test]
+fn garbage_under_a_fumens_floor_rises_for_the_next_page() {
+    let floor = |page| {
+        position("tetris", "v115@lhC8AeF8AYJvhAAAA", Some(page))
+            .unwrap()
+            .board()
+            .cells()[190..]
+            .to_vec()
+    };
+    assert_eq!(floor(1), [0; 10]);
+    assert_eq!(floor(2), [9, 9, 9, 0, 9, 9, 9, 9, 9, 9]);
+}
+
+#[test]
+fn a_fumen_can_leave_pieces_out() {
+    let game = make("tetris(preset=guideline,queue=tio,hold=z)");
+    for (pieces, expected) in [(0, "guideline - z 0"), (2, "guideline ti z 0")] {
+        let fumen = notation::fumen_with_pieces(&game, pieces).unwrap();
+        assert_eq!(
+            summary(&position("tetris", &fumen, None).unwrap()),
+            expected
+        );
+    }
+}
+
+#[test]
+fn a_picture_shows_a_stack_that_reaches_the_hidden_rows() {
+    let tower = given(GUIDELINE, &[[9, 0, 0, 0, 0, 0, 0, 0, 0, 0]; 24]);
+    assert_eq!(
+        read(GUIDELINE, &tower.to_string()).unwrap().board,
+        tower.board()
+    );
+}
+
+#[test]
+fn a_game_id_carries_its_scoring_both_ways() {
+    for (id, points) in [("4x1c3s1:1,1,1,1", 9), ("4x1c3s2:1,1,1,1", 4)] {
+        let mut game = position("samegame", id, None).unwrap();
+        assert_eq!(notation::game_id(&game).unwrap(), id);
+        assert_eq!(game.step(0).unwrap().reward, points);
+        let named = position("samegame(preset=standard)", id, None).unwrap();
+        assert_eq!(named.spec().options.get("preset"), Some("standard"));
     }
 }
 
@@ -550,14 +727,15 @@ proptest! {
         for spec in SPECS {
             let game = played(spec, seed);
             let board = game.board();
-            // A picture leaves out the top, and play can leave what a given board may not hold.
-            let is_hidden = board.iter_rows().take(game.hidden_rows()).flatten().any(|&cell| cell > 0);
-            if is_hidden || AnyGame::new(&with_board(spec, board.clone())).is_err() {
+            // Play can leave what a given board may not hold.
+            if AnyGame::new(&with_board(spec, board.clone())).is_err() {
                 continue;
             }
             let (plain, colored) = (format!("{game}"), format!("{game:#}"));
             let mut texts = vec![plain, without_codes(&colored), colored];
-            texts.push(serde_json::to_string(&board).unwrap());
+            let listed = serde_json::to_string(&board).unwrap();
+            let exact = (game.name() == "2048").then_some(Cells::Exponents);
+            prop_assert_eq!(&read_board(&listed, &game.spec(), exact).unwrap().board, &board);
             texts.extend(notation::fumen(&game).into_iter().chain(notation::game_id(&game)));
             if game.name() == "2048" && board.cells().len() == 16 {
                 texts.push(grid(&board, "", |cell| format!("{cell:x}")).replace('\n', ""));
@@ -565,6 +743,27 @@ proptest! {
             for text in texts {
                 let reading = read_board(&text, &game.spec(), None).map(|reading| reading.board);
                 prop_assert_eq!(reading, Ok(board.clone()), "{}\n{}", spec, text);
+            }
+        }
+    }
+
+    #[test]
+    fn our_pictures_and_fumens_keep_their_pieces(seed: u64) {
+        for preset in ["basic", "research", "guideline", "placements"] {
+            let spec = format!("tetris(preset={preset})");
+            let game = played(&spec, seed);
+            if game.is_over() {
+                continue;
+            }
+            let pieces = |game: &AnyGame| {
+                let mut values = game.values();
+                values.retain(|(name, _)| ["piece", "next_piece", "piece_queue", "held_piece"].contains(name));
+                (game.board(), values)
+            };
+            let colored = format!("{game:#}");
+            for text in [game.to_string(), without_codes(&colored), colored, notation::fumen(&game).unwrap()] {
+                let spec = if ["basic", "guideline"].contains(&preset) { "tetris" } else { &spec };
+                prop_assert_eq!(pieces(&position(spec, &text, None).unwrap()), pieces(&game), "{}", text);
             }
         }
     }
@@ -583,7 +782,8 @@ proptest! {
                 let end = ["\n", "\r", "\n\n", " # a note\n", "\n#1\n", ",\n"][rng.below(6) as usize];
                 let text = format!("# a comment, 1 2\n{text}\n").replace('\n', end);
                 if text.parse() == Ok(board.clone()) && AnyGame::new(&with_board(spec, board.clone())).is_ok() {
-                    let reading = read(spec, &text).map(|reading| reading.board);
+                    let exact = spec.starts_with("2048").then_some(Cells::Exponents);
+                    let reading = read_board(&text, &spec.parse().unwrap(), exact).map(|reading| reading.board);
                     prop_assert_eq!(reading, Ok(board.clone()), "{} {:?}", spec, text);
                 }
             }

@@ -1,248 +1,299 @@
-//! Takes a text apart into lines of cells, without comments and colours.
+//! Takes a text apart into lines of cells, without comments, labels, frames and colours.
 
-use std::borrow::Cow;
+use super::{Mark, Place, Reader, Table};
+use crate::base::Result;
 
-use super::{Mark, Place, Reader};
-use crate::base::board_text::{characters, fields, is_sparse_table, parts_cells, uncommented};
+const BARS: [char; 4] = ['|', '│', '┃', '║'];
+/// What follows the `#` in a spreadsheet's cell whose formula failed.
+const FORMULA_ERRORS: [&str; 7] = ["N/A", "REF!", "DIV/0!", "VALUE!", "NAME?", "NUM!", "NULL!"];
 
-/// Each cell of a picture in colour starts with this.
-const BACKGROUND: &str = "\x1b[48;";
+/// What stands between a line and the one above it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Gap {
+    None,
+    Rule,
+    Blank,
+}
 
+#[derive(Clone)]
 pub(super) struct Line<'a> {
     pub(super) place: Place,
+    pub(super) gap: Gap,
     pub(super) text: &'a str,
     pub(super) cells: Vec<&'a str>,
+    /// A note to the right of its row.
+    pub(super) beside: &'a str,
+    /// The codes and printed values that start in it.
+    pub(super) tables: Vec<Table>,
+    /// Whether each character is a cell.
+    pub(super) is_compact: bool,
+    pub(super) is_barred: bool,
+    /// Whether it could be a row as it stands.
+    pub(super) is_clean: bool,
+    /// Whether it follows a label such as `Score:`, or for another reason stands alone.
+    pub(super) is_labelled: bool,
 }
 
-/// What a line is, as far as it can say by itself.
-pub(super) enum Item<'a> {
-    Blank,
-    Comment,
-    /// The figures under a picture.
-    Status,
-    /// A word that another program's code may be in.
-    Code(Place, &'a str),
-    /// A row, or a heading.
-    Line(Line<'a>),
-}
+impl<'a> Line<'a> {
+    /// What the rows of one board have in common.
+    pub(super) fn shape(&self) -> (bool, usize) {
+        (self.is_compact, self.cells.len())
+    }
 
-/// The lines, whichever system ended them.
-pub(super) fn split(text: &str) -> impl Iterator<Item = &str> {
-    (text.split('\n')).flat_map(|line| line.trim_end_matches('\r').split('\r'))
-}
+    pub(super) fn written(&self) -> impl Iterator<Item = &'a str> {
+        self.cells.iter().copied().filter(|cell| !cell.is_empty())
+    }
 
-pub(super) fn is_status(line: &str) -> bool {
-    let figures = line.trim_start().strip_prefix("score ");
-    figures.is_some_and(|figures| figures.contains(", moves "))
-}
+    pub(super) fn is_written(&self) -> bool {
+        self.written().next().is_some()
+    }
 
-/// Whether two letters stand together, or one is not ASCII.
-pub(super) fn has_word(text: &str) -> bool {
-    let is_word = |word: &str| word.len() > 1 && word.parse::<f64>().is_err();
-    text.split(|letter: char| !letter.is_alphabetic())
-        .any(is_word)
+    /// The stroke of a line that is drawn with only one, as the top of a frame is.
+    fn stroke(&self) -> Option<char> {
+        let is_joint = |&sign: &char| " \t+:".contains(sign) || BARS.contains(&sign);
+        let unboxed = |sign| {
+            if ('─'..='╿').contains(&sign) {
+                '='
+            } else {
+                sign
+            }
+        };
+        let mut signs = (self.text.chars().filter(|sign| !is_joint(sign))).map(unboxed);
+        let first = signs.next().filter(|&first| "-=_~*#".contains(first))?;
+        signs.all(|sign| sign == first).then_some(first)
+    }
 }
 
 impl Reader<'_> {
-    /// The lines, in which each picture in colour has become a plain one.
-    pub(super) fn plain_lines<'a>(&self, text: &'a str) -> Vec<Cow<'a, str>> {
-        let mut lines: Vec<Cow<str>> = Vec::new();
-        for line in split(text) {
-            if is_status(line) {
-                self.fill_in_copied_picture(&mut lines);
+    /// The text with one kind of line end and no colours. Our picture in colour has only spaces for
+    /// its empty cells, so it gets bars.
+    pub(super) fn plain(&self, text: &str) -> String {
+        let mut lines: Vec<String> = Vec::new();
+        let text = text.replace("\r\n", "\n");
+        for line in text.split(['\n', '\r']) {
+            let length = lines.last().map_or(0, String::len);
+            let is_row =
+                |row: &&String| row.len() == length && row.is_ascii() && row.ends_with(' ');
+            let rows = lines
+                .iter()
+                .rev()
+                .take_while(|row| is_status(line) && !is_status(row));
+            let first = lines.len() - rows.take_while(is_row).count();
+            let labels = lines[first..].iter().flat_map(|row| row.split_whitespace());
+            let width = (labels.map(|label| label.len() + 1)).fold(self.cell_width, usize::max);
+            for row in (lines[first..].iter_mut()).filter(|_| length.is_multiple_of(width)) {
+                let cells = (0..length).step_by(width).map(|at| &row[at..at + width]);
+                *row = cells.fold("|".into(), |row, cell| row + cell + "|");
             }
-            lines.push(match line.split_once(BACKGROUND) {
-                Some((_, cells)) => dotted(cells.split(BACKGROUND).map(label)).into(),
-                None => line.into(),
-            });
+            let mut runs = line.split('\x1b');
+            let start = runs.next().unwrap_or("").to_owned();
+            let shown = runs.filter_map(|run| run.split_once(char::is_alphabetic));
+            lines.push(shown.fold(start, |line, (_, text)| line + text));
         }
-        lines
+        lines.join("\n")
     }
 
-    /// A picture in colour that is copied from a terminal has only spaces for its empty cells.
-    fn fill_in_copied_picture(&self, lines: &mut [Cow<str>]) {
-        let length = lines.last().map_or(0, |line| line.len());
-        let is_row = |line: &&Cow<str>| {
-            line.len() == length && line.is_ascii() && line.ends_with(' ') && !is_status(line)
+    /// The lines that are not blank, comments or rules.
+    pub(super) fn lines<'a>(&self, text: &'a str) -> Result<Vec<Line<'a>>> {
+        // Tabs place cells if they are more than an indent, or strays at the ends of lines.
+        let tabbed = Vec::from_iter(text.lines().filter(|line| line.contains('\t')));
+        let is_sparse = |line: &str| {
+            tabbed.len() > 1
+                && line
+                    .strip_suffix('\t')
+                    .is_some_and(|row| row.contains('\t'))
         };
-        let first = lines.len() - lines.iter().rev().take_while(is_row).count();
-        let rows = &mut lines[first..];
-        let labels = rows.iter().flat_map(|row| row.split_whitespace());
-        let width = (labels.map(|label| label.len() + 1)).fold(self.cell_width, usize::max);
-        if length.is_multiple_of(width) {
-            for row in rows {
-                *row = dotted((0..length).step_by(width).map(|at| &row[at..at + width])).into();
-            }
-        }
-    }
-
-    pub(super) fn items<'a>(&self, lines: &'a [Cow<str>]) -> Vec<Item<'a>> {
-        let hashes = self.hash_rows(lines);
-        let item = |(line, number): (&'a Cow<str>, usize)| {
-            let place = Place::Line(number);
-            let mut words = line
-                .split_whitespace()
-                .take_while(|word| !word.starts_with('#'));
-            if let Some(code) = words.find(|word| (self.notation.code)(word, place).is_some()) {
-                return Item::Code(place, code);
-            }
-            let text = hashes.and_then(|hashes| self.hash_row(line, hashes));
-            let text = text.unwrap_or_else(|| uncommented(line));
-            match text.trim() {
-                _ if is_status(text) => Item::Status,
-                "" | "\"" if line.contains('#') => Item::Comment,
-                "" if !text.contains('\t') => Item::Blank,
-                _ => Item::Line(Line {
-                    place,
-                    text,
-                    cells: Vec::new(),
-                }),
-            }
-        };
-        let mut items: Vec<_> = lines.iter().zip(1..).map(item).collect();
-        let texts = items.iter().filter_map(|item| match item {
-            Item::Line(line) => Some(line.text),
-            _ => None,
-        });
-        let is_parted = self.is_parted(&texts.collect::<Vec<_>>());
-        for item in &mut items {
-            if let Item::Line(line) = item {
-                line.cells = self.cells(line.text, is_parted);
-                if line.cells.is_empty() {
-                    *item = Item::Blank;
+        let has_tabs = (tabbed.iter()).any(|line| line.trim().contains('\t') || is_sparse(line));
+        let (mut lines, mut gap, mut rest, mut skip) = (Vec::new(), Gap::Blank, text, 0);
+        for (written, place) in text.split('\n').zip((1..).map(Place::Line)) {
+            let mut line = Line {
+                gap,
+                ..self.line(place, written, has_tabs)
+            };
+            if skip > 0 {
+                skip -= 1;
+            } else if !line.cells.is_empty() || line.is_labelled {
+                (line.tables, skip) = self.printed(rest, line.text, place)?;
+                if line.tables.is_empty()
+                    && let Some(code) = (self.notation.code)(rest, place, self.page)
+                {
+                    (line.tables, skip) = code.map(|(table, length)| (vec![table], length - 1))?;
                 }
+                if !line.tables.is_empty() {
+                    line.text = line.text.split(['[', '(', '{']).next().unwrap_or("");
+                    line.is_labelled = true;
+                }
+                lines.push(line);
+                gap = Gap::None;
+            } else if self.takes_several || !written.contains('#') {
+                gap = Gap::Blank;
             }
+            rest = rest.get(written.len() + 1..).unwrap_or("");
         }
-        items
+
+        // A line of `_` or `-` is a row, and no rule, where the other rows write empty cells so.
+        let rows = lines
+            .iter()
+            .filter(|line| line.is_clean && !line.is_labelled);
+        let rows = rows.filter(|line| line.stroke().is_none());
+        let uses = |mark| rows.clone().any(|row| row.cells.contains(&mark));
+        let [low, dash, dot, zero] = ["_", "-", ".", "0"].map(uses);
+        let is_cell = |stroke| stroke == '_' && (low || !dot && !zero) || stroke == '-' && dash;
+        let mut gap = Gap::None;
+        lines.retain_mut(|line| {
+            let is_row = (line.stroke()).is_none_or(|stroke| line.is_clean && is_cell(stroke));
+            line.gap = line.gap.max(std::mem::replace(&mut gap, Gap::None));
+            gap = if is_row { gap } else { line.gap.max(Gap::Rule) };
+            is_row
+        });
+        Ok(lines)
     }
 
-    fn cells<'a>(&self, text: &'a str, is_parted: bool) -> Vec<&'a str> {
-        let whole = text;
-        let text = without_last_comma(text);
-        if is_parted {
-            let has_only_spaces = text.contains(' ') && !text.contains([',', ';', '\t']);
-            return fields(if has_only_spaces { text } else { whole });
-        }
-        let digits = text
-            .strip_prefix("0x")
-            .filter(|_| self.notation.may_be_flat);
-        characters(digits.unwrap_or(text))
-    }
-
-    /// Whether delimiters part the cells. Headings have their own, so the last row decides.
-    fn is_parted(&self, texts: &[&str]) -> bool {
-        let is_cells = |word: &&str| self.is_cell(word) || self.are_cells(&characters(word));
-        let rows = (texts.iter().copied()).filter(|text| fields(text).iter().all(is_cells));
-        let mut written = rows.clone().filter(|row| !row.trim().is_empty());
-        let Some(last) = written.next_back().or(texts.last().copied()) else {
-            return false;
+    fn line<'a>(&self, place: Place, text: &'a str, has_tabs: bool) -> Line<'a> {
+        let text = self.uncommented(text);
+        let (row, beside) = beside(unnumbered(text));
+        let is_label = |&(label, _): &(&str, &str)| {
+            let is_drawn = self.known(&characters(&row[..=label.len()])) > label.len();
+            has_word(label) && !label.contains(BARS) && !is_drawn
         };
-        let cells = without_last_comma(last);
-        let has_tabs = || rows.clone().any(|row| row.trim().contains('\t'));
-        cells.contains(parts_cells)
-            || cells.len() < 2 && last.contains([',', ';'])
-            || last.contains('\t') && has_tabs()
-            || is_sparse_table(rows.clone().filter(|row| row.contains('\t')))
+        let labelled = row.split_once([':', '=']).filter(is_label);
+        let row = labelled.map_or(row, |(_, rest)| rest);
+        let (is_compact, cells) = self.cells(row, has_tabs);
+        // Colours are letters of one case.
+        let is_mixed = row.contains(char::is_lowercase) && row.contains(char::is_uppercase);
+        let is_word = is_mixed && is_compact && self.takes_any_letter();
+        Line {
+            place,
+            gap: Gap::None,
+            text,
+            beside,
+            tables: Vec::new(),
+            is_compact,
+            is_barred: row.contains(BARS),
+            is_clean: !is_word && self.known(&cells) == cells.len().max(1),
+            is_labelled: labelled.is_some(),
+            cells,
+        }
     }
 
     pub(super) fn is_cell(&self, cell: &str) -> bool {
         Mark::read(cell, self.notation).is_some()
     }
 
-    /// Whether these could be a row, which has letters of one case.
-    pub(super) fn are_cells(&self, cells: &[&str]) -> bool {
-        let has = |case: fn(&u8) -> bool| {
-            (cells.iter()).any(|cell| matches!(cell.as_bytes(), [letter] if case(letter)))
+    /// How many of these are cells.
+    pub(super) fn known(&self, cells: &[impl AsRef<str>]) -> usize {
+        let known = cells.iter().filter(|cell| self.is_cell(cell.as_ref()));
+        known.count()
+    }
+
+    /// Whether any letter is a cell, so that words look like rows.
+    pub(super) fn takes_any_letter(&self) -> bool {
+        self.is_cell("Q")
+    }
+
+    /// Where `#` is a cell, a comment starts after the longest row, which may have a slip in it.
+    fn uncommented<'a>(&self, line: &'a str) -> &'a str {
+        let is_formula = |rest: &str| FORMULA_ERRORS.iter().any(|error| rest.starts_with(error));
+        let Some((before, _)) = line.split_once('#').filter(|(_, rest)| !is_formula(rest)) else {
+            return line;
         };
-        cells.iter().all(|cell| self.is_cell(cell))
-            && !(has(u8::is_ascii_lowercase) && has(u8::is_ascii_uppercase))
-    }
-
-    /// In a game that has `#` as a cell, what tells such rows from comments.
-    fn hash_rows(&self, lines: &[Cow<str>]) -> Option<HashRows> {
-        if !(self.notation.is_symbol)('#') {
-            return None;
-        }
-        let rows = lines.iter().filter_map(|line| self.row_cells(line));
-        let plain = rows.clone().filter(|cells| !cells.contains(&"#"));
-        let has_digit = |cell: &&str| cell.starts_with(|letter: char| letter.is_ascii_digit());
-        let commented = lines.iter().map(|line| uncommented(line));
-        let is_numeric = (commented.filter_map(|line| self.row_cells(line)))
-            .any(|cells| cells.iter().any(has_digit));
-        let last = plain
-            .clone()
-            .next_back()
-            .or_else(|| rows.clone().next_back());
-        Some(HashRows {
-            width: last.map_or(self.size.1, |cells| cells.len()),
-            is_numeric,
-        })
-    }
-
-    /// The cells of a line that has nothing else, and enough for a row.
-    fn row_cells<'a>(&self, line: &'a str) -> Option<Vec<&'a str>> {
-        let line = without_last_comma(line);
-        let cells = self.cells(line, line.contains(parts_cells));
-        let is_cell = |cell: &&str| *cell != "8" && self.is_cell(cell);
-        (cells.len() >= HashRows::NARROWEST && cells.iter().all(is_cell)).then_some(cells)
-    }
-
-    /// The row that a line with `#` cells holds, without any comment after it.
-    fn hash_row<'a>(&self, line: &'a str, rows: HashRows) -> Option<&'a str> {
         let is_row = |text: &&str| {
-            self.row_cells(text).is_some_and(|cells| {
-                let has_gap = cells.iter().any(|cell| [".", "_"].contains(cell));
-                let is_banner = cells.iter().all(|&cell| cell == "#");
-                match rows.is_numeric {
-                    true => cells.len() == rows.width && !is_banner,
-                    // One of the wrong width is a slip, which deserves an error.
-                    false => cells.len() == rows.width || has_gap,
-                }
-            })
+            let (is_compact, cells) = self.cells(unnumbered(text), false);
+            let slips = usize::from(is_compact) * cells.len().div_ceil(10);
+            self.is_cell("#") && self.known(&cells) >= 4.max(cells.len() - slips)
         };
-        let comments = line.match_indices(" #").take(2 * HashRows::WIDEST);
-        let ends: Vec<_> = comments.map(|(at, _)| at).chain([line.len()]).collect();
-        let texts = ends.iter().rev().map(|&end| &line[..end]);
-        let is_full = |text: &&str| {
-            self.row_cells(text)
-                .is_some_and(|row| row.len() == rows.width)
+        let cuts = line.rmatch_indices(" #").take(8).map(|(at, _)| &line[..at]);
+        let row = [line].into_iter().chain(cuts).find(is_row);
+        row.unwrap_or(before.trim_end())
+    }
+
+    /// Whether the row is compact, and its cells. Bars part cells, or else are a frame.
+    pub(super) fn cells<'a>(&self, text: &'a str, has_tabs: bool) -> (bool, Vec<&'a str>) {
+        let fields: Vec<_> = text.split(BARS).collect();
+        let (first, last) = (fields[0].trim(), fields[fields.len() - 1]);
+        let is_closed = last.len() < 2 && last.trim().is_empty();
+        let is_index = first.chars().all(|letter| letter.is_ascii_digit());
+        let is_well = |row: &str| self.notation.has_floor && row.chars().count() == self.size.1;
+        match fields[..] {
+            [_] => self.unbarred(text, has_tabs),
+            // Between the walls of a well, a space is a cell.
+            [_, row, _] if is_well(row) => (true, characters(row)),
+            [_, row, _] if is_index && (is_closed || has_word(last)) => self.unbarred(row, false),
+            [_, row] if is_index && !self.is_cell(row.trim()) => self.unbarred(row, false),
+            _ => {
+                let is_open = fields[0].is_empty() || is_closed && first.is_empty();
+                let inner = &fields[is_open.into()..fields.len() - usize::from(is_closed)];
+                (false, inner.iter().copied().map(bare).collect())
+            }
+        }
+    }
+
+    fn unbarred<'a>(&self, text: &'a str, has_tabs: bool) -> (bool, Vec<&'a str>) {
+        let unended = text.trim().strip_suffix([',', ';']).unwrap_or(text);
+        // After a short number or another delimiter, a last comma opens a blank cell.
+        let is_table = unended.contains([',', ';']) && !unended.ends_with([']', ')']);
+        let row = if is_table || unended.len() < 3 {
+            text
+        } else {
+            unended
         };
-        let mut texts = texts.filter(is_row);
-        let drawn = line.matches(['#', '.', '_']).count();
-        let has_slip = !rows.is_numeric && line.len() == rows.width && 4 * drawn >= 3 * line.len();
-        let row = texts.clone().find(is_full).or_else(|| texts.next());
-        row.or(has_slip.then_some(line))
+        let is_spaced =
+            row.split('\t').any(|cell| cell.trim().contains(' ')) || row.contains(",\t");
+        // Beside a semicolon or a tab, a comma is a decimal point.
+        let parts = |&sign: &char| row.contains(sign) && (sign != '\t' || has_tabs && !is_spaced);
+        let words = row.split_whitespace().map(bare);
+        match [';', '\t', ','].into_iter().find(parts) {
+            Some(delimiter) => (false, row.split(delimiter).map(bare).collect()),
+            None if !bare(row).contains(char::is_whitespace) => (true, characters(bare(row))),
+            None => (
+                false,
+                words.filter(|word| !["", "/"].contains(word)).collect(),
+            ),
+        }
     }
 }
 
-#[derive(Clone, Copy)]
-struct HashRows {
-    width: usize,
-    /// Whether the board is written in digits, where `#` is first of all a comment.
-    is_numeric: bool,
+/// Parts a row from a field such as `Next: T` that stands two spaces or more to its right.
+fn beside(line: &str) -> (&str, &str) {
+    let label = line.rsplit_once(':').map_or("", |(label, _)| label);
+    match label
+        .rsplit_once("  ")
+        .filter(|(row, name)| has_word(name) && !row.trim().is_empty())
+    {
+        Some((row, _)) => (row.trim_end(), &line[row.len()..]),
+        None => (line, "."),
+    }
 }
 
-impl HashRows {
-    const NARROWEST: usize = 4;
-    const WIDEST: usize = 16;
+/// Takes off `Row 3:` or `3: `.
+fn unnumbered(line: &str) -> &str {
+    let label = line.trim_start_matches([' ', '|', '*']);
+    let named = label.strip_prefix("Row").or(label.strip_prefix("row"));
+    let number = named.unwrap_or(label).trim_start();
+    let rest = number.trim_start_matches(|letter: char| letter.is_ascii_digit());
+    match rest.len() < number.len() && (named.is_some() || rest.starts_with(": ")) {
+        true => rest.trim_start_matches([':', '*', ' ']),
+        false => line,
+    }
 }
 
-fn without_last_comma(text: &str) -> &str {
-    let text = text.trim();
-    text.strip_suffix([',', ';']).unwrap_or(text)
+/// A cell without the quotes, brackets or emphasis around it.
+fn bare(cell: &str) -> &str {
+    let cell = cell.trim_matches(|sign: char| sign.is_whitespace() || "\"'`[]()".contains(sign));
+    let number = cell.trim_matches([' ', '<', '>', '*']);
+    number.parse::<u64>().map_or(cell, |_| number)
 }
 
-/// What a cell in colour shows between its codes, of which the first has lost its start.
-fn label(cell: &str) -> &str {
-    let runs = cell.split('\x1b').filter_map(|run| run.split_once('m'));
-    let mut texts = runs.map(|(_, text)| text.trim());
-    texts.find(|text| !text.is_empty()).unwrap_or("")
+pub(super) fn characters(text: &str) -> Vec<&str> {
+    text.split_inclusive(|_| true).collect()
 }
 
-fn dotted<'a>(labels: impl Iterator<Item = &'a str>) -> String {
-    let cells = labels.map(|label| match label.trim() {
-        "" => ".",
-        label => label,
-    });
-    cells.collect::<Vec<_>>().join(" ")
+/// Whether these are the figures under our own picture.
+pub(super) fn is_status(line: &str) -> bool {
+    line.trim_start().starts_with("score ") && line.contains(", moves ")
+}
+
+/// Whether two letters stand together.
+pub(super) fn has_word(text: &str) -> bool {
+    (text.split(|letter: char| !letter.is_alphabetic())).any(|word| word.len() > 1)
 }

@@ -1,123 +1,198 @@
-//! Boards as people and other programs write them.
+//! Positions as people and other programs write them.
 //!
 //! The layout is settled first, into [`Table`]s, and then what their cells mean. A game supplies its
-//! [`Notation`].
+//! [`Notation`]. Nothing is guessed with a warning: a text has one likely reading, or is refused.
 
-mod frame;
-mod headings;
-mod layout;
+mod blocks;
+mod edges;
 mod lines;
-mod lists;
 mod meaning;
+mod printed;
 mod table;
 
-pub use self::meaning::{Cells, Reading};
-pub(crate) use self::table::{Mark, Place, Row, Table};
-use crate::base::board_text::checked_text;
-use crate::base::error::bail;
-use crate::base::{Board, Result};
+use std::str::FromStr;
 
-/// What is particular to one game's boards.
+pub use self::meaning::Cells;
+pub(crate) use self::meaning::undecided;
+pub(crate) use self::printed::notes;
+pub(crate) use self::table::{Mark, Origin, Place, Row, Table};
+use crate::base::error::{bail, ensure};
+use crate::base::{Board, Error, ErrorKind, Result};
+
+pub(crate) const MAX_BYTES: usize = 1 << 20;
+const SECOND: &str = "expected one board, but another starts here: remove it, or what parts them";
+
+/// A table in another program's code and the number of lines that it takes, if there is one.
+pub(crate) type Coded = Option<Result<(Table, usize)>>;
+/// Whether the game accepts the tables under a meaning.
+pub(crate) type Fits<'a> = &'a dyn Fn(Cells) -> bool;
+
+/// What is particular to one game's positions.
 pub(crate) struct Notation {
     /// What a cell may be, for errors.
     pub(crate) expected: &'static str,
-    /// Whether a character other than a digit or `.` is a cell.
+    /// Whether a character is a cell, beside numbers and the signs for an empty one.
     pub(crate) is_symbol: fn(char) -> bool,
-    /// The first number that, counting from 0, is no cell.
-    pub(crate) numbers: usize,
-    /// What numbers can mean. The first is that of the option `board`.
-    pub(crate) meanings: &'static [Cells],
-    /// The cells, row after row, under one of those meanings if there are any.
-    pub(crate) decode: fn(&Table, Option<Cells>) -> Result<Vec<u8>>,
-    /// Whether a table that both meanings fit may be meant in the second.
-    pub(crate) is_doubtful: fn(&Table) -> bool,
-    /// The board of a word in another program's code, if it is such a word.
-    pub(crate) code: fn(&str, Place) -> Option<Result<Table>>,
-    /// The same for another program's JSON.
-    pub(crate) state: fn(&serde_json::Value) -> Option<Result<Table>>,
-    /// What the numbers in the game's picture mean.
-    pub(crate) picture: Option<Cells>,
-    /// Whether one long row can be a whole board.
-    pub(crate) may_be_flat: bool,
     /// Whether the lowest rows can stand for the board.
     pub(crate) has_floor: bool,
+    /// The width of the board that one row of this length is, given the usual width.
+    pub(crate) fold: fn(usize, usize) -> Option<usize>,
+    /// Reads a code that starts in the first line of a text, at the page that was asked for.
+    pub(crate) code: fn(&str, Place, Option<usize>) -> Coded,
+    /// The table in another program's JSON, if it is such a value.
+    pub(crate) state: fn(&serde_json::Value) -> Option<Result<Table>>,
+    /// Moves all that is not the board, such as a falling piece, into the table's options.
+    pub(crate) extract: fn(&mut Table) -> Result<()>,
+    /// What numbers can mean.
+    pub(crate) meanings: &'static [Cells],
+    /// The one of those that is likely.
+    pub(crate) likely: fn(&[&Table], Fits) -> Result<Cells>,
+    /// The cells, row after row.
+    pub(crate) decode: fn(&Table, Cells) -> Result<Vec<u8>>,
 }
 
-/// Reads the boards of one game with its options.
+impl Notation {
+    /// Rows of the numbers that a [`Board`] holds.
+    pub(crate) const PLAIN: Self = Self {
+        expected: "a whole number from 0 to 255",
+        is_symbol: |_| false,
+        has_floor: false,
+        fold: |_, _| None,
+        code: |_, _, _| None,
+        state: |_| None,
+        extract: |_| Ok(()),
+        meanings: &[],
+        likely: |_, _| Ok(Cells::FromOne),
+        decode: |table, _| {
+            table.decode(Self::PLAIN.expected, |mark| match mark {
+                Mark::Number(cell) => cell.try_into().ok(),
+                _ => Some(0),
+            })
+        },
+    };
+}
+
+/// Reads the positions of one game with its options.
+#[derive(Clone, Copy)]
 pub(crate) struct Reader<'a> {
     pub(crate) notation: &'a Notation,
     /// The game's name, which is a likely title.
     pub(crate) name: &'a str,
     /// The least width of a cell in the game's picture.
     pub(crate) cell_width: usize,
-    /// The rows and columns of a dealt board.
+    /// The rows and columns of a dealt board, or zeros where there is no game.
     pub(crate) size: (usize, usize),
     /// Whether the options give the rows.
     pub(crate) has_rows: bool,
+    /// Whether the text may hold several boards.
+    pub(crate) takes_several: bool,
+    /// The page of a fumen, from 1.
+    pub(crate) page: Option<usize>,
     /// The board of the game that starts from this one, or its refusal.
     pub(crate) start: &'a dyn Fn(Board) -> Result<Board>,
 }
 
-/// How many boards a text is to hold.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Count {
-    One,
-    Any,
-}
-
 impl Reader<'_> {
-    pub(crate) fn board(&self, text: &str, cells: Option<Cells>) -> Result<Reading> {
-        let table = only(self.tables(checked_text(text)?, Count::One)?)?;
-        Ok(self.settle(&[table], cells)?.swap_remove(0))
+    /// At least one, and only one unless the reader takes several.
+    pub(crate) fn tables(&self, text: &str) -> Result<Vec<Table>> {
+        ensure!(text.len() <= MAX_BYTES, Board, "a text has at most 1 MiB");
+        ensure!(self.page != Some(0), Spec, "pages count from 1, not 0");
+        let found = self.find(text.trim_start_matches('\u{feff}'))?.into_iter();
+        let mut tables = Vec::from_iter(found.flat_map(|table| self.unfolded(table)));
+        let (rows, cols) = self.size;
+        match (&tables[..], self.page) {
+            ([], _) => return Err(self.refusal(text)),
+            ([_, second, ..], _) if !self.takes_several => {
+                return Err(second.place().error(SECOND));
+            }
+            ([one], Some(page @ 2..)) if !one.is_page => bail!(Board, "there is no page {page}"),
+            ([one], _)
+                if one.cols() == cols
+                    && matches!(one.place(), Place::Line(_))
+                    && one.origin == Origin::Anyone =>
+            {
+                let height = one.rows.len();
+                if height > rows && height % rows == 0 && !self.notation.has_floor {
+                    let choice = format!("part them by blank lines, or give rows={height}");
+                    bail!(Board, "these may be boards of {rows} rows: {choice}");
+                }
+            }
+            _ => {}
+        }
+        tables.iter_mut().try_for_each(self.notation.extract)?;
+        Ok(tables)
     }
 
-    pub(crate) fn boards(&self, text: &str, cells: Option<Cells>) -> Result<Vec<Reading>> {
-        self.settle(&self.tables(checked_text(text)?, Count::Any)?, cells)
-    }
-
-    /// At least one.
-    fn tables(&self, text: &str, count: Count) -> Result<Vec<Table>> {
-        let tables = match self.listed(text, count) {
-            Some(tables) => tables?,
-            None => self.laid_out(text, count)?,
+    /// Why a text has no table: a sign that is no cell, in a line that is mostly cells.
+    fn refusal(&self, text: &str) -> Error {
+        let slip = |(line, number)| {
+            let (_, cells) = self.cells(line, true);
+            let error = Row::read(Place::Line(number), &cells, self.notation).err();
+            error.filter(|_| 2 * self.known(&cells) >= cells.len())
         };
-        let unfolded = tables.into_iter().flat_map(|table| self.unfolded(table));
-        Ok(unfolded.collect())
+        let none = Error::new(ErrorKind::Board, "the text has no row of a board");
+        text.lines().zip(1..).find_map(slip).unwrap_or(none)
+    }
+
+    /// The width of the board that a row of this length is, if it is a whole one.
+    fn folded_width(&self, length: usize) -> Option<usize> {
+        let (rows, cols) = self.size;
+        let usual = (rows > 1 && length == rows * cols).then_some(cols);
+        usual.or((self.notation.fold)(length, cols))
     }
 
     /// Makes a board of each row, if they are flat lists.
-    fn unfolded(&self, table: Table) -> Vec<Table> {
-        let (length, (rows, cols)) = (table.cols(), self.size);
-        let side = length.isqrt();
-        let width = match length {
-            _ if !self.notation.may_be_flat => return vec![table],
-            _ if length == rows * cols => cols,
-            16.. if length == side * side => side,
-            _ => return vec![table],
+    fn unfolded(&self, mut table: Table) -> Vec<Table> {
+        let Some(width) = self.folded_width(table.cols()) else {
+            return vec![table];
         };
-        let board = |row: &Row| {
-            let rows = row.marks.chunks(width).map(|marks| Row {
-                place: row.place,
-                marks: marks.to_vec(),
-            });
-            Table::new(rows.collect())
+        let rows = std::mem::take(&mut table.rows);
+        if self.notation.has_floor && !self.is_usual(rows[0].marks.len() / width, width) {
+            table.origin = Origin::Stack;
+        }
+        let board = |row: Row| Table {
+            rows: Table::folded(&row.marks, width, row.place).rows,
+            ..table.clone()
         };
-        table.rows.iter().map(board).collect()
+        rows.into_iter().map(board).collect()
     }
 
     /// Whether a board of this size is likelier than one with a row or a column more or less.
     fn is_usual(&self, rows: usize, cols: usize) -> bool {
-        (rows, cols) == self.size || rows == cols && !self.has_rows && !self.notation.has_floor
+        let is_common = match self.notation.has_floor {
+            true => (rows, cols) == (20, 10),
+            false => rows == cols && !self.has_rows,
+        };
+        is_common || self.size == (rows, cols) || self.size == (0, 0)
     }
 }
 
-fn only(mut tables: Vec<Table>) -> Result<Table> {
-    if let Some(second) = tables.get(1) {
-        let place = second.place();
-        bail!(
-            Board,
-            "{place}: expected one board, but another starts here"
-        );
+/// Reads the numbers that a board holds, in any layout that [`notation`](crate::notation) reads.
+///
+/// A board has a line for each row, from the top. Spaces, tabs, commas or semicolons part the cells,
+/// and without any each character is a cell. `.` is an empty cell, as is 0.
+///
+/// ```
+/// use gridrules::Board;
+///
+/// assert_eq!("1.2\n340".parse::<Board>()?, Board::from_rows([[1, 0, 2], [3, 4, 0]])?);
+/// assert_eq!("11, 0\r\n1, 2".parse::<Board>()?, Board::from_rows([[11, 0], [1, 2]])?);
+/// # Ok::<(), gridrules::Error>(())
+/// ```
+impl FromStr for Board {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let reader = Reader {
+            notation: &Notation::PLAIN,
+            name: "",
+            cell_width: 2,
+            size: (0, 0),
+            has_rows: false,
+            takes_several: false,
+            page: None,
+            start: &Ok,
+        };
+        Ok(reader.boards(&reader.tables(text)?, None)?.swap_remove(0))
     }
-    Ok(tables.swap_remove(0))
 }

@@ -1,11 +1,12 @@
 //! A board's cells, before it is known what they mean.
 
 use std::fmt;
+use std::rc::Rc;
 
 use super::{Cells, Notation};
-use crate::base::board_text::whole_number;
+use crate::base::error::bail;
 use crate::base::quote::quoted;
-use crate::base::{Error, ErrorKind, Result};
+use crate::base::{Error, ErrorKind, Options, Result};
 
 /// Where a row was written, counted from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,9 +17,12 @@ pub(crate) enum Place {
 }
 
 impl Place {
+    pub(crate) fn error(self, message: impl fmt::Display) -> Error {
+        Error::new(ErrorKind::Board, format_args!("{self}: {message}"))
+    }
+
     pub(crate) fn expected(self, wanted: impl fmt::Display, found: impl fmt::Display) -> Error {
-        let message = format_args!("{self}: expected {wanted}, not {found}");
-        Error::new(ErrorKind::Board, message)
+        self.error(format_args!("expected {wanted}, not {found}"))
     }
 }
 
@@ -34,19 +38,25 @@ impl fmt::Display for Place {
 /// One cell as it was written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mark {
-    /// A dot or a blank, which is empty whatever numbers mean.
+    /// Empty, whatever numbers mean.
     Empty,
     Number(i64),
     Symbol(char),
 }
 
 impl Mark {
-    pub(super) fn read(cell: &str, notation: &Notation) -> Option<Self> {
+    pub(crate) fn read(cell: &str, notation: &Notation) -> Option<Self> {
         match (cell, cell.parse()) {
-            ("" | "." | "_", _) => Some(Self::Empty),
+            ("" | " " | "." | "_" | "-" | "·" | "□", _) => Some(Self::Empty),
+            ("None" | "null" | "nan" | "NaN" | "False" | "false", _) => Some(Self::Empty),
+            ("True" | "true", _) if notation.has_floor => Some(Self::Symbol('X')),
             (_, Ok(letter)) if (notation.is_symbol)(letter) => Some(Self::Symbol(letter)),
             _ => whole_number(cell).map(Self::Number),
         }
+    }
+
+    pub(crate) fn is_empty(self) -> bool {
+        matches!(self, Self::Empty | Self::Number(0))
     }
 }
 
@@ -60,6 +70,12 @@ impl fmt::Display for Mark {
     }
 }
 
+pub(super) fn whole_number(cell: &str) -> Option<i64> {
+    // NumPy's `savetxt` writes 1 as 1.000000000000000000e+00, and a spreadsheet may write 1,0.
+    let number: f64 = cell.replacen(',', ".", 1).parse().ok()?;
+    (number.fract() == 0.0 && number.abs() < 1e15).then_some(number as i64)
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Row {
     pub(crate) place: Place,
@@ -67,55 +83,68 @@ pub(crate) struct Row {
 }
 
 impl Row {
-    pub(crate) fn read(
-        place: Place,
-        cells: impl IntoIterator<Item: AsRef<str>>,
-        notation: &Notation,
-    ) -> Result<Self> {
-        let mark = |cell: &str| {
-            Mark::read(cell, notation)
-                .ok_or_else(|| place.expected(notation.expected, quoted(cell)))
-        };
-        let marks = cells.into_iter().map(|cell| mark(cell.as_ref()));
-        let marks = marks.collect::<Result<_>>()?;
-        Ok(Self { place, marks })
+    pub(super) fn read(place: Place, cells: &[impl AsRef<str>], by: &Notation) -> Result<Self> {
+        let refusal = |cell| place.expected(by.expected, quoted(cell));
+        let mark = |cell| Mark::read(cell, by).ok_or_else(|| refusal(cell));
+        let marks: Result<_> = cells.iter().map(AsRef::as_ref).map(mark).collect();
+        marks.map(|marks| Self { place, marks })
     }
 }
 
-/// One or more rows.
-#[derive(Clone, Debug)]
+/// Who wrote a table, as far as its layout tells.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Origin {
+    #[default]
+    Anyone,
+    /// It is our own picture, and so the whole board.
+    Picture,
+    /// It is only the lowest rows.
+    Stack,
+    /// It is in another program's code, whose rows say nothing of the well's height.
+    Program,
+}
+
+/// One or more rows of one length, with what the text says beside them.
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Table {
     pub(crate) rows: Vec<Row>,
+    pub(crate) origin: Origin,
     /// What the numbers mean, if the notation says.
     pub(crate) meaning: Option<Cells>,
-    /// Whether these are only the lowest rows, if the notation says.
-    pub(crate) is_lowest_part: Option<bool>,
-    /// What had to be guessed of the layout.
-    pub(crate) warnings: Vec<String>,
+    /// Whether it is the page of a fumen that was asked for.
+    pub(crate) is_page: bool,
+    /// The lines around the board, in which a game may find more of the position.
+    pub(crate) notes: Rc<str>,
+    /// The options that the text names.
+    pub(crate) options: Options,
 }
 
 impl Table {
-    /// The rows must be of one length.
-    pub(crate) fn new(rows: Vec<Row>) -> Self {
-        Self {
-            rows,
-            meaning: None,
-            is_lowest_part: None,
-            warnings: Vec::new(),
-        }
-    }
-
     /// Refuses rows of different lengths, and blames one that differs from most.
-    pub(crate) fn checked(rows: Vec<Row>) -> Result<Self> {
+    pub(crate) fn new(rows: Vec<Row>) -> Result<Self> {
         let mut lengths: Vec<_> = rows.iter().map(|row| row.marks.len()).collect();
         lengths.sort_unstable();
-        let usual = lengths[lengths.len() / 2];
-        match rows.iter().find(|row| row.marks.len() != usual) {
-            Some(row) => Err(row.place.expected(
-                format_args!("{usual} cells as in other rows"),
-                row.marks.len(),
-            )),
-            None => Ok(Self::new(rows)),
+        let Some(&usual @ 1..) = lengths.get(lengths.len() / 2) else {
+            bail!(Board, "expected a board, but it has no cell");
+        };
+        if let Some(row) = rows.iter().find(|row| row.marks.len() != usual) {
+            let wanted = format_args!("{usual} cells as in other rows");
+            return Err(row.place.expected(wanted, row.marks.len()));
+        }
+        let plain = Self::default();
+        Ok(Self { rows, ..plain })
+    }
+
+    /// The table of a program that writes whole rows one after another.
+    pub(crate) fn folded(marks: &[Mark], cols: usize, place: Place) -> Self {
+        let row = |marks: &[Mark]| Row {
+            place,
+            marks: marks.to_vec(),
+        };
+        Self {
+            rows: marks.chunks(cols).map(row).collect(),
+            origin: Origin::Program,
+            ..Self::default()
         }
     }
 
@@ -128,7 +157,16 @@ impl Table {
     }
 
     pub(crate) fn marks(&self) -> impl Iterator<Item = Mark> + Clone {
-        self.rows.iter().flat_map(|row| &row.marks).copied()
+        self.placed().map(|(_, mark)| mark)
+    }
+
+    pub(crate) fn placed(&self) -> impl Iterator<Item = (Place, Mark)> + Clone {
+        (self.rows.iter()).flat_map(|row| row.marks.iter().map(|&mark| (row.place, mark)))
+    }
+
+    /// Names an option of the game.
+    pub(crate) fn set(&mut self, name: &str, value: impl fmt::Display) {
+        self.options = std::mem::take(&mut self.options).set(name, value);
     }
 
     /// What `cell` makes of each mark. Where that is `None`, an error says what was `expected`.
@@ -137,10 +175,8 @@ impl Table {
         expected: impl fmt::Display,
         cell: impl Fn(Mark) -> Option<u8>,
     ) -> Result<Vec<u8>> {
-        let placed =
-            (self.rows.iter()).flat_map(|row| row.marks.iter().map(move |&mark| (row.place, mark)));
-        placed
-            .map(|(place, mark)| cell(mark).ok_or_else(|| place.expected(&expected, mark)))
-            .collect()
+        let decode =
+            |(place, mark): (Place, _)| cell(mark).ok_or_else(|| place.expected(&expected, mark));
+        self.placed().map(decode).collect()
     }
 }

@@ -4,14 +4,14 @@
 //! piece, flags and perhaps a comment. Numbers are little-endian, in the digits of base64. The crate
 //! `fumen` panics on damaged text, so it is not used.
 
-use std::iter;
+mod read;
 
-use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
+pub(super) use self::read::read;
 use super::{GARBAGE, Piece};
-use crate::base::board_text::MAX_BYTES;
 use crate::base::error::{bail, ensure};
-use crate::base::notation::{Mark, Place, Row, Table};
+use crate::base::notation::MAX_BYTES;
 use crate::base::{Board, Result};
 
 const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -40,70 +40,6 @@ const GUIDELINE_COLORS: usize = 4;
 const HAS_COMMENT: usize = 8;
 
 type Field = [u8; CELLS];
-
-/// The first page's field, if the word is a fumen or a link to one.
-pub(super) fn read(word: &str, place: Place) -> Option<Result<Table>> {
-    let word = percent_decode_str(word).decode_utf8_lossy();
-    let (version, data) = word.split_once('@')?;
-    let rows = match version.to_ascii_lowercase().as_bytes() {
-        [.., b'v' | b'm' | b'd', b'1', b'1', b'5'] => ROWS,
-        [.., b'v' | b'm' | b'd', b'1', b'1', b'0'] => ROWS - 2,
-        _ => return None,
-    };
-    // What follows in a link is not the fumen's, and `?` only lets long ones wrap.
-    let data = data
-        .split(['&', '#'])
-        .next()?
-        .trim_end_matches(['"', '\'', ',', '>', ')']);
-    let digit = |byte| DIGITS.iter().position(|&digit| digit == byte);
-    let digits: Option<Vec<_>> = data
-        .bytes()
-        .filter(|&byte| byte != b'?')
-        .map(digit)
-        .collect();
-    let table = digits.and_then(|digits| first_page(&mut digits.into_iter(), rows, place));
-    Some(table.ok_or_else(|| place.expected("a whole fumen", "one that is damaged or cut short")))
-}
-
-fn first_page(
-    digits: &mut impl Iterator<Item = usize>,
-    rows: usize,
-    place: Place,
-) -> Option<Table> {
-    let mut number = |length| {
-        (0..length)
-            .map(|at| Some(digits.next()? << (6 * at)))
-            .sum::<Option<usize>>()
-    };
-    let (cells, mut marks) = ((rows + 1) * COLS, Vec::new());
-    while marks.len() < cells {
-        let run = number(2)?;
-        let (color, length) = ((run / cells).checked_sub(UNCHANGED)?, run % cells + 1);
-        marks.extend(iter::repeat_n(
-            Mark::Number((*COLORS.get(color)?).into()),
-            length,
-        ));
-        if (color, length) == (0, cells) {
-            // How many more pages change nothing.
-            number(1)?;
-        }
-    }
-    if (number(3)? / (32 * cells)) & HAS_COMMENT != 0 {
-        for _ in 0..number(2)?.div_ceil(4) {
-            number(5)?;
-        }
-    }
-    let row = |marks: &[Mark]| Row {
-        place,
-        marks: marks.to_vec(),
-    };
-    let warning = (digits.next()).map(|_| format!("{place}: read only the fumen's first page"));
-    (marks.len() == cells).then(|| Table {
-        is_lowest_part: Some(true),
-        warnings: Vec::from_iter(warning),
-        ..Table::new(marks.chunks(COLS).take(rows).map(row).collect())
-    })
-}
 
 /// Writes a fumen, page by page.
 pub(crate) struct Pages {
@@ -226,15 +162,7 @@ fn piece_number(cells: &[i32]) -> Option<usize> {
     let index = |(row, col): (i8, i8)| i32::from(row) * COLS as i32 + i32::from(col);
     let first = cells.first().filter(|&&first| first >= 0)?;
     Piece::ALL.into_iter().find_map(|piece| {
-        // In these anticlockwise turns, its centre is our pivot. They give every shape.
-        let turns: &[u8] = match piece {
-            Piece::I => &[0, 3],
-            Piece::O => &[2],
-            Piece::S => &[2, 1],
-            Piece::Z => &[2, 3],
-            _ => &[0, 1, 2, 3],
-        };
-        turns.iter().find_map(|&turns| {
+        drawn_turns(piece).iter().find_map(|&turns| {
             let mut offsets = piece.pivoted(turns).cells.map(index);
             offsets.sort_unstable();
             let centre = first - offsets[0];
@@ -243,4 +171,15 @@ fn piece_number(cells: &[i32]) -> Option<usize> {
             (offsets.map(|offset| centre + offset) == cells).then(number)
         })
     })
+}
+
+/// In these anticlockwise turns, a piece's centre is our pivot. They give each of its shapes once.
+fn drawn_turns(piece: Piece) -> &'static [u8] {
+    match piece {
+        Piece::I => &[0, 3],
+        Piece::O => &[2],
+        Piece::S => &[2, 1],
+        Piece::Z => &[2, 3],
+        _ => &[0, 1, 2, 3],
+    }
 }

@@ -4,40 +4,114 @@ use serde_json::Value;
 
 use super::rules::MAX_GIVEN_EXPONENT;
 use crate::base::Result;
-use crate::base::error::bail;
-use crate::base::notation::{Cells, Mark, Notation, Place, Row, Table};
+use crate::base::error::{bail, ensure};
+use crate::base::notation::{Cells, Coded, Mark, Notation, Origin, Place, Row, Table, undecided};
 
 pub(crate) const NOTATION: Notation = Notation {
     expected: "a tile or its exponent",
     is_symbol: |letter| letter.is_ascii_hexdigit() && letter.is_alphabetic(),
-    numbers: MAX_GIVEN_EXPONENT as usize + 1,
-    meanings: &[Cells::Exponents, Cells::Tiles],
-    decode,
-    is_doubtful: |table| table.marks().any(|mark| matches!(mark, Mark::Number(1..))),
-    code: |_, _| None,
+    fold: |length, _| Some(length.isqrt()).filter(|side| *side > 2 && side * side == length),
+    code: |text, place, _| hexadecimal(text, place),
     state: |state| state.pointer("/grid/cells").map(web_game),
-    picture: Some(Cells::Tiles),
-    may_be_flat: true,
-    has_floor: false,
+    extract: |table| {
+        table.meaning = table
+            .meaning
+            .or((table.origin == Origin::Picture).then_some(Cells::Tiles));
+        Ok(())
+    },
+    meanings: &[Cells::Tiles, Cells::Exponents, Cells::Reversed],
+    likely: |tables, _| likely(tables),
+    decode,
+    ..Notation::PLAIN
 };
 
-fn decode(table: &Table, meaning: Option<Cells>) -> Result<Vec<u8>> {
-    let are_tiles = meaning == Some(Cells::Tiles);
-    let exponent = |mark| match mark {
-        Mark::Empty | Mark::Number(0) => Some(0),
-        Mark::Number(tile @ 2..) if are_tiles && tile.count_ones() == 1 => Some(tile.ilog2()),
-        _ if are_tiles => None,
-        Mark::Number(exponent) => exponent.try_into().ok(),
-        Mark::Symbol(digit) => digit.to_digit(16),
+/// Numbers that can be tiles are. Others are exponents if play could reach them.
+fn likely(tables: &[&Table]) -> Result<Cells> {
+    let is_tile = |mark| exponent(mark, Cells::Tiles).is_some();
+    if tables
+        .iter()
+        .all(|table| table.origin != Origin::Program && table.marks().all(is_tile))
+    {
+        return Ok(Cells::Tiles);
+    }
+    for table in tables
+        .iter()
+        .filter(|table| table.origin != Origin::Program)
+    {
+        let level = |mark| exponent(mark, Cells::Exponents).unwrap_or(u8::MAX);
+        let mut levels: Vec<_> = table.marks().map(level).collect();
+        levels.sort_unstable();
+        // A tile is built in the cells that larger ones leave free, from tiles of 4 at best.
+        let can_be_built = levels
+            .iter()
+            .zip(2..)
+            .all(|(&level, most)| usize::from(level) <= most);
+        let slips: Vec<_> = table.placed().filter(|&(_, mark)| !is_tile(mark)).collect();
+        // One slip among tiles is far likelier than a tile of 65536 with no others near it.
+        if !can_be_built || slips.len() == 1 && levels.contains(&16) {
+            let worst = slips.into_iter().max_by_key(|&(_, mark)| level(mark));
+            let (place, mark) = worst
+                .or(table.placed().max_by_key(|&(_, mark)| level(mark)))
+                .expect("a table has a cell");
+            let doubt = place.expected("a tile, or exponents that play could reach", mark);
+            return Err(undecided(
+                format_args!("{doubt}. If it is no slip"),
+                "exponents",
+            ));
+        }
+    }
+    Ok(Cells::Exponents)
+}
+
+fn exponent(mark: Mark, meaning: Cells) -> Option<u8> {
+    let exponent = match (mark, meaning) {
+        (Mark::Empty | Mark::Number(0), _) => 0,
+        (Mark::Number(tile @ 2..), Cells::Tiles) if tile.count_ones() == 1 => tile.ilog2(),
+        (_, Cells::Tiles) => return None,
+        (Mark::Number(exponent), _) => exponent.try_into().ok()?,
+        (Mark::Symbol(digit), _) => digit.to_digit(16)?,
     };
-    let expected = match are_tiles {
-        true => format!("0 or a power of 2 from 2 to 2^{MAX_GIVEN_EXPONENT}"),
-        false => format!("an exponent from 0 to {MAX_GIVEN_EXPONENT}"),
+    u8::try_from(exponent)
+        .ok()
+        .filter(|&exponent| exponent <= MAX_GIVEN_EXPONENT)
+}
+
+fn decode(table: &Table, meaning: Cells) -> Result<Vec<u8>> {
+    let expected = match meaning {
+        Cells::Tiles => format!("0 or a power of 2 from 2 to 2^{MAX_GIVEN_EXPONENT}"),
+        _ => format!("an exponent from 0 to {MAX_GIVEN_EXPONENT}"),
     };
-    table.decode(expected, |mark| {
-        let exponent = u8::try_from(exponent(mark)?).ok();
-        exponent.filter(|&exponent| exponent <= MAX_GIVEN_EXPONENT)
-    })
+    let mut cells = table.decode(expected, |mark| exponent(mark, meaning))?;
+    if meaning == Cells::Reversed {
+        let is_number = table.origin == Origin::Program;
+        ensure!(
+            is_number,
+            Board,
+            "only a hexadecimal number of 16 digits can be reversed"
+        );
+        cells.reverse();
+    }
+    Ok(cells)
+}
+
+/// A line that ends with a board of 4 by 4 as one number. After `0x`, it may lack its first zeros.
+fn hexadecimal(text: &str, place: Place) -> Coded {
+    let line = text
+        .split(['\n', '#'])
+        .next()?
+        .trim()
+        .trim_matches(['"', '\'', '`', ',']);
+    let word = line.rsplit([':', '=']).next()?.trim();
+    let digits = word
+        .strip_prefix("0x")
+        .or(word.strip_prefix("0X"))
+        .or((word.len() == 16).then_some(word))?;
+    let number = u64::from_str_radix(digits, 16).ok()?;
+    let marks: Vec<_> = (0..16)
+        .rev()
+        .map(|at| Mark::Number((number >> (4 * at) & 15) as i64))
+        .collect();
+    Some(Ok((Table::folded(&marks, 4, place), 1)))
 }
 
 /// The cells that Gabriele Cirulli's game keeps in `localStorage`: a list for each column.
@@ -63,6 +137,6 @@ fn web_game(cells: &Value) -> Result<Table> {
     };
     Ok(Table {
         meaning: Some(Cells::Tiles),
-        ..Table::new((0..height).map(row).collect())
+        ..Table::new((0..height).map(row).collect())?
     })
 }
