@@ -53,17 +53,16 @@ Public Sub DealBoard(ByVal gameSpec As String, ByVal position As Variant)
     Adopt dealt
 End Sub
 
-' Starts from a board as people write one, such as pasted rows or a fumen. cellKind is "exponents",
-' "tiles", "from-0" or "from-1". Gives a warning to show if anything had to be guessed, or else "".
+' Starts from a position as people write one, such as pasted rows or a fumen, with the pieces that it
+' names. cellKind is "tiles", "exponents", "reversed", "from-0" or "from-1", and page is one of a
+' fumen's, from 1. The result is always "".
 Public Function DealText(ByVal gameSpec As String, ByVal boardText As String, _
-        Optional ByVal cellKind As String = "") As String
-    Dim textBytes() As Byte, bytes() As Byte, length As Long, dealt As Long
+        Optional ByVal cellKind As String = "", Optional ByVal page As Long = 0) As String
+    Dim textBytes() As Byte, dealt As Long
     LoadGridRules
     EncodeUtf8 boardText, textBytes
-    ReDim bytes(0 To GR_MAX_WARNING - 1)
-    Check gr_new_from_text(gameSpec, textBytes(0), cellKind, dealt, bytes(0), GR_MAX_WARNING, length)
+    Check gr_read_game(gameSpec, textBytes(0), cellKind, page, dealt)
     Adopt dealt
-    DealText = AsciiText(bytes, length)
 End Function
 
 ' Continues the game that SaveText, or any other binding, wrote.

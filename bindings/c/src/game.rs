@@ -10,7 +10,8 @@ use crate::failure::{
 use crate::handles::{add_game, with_game};
 use crate::pointers::{Out, SizedBuffer, array, text};
 
-/// The bytes that hold any warning of `gr_new_from_text`, with its NUL.
+/// A capacity that is enough for the `warning` of `gr_new_from_text`.
+#[expect(dead_code, reason = "it is for the header")]
 pub const GR_MAX_WARNING: i32 = 1024;
 
 /// Makes a game from a spec such as "samegame(seed=7,rows=14,cols=14,colors=4)".
@@ -59,11 +60,32 @@ pub unsafe extern "system" fn gr_new_from_board(
     })
 }
 
-/// Makes a game that starts from a board as people write one; docs/boards.md lists the notations.
+/// Makes a game from a position as people write one: the board, with any pieces, hold and scoring
+/// that the text names and the spec does not. docs/boards.md lists the notations.
 ///
-/// `cells` is "exponents", "tiles", "from-0" or "from-1", or empty to take the meaning that is valid.
-/// `warning` gets what had to be guessed, to show to the user, and is mostly empty. A capacity of
-/// `GR_MAX_WARNING` is enough, and with 0 the game is made and only the warning's length is given.
+/// `cells` is "tiles", "exponents", "reversed", "from-0" or "from-1", or empty for the likely meaning.
+/// `page` chooses one of a fumen's, from 1, and is 0 for none.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn gr_read_game(
+    spec: *const c_char,
+    board_utf8: *const c_char,
+    cells: *const c_char,
+    page: i32,
+    game: *mut i32,
+) -> i32 {
+    guard(|| {
+        // SAFETY: the header's contract.
+        let game = unsafe { Out::new(game, "game") }?;
+        let page = Some(unsigned(page, "page", GR_ERROR_ARGUMENT)?).filter(|&page| page > 0);
+        // SAFETY: the header's contract.
+        game.set(add_game(unsafe {
+            read_game(spec, board_utf8, cells, page)
+        }?)?);
+        Ok(())
+    })
+}
+
+/// `gr_read_game` with no page. `warning` is always left empty, since a doubtful text is an error.
 #[unsafe(no_mangle)]
 pub unsafe extern "system" fn gr_new_from_text(
     spec: *const c_char,
@@ -76,25 +98,36 @@ pub unsafe extern "system" fn gr_new_from_text(
 ) -> i32 {
     guard(|| {
         // SAFETY: the header's contract.
-        let (spec, board, cells, game, warning) = unsafe {
+        let (game, warning, read) = unsafe {
             (
-                text(spec, "spec")?,
-                text(board_utf8, "board_utf8")?,
-                text(cells, "cells")?,
                 Out::new(game, "game")?,
                 SizedBuffer::new(warning, capacity, length, "warning")?,
+                read_game(spec, board_utf8, cells, None)?,
             )
         };
-        let mut spec: Spec = spec.parse()?;
-        let cells = (!cells.is_empty()).then(|| cells.parse()).transpose()?;
-        let reading = notation::read_board(board, &spec, cells)?;
-        let warnings = reading.warnings.join("; ");
-        debug_assert!(warnings.len() < GR_MAX_WARNING as usize);
-        warning.check_text(&warnings)?;
-        spec.options = spec.options.board(reading.board);
-        game.set(add_game(AnyGame::new(&spec)?)?);
-        warning.fill_text(&warnings)
+        game.set(add_game(read)?);
+        warning.fill_text("")
     })
+}
+
+/// # Safety
+/// The pointers keep the header's contract for text.
+unsafe fn read_game(
+    spec: *const c_char,
+    board_utf8: *const c_char,
+    cells: *const c_char,
+    page: Option<usize>,
+) -> Result<AnyGame> {
+    // SAFETY: the caller's contract.
+    let (spec, board, cells) = unsafe {
+        (
+            text(spec, "spec")?,
+            text(board_utf8, "board_utf8")?,
+            text(cells, "cells")?,
+        )
+    };
+    let cells = (!cells.is_empty()).then(|| cells.parse()).transpose()?;
+    Ok(notation::read_game(board, &spec.parse()?, cells, page)?)
 }
 
 /// Makes a game from the text that `gr_save` gave, in this release or an earlier one.

@@ -14,27 +14,36 @@ static void has_board(int32_t game, const char *cells) {
 
 static void two_meanings(void) {
     const char *text = "\xc3\xa9""chec\r\n2 4\r\n8 16\r\n";
-    int32_t length;
     OK(from_text("2048", text, "", GR_MAX_WARNING));
-    length = out.length;
-    CHECK(strstr(out.text, "--cells tiles") && strlen(out.text) == (size_t)length);
-    has_board(out.a, "\2\4\10\20");
-
-    OK(from_text("2048", text, "tiles", GR_MAX_WARNING));
     CHECK(out.length == 0 && out.text[0] == 0);
     has_board(out.a, "\1\2\3\4");
 
-    OK(gr_new_from_text("2048", text, "", &out.a, NULL, 0, &out.length));
-    CHECK(out.length == length);
-    OK(gr_free(out.a));
+    OK(gr_new_from_text("2048", text, "exponents", &out.a, NULL, 0, &out.length));
+    has_board(out.a, "\2\4\10\20");
 
-    REFUSED(CAPACITY, from_text("2048", text, "", length));
     REFUSED(SPEC, from_text("2048", text, "from-0", ROOM));
     REFUSED(SPEC, from_text("2048", text, "powers", ROOM));
     REFUSED(POINTER, from_text("2048", NULL, "", ROOM));
     REFUSED(TEXT, from_text("2048", "\xff", "", ROOM));
     REFUSED(BOARD, from_text("2048", "2 2\n2 ?", "", ROOM));
     CHECK(message_has("line 2"));
+}
+
+static void pieces_and_pages(void) {
+    const char *fumen = "v115@vhDxOJTtB1wBAAA";
+    OK(from_text("tetris", "XXXX..XXXX\nNext: O, T\nHold: I", "", ROOM));
+    OK(gr_text(out.a, "spec", out.text, ROOM, &out.length));
+    CHECK(strstr(out.text, "queue=ot,hold=i") != NULL);
+    OK(gr_free(out.a));
+
+    OK(gr_read_game("tetris", fumen, "", 2, &out.a));
+    OK(gr_board(out.a, out.cells, ROOM));
+    CHECK(memcmp(out.cells + 190, "\1\1\1\1\0", 5) == 0);
+    OK(gr_free(out.a));
+    REFUSED(BOARD, gr_read_game("tetris", fumen, "", 0, &out.a));
+    CHECK(message_has("4 pages"));
+    REFUSED(BOARD, gr_read_game("tetris", fumen, "", 5, &out.a));
+    REFUSED(ARGUMENT, gr_read_game("tetris", fumen, "", -1, &out.a));
 }
 
 static void names_and_codes(void) {
@@ -53,6 +62,7 @@ static void names_and_codes(void) {
 
 int main(void) {
     two_meanings();
+    pieces_and_pages();
     names_and_codes();
     return 0;
 }

@@ -2,20 +2,22 @@ import ownFile from "../wasm/own/notation.js";
 import instantiate, * as native from "../wasm/notation.js";
 import * as check from "./check.js";
 import { Loader, type Source } from "./loader.js";
-import { saved, type Game } from "./game.js";
+import { load, saved, type Game } from "./game.js";
 import type { GameOptions } from "./options.js";
 import { Replay } from "./replay.js";
 
 /** The game's options, and what the numbers mean where that is in doubt. */
 export interface ReadOptions extends GameOptions {
-  cells?: "exponents" | "tiles" | "from-0" | "from-1";
+  cells?: "exponents" | "tiles" | "reversed" | "from-0" | "from-1";
+  /** The page of a fumen, from 1. */
+  page?: number;
 }
 
 /** A board that was read from text. */
 export interface Reading {
   /** Ready for the option `board`. */
   board: number[][];
-  /** What had to be guessed. Show these to whoever gave the text. */
+  /** Always empty: a text that has two likely readings throws. */
   warnings: string[];
 }
 
@@ -30,10 +32,15 @@ export default function init(source?: Source): Promise<void> {
 
 export { init };
 
-/** A Tetris position as a fumen, or a replay as one with a page for each piece. */
-export function fumen(from: Game | Replay): string {
+/**
+ * A Tetris position as a fumen, with at most so many `pieces` in its quiz, or a replay as one with
+ * a page for each piece.
+ */
+export function fumen(from: Game | Replay, pieces?: number): string {
   const { exports } = loader;
-  return from instanceof Replay ? exports.replay_fumen(from.save()) : exports.fumen(saved(from));
+  if (from instanceof Replay) return exports.replay_fumen(from.save());
+  const most = pieces === undefined ? undefined : check.whole("pieces", pieces);
+  return exports.fumen(saved(from), most);
 }
 
 /** A SameGame board as a game ID of Simon Tatham's Same Game. */
@@ -41,21 +48,35 @@ export function gameId(game: Game): string {
   return loader.exports.game_id(saved(game));
 }
 
-/** Reads one board of a game, in any notation that people and other programs use. */
+/**
+ * Reads a position in any notation that people and other programs use: the board, with any pieces,
+ * hold and scoring that the text names and the options do not. It needs `gridrules` loaded too.
+ */
+export function readGame(text: string, spec: string, options: ReadOptions = {}): Game {
+  return load(loader.exports.read_game(...request(text, spec, options)));
+}
+
+/** Reads only the board, for a game of this spec. */
 export function readBoard(text: string, spec: string, options: ReadOptions = {}): Reading {
-  return read(text, spec, options, false)[0] as Reading;
+  return JSON.parse(loader.exports.read_board(...request(text, spec, options))) as Reading;
 }
 
 /** Reads each board of a text that has several. */
-export function readBoards(text: string, spec: string, options: ReadOptions = {}): Reading[] {
-  return read(text, spec, options, true);
+export function readBoards(
+  text: string,
+  spec: string,
+  options: Omit<ReadOptions, "page"> = {},
+): Reading[] {
+  const [game, checked, cells] = request(text, spec, options);
+  return JSON.parse(loader.exports.read_boards(game, checked, cells)) as Reading[];
 }
 
-function read(text: string, spec: string, options: ReadOptions, many: boolean): Reading[] {
-  const { cells, ...others } = check.record("options", options);
-  const meaning = cells === undefined ? undefined : check.text("cells", cells, check.MAX_SPEC);
-  check.text("a board's text", text, MAX_TEXT);
-  return JSON.parse(
-    loader.exports.read(check.request(spec, others), text, meaning, many),
-  ) as Reading[];
+function request(text: string, spec: string, options: unknown) {
+  const { cells, page, ...others } = check.record("options", options);
+  return [
+    check.request(spec, others),
+    check.text("a board's text", text, MAX_TEXT),
+    cells === undefined ? undefined : check.text("cells", cells, check.MAX_SPEC),
+    page === undefined ? undefined : check.whole("page", page),
+  ] as const;
 }

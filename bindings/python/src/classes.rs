@@ -8,7 +8,7 @@ use crate::errors::error;
 use crate::game::Game;
 use crate::placements::{self, Placement};
 use crate::search::Position;
-use crate::{afterstates, output};
+use crate::{afterstates, convert, output};
 
 macro_rules! classes {
     ($(
@@ -188,11 +188,13 @@ classes! {
             #[classattr]
             const GARBAGE: u8 = tetris::GARBAGE;
 
-            /// The position as a fumen, with its pieces as a quiz.
+            /// The position as a fumen, whose quiz has the hold and the first `pieces`, or all that show.
             ///
             /// A board without 10 columns, or a stack of over 23 rows, is a ValueError.
-            fn fumen(slf: &Bound<Self>) -> PyResult<String> {
-                notation::fumen(&slf.as_super().get().snapshot()).map_err(error)
+            #[pyo3(signature = (pieces = None))]
+            fn fumen(slf: &Bound<Self>, pieces: Option<&Bound<PyAny>>) -> PyResult<String> {
+                let pieces = pieces.map_or(Ok(usize::MAX), |count| convert::unsigned("pieces", count))?;
+                notation::fumen_with_pieces(&slf.as_super().get().snapshot(), pieces).map_err(error)
             }
 
             /// "guideline": the numbers of the pieces left in the bag.

@@ -59,6 +59,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
         wrap_pyfunction!(game::load, module)?,
         wrap_pyfunction!(notation::read_board, module)?,
         wrap_pyfunction!(notation::read_boards, module)?,
+        wrap_pyfunction!(notation::read_game, module)?,
     ] {
         // A pickle names `load` by its module, which should be the public one.
         function.setattr("__module__", "gridrules")?;

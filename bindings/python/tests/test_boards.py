@@ -1,24 +1,26 @@
 """Boards as text from Python, and what other programs make of ours."""
 
 import io
+import random
 import shutil
 import subprocess
 
 import numpy as np
 import py_fumen_py as fumen
 import pytest
+from py_fumen_py.action import Action
 
 import gridrules
-from gridrules import bots, read_board, read_boards
+from gridrules import bots, read_board, read_boards, read_game
+from gridrules._cli import main
 
 GUIDELINE = "tetris(preset=guideline)"
 LETTERS = "_ILJTZSOXX"
 SAME_GAME = shutil.which("sgt-samegame") or shutil.which("sgt-samegame", path="/usr/games")
 
 
-def test_two_meanings_warn_unless_cells_decides():
-    with pytest.warns(UserWarning, match="--cells tiles"):
-        assert read_board("2 4\n8 16", "2048").tolist() == [[2, 4], [8, 16]]
+def test_numbers_that_can_be_tiles_are_tiles_unless_cells_decides():
+    assert read_board("2 4\n8 16", "2048").tolist() == [[1, 2], [3, 4]]
     assert read_board("2 4\n8 16", "2048", "exponents").tolist() == [[2, 4], [8, 16]]
     assert read_board("1 0\n2 0", "samegame", cells="from-0").tolist() == [[2, 1], [3, 1]]
 
@@ -101,6 +103,42 @@ def test_py_fumen_plays_our_replay_to_the_same_stacks(preset):
         assert stack(page) == after
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_each_page_that_py_fumen_writes(seed):
+    """Pieces in every turn, on fields that mirror, with a quiz that goes on."""
+    choose = random.Random(seed).choice
+    field = fumen.Field(field="XXXXXX____\nXXXXXXXX__", garbage="XXX_XXXXXX")
+    pieces, pages = random.Random(seed).sample("ILJTZSO", 7), []
+    for index, letter in enumerate(pieces):
+        rotation = choose([fumen.Rotation(number) for number in range(4)])
+        operation = fumen.Operation(fumen.Mino[letter], rotation, choose(range(2, 8)), 20)
+        while field.is_placeable(operation.shifted(0, -1)):
+            operation.shift(0, -1)
+        quiz = f"#Q=[]({letter}){''.join(pieces[index + 1 :])}"
+        flags = fumen.Flags(mirror=index == 4)
+        pages.append(fumen.Page(field=field.copy(), operation=operation, comment=quiz, flags=flags))
+        field.apply_action(Action(operation, False, flags.mirror, True, False, True))
+    text = fumen.encode(pages)
+    for index, page in enumerate(pages):
+        game = read_game(text, GUIDELINE, page=index + 1)
+        assert letters(game.board) == stack(page)
+        assert np.array_equal(read_board(text, GUIDELINE, page=index + 1), game.board)
+        assert f"queue={''.join(pieces[index:]).lower()}," in game.spec
+
+
+def test_a_fumen_can_leave_pieces_out():
+    game = gridrules.make("tetris", preset="guideline", queue="TIO", hold="Z")
+    assert fumen.decode(game.fumen(pieces=2))[0].comment == "#Q=[Z](T)I"
+
+
+def test_a_run_starts_from_the_whole_position(tmp_path):
+    board, replay = tmp_path / "board.txt", tmp_path / "replay.json"
+    board.write_text("XXXX..XXXX\nNext: O, T\nHold: I")
+    files = "--board", str(board), "--replay", str(replay)
+    assert main(["run", "tetris", "--max-moves", "1", *files]) == 0
+    assert "queue=ot,hold=i" in gridrules.Replay.load(replay.read_text()).start.spec
+
+
 @pytest.mark.skipif(not SAME_GAME, reason="absent peer: sgt-samegame, of Debian's sgt-puzzles")
 def test_same_game_and_we_read_each_others_game_ids():
     def generate(text):
@@ -114,3 +152,8 @@ def test_same_game_and_we_read_each_others_game_ids():
     bots.make("random").play(game, 20)
     assert generate(game.game_id()).stdout.strip() == game.game_id()
     assert generate(game.game_id()[:-2]).returncode != 0
+
+
+def test_a_hint_offers_the_other_order_of_hexadecimal(capsys):
+    assert main(["hint", "2048", "0000000100210132", "--bot", "random"]) == 0
+    assert "--cells reversed" in capsys.readouterr().err

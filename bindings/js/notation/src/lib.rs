@@ -1,21 +1,41 @@
 //! Boards as text, for `src/notation.ts`. A game crosses as its save, and a replay as its file.
 
-use gridrules::notation::{self, Reading};
-use gridrules::{AnyGame, Replay};
+use gridrules::notation::{self, Cells, Reading};
+use gridrules::{AnyGame, Game, Replay};
 use serde_json::{Value as Json, json};
 use wasm_bindgen::prelude::*;
 
 type Result<T> = std::result::Result<T, JsError>;
 
 #[wasm_bindgen]
-pub fn read(request: &str, text: &str, cells: Option<String>, many: bool) -> Result<String> {
-    let spec = request::spec(request)?;
-    let cells = cells.map(|cells| cells.parse()).transpose()?;
-    let readings = match many {
-        true => notation::read_boards(text, &spec, cells)?,
-        false => vec![notation::read_board(text, &spec, cells)?],
-    };
+pub fn read_game(
+    request: &str,
+    text: &str,
+    cells: Option<String>,
+    page: Option<usize>,
+) -> Result<String> {
+    Ok(notation::read_game(text, &request::spec(request)?, meaning(cells)?, page)?.save())
+}
+
+#[wasm_bindgen]
+pub fn read_board(
+    request: &str,
+    text: &str,
+    cells: Option<String>,
+    page: Option<usize>,
+) -> Result<String> {
+    let board = notation::read_page(text, &request::spec(request)?, meaning(cells)?, page)?;
+    Ok(describe(&board.into()).to_string())
+}
+
+#[wasm_bindgen]
+pub fn read_boards(request: &str, text: &str, cells: Option<String>) -> Result<String> {
+    let readings = notation::read_boards(text, &request::spec(request)?, meaning(cells)?)?;
     Ok(Json::from_iter(readings.iter().map(describe)).to_string())
+}
+
+fn meaning(cells: Option<String>) -> Result<Option<Cells>> {
+    Ok(cells.map(|cells| cells.parse()).transpose()?)
 }
 
 fn describe(reading: &Reading) -> Json {
@@ -24,8 +44,9 @@ fn describe(reading: &Reading) -> Json {
 }
 
 #[wasm_bindgen]
-pub fn fumen(save: &str) -> Result<String> {
-    Ok(notation::fumen(&AnyGame::load(save)?)?)
+pub fn fumen(save: &str, pieces: Option<usize>) -> Result<String> {
+    let pieces = pieces.unwrap_or(usize::MAX);
+    Ok(notation::fumen_with_pieces(&AnyGame::load(save)?, pieces)?)
 }
 
 #[wasm_bindgen]

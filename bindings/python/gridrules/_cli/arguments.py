@@ -47,11 +47,15 @@ def add_threads(parser: argparse.ArgumentParser, purpose: str) -> None:
 
 
 def add_cells(parser: argparse.ArgumentParser) -> None:
+    """Add the flags that decide how a position is read."""
     parser.add_argument(
         "--cells",
         type=str.lower,
-        choices=["exponents", "tiles", "from-0", "from-1"],
-        help="what the board's numbers mean (default: the meaning that is valid)",
+        choices=["tiles", "exponents", "reversed", "from-0", "from-1"],
+        help="what the board's numbers mean (default: their likely meaning)",
+    )
+    parser.add_argument(
+        "--page", type=whole(1, 10**6), metavar="N", help="the page of a fumen, from 1"
     )
 
 

@@ -1,35 +1,26 @@
-"""Reads the boards that games start from, and passes on what had to be guessed."""
+"""Reads the positions that games start from."""
 
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
+import argparse
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 import gridrules
-from gridrules._cli import files, streams
+from gridrules._cli import files
 
 Board = NDArray[np.uint8]
 
 MAX_MIB = 1
 
 
-def read_board(path: Path, spec: str, cells: str | None) -> Board:
-    with files.blaming(path), reporting_guesses():
-        return gridrules.read_board(files.read_text(path, MAX_MIB), spec, cells)
+def read_game(path: Path, spec: str, options: argparse.Namespace) -> gridrules.Game:
+    """The position in a file, under the flags of `arguments.add_cells`."""
+    with files.blaming(path):
+        text = files.read_text(path, MAX_MIB)
+        return gridrules.read_game(text, spec, options.cells, options.page)
 
 
 def read_positions(path: Path, spec: str, cells: str | None) -> list[Board]:
-    with files.blaming(path), reporting_guesses():
+    with files.blaming(path):
         return gridrules.read_boards(files.read_text(path, MAX_MIB), spec, cells)
-
-
-@contextmanager
-def reporting_guesses() -> Iterator[None]:
-    with warnings.catch_warnings(record=True) as guesses:
-        warnings.simplefilter("always")
-        yield
-    for guess in guesses:
-        streams.complain(f"warning: {guess.message}")

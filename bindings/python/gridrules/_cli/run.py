@@ -86,18 +86,22 @@ def _match(options: argparse.Namespace) -> Match:
     game = gridrules.make(options.spec)
     if options.max_rows and not isinstance(game, gridrules.Tetris):
         raise ValueError(f"--max-rows is for tetris, not {game.name}")
+    if options.page and not options.board:
+        raise ValueError("--page is for --board")
+    spec: str = options.spec
     starts: Sequence[boards.Board | None] = [None]
     if options.board:
-        starts = [boards.read_board(options.board, options.spec, options.cells)]
+        game = boards.read_game(options.board, spec, options)
+        spec, starts = game.spec, [game.board]
     elif options.positions:
-        starts = boards.read_positions(options.positions, options.spec, options.cells)
+        starts = boards.read_positions(options.positions, spec, options.cells)
     games = options.games or (DEFAULT_GAMES if starts[0] is None else 1)
     if games * len(starts) > MAX_GAMES:
         raise ValueError(f"a run has at most {MAX_GAMES:,} games, not {games * len(starts):,}")
     cells = max((game.board if start is None else start).size for start in starts)
     max_moves, max_rows = _limits(game.name, cells, options)
     return Match(
-        options.spec,
+        spec,
         gridrules.bots.make(options.bot, weights=options.weights),
         starts,
         games,

@@ -1,81 +1,68 @@
 """Makes the game that a hint is asked for."""
 
-import itertools
+import argparse
 import os
 import re
 import sys
-from dataclasses import dataclass
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 import gridrules
-from gridrules._cli import boards, files, streams
+from gridrules._cli import arguments, boards, files, streams
 from gridrules._native import _parse_spec
 
-PIECES = "ILJTZSO"
-MODERN = ("guideline", "placements")
 # One word in lower case is a row of colours too, but far likelier a file that is not there.
 FILE_NAME = re.compile(r"(?!(0x)?[0-9a-f]+\Z)[\w./\\~-]*[a-z][\w./\\~-]*|[^\n@#]*\w\.[a-z]{3,4}")
 
 
-@dataclass(frozen=True)
-class Spec:
-    """A game's spec, with the pieces that the user knows."""
-
-    text: str
-    name: str
-    is_modern: bool
-    queue: str
-    hold: str
-
-
-def spec_with_pieces(text: str, queue: str | None, hold: str | None) -> Spec:
-    name, pairs = _parse_spec(text)
-    given = dict(pairs)
-    if name != "tetris" and (queue is not None or hold is not None):
-        gridrules.make(text)
-        raise ValueError(f"--queue and --hold are for tetris, not {name}")
-    flags = {"queue": queue and queue.replace(",", ""), "hold": hold}
-    given |= {key: value for key, value in flags.items() if value is not None}
-    if name == "tetris" and ("queue" in given or "hold" in given):
-        given.setdefault("preset", "guideline")
-    is_modern = given.get("preset") in MODERN
-    pieces = {key: given[key] for key in flags if key in given}
-    if pieces:
-        # Only this preset has the options, and so checks their letters.
-        gridrules.make("tetris", preset="guideline", **pieces)
-    if pieces and not is_modern:
-        given.pop("queue", None)
-    game = gridrules.make(name, **given)
-    queue, hold = ("".join(pieces.get(key, "").split()).upper() for key in flags)
-    # The game's own spec would give the size, which is the board's to say.
-    options = ",".join(f"{key}={value}" for key, value in given.items())
-    return Spec(f"{name}({options})", game.name, is_modern, queue, hold)
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("spec", metavar="GAME", help='the game, such as 2048 or "samegame(preset=standard)"')
+    add(
+        "board",
+        nargs="?",
+        default="-",
+        metavar="BOARD",
+        help="a file, or the board's text itself (default: stdin)",
+    )
+    arguments.add_cells(parser)
+    add("--queue", metavar="PIECES", help="Tetris: the falling piece and those to come, as in TIO")
+    add("--hold", metavar="PIECE", help="Tetris: the piece in hold")
 
 
-def game_on(source: str, spec: Spec, cells: str | None) -> gridrules.Game:
-    board = _read(source, spec.text, cells)
-    if spec.name == "tetris" and not spec.queue:
-        streams.complain("warning: without --queue, the pieces are those that the seed deals")
-    if spec.is_modern or not spec.queue:
-        return gridrules.make(spec.text, board=board)
-    # The other presets take no queue, so this looks for a deal that starts with it.
-    deals = (gridrules.make(spec.text, board=board, episode=number) for number in itertools.count())
-    return next(game for game in deals if _starts_with(game, spec.queue))
-
-
-def _starts_with(game: gridrules.Game, queue: str) -> bool:
-    shown = (game.values.get(name) for name in ("piece", "next_piece"))
-    pairs = zip(shown, queue, strict=False)
-    return all(number in (None, PIECES.index(letter)) for number, letter in pairs)
-
-
-def _read(source: str, spec: str, cells: str | None) -> boards.Board:
+def game_asked(options: argparse.Namespace) -> gridrules.Game:
+    """The position. Its spec has `queue` and `hold` only if the user gave those pieces."""
+    spec, source = _spec(options), options.board
     # Shells pass a typed \n on as it is. In JSON it is the reader's to unescape.
-    typed = source if '"' in source else source.replace("\\n", "\n")
-    if source != "-" and (os.path.exists(source) or FILE_NAME.fullmatch(typed)):
-        return boards.read_board(Path(source), spec, cells)
-    with boards.reporting_guesses():
-        return gridrules.read_board(_from_stdin() if source == "-" else typed, spec, cells)
+    text = source if '"' in source else source.replace("\\n", "\n")
+    is_file = source != "-" and (os.path.exists(source) or FILE_NAME.fullmatch(text))
+    with files.blaming(source) if is_file else nullcontext():
+        if is_file:
+            text = files.read_text(Path(source), boards.MAX_MIB)
+        elif source == "-":
+            text = _from_stdin()
+        game = gridrules.read_game(text, spec, options.cells, options.page)
+    if options.cells is None:
+        with suppress(ValueError):
+            if (gridrules.read_board(text, spec, "reversed") != game.board).any():
+                streams.complain("for the last digit at the top left, add --cells reversed")
+    return game
+
+
+def _spec(options: argparse.Namespace) -> str:
+    """The game with the pieces of the flags, which is checked before a board is asked for."""
+    name, pairs = _parse_spec(options.spec)
+    flags = {"queue": options.queue and options.queue.replace(",", ""), "hold": options.hold}
+    pieces = {key: value for key, value in flags.items() if value is not None}
+    if pieces and name != "tetris":
+        gridrules.make(options.spec)
+        raise ValueError(f"--queue and --hold are for tetris, not {name}")
+    given = dict(pairs) | pieces
+    if name == "tetris" and given.keys() & flags:
+        given.setdefault("preset", "guideline")
+    gridrules.make(name, **given)
+    # The game's own spec would give the size, which is the board's to say.
+    return f"{name}({','.join(f'{key}={value}' for key, value in given.items())})"
 
 
 def _from_stdin() -> str:

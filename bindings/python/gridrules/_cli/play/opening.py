@@ -23,8 +23,10 @@ def read(options: argparse.Namespace) -> Replay | Game:
     # A fault of the spec alone comes first, so that a board's file is not blamed for it.
     gridrules.make(options.spec)
     seed = None if "seed" in _options(options.spec) else secrets.randbelow(RANDOM_SEEDS)
-    board = boards.read_board(options.board, options.spec, options.cells) if options.board else None
-    return Replay(options.spec, seed=seed, board=board)
+    if not options.board:
+        return Replay(options.spec, seed=seed)
+    game = boards.read_game(options.board, options.spec, options)
+    return Replay(game.spec, seed=seed, board=game.board)
 
 
 def _resumed(path: Path, spec: str | None) -> Replay | Game:
