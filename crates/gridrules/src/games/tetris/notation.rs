@@ -1,4 +1,4 @@
-//! How people and other programs write a board, and what the keys are called.
+//! How people and other programs write a position.
 
 mod pieces;
 
@@ -92,23 +92,4 @@ fn bot_protocol(value: &Value) -> Option<Result<Table>> {
         table.notes = value.as_object().map(notes).unwrap_or_default().into();
         Ok(table)
     })
-}
-
-pub(super) fn key_name(key: usize) -> String {
-    const NAMES: [&str; 9] = [
-        "left",
-        "right",
-        "rotate",
-        "drop",
-        "tick",
-        "rotate clockwise",
-        "hold",
-        "soft drop",
-        "half turn",
-    ];
-    NAMES[key].to_owned()
-}
-
-pub(super) fn turns_name(turns: usize) -> &'static str {
-    ["no turn", "1 turn", "2 turns", "3 turns"][turns]
 }
