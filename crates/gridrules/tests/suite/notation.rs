@@ -649,11 +649,13 @@ fn actions_have_the_names_in_the_rules() {
         ("crossclear", 21, "row 2, column 1"),
         ("tetris", tetris::TICK, "tick"),
         (GUIDELINE, tetris::ROTATE_CLOCKWISE, "rotate clockwise"),
+        ("tetris", tetris::ROTATE, "rotate anticlockwise"),
+        (RESEARCH, 13, "1 turn anticlockwise, column 4"),
         (RESEARCH, 23, "2 turns, column 4"),
         (
             "tetris(preset=placements)",
             (5 * 24 + 37 - 16) * 10 + 8,
-            "hold, 1 turn, row 38, column 9",
+            "hold, 1 turn clockwise, row 3, column 9",
         ),
     ] {
         let game = make(spec);
