@@ -102,7 +102,7 @@
 #define GR_ERROR_WEIGHTS -15
 
 /**
- * The bytes that hold any warning of `gr_new_from_text`, with its NUL.
+ * A capacity that is enough for the `warning` of `gr_new_from_text`.
  */
 #define GR_MAX_WARNING 1024
 
@@ -114,7 +114,7 @@
 /**
  * Rises whenever a function is added. A library with this number or a higher one has all of this header.
  */
-#define GR_INTERFACE_VERSION 2
+#define GR_INTERFACE_VERSION 3
 
 /**
  * The numbers of one placement: its four cells as `row * 10 + col`, its spin (0 for none, 1 for a
@@ -259,11 +259,20 @@ int32_t GR_CALL gr_new_from_board(const char *spec,
                                   int32_t *game);
 
 /**
- * Makes a game that starts from a board as people write one; docs/boards.md lists the notations.
+ * Makes a game from a position as people write one: the board, with any pieces, hold and scoring
+ * that the text names and the spec does not. docs/boards.md lists the notations.
  *
- * `cells` is "exponents", "tiles", "from-0" or "from-1", or empty to take the meaning that is valid.
- * `warning` gets what had to be guessed, to show to the user, and is mostly empty. A capacity of
- * `GR_MAX_WARNING` is enough, and with 0 the game is made and only the warning's length is given.
+ * `cells` is "tiles", "exponents", "reversed", "from-0" or "from-1", or empty for the likely meaning.
+ * `page` chooses one of a fumen's, from 1, and is 0 for none.
+ */
+int32_t GR_CALL gr_read_game(const char *spec,
+                             const char *board_utf8,
+                             const char *cells,
+                             int32_t page,
+                             int32_t *game);
+
+/**
+ * `gr_read_game` with no page. `warning` is always left empty, since a doubtful text is an error.
  */
 int32_t GR_CALL gr_new_from_text(const char *spec,
                                  const char *board_utf8,
@@ -322,7 +331,7 @@ int32_t GR_CALL gr_next_level(int32_t game);
 int32_t GR_CALL gr_interface_version(int32_t *version);
 
 /**
- * Gives the library's release, such as "0.1.0". A capacity of 0 asks for the length alone.
+ * Gives the library's release, such as "0.3.0". A capacity of 0 asks for the length alone.
  */
 int32_t GR_CALL gr_version(char *text, int32_t capacity, int32_t *length);
 
@@ -462,6 +471,16 @@ int32_t GR_CALL gr_model_rollouts(int32_t model,
 int32_t GR_CALL gr_batch_positions(int32_t batch, uint8_t *boards, uint32_t *states, int32_t slots);
 
 /**
+ * Plays a replay through, and makes the game at its end, if a player could have made it from the
+ * deal that `spec` names: by steps, time and next levels alone. Any other is `GR_ERROR_SAVE`. Whole
+ * placements skip the clock, and pass unless `allow_place` is 0.
+ */
+int32_t GR_CALL gr_replay_verify(const char *replay,
+                                 const char *spec,
+                                 int32_t allow_place,
+                                 int32_t *game);
+
+/**
  * Gives the board's size and the number of actions.
  */
 int32_t GR_CALL gr_size(int32_t game, int32_t *rows, int32_t *cols, int32_t *num_actions);
@@ -560,9 +579,12 @@ int32_t GR_CALL gr_placements(int32_t game,
 int32_t GR_CALL gr_place(int32_t game, const int32_t *placement, double *reward);
 
 /**
- * Raises the stack of `guideline` Tetris by up to 40 rows of garbage, with the column `hole` empty.
+ * Raises the stack of `guideline` or `placements` Tetris by up to 40 rows of garbage, with the column
+ * `hole` empty.
  */
-int32_t GR_CALL gr_add_garbage(int32_t game, int32_t rows, int32_t hole);
+int32_t GR_CALL gr_add_garbage(int32_t game,
+                               int32_t rows,
+                               int32_t hole);
 
 /**
  * Like `gr_hint`, but gives the `GR_PLACEMENT_LENGTH` numbers of a whole placement.

@@ -73,6 +73,16 @@ Public Sub Restore(ByVal saved As String)
     Adopt loaded
 End Sub
 
+' Takes the game at the end of a replay, if a player could have made that from the deal.
+Public Sub Verify(ByVal replay As String, ByVal dealSpec As String, _
+        Optional ByVal allowPlace As Boolean = False)
+    Dim played As Long, allowed As Long
+    LoadGridRules
+    If allowPlace Then allowed = 1
+    Check gr_replay_verify(replay, dealSpec, allowed, played)
+    Adopt played
+End Sub
+
 ' The whole game as JSON, short enough for one cell.
 Public Function SaveText() As String
     Dim bytes() As Byte, length As Long

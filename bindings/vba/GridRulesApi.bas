@@ -25,7 +25,7 @@ Public Const GR_ERROR_BOT As Long = -14
 Public Const GR_ERROR_WEIGHTS As Long = -15
 Public Const GR_MAX_WARNING As Long = 1024
 Public Const GR_MAX_HANDLES As Long = 262144
-Public Const GR_DECLARED_INTERFACE_VERSION As Long = 2
+Public Const GR_DECLARED_INTERFACE_VERSION As Long = 3
 Public Const GR_PLACEMENT_LENGTH As Long = 6
 
 Public Declare PtrSafe Function gr_batch_new Lib "gridrules.dll" (ByVal spec As String, ByVal size As Long, ByVal threads As Long, ByVal step_ms As Long, ByVal max_episode_steps As Long, ByVal max_idle_steps As Long, ByRef batch As Long) As Long
@@ -41,6 +41,7 @@ Public Declare PtrSafe Function gr_bot_new Lib "gridrules.dll" (ByVal spec As St
 Public Declare PtrSafe Function gr_hint Lib "gridrules.dll" (ByVal bot As Long, ByVal game As Long, ByRef action As Long) As Long
 Public Declare PtrSafe Function gr_new Lib "gridrules.dll" (ByVal spec As String, ByRef game As Long) As Long
 Public Declare PtrSafe Function gr_new_from_board Lib "gridrules.dll" (ByVal spec As String, ByRef cells As Byte, ByVal rows As Long, ByVal cols As Long, ByRef game As Long) As Long
+Public Declare PtrSafe Function gr_read_game Lib "gridrules.dll" (ByVal spec As String, ByRef board_utf8 As Byte, ByVal cells As String, ByVal page As Long, ByRef game As Long) As Long
 Public Declare PtrSafe Function gr_new_from_text Lib "gridrules.dll" (ByVal spec As String, ByRef board_utf8 As Byte, ByVal cells As String, ByRef game As Long, ByRef warning As Byte, ByVal capacity As Long, ByRef length As Long) As Long
 Public Declare PtrSafe Function gr_load Lib "gridrules.dll" (ByVal save As String, ByRef game As Long) As Long
 Public Declare PtrSafe Function gr_save Lib "gridrules.dll" (ByVal game As Long, ByRef text As Byte, ByVal capacity As Long, ByRef length As Long) As Long
@@ -65,6 +66,7 @@ Public Declare PtrSafe Function gr_model_apply Lib "gridrules.dll" (ByVal model 
 Public Declare PtrSafe Function gr_model_step Lib "gridrules.dll" (ByVal model As Long, ByRef boards As Byte, ByRef states As Long, ByVal count As Long, ByRef actions As Long, ByRef words As Long, ByRef next_boards As Byte, ByRef next_states As Long, ByRef rewards As Double, ByRef terminated As Byte, ByRef masks As Byte) As Long
 Public Declare PtrSafe Function gr_model_rollouts Lib "gridrules.dll" (ByVal model As Long, ByRef boards As Byte, ByRef states As Long, ByVal count As Long, ByVal games As Long, ByVal seed As String, ByVal max_moves As Long, ByRef points As Double) As Long
 Public Declare PtrSafe Function gr_batch_positions Lib "gridrules.dll" (ByVal batch As Long, ByRef boards As Byte, ByRef states As Long, ByVal slots As Long) As Long
+Public Declare PtrSafe Function gr_replay_verify Lib "gridrules.dll" (ByVal replay As String, ByVal spec As String, ByVal allow_place As Long, ByRef game As Long) As Long
 Public Declare PtrSafe Function gr_size Lib "gridrules.dll" (ByVal game As Long, ByRef rows As Long, ByRef cols As Long, ByRef num_actions As Long) As Long
 Public Declare PtrSafe Function gr_board Lib "gridrules.dll" (ByVal game As Long, ByRef cells As Byte, ByVal capacity As Long) As Long
 Public Declare PtrSafe Function gr_picture Lib "gridrules.dll" (ByVal game As Long, ByRef cells As Byte, ByVal capacity As Long) As Long

@@ -192,7 +192,11 @@ def add_tetris(book: Workbook) -> None:
     page.figures(Score="SCORE")
     page.buttons(StartPause="Start", NewGame="New game")
     page.footer(
-        11, "Left and Right move, Up rotates.", "Down or Space drops.", "P pauses, and H hints."
+        11,
+        "Left and Right move.",
+        "Up turns anticlockwise.",
+        "Down or Space drops.",
+        "P pauses, and H hints.",
     )
     page.tiles("Board", block(2, BOARD_LEFT, 20, 10))
     page.text(block(2, BOARD_LEFT + 11, cols=4), "NEXT", size=9)

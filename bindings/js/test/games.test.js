@@ -157,18 +157,8 @@ test("a batch's arrays outlast the growth of the module's memory", () => {
 });
 
 test("boards are read as people write them", () => {
-  const { board, warnings } = readBoard("2 4\n8 16", "2048");
-  assert.deepEqual(
-    [board, warnings.length],
-    [
-      [
-        [2, 4],
-        [8, 16],
-      ],
-      1,
-    ],
-  );
-  assert.deepEqual(readBoard("2 4\n8 16", "2048", { cells: "tiles" }), {
+  assert.deepEqual(readBoard("2 4\n8 16", "2048", { cells: "exponents" }).board[1], [8, 16]);
+  assert.deepEqual(readBoard("2 4\n8 16", "2048"), {
     board: [
       [1, 2],
       [3, 4],

@@ -48,9 +48,9 @@ class OneHotTiles(BaseFeaturesExtractor):
 class TimedRun(BaseCallback):
     """Stops training when the time is up, and notes when each game ended and what it scored."""
 
-    def __init__(self, minutes: float) -> None:
+    def __init__(self, minutes: float, steps: float) -> None:
         super().__init__()
-        self.budget = minutes
+        self.budget, self.most_steps = minutes, steps
         self.start = time.monotonic()
         self.ends: list[float] = []
         self.scores: list[float] = []
@@ -70,7 +70,7 @@ class TimedRun(BaseCallback):
         for slot in np.flatnonzero(self.locals["dones"]):
             self.ends.append(now)
             self.scores.append(self.locals["infos"][slot]["episode"]["r"])
-        return now < self.budget
+        return now < self.budget and self.num_timesteps < self.most_steps
 
 
 def train(run: TimedRun, seed: int) -> MaskablePPO:
@@ -141,6 +141,7 @@ def plot(run: TimedRun, random_mean: float, path: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=float, default=10, help="time to train (default 10)")
+    parser.add_argument("--steps", type=int, default=math.inf, help="stop sooner, after so many")
     parser.add_argument("--seed", type=int, default=0, help="evaluation uses the next seed")
     parser.add_argument("--out", type=Path, default="train_2048", help="folder for the results")
     arguments = parser.parse_args()
@@ -152,7 +153,7 @@ def main() -> None:
 
     # Torch's threads wait for each other, so on a busy machine more of them are slower.
     torch.set_num_threads(1)
-    run, cpu_start = TimedRun(arguments.minutes), time.process_time()
+    run, cpu_start = TimedRun(arguments.minutes, arguments.steps), time.process_time()
     model = train(run, arguments.seed)
     print(
         f"{model.num_timesteps:,} steps and {len(run.scores):,} games in {run.minutes():.1f}"

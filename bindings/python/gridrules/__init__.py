@@ -33,6 +33,7 @@ from gridrules._native import (
     make,
     read_board,
     read_boards,
+    read_game,
 )
 from gridrules._records import (
     Afterstates,
@@ -81,6 +82,7 @@ __all__ = [
     "make",
     "read_board",
     "read_boards",
+    "read_game",
 ]
 
 if _typing.TYPE_CHECKING:

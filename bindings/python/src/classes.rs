@@ -102,8 +102,8 @@ classes! {
 
     /// SameGame: remove groups of one colour, and the rest fall and close up.
     ///
-    /// An action is a cell, `row * cols + col`. Options: seed, episode, board, preset ("basic" or
-    /// "standard"), rows and cols (1 to 32) and colors (1 to 9).
+    /// An action is a cell, `row * cols + col`. Options: seed, episode, board, preset ("basic",
+    /// "standard" or "tatham"), rows and cols (1 to 32), colors (1 to 9) and tatham's subtract.
     ///
     /// >>> game = gridrules.SameGame(board=[[1, 2], [1, 1]])
     /// >>> game.step(0).reward, game.board.tolist()
@@ -134,10 +134,10 @@ classes! {
     /// Tetris: steer falling pieces, and full rows vanish.
     ///
     /// The pieces are 0 to 6 in the order I, L, J, T, Z, S, O, and a locked cell holds its piece's
-    /// number plus 1, or GARBAGE. Options: seed, episode, board and preset, which is one of these:
+    /// number plus 1, or GARBAGE. Options: seed, episode, board, queue and preset, which is one of these:
     ///
     /// - "basic", the default. The actions are LEFT, RIGHT, ROTATE (anticlockwise), DROP and TICK.
-    /// - "guideline", the modern game, with the options level (1 to 20), queue, bag, hold, combo,
+    /// - "guideline", the modern game, with the options level (1 to 20), bag, hold, combo,
     ///   back_to_back, kicks, half_turns and max_piece_ms. It adds the actions ROTATE_CLOCKWISE,
     ///   HOLD, SOFT_DROP and perhaps HALF_TURN, and `placements()`.
     /// - "placements", which is "guideline" without keys or a clock, and with the option reward. An
@@ -257,7 +257,7 @@ classes! {
             /// "guideline": raises the stack by up to 40 rows, which leave the column `hole` empty.
             ///
             /// The falling piece is lifted as far as it must be. If that or the stack passes the
-            /// top, the game ends.
+            /// top, the game ends. In "placements" the piece then spawns again.
             fn add_garbage(slf: &Bound<Self>, rows: &Bound<PyAny>, hole: &Bound<PyAny>) -> PyResult<()> {
                 let input = placements::garbage(rows, hole)?;
                 let added = slf.as_super().get().0.with(|game| input.apply(game));

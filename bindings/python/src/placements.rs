@@ -216,10 +216,7 @@ pub fn needed_by(call: &str, position: &AnyPosition) -> PyResult<GuidelinePositi
 }
 
 /// What a game makes of a placement. The preset `placements` plays the best spin, and none too high.
-fn as_played(
-    position: &AnyPosition,
-    placement: GuidelinePlacement,
-) -> Option<GuidelinePlacement> {
+fn as_played(position: &AnyPosition, placement: GuidelinePlacement) -> Option<GuidelinePlacement> {
     match position {
         AnyPosition::PlacementTetris(own) => own.placement(placement.action()?),
         _ => Some(placement),

@@ -54,10 +54,10 @@ def test_the_other_moves_come_in_the_order_of_their_values(hint):
     assert [line.split()[0] for line in words(others)] == [m["name"] for m in report["moves"][1:]]
 
 
-def test_two_meanings_warn_on_stderr(hint):
+def test_numbers_that_can_be_tiles_are_tiles(hint):
+    out, err = hint("2048", "2 4\n8 0", "--json", "--cells", "exponents")
+    assert (json.loads(out)["board"], err) == ([[2, 4], [8, 0]], "")
     out, err = hint("2048", "2 4\n8 0", "--json")
-    assert (json.loads(out)["board"], "--cells tiles" in err) == ([[2, 4], [8, 0]], True)
-    out, err = hint("2048", "2 4\n8 0", "--json", "--cells", "tiles")
     assert (json.loads(out)["board"], err) == ([[1, 2], [3, 0]], "")
 
 

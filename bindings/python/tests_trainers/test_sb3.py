@@ -266,7 +266,7 @@ def test_the_action_space_samples_under_a_slots_mask():
 
 
 def test_training_example_reports_and_plots(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(sys, "argv", ["train", "--minutes", "0.01", "--out", str(tmp_path)])
+    monkeypatch.setattr(sys, "argv", ["train", "--steps", "60000", "--out", str(tmp_path)])
     runpy.run_path(str(EXAMPLE), run_name="__main__")
     assert re.search(r"trained policy: mean [1-9].* over 1,000 games", capsys.readouterr().out)
     with Image.open(tmp_path / "curve.png") as curve:

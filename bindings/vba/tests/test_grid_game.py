@@ -86,8 +86,10 @@ def test_a_board_goes_from_cells_and_back(excel):
 
 def test_a_board_as_text_and_the_names_of_actions(excel):
     titled = 'ChrW(233) & "chec" & vbCrLf & "2 4" & vbCrLf & "8 16"'
-    assert "--cells tiles" in run(excel, f'Result = game.DealText("2048", {titled})')
-    assert run(excel, f'Result = game.DealText("2048", {titled}, "tiles")') == ""
+    run(excel, 'game.DealText "tetris", "v115@vhDxOJTtB1wBAAA", "", 2')
+    run(excel, 'Range("A1:J20").Value = game.Board')
+    assert excel.value("A20:E20") == [[1, 1, 1, 1, 0]]
+    assert run(excel, f'Result = game.DealText("2048", {titled})') == ""
     run(excel, 'Range("A1:B2").Value = game.Board')
     assert excel.value("A1:B2") == [[1, 2], [3, 4]]
     assert run(excel, "Result = game.ActionName(2)") == "right"
@@ -111,6 +113,16 @@ def test_figures_and_saves_match_python(excel):
         "SaveText()": game.save(),
     }.items():
         assert run(excel, f"Result = game.{member}") == expected, member
+
+
+def test_a_replay_is_held_to_its_deal(excel):
+    replay = gridrules.Replay("samegame(rows=1,cols=4,colors=1)")
+    replay.step(0)
+    verify = 'game.Verify "{}", "samegame(rows=1,cols=4,colors=1,seed={})"'
+    text = replay.save().replace('"', '""')
+    assert run(excel, verify.format(text, 0), "Result = game.Score") == 8
+    with pytest.raises(VBARuntimeError, match="the replay is of"):
+        run(excel, verify.format(text, 1))
 
 
 def test_play_tells_whether_it_was_legal(excel):

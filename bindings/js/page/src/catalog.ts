@@ -22,7 +22,11 @@ const CATALOG = new Map<string, Entry>([
         "5 × 5": "2048(rows=5,cols=5)",
         "8 × 8": "2048(rows=8,cols=8)",
       },
-      meanings: { "Numbers on the tiles": "tiles", Exponents: "exponents" },
+      meanings: {
+        "Numbers on the tiles": "tiles",
+        Exponents: "exponents",
+        "Hexadecimal, last cell first": "reversed",
+      },
     },
   ],
   [

@@ -17,6 +17,7 @@ export function watchMenu(table: Table, page: Page): void {
   const menu = byId("menu", HTMLDialogElement);
   const [link, file] = [byId("link", HTMLInputElement), byId("file", HTMLInputElement)];
   const [meaning, queue] = [byId("meaning", HTMLSelectElement), byId("queue", HTMLInputElement)];
+  const fumenPage = byId("fumen-page", HTMLInputElement);
   const tell = (text: string) => setText(box("menu-message"), text);
   const reporting = (work: () => unknown) => async () => {
     try {
@@ -32,7 +33,7 @@ export function watchMenu(table: Table, page: Page): void {
     const options = Object.entries(meanings).map(([title, value]) => new Option(title, value));
     meaning.replaceChildren(new Option("Guess what numbers mean", ""), ...options);
     meaning.hidden = options.length === 0;
-    queue.hidden = game.name !== "tetris";
+    queue.hidden = fumenPage.hidden = game.name !== "tetris";
     link.value = opening ? linkTo(opening) : "A game from a save has no link.";
     button("copy").disabled = !opening;
     button("download-save").disabled = table.isAway;
@@ -46,11 +47,15 @@ export function watchMenu(table: Table, page: Page): void {
   button("read").onclick = reporting(async () => {
     const text = byId("pasted", HTMLTextAreaElement).value;
     const cells = (meaning.value || undefined) as ReadOptions["cells"];
-    const pieces = queue.hidden ? "" : queue.value.trim();
-    const [session, warnings] = await pasted(table.game.spec, text, cells, pieces);
+    const pieces = queue.hidden ? "" : queue.value.replaceAll(",", "").trim();
+    const session = await pasted(table.game.spec, text, {
+      cells,
+      queue: pieces || undefined,
+      page: fumenPage.hidden || !fumenPage.value ? undefined : Number(fumenPage.value),
+    });
     menu.close();
     page.begin(session);
-    return table.hint(warnings.map((warning) => `Note: ${warning}. `).join(""));
+    return table.hint();
   });
 
   button("copy").onclick = reporting(async () => {

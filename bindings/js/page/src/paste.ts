@@ -1,40 +1,25 @@
-import { make } from "gridrules";
-import init, { readBoard, type ReadOptions } from "gridrules/notation";
-import { kindOf, optionOf } from "./catalog";
-import { LETTERS } from "./pieces";
+import init, { readGame, type ReadOptions } from "gridrules/notation";
+import { optionOf } from "./catalog";
 import { Session } from "./session";
 
-/** Far more than it takes to meet any two pieces. */
-const MAX_EPISODES = 2000;
-
-/** A game like that of `spec` on a pasted board, with the warnings of its reading. */
-export async function pasted(
-  spec: string,
-  text: string,
-  cells: ReadOptions["cells"],
-  pieces: string,
-): Promise<[Session, string[]]> {
+/** A game like that of `spec` in a pasted position. */
+export async function pasted(spec: string, text: string, given: ReadOptions): Promise<Session> {
   await init();
   const [name = ""] = spec.split("(");
-  // A stack does not say how high its well is. Any other board gives its own size and colours.
-  const kind = name === "tetris" ? kindOf(spec) : name;
   const preset = optionOf(spec, "preset");
-  const { board, warnings } = readBoard(text, kind, { preset, cells });
-  if (warnings.some((warning) => warning.includes("--cells"))) {
-    throw new Error("These numbers can be read in two ways, so choose what they mean.");
+  const game = readGame(text, name, {
+    // The default preset gives way to one that the text names.
+    preset: preset === "basic" ? undefined : preset,
+    // A stack does not say how high its well is. Any other board gives its own size and colours.
+    ...(preset === "research" && { rows: side(spec, "rows"), cols: side(spec, "cols") }),
+    ...given,
+  });
+  if (name === "tetris" && optionOf(game.spec, "queue") === undefined) {
+    throw new Error("Give the falling piece, and any that you know will follow it.");
   }
-  const hasQueue = preset === "guideline" || preset === "placements";
-  const deal = !pieces ? {} : hasQueue ? { queue: pieces } : { episode: episodeWith(kind, pieces) };
-  return [Session.deal(kind, { preset, board, ...deal }), warnings];
+  return Session.deal(game.spec, { board: game.board });
 }
 
-/** The presets without a queue have to be dealt until they start with the pieces. */
-function episodeWith(spec: string, pieces: string): number {
-  const wanted = pieces.toUpperCase().replace(/[\s,]/g, "");
-  for (let episode = 0; episode < MAX_EPISODES; episode++) {
-    const { piece, nextPiece } = make(spec, { episode }).values();
-    const shown = [piece, nextPiece].map((one) => LETTERS[one ?? -1]).join("");
-    if (shown.startsWith(wanted.slice(0, shown.length))) return episode;
-  }
-  throw new Error(`The pieces are ${LETTERS}.`);
+function side(spec: string, name: string): number {
+  return Number(optionOf(spec, name));
 }

@@ -8,7 +8,7 @@ export interface Look {
   shape: Cell[];
 }
 
-export const LETTERS = "ILJTZSO";
+const LETTERS = "ILJTZSO";
 const looks: Look[] = [];
 
 /** A game that starts with the piece shows it. */

@@ -50,6 +50,12 @@ export class Session {
     return this.#start.moves + this.#inputs.filter(({ type }) => type !== "advance").length;
   }
 
+  /** Until the first move in a given Tetris position, the later pieces are nobody's. */
+  get knownPieces(): number | undefined {
+    const isQuestion = this.moves === 0 && this.opening?.givenBoard !== undefined;
+    return isQuestion ? optionOf(this.#start.spec, "queue")?.length : undefined;
+  }
+
   get canUndo(): boolean {
     return this.#marks.length > 0;
   }

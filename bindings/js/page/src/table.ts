@@ -151,13 +151,13 @@ export class Table {
     if (!this.#bot) this.setPaused(true);
   }
 
-  async hint(preface = ""): Promise<void> {
+  async hint(): Promise<void> {
     if (this.#isAway || this.game.isOver) return;
     this.#interrupt();
     say("Thinking…");
     this.#hint = await this.#ask();
     const names = this.#hint?.actions.map((action) => this.game.actionName(action));
-    if (names) say(`${preface}Best move: ${shortened(names)}.`);
+    if (names) say(`Best move: ${shortened(names)}.`);
     this.#draw();
   }
 
@@ -202,7 +202,7 @@ export class Table {
 
   async #ask(): Promise<Plan | undefined> {
     try {
-      return await this.#adviser.ask(this.game);
+      return await this.#adviser.ask(this.game, this.#session.knownPieces);
     } catch (error) {
       say(`The bot cannot help: ${causeOf(error)}`);
       return undefined;

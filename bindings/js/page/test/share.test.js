@@ -31,15 +31,27 @@ test("a pasted board gets its best move, and a link of its own", async (t) => {
   assert.deepEqual(await labels(await visit(t, hash.slice(1))), [..."AABBAA"]);
 });
 
-test("numbers with two meanings are asked about", async (t) => {
+test("numbers that can be tiles are tiles, unless exponents are chosen", async (t) => {
   const page = await visit(t, { game: "2048" });
   await click(page, "More");
   await paste(page, "2 4\n8 0");
-  await page.getByRole("alert").getByText("two ways").waitFor();
-  await page.getByLabel("What the numbers mean").selectOption("tiles");
-  await click(page, "Find the best move");
   await message(page, "Best move");
   assert.deepEqual(await labels(page), ["2", "4", "8", ""]);
+  await click(page, "More");
+  await page.getByLabel("What the numbers mean").selectOption("exponents");
+  await paste(page, "2 4\n1 0");
+  await page.getByText("16", { exact: true }).waitFor();
+  assert.deepEqual(await labels(page), ["4", "16", "2", ""]);
+});
+
+test("a pasted stack needs its pieces, from the field or the text", async (t) => {
+  const page = await visit(t, { game: "tetris(preset=guideline)" });
+  await click(page, "More");
+  await paste(page, "XXXX__XXXX");
+  await page.getByRole("alert").getByText("Give the falling piece").waitFor();
+  await paste(page, "XXXX__XXXX\nNext: O, T\nHold: I");
+  await message(page, "Best move");
+  assert.match((await keptReplay(page, "tetris")).spec, /queue=ot,hold=i/);
 });
 
 test("a pasted stack keeps its well, and gets the piece that is asked for", async (t) => {

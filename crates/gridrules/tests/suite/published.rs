@@ -52,3 +52,39 @@ fn samegame_solutions_replay_to_their_scores() {
         );
     }
 }
+
+#[derive(Deserialize)]
+struct Written {
+    about: String,
+    game: String,
+    text: String,
+    page: Option<usize>,
+    /// In Tetris, its lowest rows. A text with none must be refused.
+    board: Option<Board>,
+    queue: Option<String>,
+    hold: Option<String>,
+}
+
+#[test]
+#[ignore = "needs GRIDRULES_DATA"]
+fn texts_give_their_positions() {
+    let files: [Vec<Written>; 2] = ["boards.json", "positions.json"].map(published);
+    for case in files.iter().flatten() {
+        let (about, spec) = (&case.about, case.game.parse().unwrap());
+        let read = gridrules::notation::read_game(&case.text, &spec, None, case.page);
+        let Some(expected) = &case.board else {
+            assert!(read.is_err(), "{about}");
+            continue;
+        };
+        let game = read.unwrap_or_else(|error| panic!("{about}: {error}"));
+        let board = game.board();
+        let (above, lowest) =
+            (board.cells()).split_at(board.cells().len() - expected.cells().len());
+        assert_eq!(lowest, expected.cells(), "{about}");
+        assert!(above.iter().all(|&cell| cell == 0), "{about}");
+        for (name, letters) in [("queue", &case.queue), ("hold", &case.hold)] {
+            let named = game.spec().options.get(name).map(str::to_uppercase);
+            assert_eq!(&named, letters, "{about}");
+        }
+    }
+}
