@@ -63,6 +63,7 @@ Public Function DealText(ByVal gameSpec As String, ByVal boardText As String, _
     EncodeUtf8 boardText, textBytes
     Check gr_read_game(gameSpec, textBytes(0), cellKind, page, dealt)
     Adopt dealt
+    DealText = ""
 End Function
 
 ' Continues the game that SaveText, or any other binding, wrote.

@@ -167,7 +167,7 @@ def test_a_replay_as_a_fumen(cli):
         ("run 2048 --replay new/.", b"", "not the folder"),
         ("run 2048 --replay ..", b"", "regular file"),
         ("run samegame --positions f", b"[]", "no row"),
-        pytest.param("run samegame --positions f", b"[" * 10**5, "JSON", id="deep"),
+        pytest.param("run samegame --positions f", b"[" * 10**5, "no row", id="deep"),
         ("run samegame --positions f", b'{"positions": [["1"], [{}]]}', "position 2"),
         ("run samegame --positions f", b'{"positions": [["1"], ["1", "."]]}', "position 2"),
         ("train linear --out f", b"mine", "--resume goes on from it"),

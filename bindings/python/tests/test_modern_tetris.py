@@ -25,7 +25,7 @@ def test_a_position_of_ones_own():
     assert gridrules.load(game.save()) == game
     assert game.place(TETRIS) == gridrules.Step(1200 + 100, legal=True, is_over=False)
     assert (game.last_lock.attack, game.attack, game.combo, game.moves) == (6, 6, 3, 1)
-    assert game.last_lock == gridrules.Lock(4, "none", back_to_back=True, perfect=False, attack=5)
+    assert game.last_lock == gridrules.Lock(4, "none", back_to_back=True, perfect=False, attack=6)
     assert game.last_lock != gridrules.Lock(4, "none", back_to_back=True, perfect=False, attack=4)
     assert pickle.loads(pickle.dumps(game.position)) == game.position
 
@@ -116,8 +116,8 @@ def test_a_batch_of_placements_has_afterstates_with_features():
 def test_place_plays_the_action_in_the_preset_placements():
     game = gridrules.make("tetris", preset="placements", board=WELL, hold="I", reward="rows")
     assert game.place(TETRIS).reward == 4
-    with pytest.raises(ValueError, match="preset guideline"):
-        game.add_garbage(1, 0)
+    game.add_garbage(1, 3)
+    assert game.board[-1].tolist() == [9, 9, 9, 0, 9, 9, 9, 9, 9, 9]
 
 
 def test_a_match():

@@ -108,7 +108,7 @@ fn boards_that_break_a_games_rules_name_their_cause() {
         ),
         ("samegame", Board::from_rows([[10, 1]]), "go up to 9"),
         ("samegame", Board::from_rows([[1], [0]]), "above a gap"),
-        ("samegame", Board::from_rows([[0, 1]]), "column 0 is empty"),
+        ("samegame", Board::from_rows([[0, 1]]), "column 1 is empty"),
         ("crossclear", Board::from_rows([[17]]), "go up to 16"),
         ("crossclear", Board::from_rows([[0; 33]]), "from 1 to 32"),
         (

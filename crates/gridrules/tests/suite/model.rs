@@ -355,7 +355,7 @@ fn a_board_that_no_game_holds_is_named() {
         (
             "samegame",
             |cells, _| cells.iter_mut().step_by(10).for_each(|cell| *cell = 0),
-            "column 0 is empty",
+            "column 1 is empty",
         ),
         (
             "crossclear",

@@ -33,14 +33,14 @@ impl SameGameRules {
             let (row, col) = (cell / cols + 1, cell % cols + 1);
             bail!(
                 Board,
-                "the board is not settled: the tile at row {row}, column {col} is above a gap"
+                "the board is not settled: the tile at row {row}, column {col} is above a gap, counting from 1"
             );
         }
         let floor = &cells[cells.len() - cols..];
         if let Some(col) = first_before_gap(&floor[1..], floor) {
             bail!(
                 Board,
-                "the board is not settled: column {} is empty, left of a filled one",
+                "the board is not settled: column {} is empty, left of a filled one, counting from 1",
                 col + 1
             );
         }
