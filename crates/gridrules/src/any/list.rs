@@ -145,8 +145,9 @@ macro_rules! games {
             }
         )*
 
-        const ENTRIES: &[Entry] = &[$(Entry::of::<$rules>(&$notation),)*];
-        /// In the same order.
+        const ENTRIES: &[Entry] = &[$(Entry::of::<$rules>(),)*];
+        // In the same order, and apart, so that a program links only those that it uses.
+        const NOTATIONS: &[&Notation] = &[$(&$notation,)*];
         const BULK: &[Bulk] = &[$(Bulk::of::<$rules>(),)*];
 
         /// Evaluates one expression on whichever game one of these enums holds.
@@ -189,13 +190,12 @@ pub(super) struct Entry {
     name: &'static str,
     title: &'static str,
     presets: &'static [&'static str],
-    pub(super) notation: &'static Notation,
     pub(super) cell_width: usize,
     new: fn(&Spec) -> Result<AnyGame>,
     load: fn(Save) -> Result<AnyGame>,
 }
 
-/// Apart from its [`Entry`], so that a program with single games does not link all the batches.
+/// What is made for many games at once.
 pub(super) struct Bulk {
     pub(super) new_batch: fn(&Options, usize, &Settings) -> Result<AnyBatch>,
     pub(super) load_batch: fn(SavedBatch<'_>) -> Result<AnyBatch>,
@@ -223,7 +223,7 @@ impl Bulk {
 }
 
 impl Entry {
-    const fn of<R: Modelled>(notation: &'static Notation) -> Self
+    const fn of<R: Modelled>() -> Self
     where
         engine::Game<R>: Wrap,
     {
@@ -231,7 +231,6 @@ impl Entry {
             name: R::NAME,
             title: R::TITLE,
             presets: R::PRESETS,
-            notation,
             cell_width: R::CELL_WIDTH,
             new: |spec| engine::Game::<R>::new(&spec.options).map(Wrap::into_any),
             load: |save| save.into_game::<R>().map(Wrap::into_any),
@@ -240,6 +239,10 @@ impl Entry {
 
     pub(crate) fn find(spec: &Spec) -> Result<&'static Self> {
         Ok(&ENTRIES[Self::index(spec)?])
+    }
+
+    pub(super) fn notation(spec: &Spec) -> Result<&'static Notation> {
+        Ok(NOTATIONS[Self::index(spec)?])
     }
 
     fn index(spec: &Spec) -> Result<usize> {

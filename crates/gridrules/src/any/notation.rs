@@ -153,7 +153,7 @@ fn with_reader<T>(spec: &Spec, read: impl FnOnce(Reader) -> Result<T>) -> Result
         Ok(AnyGame::new(&spec)?.board())
     };
     read(Reader {
-        notation: entry.notation,
+        notation: Entry::notation(spec)?,
         name: dealt.name(),
         cell_width: entry.cell_width,
         size: (dealt.rows(), dealt.cols()),

@@ -26,6 +26,19 @@ pub(super) trait Places: Copy + BitAnd<Output = Self> + BitOr<Output = Self> {
     fn count(self) -> u32;
     /// Takes four sets for each spin, or four for no spin alone.
     fn stored<const N: usize>(sets: [Self; N]) -> Sets;
+
+    /// Takes out the poses that this kick fits, and returns where they arrive.
+    #[cfg_attr(not(unoptimised), inline(always))]
+    fn kick(&mut self, fits: Self, offset: Offset) -> Self {
+        kick(self, fits, offset)
+    }
+}
+
+#[inline(always)]
+fn kick<P: Places>(left: &mut P, fits: P, offset: Offset) -> P {
+    let arrived = left.moved(offset) & fits;
+    *left = left.and_not(fits.under(offset));
+    arrived
 }
 
 /// Places anywhere on the board: bit `row` of word `col`.
@@ -106,5 +119,11 @@ impl Places for Tall {
         let mut words = [[0; LANES]; 12];
         words[..N].copy_from_slice(&sets.map(|set| set.0));
         Sets::Tall(words)
+    }
+
+    // A search has some 200 kicks.
+    #[inline(never)]
+    fn kick(&mut self, fits: Self, offset: Offset) -> Self {
+        kick(self, fits, offset)
     }
 }

@@ -373,11 +373,11 @@ impl<P: Places, const KICKS: u8> Search<P, KICKS> {
         turned: &mut [P; 4],
     ) {
         let (left, fits) = (&mut { self.reached[from] }, self.fits[to]);
-        let rotated = Self::kick(left, fits, kicks[0])
-            | Self::kick(left, fits, kicks[1])
-            | Self::kick(left, fits, kicks[2])
-            | Self::kick(left, fits, kicks[3]);
-        let fifth_kick = Self::kick(left, fits, kicks[4]);
+        let rotated = left.kick(fits, kicks[0])
+            | left.kick(fits, kicks[1])
+            | left.kick(fits, kicks[2])
+            | left.kick(fits, kicks[3]);
+        let fifth_kick = left.kick(fits, kicks[4]);
         turned[to] = turned[to] | rotated | fifth_kick;
         self.arrive(Arrival::Rotated, to, rotated);
         self.arrive(Arrival::FifthKick, to, fifth_kick);
@@ -387,13 +387,13 @@ impl<P: Places, const KICKS: u8> Search<P, KICKS> {
     fn half_turn(&mut self, from: usize, (to, kicks): (usize, [Offset; 6]), turned: &mut [P; 4]) {
         const { assert!(kicks::SRS_HALF_TURN_KICKS == 2) };
         let (left, fits) = (&mut { self.reached[from] }, self.fits[to]);
-        let mut rotated = Self::kick(left, fits, kicks[0]) | Self::kick(left, fits, kicks[1]);
+        let mut rotated = left.kick(fits, kicks[0]) | left.kick(fits, kicks[1]);
         if self.rotation.kicks == Kicks::SrsPlus {
             rotated = rotated
-                | Self::kick(left, fits, kicks[2])
-                | Self::kick(left, fits, kicks[3])
-                | Self::kick(left, fits, kicks[4])
-                | Self::kick(left, fits, kicks[5]);
+                | left.kick(fits, kicks[2])
+                | left.kick(fits, kicks[3])
+                | left.kick(fits, kicks[4])
+                | left.kick(fits, kicks[5]);
         }
         turned[to] = turned[to] | rotated;
         self.arrive(Arrival::Rotated, to, rotated);
@@ -405,13 +405,5 @@ impl<P: Places, const KICKS: u8> Search<P, KICKS> {
             let all = &mut self.arrivals[arrival as usize][turns];
             *all = *all | places;
         }
-    }
-
-    /// Takes from `left` the poses that this kick fits, and returns where they arrive.
-    #[cfg_attr(not(unoptimised), inline(always))]
-    fn kick(left: &mut P, fits: P, offset: Offset) -> P {
-        let arrived = left.moved(offset) & fits;
-        *left = left.and_not(fits.under(offset));
-        arrived
     }
 }
