@@ -326,6 +326,13 @@ def test_training_resumes_to_a_total(cli, refusal):
     assert bots.Trainer.load("parts").steps == 1
 
 
+def test_training_keeps_a_game_that_it_replaces():
+    game = gridrules.make("2048").save()
+    Path("game.json").write_text(game)
+    assert main(f"train {SMALL} --out game.json --generations 1 --force".split()) == 0
+    assert Path("game.old.json").read_text() == game
+
+
 def test_coherence_trains_weights_for_ntuple(cli):
     assert "2 generations" in cli("train coherence --out w --generations 2 --threads 2")
     assert bots.Weights.load("w").bot == "ntuple"

@@ -61,6 +61,12 @@ def test_numbers_that_can_be_tiles_are_tiles(hint):
     assert (json.loads(out)["board"], err) == ([[1, 2], [3, 0]], "")
 
 
+def test_numbers_that_are_read_as_exponents_are_announced(hint):
+    board = "2 4 0 0  0 0 0 0  0 0 2 0  0 0 0 6"
+    assert "read as exponents" in hint("2048", board).err
+    assert hint("2048", board, "--cells", "exponents").err == ""
+
+
 def test_words_count_from_1_and_json_from_0(hint):
     # Taking the pair of B first joins the four A.
     board = "AABBAA"

@@ -217,7 +217,9 @@ def test_the_interval_of_a_share_is_wilsons():
         ("win32", r'"C:\My Bots\cc2.exe" "D:\" #1', [r"C:\My Bots\cc2.exe", "D:\\", "#1"]),
         ("win32", r"\\server\share\cc2", [r"\\server\share\cc2"]),
         ("linux", r"wine C:\bots\..\cc2.exe", ["wine", r"C:\bots\..\cc2.exe"]),
-        ("linux", r"./my\ bot\(2\) 'a b'", ["./my bot(2)", "a b"]),
+        ("linux", r"./my\ bot\'s \"2 'a\ b'", ["./my bot's", '"2', r"a\ b"]),
+        ("linux", r"\\server\bots\cc.exe", [r"\\server\bots\cc.exe"]),
+        ("linux", r'C:\bots\(x86)\cc.exe "D:\"', [r"C:\bots\(x86)\cc.exe", "D:\\"]),
     ],
 )
 def test_a_programs_words(platform, command, words, monkeypatch):

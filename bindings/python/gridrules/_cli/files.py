@@ -79,20 +79,35 @@ def unused_name(path: Path) -> Path:
 
 def write(path: Path, data: bytes) -> None:
     """Write a file. Another game that it holds is kept beside it, with a word on stderr."""
-    if kept := replace(path, data):
-        streams.complain(f"the game that was in {_quoted_path(path)} is now {_quoted_path(kept)}")
+    _tell_kept(path, replace(path, data))
+
+
+def keep_game(path: Path) -> None:
+    """Keep a game as `write` does, before something else writes the file."""
+    _tell_kept(path, _copy_game(path))
 
 
 def replace(path: Path, data: bytes, superseded: bytes | None = None) -> Path | None:
     """Write a file, and give the new place of any other game that it held, except `superseded`."""
     with signals.deferred():
-        old, kept = game_in(path), None
-        if old and old not in (data, superseded):
-            # The name may be too long to add to.
-            kept = unused_name(path.with_name(f"{path.stem[:50]}.old.json"))
-            whole_file.write(kept, old)
+        kept = _copy_game(path, data, superseded)
         whole_file.write(path, data)
     return kept
+
+
+def _copy_game(path: Path, *unwanted: bytes | None) -> Path | None:
+    old = game_in(path)
+    if not old or old in unwanted:
+        return None
+    # The name may be too long to add to.
+    kept = unused_name(path.with_name(f"{path.stem[:50]}.old.json"))
+    whole_file.write(kept, old)
+    return kept
+
+
+def _tell_kept(path: Path, kept: Path | None) -> None:
+    if kept:
+        streams.complain(f"the game that was in {_quoted_path(path)} is now {_quoted_path(kept)}")
 
 
 @contextmanager

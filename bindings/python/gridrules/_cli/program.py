@@ -29,11 +29,15 @@ def split(command: str) -> list[str]:
     # A path needs no quotes if it stands alone.
     if os.path.isfile(command):
         return [command]
+    if sys.platform != "win32":
+        # Outside quotes, a backslash escapes a space or a quote. No other is lost.
+        command = re.sub(
+            r"""("[^"]*"|'[^']*')|\\([ "'])""",
+            lambda found: found[1] or ("'\"'" if found[2] == '"' else f'"{found[2]}"'),
+            command,
+        )
     lexer = shlex.shlex(command, posix=True)
-    lexer.whitespace_split, lexer.commenters = True, ""
-    # Nobody escapes a letter, a digit or a dot.
-    if sys.platform == "win32" or not re.search(r"\\[^\w.]", command):
-        lexer.escape = ""
+    lexer.whitespace_split, lexer.commenters, lexer.escape = True, "", ""
     return list(lexer)
 
 

@@ -79,6 +79,7 @@ def _reach_total(options: argparse.Namespace) -> None:
         raise ValueError(f"{name} trains for at most {trainer._max_steps:,} {course.unit}s")
     with signals.deferred():
         if trainer.steps < total:
+            files.keep_game(options.out)
             outcome = _train(trainer, course, total, options)
         else:
             outcome = f"{out} already has {trainer.steps:,} {course.unit}s"

@@ -16,8 +16,8 @@ pub(super) const fn notation<const COLORS: u8, const PLAYS_FULL: bool>() -> Nota
         code: |text, place, _| read_game_id(text, place),
         extract: |table| {
             let notes = table.notes.clone();
-            let level = notes
-                .rsplit_once(", level ")
+            let level = (notes.last())
+                .and_then(|(_, status)| status.rsplit_once(", level "))
                 .and_then(|(_, rest)| rest.split(',').next());
             if let Some(level) = level.filter(|_| table.origin == Origin::Picture) {
                 table.set("level", level);
@@ -97,9 +97,9 @@ fn decode_letters(table: &Table, letters: &[char], colors: u8) -> Result<Vec<u8>
 /// A game ID of Simon Tatham's Same Game, such as `4x3c3s2:1,1,3,…`, alone or at the end of a link.
 fn read_game_id(text: &str, place: Place) -> Coded {
     let words = text.lines().next()?.split_whitespace();
-    words
+    let mut ids = words
         .take_while(|word| !word.starts_with('#'))
-        .find_map(|word| {
+        .filter_map(|word| {
             let id = word.split_once(".html#").map_or(word, |(_, id)| id);
             let id =
                 percent_decode_str(id.trim_matches(['"', '\'', '`', '>', ')'])).decode_utf8_lossy();
@@ -126,7 +126,12 @@ fn read_game_id(text: &str, place: Place) -> Coded {
                 table.set("subtract", subtract);
                 Ok((table, 1))
             }))
-        })
+        });
+    let id = ids.next()?;
+    Some(
+        ids.next()
+            .map_or(id, |_| Err(place.error("expected one game ID in a line"))),
+    )
 }
 
 fn game_id_table((rows, cols): (u8, u8), cells: &str, place: Place) -> Result<Table> {

@@ -506,7 +506,7 @@ fn a_text_names_its_pieces() {
             "guideline t i 4",
         ),
         ("Next: T  Hold: I\nXX........", "guideline t i 2"),
-        ("Hold: none\nNext:\nT S\n\nXX________", "basic ts - 2"),
+        ("Hold: none\nNext:\nT S\n\nXX________", "guideline ts - 2"),
         (
             "The next piece is to come. Hold it!\nXX________",
             "basic - - 2",
@@ -535,7 +535,7 @@ fn a_text_names_its_pieces() {
         ("X...@@@...\nX...@@....", "basic - - 7"),
         (
             "{'board': ['XX........', 'XX........'], 'next_pieces': ['T', 'I'], 'hold': None}",
-            "basic ti - 4",
+            "guideline ti - 4",
         ),
         (&rows, "basic - - 3"),
         (&start, "guideline is o 3"),
@@ -567,6 +567,196 @@ fn a_text_names_its_pieces() {
         (RESEARCH, "research tio - 7"),
     ] {
         assert_eq!(summary(&position(spec, &map, None).unwrap()), expected);
+    }
+}
+
+#[test]
+fn a_row_keeps_its_place_beside_a_label_or_a_list_mark() {
+    let rows = ["2 4 0 0", "0 0 0 0", "0 0 2 0", "0 0 0 8"];
+    let marked = |marks: [&str; 4]| {
+        Vec::from_iter((0..4).map(|at| marks[at].to_owned() + rows[at])).join("\n")
+    };
+    let mut texts = Vec::from(
+        [
+            ["Board: ", "", "", ""],
+            ["board = ", "", "", ""],
+            ["Observation: ", "", "", ""],
+            ["Mine: ", "", "", ""],
+            ["Top row: ", "", "", "Bottom row: "],
+            ["Moves: 0 1 2 3\n", "", "", ""],
+            ["1. ", "2. ", "3. ", "4. "],
+            ["1) ", "2) ", "3) ", "4) "],
+            ["4 ", "3 ", "2 ", "1 "],
+            ["3 ", "2 ", "1 ", "0 "],
+            ["- "; 4],
+        ]
+        .map(marked),
+    );
+    texts.push(rows.join("\n") + "\n1 2 3 4");
+    let expected = board("2048", &[[1, 2, 0, 0], [0; 4], [0, 0, 1, 0], [0, 0, 0, 3]]);
+    assert_all_read(
+        "2048",
+        &expected,
+        &Vec::from_iter(texts.iter().map(String::as_str)),
+    );
+    for (spec, text, same) in [
+        ("samegame", "Board: ABCA\nABCA\nBBCA", "ABCA\nABCA\nBBCA"),
+        (
+            "tetris",
+            "Board: XX........\nXXXX..XXXX",
+            "XX........\nXXXX..XXXX",
+        ),
+        (
+            "tetris",
+            "Mine: ##........\n####..####",
+            "XX........\nXXXX..XXXX",
+        ),
+        ("tetris", "Board: XX........", "XX........"),
+        ("tetris", "# XX........\n## TST\n####..####", "XXXX..XXXX"),
+        (
+            "tetris",
+            "##........  Next: T\n####..####",
+            "XX........\nXXXX..XXXX",
+        ),
+    ] {
+        assert_all_read(spec, &read(spec, same).unwrap().board, &[text]);
+    }
+}
+
+#[test]
+fn no_row_column_or_second_board_is_lost() {
+    for (spec, text, cause) in [
+        ("tetris", "XX........\n#### #####\n####.#####", "line 2"),
+        ("tetris", "..........\n#### #####", "line 2"),
+        ("tetris", "..## #####\n####.#####", "line 1"),
+        ("tetris", "##........\n####.##### <- bottom", "line 2"),
+        (
+            "tetris",
+            "Current: T\nHold: I\nXXXX..XXXX  <- bottom",
+            "line 3",
+        ),
+        (
+            "tetris",
+            "v115@vhAAgH v115@RhC8CeH8AeE8JeFLJ",
+            "another follows",
+        ),
+        ("samegame", "2x1c3s1:1,1 2x1c3s1:2,2", "one game ID"),
+        ("2048", "old: 0x12, new: 0x21", "one hexadecimal number"),
+        ("2048", "Board: 2 4 0\n0 0 0 0\n0 0 2 0\n0 0 0 8", "line 1"),
+        (
+            "2048",
+            "My board is 2 4 0 0\n0 0 0 0\n0 0 2 0\n0 0 0 8",
+            "line 1",
+        ),
+        ("2048", "2 4 0 0\n0 0 0 0\n0 0 2 0\n8", "line 4"),
+        (
+            "2048",
+            "2,4,0,\n0,0,0,\n0,0,2,\n0,0,0,",
+            "edge is all blank",
+        ),
+        (
+            "2048",
+            "1 0 0 0\n0 0 0 0\n0 0 5 0\n0 0 0 3\n4 3 2 1",
+            "labels or cells",
+        ),
+    ] {
+        assert_refused(read(spec, text), ErrorKind::Board, cause);
+    }
+}
+
+#[test]
+fn fields_beat_prose_and_keep_every_piece() {
+    for (notes, expected) in [
+        ("Current: T\nNext: I\nPrevious piece: S", "basic ti -"),
+        ("Next: T\nLast piece: I", "basic t -"),
+        ("Current: T\nWhat should I do next? I am stuck", "basic t -"),
+        ("Current: T\nThis is the last piece I placed.", "basic t -"),
+        (
+            "Current: T\nThe current piece is S. Should I hold T?",
+            "basic t -",
+        ),
+        (
+            "Current: T (rotation 0)\nNext move: left\nNext level: 5",
+            "basic t -",
+        ),
+        (
+            "Current: T\nNext 1: I\nNext 2: O\nNext 3: S",
+            "basic tios -",
+        ),
+        ("Current: T\nNext:\n- I\n- O", "basic tio -"),
+        ("Current: T\nNext:\n1. I\n2. O", "basic tio -"),
+        ("Current: T\nNext:\n.S.\n.SS\n..S", "basic ts -"),
+        ("Current: T, Next: I, O, Hold: S", "guideline tio s"),
+        ("Next (in order): T-piece, then I", "basic ti -"),
+        ("Current: O\nHold: none", "guideline o -"),
+        ("Current: O\nCan hold: true", "guideline o -"),
+    ] {
+        let game = position("tetris", &format!("XXXX..XXXX\n{notes}"), None).expect(notes);
+        assert_eq!(summary(&game), format!("{expected} 8"), "{notes}");
+    }
+    for (notes, cause) in [
+        ("Current: T\nCurrent: S", "line 3: this disagrees"),
+        ("Next 1: T\nNext 3: S", "line 3: this disagrees"),
+        (
+            "Current: square\nNext: I",
+            "line 2: expected a piece's letter",
+        ),
+        ("Next: T, X, O", "not \"X\""),
+        ("Next:\n- T\n- square", "not \"square\""),
+        ("Hold: T, I", "expected one piece"),
+        (
+            "Current: T\nCan hold: false",
+            "line 3: a game cannot start with hold used",
+        ),
+        ("Hold used: yes", "hold used"),
+    ] {
+        assert_refused(
+            position("tetris", &format!("XXXX..XXXX\n{notes}"), None),
+            ErrorKind::Board,
+            cause,
+        );
+    }
+    let game = position("tetris", "XXXX..XXXX\nCombo: -1", None).unwrap();
+    assert_eq!(game.spec().options.get("combo").unwrap_or("0"), "0");
+}
+
+#[test]
+fn a_programs_keys_and_messages_keep_their_order() {
+    let with = |keys| format!(r#"{{"board":["XX........","XX........"],{keys}}}"#);
+    let start = r#"{"type":"start","queue":["T","I"],"board":[["G",null,null,null,null,null,null,null,null,null]]}"#;
+    for (text, expected) in [
+        (
+            with(r#""piece":{"type":"T","x":3},"next":"I""#),
+            "basic ti - 4",
+        ),
+        (
+            format!("{start}\n{}", r#"{"type":"new_piece","piece":"S"}"#),
+            "basic tis - 1",
+        ),
+    ] {
+        assert_eq!(summary(&position("tetris", &text, None).unwrap()), expected);
+    }
+    for (text, cause) in [
+        (with(r#""current":2,"next":"I""#), "not \"2\""),
+        (with(r#""can_hold":false"#), "hold used"),
+        (
+            format!("{start}\n{}", r#"{"type": "play"}"#),
+            "line 2: moves are not played",
+        ),
+    ] {
+        assert_refused(position("tetris", &text, None), ErrorKind::Board, cause);
+    }
+}
+
+#[test]
+fn garbage_may_float() {
+    for (sign, expected) in [
+        ("X", "basic - - 12"),
+        ("9", "basic - - 12"),
+        ("#", "basic t - 8"),
+    ] {
+        let text = "...XXX....\n....X.....\n..........\nXXXX..XXXX".replace('X', sign);
+        assert_eq!(summary(&position("tetris", &text, None).unwrap()), expected);
     }
 }
 

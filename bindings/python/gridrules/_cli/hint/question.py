@@ -42,11 +42,19 @@ def game_asked(options: argparse.Namespace) -> gridrules.Game:
         elif source == "-":
             text = _from_stdin()
         game = gridrules.read_game(text, spec, options.cells, options.page)
-    if options.cells is None:
-        with suppress(ValueError):
-            if (gridrules.read_board(text, spec, "reversed") != game.board).any():
+    if options.cells is None and isinstance(game, gridrules.Game2048):
+        if (other := _board_as("reversed", text, spec)) is not None:
+            if (other != game.board).any():
                 streams.complain("for the last digit at the top left, add --cells reversed")
+        elif _board_as("tiles", text, spec) is None:
+            streams.complain("not all numbers can be tiles, so they were read as exponents")
     return game
+
+
+def _board_as(cells: str, text: str, spec: str) -> boards.Board | None:
+    with suppress(ValueError):
+        return gridrules.read_board(text, spec, cells)
+    return None
 
 
 def _spec(options: argparse.Namespace) -> str:

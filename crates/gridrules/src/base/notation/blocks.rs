@@ -33,7 +33,8 @@ impl Reader<'_> {
         boards.retain(|board| best.is_some() && rank(board) == best);
         boards.sort_by_key(|board| board.start);
 
-        let (mut tables, mut notes) = (Vec::new(), Vec::from_iter(lines.iter().map(|at| at.text)));
+        let note = |line: &Line| (line.place, line.text.to_owned());
+        let (mut tables, mut notes) = (Vec::new(), Vec::from_iter(lines.iter().map(note)));
         for Range { start, end } in boards {
             if !lines[start].tables.is_empty() {
                 tables.extend(lines[start].tables.iter().cloned());
@@ -41,16 +42,16 @@ impl Reader<'_> {
             }
             let mut table = self.table(&lines[start..end])?;
             if let Some(status) = lines.get(end).filter(|line| is_status(line.text)) {
-                (table.origin, table.notes) = (Origin::Picture, status.text.into());
+                (table.origin, table.notes) = (Origin::Picture, [note(status)].into());
             } else if start > 0 && lines[start - 1].text.trim().parse::<u8>().is_ok() {
                 // Solution-finder's files start with the height of the stack.
                 table.origin = Origin::Stack;
             }
-            (start..end).for_each(|row| notes[row] = lines[row].beside);
+            (start..end).for_each(|row| notes[row].1 = lines[row].beside.into());
             tables.push(table);
         }
         if let [table] = &mut tables[..] {
-            table.notes = format!("{}\n{}", notes.join("\n"), table.notes).into();
+            table.notes = [&notes, &table.notes[..]].concat().into();
         }
         Ok(tables)
     }
@@ -62,19 +63,30 @@ impl Reader<'_> {
             |at| is_row(at - 1) && is_row(at) && lines[at - 1].shape() == lines[at].shape();
         let mut runs = runs(0..lines.len(), |at| !goes_on(at));
         runs.retain(|run| lines[run.start].is_clean || !lines[run.start].tables.is_empty());
-        runs.sort_by_key(|run| Reverse(run.len() * lines[run.start].cells.len()));
+        let size = |run: &Range<usize>| Reverse(run.len() * lines[run.start].cells.len());
+        runs.sort_by_key(|run| (lines[run.start].is_labelled, size(run)));
 
         let (mut blocks, mut is_taken) = (Vec::new(), vec![false; lines.len()]);
         for Range { mut start, mut end } in runs {
-            let run = &lines[start..end];
+            let (run, last) = (&lines[start..end], end - 1);
             let seen = BTreeSet::from_iter(run.iter().flat_map(Line::written));
             let is_lone = |at| !(at > 0 && goes_on(at) || at + 1 < lines.len() && goes_on(at + 1));
             let joins = |at: usize, gap: Gap| {
                 let (line, row) = (&lines[at], &run[0]);
                 let is_near = is_lone(at) && line.cells.len().abs_diff(row.cells.len()) < 2;
-                !(is_taken[at] || row.is_labelled || !line.tables.is_empty())
+                // A paste may end within a row.
+                let is_cut = at > last
+                    && gap == Gap::None
+                    && is_row(at)
+                    && (at + 1 == lines.len() || !self.takes_several)
+                    && !self.is_usual(run.len(), row.cells.len())
+                    && line
+                        .written()
+                        .all(|cell| seen.contains(cell) || !cell.contains(char::is_alphabetic));
+                let stands_alone = row.is_labelled && !row.is_announced || !row.tables.is_empty();
+                !(is_taken[at] || stands_alone || !line.tables.is_empty())
                     && (gap == Gap::None || is_near || line.shape() == row.shape())
-                    && self.resembles(line, run, &seen)
+                    && (is_cut || self.resembles(line, run, &seen) || self.ends_as_row(line, run))
             };
             while start > 0 && !is_taken[start] && joins(start - 1, lines[start].gap) {
                 start -= 1;
@@ -118,6 +130,35 @@ impl Reader<'_> {
         }
     }
 
+    /// Whether a row follows a label or other words, where figures or a queue might.
+    fn ends_as_row(&self, line: &Line, run: &[Line]) -> bool {
+        let (is_compact, width) = run[0].shape();
+        let cells = match (line.is_labelled, is_compact) {
+            (true, _) => line.cells.clone(),
+            (_, true) => characters(line.text.split_whitespace().last().unwrap_or("")),
+            (_, false) => line.cells[line.cells.len().saturating_sub(width)..].to_vec(),
+        };
+        let is_exact = cells.len() == width && self.known(&cells) == width;
+        let is_near = line.is_labelled
+            && cells.len().abs_diff(width) < 2
+            && self.known(&cells) > 2.max(width / 2);
+        let all = |kind: fn(char) -> bool| cells.iter().all(|cell| cell.chars().all(kind));
+        let is_queue = self.notation.has_floor && all(char::is_alphabetic);
+        let is_figure = is_compact && width < 9 && all(char::is_numeric);
+        let is_familiar = run
+            .iter()
+            .any(|row| row.written().any(|cell| cells.contains(&cell)));
+        let is_missed = !self.is_usual(run.len(), width)
+            && is_familiar
+            && !is_queue
+            && (self.is_usual(run.len() + 1, width) || line.is_labelled && is_exact && !is_figure);
+        let has_gaps = cells.iter().any(|cell| [".", "_"].contains(cell));
+        let is_alike = !line.is_labelled || line.is_compact == is_compact;
+        (is_exact || is_near)
+            && is_alike
+            && (line.is_announced || is_missed || has_gaps && self.notation.has_floor)
+    }
+
     /// Blank lines and rules part whole boards. Within one they are strays, or its grid.
     fn boards_in(&self, block: Range<usize>, lines: &[Line]) -> Vec<Range<usize>> {
         let height =
@@ -127,7 +168,9 @@ impl Reader<'_> {
             let parts = runs(part.clone(), |at| lines[at].gap == Gap::Rule);
             if tall(&parts) > 1 { parts } else { vec![part] }
         };
-        let parts = runs(block.clone(), |at| lines[at].gap == Gap::Blank);
+        let parts = runs(block.clone(), |at| {
+            lines[at].gap == Gap::Blank || lines[at].names_board()
+        });
         let parts: Vec<_> = parts.into_iter().flat_map(ruled).collect();
         let width = lines[block.end - 1].cells.len();
         let is_whole = |part: &Range<usize>| self.is_usual(part.len(), width);
@@ -144,11 +187,11 @@ impl Reader<'_> {
     fn rank(&self, board: &[Line]) -> Option<Rank> {
         let (line, width) = (&board[0], board.iter().map(|line| line.cells.len()).max()?);
         let is_whole = !line.tables.is_empty() || self.folded_width(width).is_some();
-        let is_aside = line.is_labelled && !line.text.to_lowercase().contains("board");
+        let is_aside = line.is_labelled && !line.names_board();
         Some(match self.notation.has_floor {
             _ if is_whole && is_aside && has_word(line.text) => Rank::Aside,
             _ if is_whole => Rank::Board,
-            _ if line.is_labelled => return None,
+            _ if line.is_labelled && !line.is_announced && board.len() == 1 => return None,
             true if width >= self.size.1 => Rank::Board,
             _ if board.len().min(width) == 1 => Rank::Thin(board.len() * width),
             true => Rank::Aside,

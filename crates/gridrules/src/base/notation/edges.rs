@@ -71,8 +71,19 @@ impl Reader<'_> {
             return match (rows, cols) == self.size {
                 false if ends_in_commas || inner == self.size => Ok(true),
                 false if !writes_gaps && !line.is_barred => Err(line.place.error(BLANK_EDGE)),
+                true if writes_gaps && !(line.is_barred && edge == Edge::Top) => {
+                    Err(line.place.error(BLANK_EDGE))
+                }
                 _ => Ok(writes_gaps),
             };
+        }
+        let spoils_size = is_unusual && self.is_usual(inner.0, inner.1);
+        if edge == Edge::Left && !line.is_compact && cells.iter().all(|&cell| cell == "-") {
+            // These are the bullets of a list, unless the board writes its empty cells so.
+            return Ok(!seen.contains("-")
+                && is_unusual
+                && (spoils_size || marks.iter().any(|mark| mark.is_empty()))
+                || inner == self.size);
         }
 
         // Where any letter is a colour, a word is told by letters that the board lacks.
@@ -102,16 +113,19 @@ impl Reader<'_> {
         if (has_letters, has_numbers) == (first.is_ascii_digit(), first.is_alphabetic()) {
             return Ok(true);
         }
-        let may_be_label =
-            is_unusual && !line.is_compact && [Edge::Top, Edge::Left].contains(&edge);
-        let is_long = first.is_ascii_digit() && cells.len() > 5;
-        let spoils_size = inner == self.size || first == '0' && self.is_usual(inner.0, inner.1);
-        if may_be_label && !is_long && !spoils_size && first == '0' && cells.len() > 3 {
+        let is_tile = |mark: &Mark| {
+            mark.is_empty() || matches!(mark, Mark::Number(tile @ 2..) if tile.count_ones() == 1)
+        };
+        let leads = [Edge::Top, Edge::Left].contains(&edge) && cells[0].starts_with(first);
+        let is_likely = leads && (first == '0' || inner == self.size) || marks.iter().all(is_tile);
+        let is_sure = first.is_ascii_digit() && cells.len() > 5 || spoils_size && is_likely;
+        let may_be_label = is_unusual && !line.is_compact;
+        if may_be_label && !is_sure && cells.len() > 3 && (spoils_size || leads && first == '0') {
             let choice = format!("remove labels, or give rows={rows},cols={cols} in the spec");
-            let doubt = format!("0, 1, 2, 3 may be labels or cells: {choice}");
+            let doubt = format!("{} may be labels or cells: {choice}", cells.join(", "));
             return Err(line.place.error(doubt));
         }
-        Ok(may_be_label && (is_long || spoils_size))
+        Ok(may_be_label && is_sure)
     }
 }
 
@@ -145,7 +159,7 @@ fn unpadded<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
     unpadded.unwrap_or_else(|| lines.to_vec())
 }
 
-/// The first of labels that count from 0, 1 or A. Numbers may count down, or show their last digit.
+/// The least of labels that count from 0, 1 or A. Numbers may count down, or show their last digit.
 fn first_label(labels: &[&str]) -> Option<char> {
     let counts = |&first: &u8, step: usize, label: &str| match (first as char).to_digit(10) {
         Some(first) => [99, 10]
@@ -154,7 +168,8 @@ fn first_label(labels: &[&str]) -> Option<char> {
         None => label.as_bytes() == [first.wrapping_add(step as u8)],
     };
     let up = |first: &&u8| (labels.iter().zip(0..)).all(|(label, at)| counts(first, at, label));
-    let is_down = (labels.iter().rev().zip(0..)).all(|(label, at)| counts(&b'1', at, label));
-    let first = b"01Aa".iter().find(up).map(|&first| first.into());
-    first.or((is_down && labels.len() > 9).then_some('1'))
+    let down =
+        |last: &&u8| (labels.iter().rev().zip(0..)).all(|(label, at)| counts(last, at, label));
+    let first = b"01Aa".iter().find(up).or(b"01".iter().find(down));
+    first.map(|&first| first.into())
 }

@@ -6,6 +6,16 @@ use crate::base::Result;
 const BARS: [char; 4] = ['|', '│', '┃', '║'];
 /// What follows the `#` in a spreadsheet's cell whose formula failed.
 const FORMULA_ERRORS: [&str; 7] = ["N/A", "REF!", "DIV/0!", "VALUE!", "NAME?", "NUM!", "NULL!"];
+/// The last words of labels that stand before a row.
+const BOARD_NAMES: [&str; 7] = [
+    "board",
+    "row",
+    "grid",
+    "field",
+    "stack",
+    "state",
+    "observation",
+];
 
 /// What stands between a line and the one above it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,6 +42,8 @@ pub(super) struct Line<'a> {
     pub(super) is_clean: bool,
     /// Whether it follows a label such as `Score:`, or for another reason stands alone.
     pub(super) is_labelled: bool,
+    /// Whether that label says that a row follows.
+    pub(super) is_announced: bool,
 }
 
 impl<'a> Line<'a> {
@@ -46,6 +58,10 @@ impl<'a> Line<'a> {
 
     pub(super) fn is_written(&self) -> bool {
         self.written().next().is_some()
+    }
+
+    pub(super) fn names_board(&self) -> bool {
+        self.text.to_lowercase().contains("board")
     }
 
     /// The stroke of a line that is drawn with only one, as the top of a frame is.
@@ -141,7 +157,10 @@ impl Reader<'_> {
         let is_cell = |stroke| stroke == '_' && (low || !dot && !zero) || stroke == '-' && dash;
         let mut gap = Gap::None;
         lines.retain_mut(|line| {
-            let is_row = (line.stroke()).is_none_or(|stroke| line.is_clean && is_cell(stroke));
+            let is_row = (line.stroke()).is_none_or(|stroke| match stroke {
+                '#' => line.text.matches('#').count() < self.size.1,
+                _ => line.is_clean && is_cell(stroke),
+            });
             line.gap = line.gap.max(std::mem::replace(&mut gap, Gap::None));
             gap = if is_row { gap } else { line.gap.max(Gap::Rule) };
             is_row
@@ -152,16 +171,16 @@ impl Reader<'_> {
     fn line<'a>(&self, place: Place, text: &'a str, has_tabs: bool) -> Line<'a> {
         let text = self.uncommented(text);
         let (row, beside) = beside(unnumbered(text));
-        let is_label = |&(label, _): &(&str, &str)| {
-            let is_drawn = self.known(&characters(&row[..=label.len()])) > label.len();
-            has_word(label) && !label.contains(BARS) && !is_drawn
-        };
-        let labelled = row.split_once([':', '=']).filter(is_label);
+        let labelled = self.label(row);
         let row = labelled.map_or(row, |(_, rest)| rest);
         let (is_compact, cells) = self.cells(row, has_tabs);
         // Colours are letters of one case.
         let is_mixed = row.contains(char::is_lowercase) && row.contains(char::is_uppercase);
         let is_word = is_mixed && is_compact && self.takes_any_letter();
+        let label = labelled
+            .map_or("", |(label, _)| label)
+            .trim()
+            .to_lowercase();
         Line {
             place,
             gap: Gap::None,
@@ -172,8 +191,30 @@ impl Reader<'_> {
             is_barred: row.contains(BARS),
             is_clean: !is_word && self.known(&cells) == cells.len().max(1),
             is_labelled: labelled.is_some(),
+            is_announced: BOARD_NAMES.iter().any(|name| label.ends_with(name)),
             cells,
         }
+    }
+
+    /// Parts a label such as `Score:` from what follows it.
+    pub(super) fn label<'a>(&self, row: &'a str) -> Option<(&'a str, &'a str)> {
+        row.split_once([':', '=']).filter(|(label, _)| {
+            let is_drawn = self.known(&characters(&row[..=label.len()])) > label.len();
+            has_word(label) && !label.contains(BARS) && !is_drawn
+        })
+    }
+
+    /// Whether the text starts as a row of the well does, and is no row that `# ` comments out.
+    pub(super) fn is_drawn(&self, text: &str) -> bool {
+        let (text, width) = (text.trim_start(), self.size.1);
+        let is_row = |signs: &[&str]| {
+            signs
+                .get(..width)
+                .is_some_and(|row| self.known(row) == width)
+        };
+        let words = Vec::from_iter(text.split_whitespace());
+        let is_comment = matches!(words[..], ["#", row, ..] if row.len() >= width);
+        self.notation.has_floor && !is_comment && (is_row(&characters(text)) || is_row(&words))
     }
 
     pub(super) fn is_cell(&self, cell: &str) -> bool {
@@ -197,14 +238,22 @@ impl Reader<'_> {
         let Some((before, _)) = line.split_once('#').filter(|(_, rest)| !is_formula(rest)) else {
             return line;
         };
+        let row = self
+            .label(before)
+            .map_or(line, |(label, _)| &line[label.len() + 1..]);
+        let is_drawn = self.is_drawn(unnumbered(row));
         let is_row = |text: &&str| {
             let (is_compact, cells) = self.cells(unnumbered(text), false);
             let slips = usize::from(is_compact) * cells.len().div_ceil(10);
-            self.is_cell("#") && self.known(&cells) >= 4.max(cells.len() - slips)
+            let least = if is_drawn { self.size.1 } else { 4 };
+            self.is_cell("#") && self.known(&cells) >= least.max(cells.len() - slips)
         };
-        let cuts = line.rmatch_indices(" #").take(8).map(|(at, _)| &line[..at]);
-        let row = [line].into_iter().chain(cuts).find(is_row);
-        row.unwrap_or(before.trim_end())
+        let cuts = row.rmatch_indices(" #").take(8).map(|(at, _)| &row[..at]);
+        match [row].into_iter().chain(cuts).find(is_row) {
+            Some(kept) => &line[..line.len() - row.len() + kept.len()],
+            None if is_drawn => line,
+            None => before.trim_end(),
+        }
     }
 
     /// Whether the row is compact, and its cells. Bars part cells, or else are a frame.
@@ -265,15 +314,19 @@ fn beside(line: &str) -> (&str, &str) {
     }
 }
 
-/// Takes off `Row 3:` or `3: `.
+/// Takes off `Row 3:`, `3: `, or the `3. ` of a list, unless the cells are written `2.` too.
 fn unnumbered(line: &str) -> &str {
     let label = line.trim_start_matches([' ', '|', '*']);
     let named = label.strip_prefix("Row").or(label.strip_prefix("row"));
     let number = named.unwrap_or(label).trim_start();
     let rest = number.trim_start_matches(|letter: char| letter.is_ascii_digit());
-    match rest.len() < number.len() && (named.is_some() || rest.starts_with(": ")) {
-        true => rest.trim_start_matches([':', '*', ' ']),
-        false => line,
+    let has_point = |word: &str| word.ends_with('.') && word.parse::<f64>().is_ok();
+    let item = rest.strip_prefix(". ").or(rest.strip_prefix(") "));
+    match item {
+        _ if rest.len() == number.len() => line,
+        Some(item) if !item.split_whitespace().next().is_none_or(has_point) => item,
+        _ if named.is_some() || rest.starts_with(": ") => rest.trim_start_matches([':', '*', ' ']),
+        _ => line,
     }
 }
 

@@ -10,12 +10,13 @@ mod meaning;
 mod printed;
 mod table;
 
+use std::cmp::Reverse;
 use std::str::FromStr;
 
 pub use self::meaning::Cells;
 pub(crate) use self::meaning::undecided;
 pub(crate) use self::printed::notes;
-pub(crate) use self::table::{Mark, Origin, Place, Row, Table};
+pub(crate) use self::table::{Mark, Note, Origin, Place, Row, Table};
 use crate::base::error::{bail, ensure};
 use crate::base::{Board, Error, ErrorKind, Result};
 
@@ -123,15 +124,20 @@ impl Reader<'_> {
         Ok(tables)
     }
 
-    /// Why a text has no table: a sign that is no cell, in a line that is mostly cells.
+    /// Why a text has no table: a sign that is no cell, in the line that has the most cells.
     fn refusal(&self, text: &str) -> Error {
         let slip = |(line, number)| {
-            let (_, cells) = self.cells(line, true);
-            let error = Row::read(Place::Line(number), &cells, self.notation).err();
-            error.filter(|_| 2 * self.known(&cells) >= cells.len())
+            let cells = match self.is_drawn(line) {
+                true => lines::characters(line),
+                false => self.cells(line, true).1,
+            };
+            let error = Row::read(Place::Line(number), &cells, self.notation).err()?;
+            let known = self.known(&cells);
+            (2 * known >= cells.len() && self.label(line).is_none()).then_some((known, error))
         };
+        let slips = text.lines().zip(1..).filter_map(slip);
         let none = Error::new(ErrorKind::Board, "the text has no row of a board");
-        text.lines().zip(1..).find_map(slip).unwrap_or(none)
+        (slips.min_by_key(|&(known, _)| Reverse(known))).map_or(none, |(_, error)| error)
     }
 
     /// The width of the board that a row of this length is, if it is a whole one.

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::table::whole_number;
-use super::{Notation, Place, Reader, Row, Table};
+use super::{Notation, Note, Place, Reader, Row, Table};
 use crate::base::{Error, ErrorKind, Result};
 
 const MAX_DEPTH: usize = 12;
@@ -77,7 +77,7 @@ impl Reader<'_> {
             None => self.tables_in_each(fields.values().filter(|value| is_board(value)))?,
         };
         if let [table] = &mut tables[..] {
-            table.notes = (table.notes.to_string() + &notes(fields)).into();
+            table.notes = [&table.notes[..], &notes(fields)].concat().into();
         }
         Ok(tables)
     }
@@ -114,10 +114,22 @@ impl Table {
     }
 }
 
-/// A line such as `hold: "T"` for each field that holds no board.
-pub(crate) fn notes(fields: &Map<String, Value>) -> String {
-    let plain = fields.iter().filter(|(_, value)| !is_board(value));
-    String::from_iter(plain.map(|(key, value)| format!("\n{key}: {value}")))
+/// A line such as `hold: "T"` for each field.
+pub(crate) fn notes(fields: &Map<String, Value>) -> Vec<Note> {
+    let note = |(key, value)| (Place::Keys, format!("{key}: {}", brief(value)));
+    fields.iter().map(note).collect()
+}
+
+/// A list is its items, and a dict its type.
+fn brief(value: &Value) -> String {
+    let name = ["type", "name", "kind", "shape"]
+        .iter()
+        .find_map(|&key| value[key].as_str());
+    match (value, name) {
+        (Value::Array(items), _) => Vec::from_iter(items.iter().map(brief)).join(", "),
+        (Value::Object(_), name) => name.unwrap_or("dict").into(),
+        _ => value.to_string(),
+    }
 }
 
 fn texts(list: &Value) -> Vec<String> {

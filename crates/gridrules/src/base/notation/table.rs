@@ -14,7 +14,11 @@ pub(crate) enum Place {
     Line(usize),
     /// Of a list, whose lines do not matter.
     Row(usize),
+    Keys,
 }
+
+/// A line beside the board, or a key of its dict with the value.
+pub(crate) type Note = (Place, String);
 
 impl Place {
     pub(crate) fn error(self, message: impl fmt::Display) -> Error {
@@ -31,6 +35,7 @@ impl fmt::Display for Place {
         match self {
             Self::Line(number) => write!(f, "line {number}"),
             Self::Row(number) => write!(f, "row {number} of the list"),
+            Self::Keys => f.write_str("the keys beside the board"),
         }
     }
 }
@@ -49,7 +54,7 @@ impl Mark {
         match (cell, cell.parse()) {
             ("" | " " | "." | "_" | "-" | "·" | "□", _) => Some(Self::Empty),
             ("None" | "null" | "nan" | "NaN" | "False" | "false", _) => Some(Self::Empty),
-            ("True" | "true", _) if notation.has_floor => Some(Self::Symbol('X')),
+            ("True" | "true", _) if notation.has_floor => Some(Self::Symbol('#')),
             (_, Ok(letter)) if (notation.is_symbol)(letter) => Some(Self::Symbol(letter)),
             _ => whole_number(cell).map(Self::Number),
         }
@@ -114,7 +119,7 @@ pub(crate) struct Table {
     /// Whether it is the page of a fumen that was asked for.
     pub(crate) is_page: bool,
     /// The lines around the board, in which a game may find more of the position.
-    pub(crate) notes: Rc<str>,
+    pub(crate) notes: Rc<[Note]>,
     /// The options that the text names.
     pub(crate) options: Options,
 }

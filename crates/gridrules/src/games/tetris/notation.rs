@@ -1,5 +1,6 @@
 //! How people and other programs write a position.
 
+mod named;
 mod pieces;
 
 use serde_json::Value;

@@ -107,6 +107,9 @@ fn hexadecimal(text: &str, place: Place) -> Coded {
         .or(word.strip_prefix("0X"))
         .or((word.len() == 16).then_some(word))?;
     let number = u64::from_str_radix(digits, 16).ok()?;
+    if line.matches("0x").count() > 1 {
+        return Some(Err(place.error("expected one hexadecimal number in a line")));
+    }
     let marks: Vec<_> = (0..16)
         .rev()
         .map(|at| Mark::Number((number >> (4 * at) & 15) as i64))

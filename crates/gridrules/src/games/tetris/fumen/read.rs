@@ -35,6 +35,11 @@ pub(in crate::games::tetris) fn read(text: &str, place: Place, page: Option<usiz
             place.expected("a whole fumen", "one that is damaged or cut short")
         ));
     };
+    if has_another(text, lines) {
+        return Some(Err(
+            place.error("expected one fumen, but another follows it")
+        ));
+    }
     let choice = "with --page (in code, the argument page)";
     Some(match (page, chosen) {
         (None, _) if count > 1 => Err(place.error(format_args!(
@@ -43,6 +48,24 @@ pub(in crate::games::tetris) fn read(text: &str, place: Place, page: Option<usiz
         (_, None) => Err(place.error(format_args!("the fumen ends with page {count}"))),
         (_, Some(page)) => Ok((page.table(place), lines)),
     })
+}
+
+/// Whether the first lines hold fumens that differ. A link may show its own twice.
+fn has_another(text: &str, lines: usize) -> bool {
+    let lines = text
+        .lines()
+        .take(lines)
+        .filter_map(|line| line.split(" #").next());
+    let text = String::from_iter(lines)
+        .replace("%40", "@")
+        .replace("110@", "115@");
+    let is_end = |sign: char| !sign.is_ascii_alphanumeric() && !"+/?%".contains(sign);
+    let mut fumens = text
+        .split("115@")
+        .skip(1)
+        .map(|rest| rest.split(is_end).next());
+    let first = fumens.next();
+    fumens.any(|other| Some(other) != first)
 }
 
 /// The field's rows, the digits, and at each word's end the number of digits and of lines so far.
