@@ -581,7 +581,6 @@ fn a_row_keeps_its_place_beside_a_label_or_a_list_mark() {
             ["Board: ", "", "", ""],
             ["board = ", "", "", ""],
             ["Observation: ", "", "", ""],
-            ["Mine: ", "", "", ""],
             ["Top row: ", "", "", "Bottom row: "],
             ["Moves: 0 1 2 3\n", "", "", ""],
             ["1. ", "2. ", "3. ", "4. "],
@@ -608,10 +607,20 @@ fn a_row_keeps_its_place_beside_a_label_or_a_list_mark() {
         ),
         (
             "tetris",
-            "Mine: ##........\n####..####",
+            "Stack: ##........\n####..####",
             "XX........\nXXXX..XXXX",
         ),
         ("tetris", "Board: XX........", "XX........"),
+        (
+            "samegame",
+            "Board: hard\nABCA\nABCA\nBBCA",
+            "ABCA\nABCA\nBBCA",
+        ),
+        (
+            "samegame",
+            "Score: 1234\n1231\n1231\n2231",
+            "1231\n1231\n2231",
+        ),
         ("tetris", "# XX........\n## TST\n####..####", "XXXX..XXXX"),
         (
             "tetris",
@@ -628,6 +637,13 @@ fn no_row_column_or_second_board_is_lost() {
     for (spec, text, cause) in [
         ("tetris", "XX........\n#### #####\n####.#####", "line 2"),
         ("tetris", "..........\n#### #####", "line 2"),
+        ("tetris", "## ## ###\n####.#####", "line 1"),
+        ("tetris", "Mine: XX........\nXXXX..XXXX", "a note or a row"),
+        (
+            "2048",
+            "Mine: 2 4 0 0\n0 0 0 0\n0 0 2 0\n0 0 0 8",
+            "a note or a row",
+        ),
         ("tetris", "..## #####\n####.#####", "line 1"),
         ("tetris", "##........\n####.##### <- bottom", "line 2"),
         (
@@ -689,6 +705,7 @@ fn fields_beat_prose_and_keep_every_piece() {
         ("Current: T, Next: I, O, Hold: S", "guideline tio s"),
         ("Next (in order): T-piece, then I", "basic ti -"),
         ("Current: O\nHold: none", "guideline o -"),
+        ("Next1: O\nNext2: I\nHold: N/A", "guideline oi -"),
         ("Current: O\nCan hold: true", "guideline o -"),
     ] {
         let game = position("tetris", &format!("XXXX..XXXX\n{notes}"), None).expect(notes);

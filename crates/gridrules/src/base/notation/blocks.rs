@@ -117,7 +117,11 @@ impl Reader<'_> {
         let is_header = line.cells.len() == width && count + 1 == width && line.cells[0].is_empty();
         if line.is_labelled || line.shape() != run[0].shape() && is_size(line, run) {
             line.is_labelled && starts_as_row
-        } else if starts_as_row || is_header || !is_compact && !has_word && alike.len() == width {
+        } else if starts_as_row
+            || is_header
+            || self.is_blocks(line.text)
+            || !is_compact && !has_word && alike.len() == width
+        {
             true
         } else if line.is_compact != is_compact {
             slips.is_empty() && count == width && line.text.trim() != self.name
@@ -139,24 +143,22 @@ impl Reader<'_> {
             (_, false) => line.cells[line.cells.len().saturating_sub(width)..].to_vec(),
         };
         let is_exact = cells.len() == width && self.known(&cells) == width;
-        let is_near = line.is_labelled
-            && cells.len().abs_diff(width) < 2
-            && self.known(&cells) > 2.max(width / 2);
-        let all = |kind: fn(char) -> bool| cells.iter().all(|cell| cell.chars().all(kind));
-        let is_queue = self.notation.has_floor && all(char::is_alphabetic);
-        let is_figure = is_compact && width < 9 && all(char::is_numeric);
+        if line.is_labelled
+            && (line.is_announced || !line.is_clean || line.is_compact != is_compact)
+        {
+            let is_near = cells.len().abs_diff(width) < 2 && self.known(&cells) > 2.max(width / 2);
+            return line.is_announced && line.is_compact == is_compact && (is_exact || is_near);
+        }
         let is_familiar = run
             .iter()
-            .any(|row| row.written().any(|cell| cells.contains(&cell)));
-        let is_missed = !self.is_usual(run.len(), width)
-            && is_familiar
-            && !is_queue
-            && (self.is_usual(run.len() + 1, width) || line.is_labelled && is_exact && !is_figure);
-        let has_gaps = cells.iter().any(|cell| [".", "_"].contains(cell));
-        let is_alike = !line.is_labelled || line.is_compact == is_compact;
-        (is_exact || is_near)
-            && is_alike
-            && (line.is_announced || is_missed || has_gaps && self.notation.has_floor)
+            .flat_map(Line::written)
+            .any(|cell| cells.contains(&cell));
+        let is_figure = is_compact && cells.concat().parse::<u64>().is_ok() && cells[0] != "0";
+        let is_missed = match self.notation.has_floor {
+            true => cells.iter().any(|cell| [".", "_", "0"].contains(cell)),
+            false => line.is_labelled || self.is_usual(run.len() + 1, width),
+        };
+        is_exact && is_familiar && is_missed && !is_figure && !self.is_usual(run.len(), width)
     }
 
     /// Blank lines and rules part whole boards. Within one they are strays, or its grid.

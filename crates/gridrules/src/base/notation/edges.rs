@@ -8,6 +8,7 @@ use crate::base::{Board, Result};
 
 const BLANK_EDGE: &str = "a row or column at the board's edge is all blank: remove it with its \
     delimiters or, if it is part of the board, write 0 in the blank cells";
+const LABELLED: &str = "this may be a note or a row: remove the line, or its label";
 const WORD: &str = "this may be a word or a row: start a title with #, or put spaces between cells";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,6 +35,7 @@ impl Reader<'_> {
             }
         }
         let row = |line: &Line| match line.is_compact == lines[0].is_compact {
+            true if line.is_labelled && !line.is_announced => Err(line.place.error(LABELLED)),
             true => Row::read(line.place, &line.cells, self.notation),
             false => Err(line.place.error("the cells are not parted as above")),
         };
@@ -89,7 +91,9 @@ impl Reader<'_> {
         // Where any letter is a colour, a word is told by letters that the board lacks.
         let is_row = [Edge::Top, Edge::Bottom].contains(&edge);
         let new = BTreeSet::from_iter(cells.iter().filter(|&cell| !seen.contains(cell)));
-        let is_word = self.takes_any_letter() && line.text.trim().chars().all(char::is_alphabetic);
+        let is_word = self.takes_any_letter()
+            && line.is_compact
+            && cells.concat().chars().all(char::is_alphabetic);
         if is_row && is_word && rows > 2 && cols > 3 && 2 * new.len() > cols {
             let case = |cell: &str| cell.chars().next().map(|letter| u32::from(letter) / 32);
             let gap = if edge == Edge::Top {

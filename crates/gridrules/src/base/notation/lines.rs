@@ -204,6 +204,13 @@ impl Reader<'_> {
         })
     }
 
+    /// Whether the text is only garbage and spaces, which may be holes.
+    pub(super) fn is_blocks(&self, text: &str) -> bool {
+        self.notation.has_floor
+            && text.matches(['#', 'X']).count() > 3
+            && text.chars().all(|sign| "#X ".contains(sign))
+    }
+
     /// Whether the text starts as a row of the well does, and is no row that `# ` comments out.
     pub(super) fn is_drawn(&self, text: &str) -> bool {
         let (text, width) = (text.trim_start(), self.size.1);
@@ -241,7 +248,7 @@ impl Reader<'_> {
         let row = self
             .label(before)
             .map_or(line, |(label, _)| &line[label.len() + 1..]);
-        let is_drawn = self.is_drawn(unnumbered(row));
+        let is_drawn = self.is_drawn(unnumbered(row)) || self.is_blocks(row);
         let is_row = |text: &&str| {
             let (is_compact, cells) = self.cells(unnumbered(text), false);
             let slips = usize::from(is_compact) * cells.len().div_ceil(10);

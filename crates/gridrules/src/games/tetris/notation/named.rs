@@ -41,7 +41,7 @@ pub(super) fn read(notes: &[Note]) -> Result<Named> {
         if line.replace(' ', "").contains(r#""type":"play""#) {
             return Err(place.error("moves are not played: remove this message"));
         }
-        let line = line.to_owned() + &below(line, &notes[at + 1..]);
+        let line = line.replace("N/A", "none") + &below(line, &notes[at + 1..]);
         let (words, is_added) = (words(&line), line.contains("new_piece"));
         let (mut at, mut is_start) = (0, true);
         while at < words.len() {
@@ -136,7 +136,9 @@ fn statement(words: &[&str], is_start: bool, place: Place) -> Result<(usize, Opt
         topic,
         value,
         is_field,
-        number: label.last().and_then(|word| word.parse().ok()),
+        number: label
+            .last()
+            .and_then(|word| word.trim_start_matches(char::is_alphabetic).parse().ok()),
     };
     Ok((start + length, Some(statement)))
 }
@@ -234,7 +236,10 @@ fn words(line: &str) -> Vec<&str> {
 
 fn topic(word: &str) -> Option<Topic> {
     let word = word.to_lowercase();
-    let name = word.trim_end_matches("pieces").trim_end_matches("piece");
+    let name = word
+        .trim_end_matches(char::is_numeric)
+        .trim_end_matches("pieces")
+        .trim_end_matches("piece");
     Some(match name {
         "previous" | "prev" | "last" | "if" => Topic::Other,
         "can" | "canhold" | "allowed" | "available" => Topic::Allowed,
