@@ -22,6 +22,21 @@
 #endif
 
 /**
+ * `gr_open` made a game, from a save or a position.
+ */
+#define GR_KIND_GAME 1
+
+/**
+ * `gr_open` made a replay.
+ */
+#define GR_KIND_REPLAY 2
+
+/**
+ * `gr_open` made a match.
+ */
+#define GR_KIND_MATCH 3
+
+/**
  * Success.
  */
 #define GR_OK 0
@@ -117,10 +132,16 @@
 #define GR_INTERFACE_VERSION 3
 
 /**
- * The numbers of one placement: its four cells as `row * 10 + col`, its spin (0 for none, 1 for a
- * mini, 2 for a full one), and 1 if hold comes first or else 0.
+ * The numbers of one placement: its four cells as `row * cols + col`, which is negative above the
+ * board, its spin (0 for none, 1 for a mini, 2 for a full one), and 1 if hold comes first or else 0.
  */
 #define GR_PLACEMENT_LENGTH 6
+
+/**
+ * The features of one placement, which docs/tetris.md defines: landing height, eroded cells, row
+ * transitions, column transitions, holes, cumulative wells, hole depth and rows with holes.
+ */
+#define GR_NUM_FEATURES 8
 
 #ifdef __cplusplus
 extern "C" {
@@ -245,6 +266,36 @@ int32_t GR_CALL gr_bot_new(const char *spec,
 int32_t GR_CALL gr_hint(int32_t bot, int32_t game, int32_t *action);
 
 /**
+ * Gives what a bot makes of each of the `num_actions` actions. Higher is better, and one that is not
+ * legal has minus infinity. docs/bots.md says what each bot's values mean.
+ */
+int32_t GR_CALL gr_bot_values(int32_t bot,
+                              int32_t game,
+                              double *values,
+                              int32_t capacity);
+
+/**
+ * Gives the actions of a whole game of SameGame or Cross Clear, as "beam" or "hint" finds it, and
+ * whether no line does better by the bot's goal. A capacity of `rows * cols` is enough. One of 0 asks
+ * for no actions, but searches all the same.
+ */
+int32_t GR_CALL gr_bot_solve(int32_t bot,
+                             int32_t game,
+                             int32_t *actions,
+                             int32_t capacity,
+                             int32_t *length,
+                             int32_t *is_proved);
+
+/**
+ * Opens a save, a replay or a match, and gives its `GR_KIND_` and its handle. Any other text is read
+ * as `gr_read_game` would, as a position of `spec`, or is an error if that is null or empty.
+ */
+int32_t GR_CALL gr_open(const char *text_utf8,
+                        const char *spec,
+                        int32_t *kind,
+                        int32_t *handle);
+
+/**
  * Makes a game from a spec such as "samegame(seed=7,rows=14,cols=14,colors=4)".
  */
 int32_t GR_CALL gr_new(const char *spec, int32_t *game);
@@ -342,12 +393,26 @@ int32_t GR_CALL gr_version(char *text, int32_t capacity, int32_t *length);
 int32_t GR_CALL gr_last_error(char *text, int32_t capacity, int32_t *length);
 
 /**
- * Frees a game, a batch, a model or a bot. Its handle is never given out again.
+ * Like `gr_last_error`, but gives a word that a program can act on, as the other bindings do:
+ * "unknown_option", "bad_option", "memory", "file", "game" for `GR_ERROR_BOT`, or else the end of the
+ * `GR_ERROR_` name in lower case.
+ */
+int32_t GR_CALL gr_last_error_code(char *text,
+                                   int32_t capacity,
+                                   int32_t *length);
+
+/**
+ * Like `gr_last_error`, but gives the name of the option that was unknown or wrong, or empty text.
+ */
+int32_t GR_CALL gr_last_error_option(char *text, int32_t capacity, int32_t *length);
+
+/**
+ * Frees what a handle of any kind holds. The handle is never given out again.
  */
 int32_t GR_CALL gr_free(int32_t game);
 
 /**
- * Frees every game, batch, model and bot in the process, for a host that has lost its handles.
+ * Frees every handle in the process, for a host that has lost its own.
  */
 int32_t GR_CALL gr_free_all(void);
 
@@ -466,9 +531,71 @@ int32_t GR_CALL gr_model_rollouts(int32_t model,
 
 /**
  * Gives each slot's board and state, as a model of the batch's spec takes them. `slots` is how many
- * both buffers have room for.
+ * both buffers have room for. A state has the `state_length` of `gr_model_size`, which can exceed the
+ * batch's own.
  */
-int32_t GR_CALL gr_batch_positions(int32_t batch, uint8_t *boards, uint32_t *states, int32_t slots);
+int32_t GR_CALL gr_batch_positions(int32_t batch,
+                                   uint8_t *boards,
+                                   uint32_t *states,
+                                   int32_t slots);
+
+/**
+ * Like `gr_model_children`, for the slots of a batch. If `after_boards` is null, no boards or states
+ * are made. A state has the `state_length` of `gr_model_size`, which can exceed the batch's own.
+ *
+ * In `research` and `placements` Tetris, each child also has the rows that it clears and
+ * `GR_NUM_FEATURES` features. Other games leave those two buffers alone, so they may be null.
+ */
+int32_t GR_CALL gr_batch_children(int32_t batch,
+                                  int32_t *parents,
+                                  int32_t *actions,
+                                  uint8_t *after_boards,
+                                  uint32_t *after_states,
+                                  double *rewards,
+                                  int32_t *rows_cleared,
+                                  double *features,
+                                  int32_t capacity,
+                                  int32_t *length);
+
+/**
+ * Like `gr_new`, but makes a replay: a game that records its inputs.
+ *
+ * A replay can stand wherever a game can, except as the target of `gr_copy`. It records `gr_step`,
+ * `gr_advance`, `gr_place`, `gr_add_garbage`, `gr_reseed` and `gr_next_level`. Other calls see its
+ * game, so `gr_save` and `gr_clone` leave the inputs out.
+ */
+int32_t GR_CALL gr_replay_new(const char *spec, int32_t *replay);
+
+/**
+ * Like `gr_new_from_board`, but makes a replay.
+ */
+int32_t GR_CALL gr_replay_new_from_board(const char *spec,
+                                         const uint8_t *cells,
+                                         int32_t rows,
+                                         int32_t cols,
+                                         int32_t *replay);
+
+/**
+ * Makes a replay from the text that `gr_replay_save` gave, and plays it through.
+ */
+int32_t GR_CALL gr_replay_load(const char *save, int32_t *replay);
+
+/**
+ * Gives a replay's start and inputs as JSON. A capacity of 0 asks for the length alone.
+ */
+int32_t GR_CALL gr_replay_save(int32_t replay, char *text, int32_t capacity, int32_t *length);
+
+/**
+ * Gives how many inputs a replay holds.
+ */
+int32_t GR_CALL gr_replay_length(int32_t replay, int32_t *length);
+
+/**
+ * Makes a new replay of the first `count` inputs. A count outside 0 to the length is `GR_ERROR_ACTION`.
+ */
+int32_t GR_CALL gr_replay_up_to(int32_t replay,
+                                int32_t count,
+                                int32_t *start);
 
 /**
  * Plays a replay through, and makes the game at its end, if a player could have made it from the
@@ -494,6 +621,15 @@ int32_t GR_CALL gr_board(int32_t game, uint8_t *cells, int32_t capacity);
  * Like `gr_board`, with the cells of a falling piece as 8.
  */
 int32_t GR_CALL gr_picture(int32_t game, uint8_t *cells, int32_t capacity);
+
+/**
+ * Gives what the position holds beside its board, as a model takes that. The text "model_spec" names
+ * the model. A capacity of 0 asks for the length alone.
+ */
+int32_t GR_CALL gr_state(int32_t game,
+                         uint32_t *state,
+                         int32_t capacity,
+                         int32_t *length);
 
 /**
  * Gives `num_actions` flags: 1 for each legal action, else 0.
@@ -551,9 +687,9 @@ int32_t GR_CALL gr_list(int32_t game,
                         int32_t *length);
 
 /**
- * Gives text by its name: "name", "spec", "seed", "episode", "render", or "color_render", which
- * has a terminal's colour codes. Tetris has "fumen", and SameGame "game_id". A capacity of 0 asks
- * for the length alone.
+ * Gives text by its name: "name", "spec", "model_spec", "seed", "episode", "render", or
+ * "color_render", which has a terminal's colour codes. Tetris has "fumen", and SameGame "game_id". A
+ * capacity of 0 asks for the length alone.
  */
 int32_t GR_CALL gr_text(int32_t game,
                         const char *name,
@@ -562,8 +698,8 @@ int32_t GR_CALL gr_text(int32_t game,
                         int32_t *length);
 
 /**
- * Gives `GR_PLACEMENT_LENGTH` numbers for each place where the falling piece of `guideline` Tetris
- * can lock. Unless `hold` is 0, it adds those of the piece that hold would bring. `capacity` and
+ * Gives `GR_PLACEMENT_LENGTH` numbers for each place where the falling piece can lock, in any preset
+ * of Tetris. Unless `hold` is 0, it adds those of the piece that hold would bring. `capacity` and
  * `length` count numbers, and a capacity of 0 asks for the length alone.
  */
 int32_t GR_CALL gr_placements(int32_t game,
@@ -571,6 +707,36 @@ int32_t GR_CALL gr_placements(int32_t game,
                               int32_t *placements,
                               int32_t capacity,
                               int32_t *length);
+
+/**
+ * Gives the rows that each placement clears and its `GR_NUM_FEATURES` features, in the order of
+ * `gr_placements`. `capacity` and `length` count placements, and a capacity of 0 asks for the length
+ * alone.
+ */
+int32_t GR_CALL gr_rate_placements(int32_t game,
+                                   int32_t hold,
+                                   int32_t *rows_cleared,
+                                   double *features,
+                                   int32_t capacity,
+                                   int32_t *length);
+
+/**
+ * Like `gr_rate_placements`, for one. A placement that the position does not have is an error.
+ */
+int32_t GR_CALL gr_rate_placement(int32_t game,
+                                  const int32_t *placement,
+                                  int32_t *rows_cleared,
+                                  double *features);
+
+/**
+ * Gives the actions that play a placement, if no time passes between them: the fewest keys, or in
+ * `research` and `placements` one action. A capacity of 0 asks for the length alone.
+ */
+int32_t GR_CALL gr_placement_actions(int32_t game,
+                                     const int32_t *placement,
+                                     int32_t *actions,
+                                     int32_t capacity,
+                                     int32_t *length);
 
 /**
  * Plays a placement as one move, and gives the lock's points. One that the position does not have
@@ -590,6 +756,12 @@ int32_t GR_CALL gr_add_garbage(int32_t game,
  * Like `gr_hint`, but gives the `GR_PLACEMENT_LENGTH` numbers of a whole placement.
  */
 int32_t GR_CALL gr_hint_placement(int32_t bot, int32_t game, int32_t *placement);
+
+/**
+ * Makes a copy of a game of `guideline` or `placements` Tetris in either of those presets, with the
+ * same pieces to come. In `placements` the falling piece is back at its spawn.
+ */
+int32_t GR_CALL gr_to_preset(int32_t game, const char *preset, int32_t *converted);
 
 /**
  * Makes a match of `guideline` Tetris from a spec such as "versus(seed=7,kicks=srs+,max_turns=500)".

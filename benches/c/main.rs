@@ -7,7 +7,7 @@ mod library;
 use std::ffi::CStr;
 
 use gridrules::batch::{Batch, Settings};
-use gridrules::{Game, Game2048, Options, Rng};
+use gridrules::{Game2048, Options, Rng};
 
 use crate::contest::{Contests, Work};
 use crate::library::Functions;

@@ -4,7 +4,7 @@ use gridrules::crossclear::CrossClearPosition;
 use gridrules::samegame::SameGamePosition;
 use gridrules::tetris::BasicPosition;
 use gridrules::twenty48::Position2048;
-use gridrules::{Game, GameOf, Options, Position, Rng};
+use gridrules::{Game, Options, Position, Rng, engine};
 use gridrules_reference as plain;
 
 use crate::contest::{Contests, Work};
@@ -38,7 +38,9 @@ fn contest<P: Position, G: plain::Game>(
     case: &str,
     options: Options,
     plain_options: G::Options,
-) {
+) where
+    gridrules::AnyPosition: From<P>,
+{
     let options: Vec<Options> = (0..GAMES)
         .map(|episode| options.clone().episode(episode))
         .collect();
@@ -59,7 +61,9 @@ fn contest<P: Position, G: plain::Game>(
             let mut rng = Rng::new(1, 0);
             options
                 .iter()
-                .map(|options| play_tuned(GameOf::<P>::new(options).unwrap(), &mut rng))
+                .map(|options| {
+                    play_tuned(engine::Game::<P::Rules>::new(options).unwrap(), &mut rng)
+                })
                 .sum()
         },
     );

@@ -7,7 +7,7 @@ use gridrules::internals::{self, TetrisMatrix};
 use gridrules::samegame::SameGamePosition;
 use gridrules::tetris::{self, BasicPosition};
 use gridrules::twenty48::Position2048;
-use gridrules::{Board, Game, GameOf, Options, Position, Rng, Tetris};
+use gridrules::{Board, Options, Position, Rng, Tetris, engine};
 use gridrules_reference as plain;
 
 use crate::contest::{Contests, Work};
@@ -18,7 +18,7 @@ const CASES: usize = 4096;
 /// Positions of random games, each with the action played in it.
 fn random_play<P: Position>(options: Options) -> impl Iterator<Item = (P, usize)> {
     (0..).flat_map(move |episode| {
-        let mut game = GameOf::<P>::new(&options.clone().episode(episode)).unwrap();
+        let mut game = engine::Game::<P::Rules>::new(&options.clone().episode(episode)).unwrap();
         let mut rng = Rng::new(1, episode);
         std::iter::from_fn(move || {
             let (position, action) = (*game.position(), game.legal_actions().choose(&mut rng)?);

@@ -3,7 +3,7 @@
 use std::hint::black_box;
 
 use gridrules::tetris::{Bitboard, GuidelineTetris, Piece, ResearchPosition, ResearchTetris};
-use gridrules::{Game, Options, Position};
+use gridrules::{Options, Position};
 use gridrules_reference::tetris::{guideline, research};
 
 use crate::contest::{Contests, Work};

@@ -7,6 +7,9 @@ Attribute VB_Name = "GridRulesApi"
 Option Explicit
 Option Private Module
 
+Public Const GR_KIND_GAME As Long = 1
+Public Const GR_KIND_REPLAY As Long = 2
+Public Const GR_KIND_MATCH As Long = 3
 Public Const GR_OK As Long = 0
 Public Const GR_ERROR_POINTER As Long = -1
 Public Const GR_ERROR_CAPACITY As Long = -2
@@ -27,6 +30,7 @@ Public Const GR_MAX_WARNING As Long = 1024
 Public Const GR_MAX_HANDLES As Long = 262144
 Public Const GR_DECLARED_INTERFACE_VERSION As Long = 3
 Public Const GR_PLACEMENT_LENGTH As Long = 6
+Public Const GR_NUM_FEATURES As Long = 8
 
 Public Declare PtrSafe Function gr_batch_new Lib "gridrules.dll" (ByVal spec As String, ByVal size As Long, ByVal threads As Long, ByVal step_ms As Long, ByVal max_episode_steps As Long, ByVal max_idle_steps As Long, ByRef batch As Long) As Long
 Public Declare PtrSafe Function gr_batch_size Lib "gridrules.dll" (ByVal batch As Long, ByRef size As Long, ByRef rows As Long, ByRef cols As Long, ByRef state_length As Long, ByRef num_actions As Long) As Long
@@ -39,6 +43,9 @@ Public Declare PtrSafe Function gr_batch_seed Lib "gridrules.dll" (ByVal batch A
 Public Declare PtrSafe Function gr_batch_game Lib "gridrules.dll" (ByVal batch As Long, ByVal slot As Long, ByRef game As Long) As Long
 Public Declare PtrSafe Function gr_bot_new Lib "gridrules.dll" (ByVal spec As String, ByRef weights_path As Byte, ByRef bot As Long) As Long
 Public Declare PtrSafe Function gr_hint Lib "gridrules.dll" (ByVal bot As Long, ByVal game As Long, ByRef action As Long) As Long
+Public Declare PtrSafe Function gr_bot_values Lib "gridrules.dll" (ByVal bot As Long, ByVal game As Long, ByRef values As Double, ByVal capacity As Long) As Long
+Public Declare PtrSafe Function gr_bot_solve Lib "gridrules.dll" (ByVal bot As Long, ByVal game As Long, ByRef actions As Long, ByVal capacity As Long, ByRef length As Long, ByRef is_proved As Long) As Long
+Public Declare PtrSafe Function gr_open Lib "gridrules.dll" (ByRef text_utf8 As Byte, ByVal spec As String, ByRef kind As Long, ByRef handle As Long) As Long
 Public Declare PtrSafe Function gr_new Lib "gridrules.dll" (ByVal spec As String, ByRef game As Long) As Long
 Public Declare PtrSafe Function gr_new_from_board Lib "gridrules.dll" (ByVal spec As String, ByRef cells As Byte, ByVal rows As Long, ByVal cols As Long, ByRef game As Long) As Long
 Public Declare PtrSafe Function gr_read_game Lib "gridrules.dll" (ByVal spec As String, ByRef board_utf8 As Byte, ByVal cells As String, ByVal page As Long, ByRef game As Long) As Long
@@ -54,6 +61,8 @@ Public Declare PtrSafe Function gr_next_level Lib "gridrules.dll" (ByVal game As
 Public Declare PtrSafe Function gr_interface_version Lib "gridrules.dll" (ByRef version As Long) As Long
 Public Declare PtrSafe Function gr_version Lib "gridrules.dll" (ByRef text As Byte, ByVal capacity As Long, ByRef length As Long) As Long
 Public Declare PtrSafe Function gr_last_error Lib "gridrules.dll" (ByRef text As Byte, ByVal capacity As Long, ByRef length As Long) As Long
+Public Declare PtrSafe Function gr_last_error_code Lib "gridrules.dll" (ByRef text As Byte, ByVal capacity As Long, ByRef length As Long) As Long
+Public Declare PtrSafe Function gr_last_error_option Lib "gridrules.dll" (ByRef text As Byte, ByVal capacity As Long, ByRef length As Long) As Long
 Public Declare PtrSafe Function gr_free Lib "gridrules.dll" (ByVal game As Long) As Long
 Public Declare PtrSafe Function gr_free_all Lib "gridrules.dll" () As Long
 Public Declare PtrSafe Function gr_model_new Lib "gridrules.dll" (ByVal spec As String, ByRef model As Long) As Long
@@ -66,10 +75,18 @@ Public Declare PtrSafe Function gr_model_apply Lib "gridrules.dll" (ByVal model 
 Public Declare PtrSafe Function gr_model_step Lib "gridrules.dll" (ByVal model As Long, ByRef boards As Byte, ByRef states As Long, ByVal count As Long, ByRef actions As Long, ByRef words As Long, ByRef next_boards As Byte, ByRef next_states As Long, ByRef rewards As Double, ByRef terminated As Byte, ByRef masks As Byte) As Long
 Public Declare PtrSafe Function gr_model_rollouts Lib "gridrules.dll" (ByVal model As Long, ByRef boards As Byte, ByRef states As Long, ByVal count As Long, ByVal games As Long, ByVal seed As String, ByVal max_moves As Long, ByRef points As Double) As Long
 Public Declare PtrSafe Function gr_batch_positions Lib "gridrules.dll" (ByVal batch As Long, ByRef boards As Byte, ByRef states As Long, ByVal slots As Long) As Long
+Public Declare PtrSafe Function gr_batch_children Lib "gridrules.dll" (ByVal batch As Long, ByRef parents As Long, ByRef actions As Long, ByRef after_boards As Byte, ByRef after_states As Long, ByRef rewards As Double, ByRef rows_cleared As Long, ByRef features As Double, ByVal capacity As Long, ByRef length As Long) As Long
+Public Declare PtrSafe Function gr_replay_new Lib "gridrules.dll" (ByVal spec As String, ByRef replay As Long) As Long
+Public Declare PtrSafe Function gr_replay_new_from_board Lib "gridrules.dll" (ByVal spec As String, ByRef cells As Byte, ByVal rows As Long, ByVal cols As Long, ByRef replay As Long) As Long
+Public Declare PtrSafe Function gr_replay_load Lib "gridrules.dll" (ByVal save As String, ByRef replay As Long) As Long
+Public Declare PtrSafe Function gr_replay_save Lib "gridrules.dll" (ByVal replay As Long, ByRef text As Byte, ByVal capacity As Long, ByRef length As Long) As Long
+Public Declare PtrSafe Function gr_replay_length Lib "gridrules.dll" (ByVal replay As Long, ByRef length As Long) As Long
+Public Declare PtrSafe Function gr_replay_up_to Lib "gridrules.dll" (ByVal replay As Long, ByVal count As Long, ByRef start As Long) As Long
 Public Declare PtrSafe Function gr_replay_verify Lib "gridrules.dll" (ByVal replay As String, ByVal spec As String, ByVal allow_place As Long, ByRef game As Long) As Long
 Public Declare PtrSafe Function gr_size Lib "gridrules.dll" (ByVal game As Long, ByRef rows As Long, ByRef cols As Long, ByRef num_actions As Long) As Long
 Public Declare PtrSafe Function gr_board Lib "gridrules.dll" (ByVal game As Long, ByRef cells As Byte, ByVal capacity As Long) As Long
 Public Declare PtrSafe Function gr_picture Lib "gridrules.dll" (ByVal game As Long, ByRef cells As Byte, ByVal capacity As Long) As Long
+Public Declare PtrSafe Function gr_state Lib "gridrules.dll" (ByVal game As Long, ByRef state As Long, ByVal capacity As Long, ByRef length As Long) As Long
 Public Declare PtrSafe Function gr_mask Lib "gridrules.dll" (ByVal game As Long, ByRef legal As Byte, ByVal capacity As Long) As Long
 Public Declare PtrSafe Function gr_would_remove Lib "gridrules.dll" (ByVal game As Long, ByVal action As Long, ByRef cells As Long, ByVal capacity As Long, ByRef length As Long) As Long
 Public Declare PtrSafe Function gr_action_name Lib "gridrules.dll" (ByVal game As Long, ByVal action As Long, ByRef text As Byte, ByVal capacity As Long, ByRef length As Long) As Long
@@ -77,9 +94,13 @@ Public Declare PtrSafe Function gr_value Lib "gridrules.dll" (ByVal game As Long
 Public Declare PtrSafe Function gr_list Lib "gridrules.dll" (ByVal game As Long, ByVal name As String, ByRef items As Long, ByVal capacity As Long, ByRef length As Long) As Long
 Public Declare PtrSafe Function gr_text Lib "gridrules.dll" (ByVal game As Long, ByVal name As String, ByRef text As Byte, ByVal capacity As Long, ByRef length As Long) As Long
 Public Declare PtrSafe Function gr_placements Lib "gridrules.dll" (ByVal game As Long, ByVal hold As Long, ByRef placements As Long, ByVal capacity As Long, ByRef length As Long) As Long
+Public Declare PtrSafe Function gr_rate_placements Lib "gridrules.dll" (ByVal game As Long, ByVal hold As Long, ByRef rows_cleared As Long, ByRef features As Double, ByVal capacity As Long, ByRef length As Long) As Long
+Public Declare PtrSafe Function gr_rate_placement Lib "gridrules.dll" (ByVal game As Long, ByRef placement As Long, ByRef rows_cleared As Long, ByRef features As Double) As Long
+Public Declare PtrSafe Function gr_placement_actions Lib "gridrules.dll" (ByVal game As Long, ByRef placement As Long, ByRef actions As Long, ByVal capacity As Long, ByRef length As Long) As Long
 Public Declare PtrSafe Function gr_place Lib "gridrules.dll" (ByVal game As Long, ByRef placement As Long, ByRef reward As Double) As Long
 Public Declare PtrSafe Function gr_add_garbage Lib "gridrules.dll" (ByVal game As Long, ByVal rows As Long, ByVal hole As Long) As Long
 Public Declare PtrSafe Function gr_hint_placement Lib "gridrules.dll" (ByVal bot As Long, ByVal game As Long, ByRef placement As Long) As Long
+Public Declare PtrSafe Function gr_to_preset Lib "gridrules.dll" (ByVal game As Long, ByVal preset As String, ByRef converted As Long) As Long
 Public Declare PtrSafe Function gr_versus_new Lib "gridrules.dll" (ByVal spec As String, ByRef versus As Long) As Long
 Public Declare PtrSafe Function gr_versus_game Lib "gridrules.dll" (ByVal versus As Long, ByVal player As Long, ByRef game As Long) As Long
 Public Declare PtrSafe Function gr_versus_step Lib "gridrules.dll" (ByVal versus As Long, ByRef first As Long, ByRef second As Long, ByRef sent As Long) As Long

@@ -74,23 +74,18 @@ fn search(position: &AnyPosition, rng: &mut Rng) {
             position.for_each_successor(|_| successors += 1);
             assert_eq!(successors, position.groups().count());
         }
-        AnyPosition::Tetris(position) => {
-            black_box(position.placements());
-        }
         AnyPosition::ResearchTetris(position) => {
             for placement in position.placements().iter() {
                 black_box(placement.afterstate());
             }
         }
-        AnyPosition::GuidelineTetris(position) => {
-            let (own, held) = (position.placements(), position.hold_placements());
-            let placements: Vec<_> = own.iter().chain(held.iter()).collect();
-            if !placements.is_empty() {
-                let placement = &pick(rng, &placements);
-                black_box(position.keys(placement).unwrap());
-                black_box(position.features(placement).unwrap());
-            }
-        }
         _ => {}
+    }
+    if let Ok(tetris) = position.tetris()
+        && let ratings @ [_, ..] = &tetris.ratings(true)[..]
+    {
+        let rating = pick(rng, ratings);
+        assert_eq!(tetris.rating(&rating.placement), Ok(rating));
+        black_box(tetris.actions(&rating.placement).unwrap());
     }
 }

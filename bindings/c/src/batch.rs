@@ -3,11 +3,11 @@
 use std::ffi::c_char;
 
 use rules::batch::Settings;
-use rules::plumbing::memory::filled;
+use rules::memory::filled;
 
 use crate::failure::{GR_ERROR_BATCH, GR_ERROR_CAPACITY, guard, unsigned};
 use crate::game::decimal;
-use crate::handles::{add_batch, add_game, with_batch};
+use crate::handles::{Object, with_batch};
 use crate::pointers::{Buffer, Out, array, set_sizes, text};
 use crate::staged::{NAMES, StagedBatch, out_of_memory};
 
@@ -37,13 +37,8 @@ pub unsafe extern "system" fn gr_batch_new(
         settings.step_ms = unsigned(step_ms, "step_ms", GR_ERROR_BATCH)?;
         settings.max_episode_steps = limit(max_episode_steps, "max_episode_steps")?;
         settings.max_idle_steps = limit(max_idle_steps, "max_idle_steps")?;
-        let games = StagedBatch::new(
-            &spec.parse()?,
-            unsigned(size, "size", GR_ERROR_BATCH)?,
-            &settings,
-        )?;
-        batch.set(add_batch(games)?);
-        Ok(())
+        let (spec, size) = (spec.parse()?, unsigned(size, "size", GR_ERROR_BATCH)?);
+        batch.give(Object::Batch, StagedBatch::new(&spec, size, &settings)?)
     })
 }
 
@@ -123,10 +118,8 @@ pub unsafe extern "system" fn gr_batch_step(
     truncated: *mut u8,
     slots: i32,
 ) -> i32 {
-    let (view, results) = (
-        [observations, states, masks],
-        (rewards, terminated, truncated),
-    );
+    let view = [observations, states, masks];
+    let results = (rewards, terminated, truncated);
     guard(|| {
         // SAFETY: the header's contract.
         with_batch(batch, |staged| unsafe {
@@ -155,10 +148,8 @@ pub unsafe extern "system" fn gr_batch_step_and_reset(
     final_masks: *mut u8,
     slots: i32,
 ) -> i32 {
-    let (view, results) = (
-        [observations, states, masks],
-        (rewards, terminated, truncated),
-    );
+    let view = [observations, states, masks];
+    let results = (rewards, terminated, truncated);
     let finals = Some([final_observations, final_states, final_masks]);
     guard(|| {
         // SAFETY: the header's contract.
@@ -228,7 +219,6 @@ pub unsafe extern "system" fn gr_batch_game(batch: i32, slot: i32, game: *mut i3
         let copy = with_batch(batch, |staged| {
             Ok(staged.batch.game(unsigned(slot, "slot", GR_ERROR_BATCH)?)?)
         })?;
-        game.set(add_game(copy)?);
-        Ok(())
+        game.give(Object::Game, copy)
     })
 }

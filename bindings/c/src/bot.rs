@@ -1,13 +1,14 @@
-//! Bots, which give hints.
+//! Bots, which give hints, values and solutions.
 
 use std::ffi::c_char;
 
 use bots::{Bot, Weights};
-use rules::{Game, Spec};
+use rules::{AnyGame, Game, Spec};
 
-use crate::failure::{Failure, GR_ERROR_STATE, GR_ERROR_WEIGHTS, guard};
-use crate::handles::{add_bot, with_bot, with_game};
-use crate::pointers::{Out, text};
+use crate::failure::{Failure, GR_ERROR_STATE, GR_ERROR_WEIGHTS, Result, guard};
+use crate::handles::{Object, copy_of, with_bot};
+use crate::pointers::{self, Buffer, Out, SizedBuffer, optional_text, text};
+use crate::shown::indices;
 
 /// No system opens a longer path, and the attempt would copy it.
 const MAX_PATH_BYTES: usize = 1 << 17;
@@ -27,24 +28,17 @@ pub unsafe extern "system" fn gr_bot_new(
         let (spec, path, bot) = unsafe {
             (
                 text(spec, "spec")?,
-                if weights_path.is_null() {
-                    ""
-                } else {
-                    text(weights_path, "weights_path")?
-                },
+                optional_text(weights_path, "weights_path")?,
                 Out::new(bot, "bot")?,
             )
         };
         let spec: Spec = spec.parse()?;
-        if path.len() > MAX_PATH_BYTES {
+        if path.is_some_and(|path| path.len() > MAX_PATH_BYTES) {
             let message = format_args!("weights_path has at most {MAX_PATH_BYTES} bytes");
             return Err(Failure::new(GR_ERROR_WEIGHTS, message));
         }
-        let weights = (!path.is_empty())
-            .then(|| Weights::load(path))
-            .transpose()?;
-        bot.set(add_bot(Bot::new(&spec, weights.as_ref())?)?);
-        Ok(())
+        let weights = path.map(Weights::load).transpose()?;
+        bot.give(Object::Bot, Bot::new(&spec, weights.as_ref())?)
     })
 }
 
@@ -57,16 +51,72 @@ pub unsafe extern "system" fn gr_hint(bot: i32, game: i32, action: *mut i32) -> 
     guard(|| {
         // SAFETY: the header's contract.
         let action = unsafe { Out::new(action, "action") }?;
-        // A search can be long, so it gets a copy and not the game's lock.
-        let game = with_game(game, |game| Ok(game.clone()))?;
+        let game = copy_of(game)?;
         let chosen = with_bot(bot, |bot| {
-            if game.is_over() {
-                let message = "the game is over, so there is no hint";
-                return Err(Failure::new(GR_ERROR_STATE, message));
-            }
+            check_not_over(&game, "hint")?;
             Ok(bot.act(&game)?)
         })?;
         action.set(chosen as i32);
         Ok(())
     })
+}
+
+/// Gives what a bot makes of each of the `num_actions` actions. Higher is better, and one that is not
+/// legal has minus infinity. docs/bots.md says what each bot's values mean.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn gr_bot_values(
+    bot: i32,
+    game: i32,
+    values: *mut f64,
+    capacity: i32,
+) -> i32 {
+    guard(|| {
+        // SAFETY: the header's contract.
+        let values = unsafe { Buffer::new(values, pointers::capacity(capacity)?, "values") }?;
+        let game = copy_of(game)?;
+        values.check(game.num_actions())?;
+        let mut own = with_bot(bot, |bot| Ok(bot.values(&game.any_position())?))?;
+        // A position does not know when time has run out.
+        if game.is_over() {
+            own.fill(f64::NEG_INFINITY);
+        }
+        values.fill(&own)
+    })
+}
+
+/// Gives the actions of a whole game of SameGame or Cross Clear, as "beam" or "hint" finds it, and
+/// whether no line does better by the bot's goal. A capacity of `rows * cols` is enough. One of 0 asks
+/// for no actions, but searches all the same.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn gr_bot_solve(
+    bot: i32,
+    game: i32,
+    actions: *mut i32,
+    capacity: i32,
+    length: *mut i32,
+    is_proved: *mut i32,
+) -> i32 {
+    guard(|| {
+        // SAFETY: the header's contract.
+        let (actions, is_proved) = unsafe {
+            (
+                SizedBuffer::new(actions, capacity, length, "actions")?,
+                Out::new(is_proved, "is_proved")?,
+            )
+        };
+        let game = copy_of(game)?;
+        check_not_over(&game, "solution")?;
+        let solution = with_bot(bot, |bot| Ok(bot.solve(&game.any_position())?))?;
+        actions.fill(&indices(solution.actions))?;
+        is_proved.set(solution.is_proved.into());
+        Ok(())
+    })
+}
+
+pub(crate) fn check_not_over(game: &AnyGame, answer: &str) -> Result<()> {
+    if game.is_over() {
+        let message = format_args!("the game is over, so there is no {answer}");
+        return Err(Failure::new(GR_ERROR_STATE, message));
+    }
+    Ok(())
 }

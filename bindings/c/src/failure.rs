@@ -45,27 +45,64 @@ pub const GR_ERROR_WEIGHTS: i32 = -15;
 
 pub(crate) type Result<T, E = Failure> = std::result::Result<T, E>;
 
-pub(crate) struct Failure {
+/// Boxed, so that a success stays small.
+pub(crate) struct Failure(Box<Report>);
+
+/// What a thread can read of its last failure. All of it is empty before the first.
+#[derive(Clone, Default)]
+pub(crate) struct Report {
     code: i32,
-    message: String,
+    pub(crate) word: &'static str,
+    pub(crate) option: String,
+    pub(crate) message: String,
+}
+
+/// VBA reads text in the system's code page, where only ASCII is safe. A control character in quoted
+/// input could end the text early, or drive a terminal.
+fn ascii(text: &str) -> String {
+    let escaped = |letter: char| match letter {
+        ' '..='~' => letter.to_string(),
+        _ => letter.escape_unicode().to_string(),
+    };
+    text.chars().map(escaped).collect()
 }
 
 impl Failure {
+    /// A failure that the core has no part in.
     #[cold]
     pub(crate) fn new(code: i32, message: impl Display) -> Self {
-        // VBA reads text in the system's code page, where only ASCII is safe. A control character
-        // in quoted input could end the message early, or drive a terminal.
-        let ascii = |letter: char| {
-            if matches!(letter, ' '..='~') {
-                letter.to_string()
-            } else {
-                letter.escape_unicode().to_string()
-            }
+        let word = match code {
+            GR_ERROR_POINTER => "pointer",
+            GR_ERROR_CAPACITY => "capacity",
+            GR_ERROR_HANDLE => "handle",
+            GR_ERROR_TEXT => "text",
+            GR_ERROR_SPEC => "spec",
+            GR_ERROR_BOARD => "board",
+            GR_ERROR_ACTION => "action",
+            GR_ERROR_STATE => "state",
+            GR_ERROR_BATCH => "batch",
+            GR_ERROR_LIMIT => "limit",
+            GR_ERROR_INTERNAL => "internal",
+            GR_ERROR_WEIGHTS => "weights",
+            _ => "argument",
         };
-        Self {
+        Self(Box::new(Report {
             code,
-            message: message.to_string().chars().map(ascii).collect(),
-        }
+            word,
+            option: String::new(),
+            message: ascii(&message.to_string()),
+        }))
+    }
+
+    /// One of the core's errors, under this code.
+    #[cold]
+    pub(crate) fn of(code: i32, error: &rules::Error) -> Self {
+        Self(Box::new(Report {
+            code,
+            word: error.code(),
+            option: ascii(error.option().unwrap_or_default()),
+            message: ascii(&error.to_string()),
+        }))
     }
 }
 
@@ -78,21 +115,11 @@ impl From<rules::Error> for Failure {
             ErrorKind::Save => GR_ERROR_SAVE,
             ErrorKind::State => GR_ERROR_STATE,
             ErrorKind::Batch => GR_ERROR_BATCH,
+            ErrorKind::Game => GR_ERROR_BOT,
+            ErrorKind::Weights | ErrorKind::File(_) => GR_ERROR_WEIGHTS,
             _ => GR_ERROR_ARGUMENT,
         };
-        Self::new(code, error)
-    }
-}
-
-impl From<bots::Error> for Failure {
-    fn from(error: bots::Error) -> Self {
-        let code = match error.kind() {
-            bots::ErrorKind::Spec => GR_ERROR_SPEC,
-            bots::ErrorKind::Game => GR_ERROR_BOT,
-            bots::ErrorKind::Weights | bots::ErrorKind::File(_) => GR_ERROR_WEIGHTS,
-            _ => GR_ERROR_ARGUMENT,
-        };
-        Self::new(code, error)
+        Self::of(code, &error)
     }
 }
 
@@ -108,13 +135,12 @@ pub(crate) fn unsigned<T: TryFrom<i32>>(value: i32, name: &str, code: i32) -> Re
 }
 
 thread_local! {
-    static LAST_MESSAGE: RefCell<String> = const { RefCell::new(String::new()) };
+    static LAST: RefCell<Report> = RefCell::default();
 }
 
-pub(crate) fn last_message() -> String {
-    // A thread that is exiting may have dropped its message already.
-    LAST_MESSAGE
-        .try_with(|message| message.borrow().clone())
+pub(crate) fn last_failure() -> Report {
+    // A thread that is exiting may have dropped its report already.
+    LAST.try_with(|last| last.borrow().clone())
         .unwrap_or_default()
 }
 
@@ -126,7 +152,7 @@ pub(crate) fn guard(body: impl FnOnce() -> Result<()>) -> i32 {
 
 /// Like [`guard`], but leaves the last message as it is.
 pub(crate) fn guard_quietly(body: impl FnOnce() -> Result<()>) -> i32 {
-    catch(body).map_or_else(|failure| failure.code, |()| GR_OK)
+    catch(body).map_or_else(|failure| failure.0.code, |()| GR_OK)
 }
 
 #[inline]
@@ -146,8 +172,9 @@ fn catch(body: impl FnOnce() -> Result<()>) -> Result<()> {
 }
 
 #[cold]
-fn remember(Failure { code, message }: Failure) -> i32 {
-    LAST_MESSAGE.try_with(|last| last.replace(message)).ok();
+fn remember(Failure(report): Failure) -> i32 {
+    let code = report.code;
+    LAST.try_with(|last| last.replace(*report)).ok();
     code
 }
 
@@ -159,7 +186,7 @@ mod tests {
 
     #[test]
     fn a_panic_becomes_an_internal_error_with_its_message() {
-        let failure = |body: fn() -> Result<()>| (guard(body), last_message());
+        let failure = |body: fn() -> Result<()>| (guard(body), last_failure().message);
         let bug = |cause| (GR_ERROR_INTERNAL, format!("a bug in gridrules: {cause}"));
         assert_eq!(failure(|| panic!("a literal")), bug("a literal"));
         assert_eq!(failure(|| panic_any(7.to_string())), bug("7"));
@@ -170,6 +197,6 @@ mod tests {
     fn a_quiet_panic_leaves_the_message() {
         guard(|| Err(Failure::new(GR_ERROR_SPEC, "earlier")));
         assert_eq!(guard_quietly(|| panic!("later")), GR_ERROR_INTERNAL);
-        assert_eq!(last_message(), "earlier");
+        assert_eq!(last_failure().message, "earlier");
     }
 }

@@ -2,12 +2,13 @@
 
 use std::ffi::c_char;
 
-use rules::{AnyGame, Board, Game, Spec, notation};
+use rules::{AnyGame, Board, Game, Input, Spec, notation};
 
 use crate::failure::{
-    Failure, GR_ERROR_ACTION, GR_ERROR_ARGUMENT, GR_ERROR_BOARD, Result, guard, unsigned,
+    Failure, GR_ERROR_ACTION, GR_ERROR_ARGUMENT, GR_ERROR_BOARD, GR_ERROR_HANDLE, Result, guard,
+    unsigned,
 };
-use crate::handles::{add_game, with_game};
+use crate::handles::{Object, copy_of, play, with_game, with_game_or_replay};
 use crate::pointers::{Out, SizedBuffer, array, text};
 
 /// A capacity that is enough for the `warning` of `gr_new_from_text`.
@@ -20,8 +21,7 @@ pub unsafe extern "system" fn gr_new(spec: *const c_char, game: *mut i32) -> i32
     guard(|| {
         // SAFETY: the header's contract.
         let (spec, game) = unsafe { (text(spec, "spec")?, Out::new(game, "game")?) };
-        game.set(add_game(spec.parse()?)?);
-        Ok(())
+        game.give(Object::Game, spec.parse::<AnyGame>()?)
     })
 }
 
@@ -35,29 +35,40 @@ pub unsafe extern "system" fn gr_new_from_board(
     game: *mut i32,
 ) -> i32 {
     guard(|| {
-        let (rows, cols): (usize, usize) = (
-            unsigned(rows, "rows", GR_ERROR_BOARD)?,
-            unsigned(cols, "cols", GR_ERROR_BOARD)?,
-        );
-        // A board that is too large is refused for its sides, with no cell read.
-        let count = if rows.max(cols) <= Board::MAX_SIDE {
-            rows * cols
-        } else {
-            0
-        };
-        // SAFETY: the header's contract, as `count` is at most `rows * cols`.
-        let (spec, cells, game) = unsafe {
+        // SAFETY: the header's contract.
+        let (game, spec) = unsafe {
             (
-                text(spec, "spec")?,
-                array(cells, count, "cells")?,
                 Out::new(game, "game")?,
+                spec_on_board(spec, cells, rows, cols)?,
             )
         };
-        let mut spec: Spec = spec.parse()?;
-        spec.options = spec.options.board(Board::new(rows, cols, cells)?);
-        game.set(add_game(AnyGame::new(&spec)?)?);
-        Ok(())
+        game.give(Object::Game, AnyGame::new(&spec)?)
     })
+}
+
+/// # Safety
+/// The pointers keep the header's contract for `gr_new_from_board`.
+pub(crate) unsafe fn spec_on_board(
+    spec: *const c_char,
+    cells: *const u8,
+    rows: i32,
+    cols: i32,
+) -> Result<Spec> {
+    let (rows, cols): (usize, usize) = (
+        unsigned(rows, "rows", GR_ERROR_BOARD)?,
+        unsigned(cols, "cols", GR_ERROR_BOARD)?,
+    );
+    // A board that is too large is refused for its sides, with no cell read.
+    let count = if rows.max(cols) <= Board::MAX_SIDE {
+        rows * cols
+    } else {
+        0
+    };
+    // SAFETY: the caller's contract, as `count` is at most `rows * cols`.
+    let (spec, cells) = unsafe { (text(spec, "spec")?, array(cells, count, "cells")?) };
+    let mut spec: Spec = spec.parse()?;
+    spec.options = spec.options.board(Board::new(rows, cols, cells)?);
+    Ok(spec)
 }
 
 /// Makes a game from a position as people write one: the board, with any pieces, hold and scoring
@@ -78,10 +89,8 @@ pub unsafe extern "system" fn gr_read_game(
         let game = unsafe { Out::new(game, "game") }?;
         let page = Some(unsigned(page, "page", GR_ERROR_ARGUMENT)?).filter(|&page| page > 0);
         // SAFETY: the header's contract.
-        game.set(add_game(unsafe {
-            read_game(spec, board_utf8, cells, page)
-        }?)?);
-        Ok(())
+        let read = unsafe { read_game(spec, board_utf8, cells, page) }?;
+        game.give(Object::Game, read)
     })
 }
 
@@ -105,7 +114,7 @@ pub unsafe extern "system" fn gr_new_from_text(
                 read_game(spec, board_utf8, cells, None)?,
             )
         };
-        game.set(add_game(read)?);
+        game.give(Object::Game, read)?;
         warning.fill_text("")
     })
 }
@@ -136,8 +145,7 @@ pub unsafe extern "system" fn gr_load(save: *const c_char, game: *mut i32) -> i3
     guard(|| {
         // SAFETY: the header's contract.
         let (save, game) = unsafe { (text(save, "save")?, Out::new(game, "game")?) };
-        game.set(add_game(AnyGame::load(save)?)?);
-        Ok(())
+        game.give(Object::Game, AnyGame::load(save)?)
     })
 }
 
@@ -162,8 +170,7 @@ pub unsafe extern "system" fn gr_clone(game: i32, copy: *mut i32) -> i32 {
     guard(|| {
         // SAFETY: the header's contract.
         let copy = unsafe { Out::new(copy, "copy") }?;
-        copy.set(add_game(with_game(game, |game| Ok(game.clone()))?)?);
-        Ok(())
+        copy.give(Object::Game, copy_of(game)?)
     })
 }
 
@@ -172,10 +179,14 @@ pub unsafe extern "system" fn gr_clone(game: i32, copy: *mut i32) -> i32 {
 pub extern "system" fn gr_copy(source: i32, target: i32) -> i32 {
     guard(|| {
         // Holding one lock at a time, two threads that copy in opposite directions cannot deadlock.
-        let copy = with_game(source, |game| Ok(game.clone()))?;
-        with_game(target, |game| {
+        let copy = copy_of(source)?;
+        let overwrite = |game: &mut AnyGame| {
             *game = copy;
             Ok(())
+        };
+        with_game_or_replay(target, overwrite, |_| {
+            let message = format_args!("handle {target} is a replay, which cannot record a copy");
+            Err(Failure::new(GR_ERROR_HANDLE, message))
         })
     })
 }
@@ -192,11 +203,18 @@ pub unsafe extern "system" fn gr_step(
     guard(|| {
         // SAFETY: the header's contract.
         let (reward, legal) = unsafe { (Out::new(reward, "reward")?, Out::new(legal, "legal")?) };
-        let step = with_game(game, |game| {
-            Ok(game.step(unsigned(action, "action", GR_ERROR_ACTION)?)?)
-        })?;
-        reward.set(step.reward as f64);
-        legal.set(step.legal.into());
+        let action = || unsigned(action, "action", GR_ERROR_ACTION);
+        let (points, is_legal) = with_game_or_replay(
+            game,
+            |game| Ok(game.step(action()?).map(|step| (step.reward, step.legal))?),
+            |replay| {
+                let moves = replay.game().moves();
+                let points = replay.play(Input::Step(action()?))?;
+                Ok((points, replay.game().moves() > moves))
+            },
+        )?;
+        reward.set(points as f64);
+        legal.set(is_legal.into());
         Ok(())
     })
 }
@@ -213,7 +231,7 @@ pub unsafe extern "system" fn gr_advance(game: i32, ms: f64, points: *mut f64) -
                 format_args!("ms must be a whole number from 0 up, not {ms:?}"),
             ));
         }
-        points.set(with_game(game, |game| Ok(game.advance(ms as u64)))? as f64);
+        points.set(play(game, |_| Ok(Input::Advance(ms as u64)))? as f64);
         Ok(())
     })
 }
@@ -229,17 +247,14 @@ pub unsafe extern "system" fn gr_reseed(
         // SAFETY: the header's contract.
         let (seed, episode) = unsafe { (text(seed, "seed")?, text(episode, "episode")?) };
         let (seed, episode) = (decimal(seed, "seed")?, decimal(episode, "episode")?);
-        with_game(game, |game| {
-            game.reseed(seed, episode);
-            Ok(())
-        })
+        play(game, |_| Ok(Input::Reseed { seed, episode })).map(drop)
     })
 }
 
 /// Deals the next episode of a Cross Clear game that is over, a level up after a win. The board may grow.
 #[unsafe(no_mangle)]
 pub extern "system" fn gr_next_level(game: i32) -> i32 {
-    guard(|| with_game(game, |game| Ok(game.next_level()?)))
+    guard(|| play(game, |_| Ok(Input::NextLevel)).map(drop))
 }
 
 pub(crate) fn decimal(text: &str, name: &str) -> Result<u64> {

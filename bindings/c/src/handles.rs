@@ -1,14 +1,14 @@
-//! The games, batches, models, bots and matches that callers hold by number.
+//! The games, replays, batches, models, bots and matches that callers hold by number.
 
 use std::collections::BTreeMap;
-use std::hint::black_box;
-use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockWriteGuard};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockWriteGuard};
 
 use bots::Bot;
 use rules::tetris::Versus;
-use rules::{AnyGame, Model};
+use rules::{AnyGame, ErrorKind, Game, Input, Model, Replay, memory};
 
 use crate::failure::{Failure, GR_ERROR_HANDLE, GR_ERROR_LIMIT, Result};
+use crate::pointers::Out;
 use crate::staged::StagedBatch;
 
 /// The most handles that can be alive at once.
@@ -19,8 +19,9 @@ const HEADROOM_BYTES: usize = 48 << 10;
 
 /// Each object that changes has a lock of its own, and a call that is using one keeps it alive past a free.
 #[derive(Clone)]
-enum Object {
+pub(crate) enum Object {
     Game(Arc<Mutex<AnyGame>>),
+    Replay(Arc<Mutex<Replay>>),
     Batch(Arc<Mutex<StagedBatch>>),
     Model(Arc<Model>),
     Bot(Arc<Mutex<Bot>>),
@@ -32,6 +33,7 @@ impl Object {
     fn mistaken_for(&self, wanted: &str, handle: i32) -> Failure {
         let kind = match self {
             Self::Game(_) => "game",
+            Self::Replay(_) => "replay",
             Self::Batch(_) => "batch",
             Self::Model(_) => "model",
             Self::Bot(_) => "bot",
@@ -89,38 +91,22 @@ impl Table {
     }
 }
 
-fn add<T>(kind: fn(Arc<T>) -> Object, value: T) -> Result<i32> {
+pub(crate) fn add<T>(kind: fn(Arc<T>) -> Object, value: impl Into<T>) -> Result<i32> {
     // `Arc` and `BTreeMap` end the process if they cannot allocate, so first see that there is room.
-    // The optimiser would drop an allocation that nothing sees.
-    if black_box(&mut Vec::<u8>::new())
-        .try_reserve_exact(HEADROOM_BYTES)
-        .is_err()
-    {
-        drop(value);
-        let message = "there is not enough memory for another handle: free some";
-        return Err(Failure::new(GR_ERROR_LIMIT, message));
+    memory::check_room(
+        HEADROOM_BYTES,
+        ErrorKind::State,
+        "another handle: free some",
+    )
+    .map_err(|error| Failure::of(GR_ERROR_LIMIT, &error))?;
+    table_mut().add(kind(Arc::new(value.into())))
+}
+
+impl Out<i32> {
+    /// Gives the caller a handle to a new object.
+    pub(crate) fn give<T>(self, kind: fn(Arc<T>) -> Object, value: impl Into<T>) -> Result<()> {
+        add(kind, value).map(|handle| self.set(handle))
     }
-    table_mut().add(kind(Arc::new(value)))
-}
-
-pub(crate) fn add_game(game: AnyGame) -> Result<i32> {
-    add(Object::Game, Mutex::new(game))
-}
-
-pub(crate) fn add_batch(batch: StagedBatch) -> Result<i32> {
-    add(Object::Batch, Mutex::new(batch))
-}
-
-pub(crate) fn add_model(model: Model) -> Result<i32> {
-    add(Object::Model, model)
-}
-
-pub(crate) fn add_bot(bot: Bot) -> Result<i32> {
-    add(Object::Bot, Mutex::new(bot))
-}
-
-pub(crate) fn add_versus(versus: Versus) -> Result<i32> {
-    add(Object::Versus, Mutex::new(versus))
 }
 
 #[inline]
@@ -134,10 +120,51 @@ fn find(handle: i32) -> Result<Object> {
 }
 
 #[inline]
-pub(crate) fn with_game<T>(handle: i32, work: impl FnOnce(&mut AnyGame) -> Result<T>) -> Result<T> {
+fn lock<T>(object: &Mutex<T>) -> MutexGuard<'_, T> {
+    object.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[inline]
+pub(crate) fn with_game_or_replay<T>(
+    handle: i32,
+    on_game: impl FnOnce(&mut AnyGame) -> Result<T>,
+    on_replay: impl FnOnce(&mut Replay) -> Result<T>,
+) -> Result<T> {
     match find(handle)? {
-        Object::Game(game) => work(&mut game.lock().unwrap_or_else(PoisonError::into_inner)),
+        Object::Game(game) => on_game(&mut lock(&game)),
+        Object::Replay(replay) => on_replay(&mut lock(&replay)),
         other => Err(other.mistaken_for("game", handle)),
+    }
+}
+
+/// Reads a game, or that of a replay.
+#[inline]
+pub(crate) fn with_game<T>(handle: i32, read: impl FnOnce(&AnyGame) -> Result<T>) -> Result<T> {
+    match find(handle)? {
+        Object::Game(game) => read(&lock(&game)),
+        Object::Replay(replay) => read(lock(&replay).game()),
+        other => Err(other.mistaken_for("game", handle)),
+    }
+}
+
+/// A copy of a game, for work that must not hold its lock, such as a long search.
+pub(crate) fn copy_of(game: i32) -> Result<AnyGame> {
+    with_game(game, |game| Ok(game.clone()))
+}
+
+/// Plays an input in a game, or in a replay, which records it. Returns its points.
+pub(crate) fn play(handle: i32, input: impl Fn(&AnyGame) -> Result<Input>) -> Result<i64> {
+    with_game_or_replay(
+        handle,
+        |game| Ok(game.play(input(game)?)?),
+        |replay| Ok(replay.play(input(replay.game())?)?),
+    )
+}
+
+pub(crate) fn with_replay<T>(handle: i32, read: impl FnOnce(&Replay) -> Result<T>) -> Result<T> {
+    match find(handle)? {
+        Object::Replay(replay) => read(&lock(&replay)),
+        other => Err(other.mistaken_for("replay", handle)),
     }
 }
 
@@ -146,7 +173,7 @@ pub(crate) fn with_batch<T>(
     work: impl FnOnce(&mut StagedBatch) -> Result<T>,
 ) -> Result<T> {
     match find(handle)? {
-        Object::Batch(batch) => work(&mut batch.lock().unwrap_or_else(PoisonError::into_inner)),
+        Object::Batch(batch) => work(&mut lock(&batch)),
         other => Err(other.mistaken_for("batch", handle)),
     }
 }
@@ -160,7 +187,7 @@ pub(crate) fn model(handle: i32) -> Result<Arc<Model>> {
 
 pub(crate) fn with_bot<T>(handle: i32, work: impl FnOnce(&mut Bot) -> Result<T>) -> Result<T> {
     match find(handle)? {
-        Object::Bot(bot) => work(&mut bot.lock().unwrap_or_else(PoisonError::into_inner)),
+        Object::Bot(bot) => work(&mut lock(&bot)),
         other => Err(other.mistaken_for("bot", handle)),
     }
 }
@@ -170,7 +197,7 @@ pub(crate) fn with_versus<T>(
     work: impl FnOnce(&mut Versus) -> Result<T>,
 ) -> Result<T> {
     match find(handle)? {
-        Object::Versus(versus) => work(&mut versus.lock().unwrap_or_else(PoisonError::into_inner)),
+        Object::Versus(versus) => work(&mut lock(&versus)),
         other => Err(other.mistaken_for("match", handle)),
     }
 }

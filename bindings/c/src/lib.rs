@@ -18,6 +18,7 @@
 
 mod batch;
 mod bot;
+mod document;
 mod failure;
 mod game;
 mod handles;
@@ -30,3 +31,4 @@ mod staged;
 #[cfg(test)]
 mod tests;
 mod tetris;
+mod versus;

@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use crate::failure::{guard, guard_quietly, last_message};
+use crate::failure::{guard, guard_quietly, last_failure};
 use crate::handles;
 use crate::pointers::{Out, SizedBuffer};
 
@@ -43,17 +43,47 @@ pub unsafe extern "system" fn gr_last_error(
 ) -> i32 {
     guard_quietly(|| {
         // SAFETY: the header's contract.
-        unsafe { SizedBuffer::new(text, capacity, length, "text") }?.fill_text(&last_message())
+        unsafe { SizedBuffer::new(text, capacity, length, "text") }?
+            .fill_text(&last_failure().message)
     })
 }
 
-/// Frees a game, a batch, a model or a bot. Its handle is never given out again.
+/// Like `gr_last_error`, but gives a word that a program can act on, as the other bindings do:
+/// "unknown_option", "bad_option", "memory", "file", "game" for `GR_ERROR_BOT`, or else the end of the
+/// `GR_ERROR_` name in lower case.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn gr_last_error_code(
+    text: *mut c_char,
+    capacity: i32,
+    length: *mut i32,
+) -> i32 {
+    guard_quietly(|| {
+        // SAFETY: the header's contract.
+        unsafe { SizedBuffer::new(text, capacity, length, "text") }?.fill_text(last_failure().word)
+    })
+}
+
+/// Like `gr_last_error`, but gives the name of the option that was unknown or wrong, or empty text.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn gr_last_error_option(
+    text: *mut c_char,
+    capacity: i32,
+    length: *mut i32,
+) -> i32 {
+    guard_quietly(|| {
+        // SAFETY: the header's contract.
+        unsafe { SizedBuffer::new(text, capacity, length, "text") }?
+            .fill_text(&last_failure().option)
+    })
+}
+
+/// Frees what a handle of any kind holds. The handle is never given out again.
 #[unsafe(no_mangle)]
 pub extern "system" fn gr_free(game: i32) -> i32 {
     guard(|| handles::free(game))
 }
 
-/// Frees every game, batch, model and bot in the process, for a host that has lost its handles.
+/// Frees every handle in the process, for a host that has lost its own.
 #[unsafe(no_mangle)]
 pub extern "system" fn gr_free_all() -> i32 {
     guard(|| {

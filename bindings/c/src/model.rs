@@ -10,8 +10,11 @@ use rules::model::{Boards, Call};
 
 use crate::failure::{Failure, GR_ERROR_ARGUMENT, GR_ERROR_CAPACITY, Result, guard, unsigned};
 use crate::game::decimal;
-use crate::handles::{add_model, model as find, with_batch};
-use crate::pointers::{Buffer, Out, array, capacity as checked_capacity, set_sizes, text};
+use crate::handles::{Object, model as find, with_batch};
+use crate::pointers::{
+    Out, array, capacity as checked_capacity, copy_out, is_wanted, set_sizes, text,
+};
+use crate::shown::indices;
 
 /// Like [`array`], but an empty one may be null.
 unsafe fn items<'a, T>(start: *const T, length: usize, name: &str) -> Result<&'a [T]> {
@@ -50,18 +53,6 @@ unsafe fn given<'a>(
     Ok((Boards::with_states(cells, states), count))
 }
 
-/// Checks each pointer, and then copies each array to its own.
-macro_rules! copy_out {
-    ($($pointer:ident = $values:expr),* $(,)?) => {{
-        $(
-            // SAFETY: the header's contract.
-            let $pointer = unsafe { Buffer::new($pointer, $values.len(), stringify!($pointer)) }?;
-        )*
-        $($pointer.fill(&$values)?;)*
-        Ok::<(), Failure>(())
-    }};
-}
-
 /// Makes the model of a spec's game and options: its rules as pure functions over arrays of boards.
 ///
 /// A model holds no game, and threads can use one at the same time. Its calls take `count` boards,
@@ -72,8 +63,7 @@ pub unsafe extern "system" fn gr_model_new(spec: *const c_char, model: *mut i32)
     guard(|| {
         // SAFETY: the header's contract.
         let (spec, model) = unsafe { (text(spec, "spec")?, Out::new(model, "model")?) };
-        model.set(add_model(spec.parse()?)?);
-        Ok(())
+        model.give(Object::Model, spec.parse::<Model>()?)
     })
 }
 
@@ -186,9 +176,8 @@ pub unsafe extern "system" fn gr_model_children(
         };
         let own = model.children(boards)?;
         let children = own.parents.len();
-        if capacity >= children {
-            let [own_parents, own_actions]: [Vec<i32>; 2] = [own.parents, own.actions]
-                .map(|all| all.into_iter().map(|one| one as i32).collect());
+        if is_wanted(capacity, children, "children")? {
+            let [own_parents, own_actions] = [own.parents, own.actions].map(indices);
             copy_out!(
                 parents = own_parents,
                 actions = own_actions,
@@ -196,10 +185,6 @@ pub unsafe extern "system" fn gr_model_children(
                 after_states = own.states,
                 rewards = own.rewards
             )?;
-        } else if capacity > 0 {
-            let message =
-                format_args!("the children need a capacity of {children}, but have {capacity}");
-            return Err(Failure::new(GR_ERROR_CAPACITY, message));
         }
         length.set(children as i32);
         Ok(())
@@ -328,7 +313,8 @@ pub unsafe extern "system" fn gr_model_rollouts(
 }
 
 /// Gives each slot's board and state, as a model of the batch's spec takes them. `slots` is how many
-/// both buffers have room for.
+/// both buffers have room for. A state has the `state_length` of `gr_model_size`, which can exceed the
+/// batch's own.
 #[unsafe(no_mangle)]
 pub unsafe extern "system" fn gr_batch_positions(
     batch: i32,
@@ -346,5 +332,48 @@ pub unsafe extern "system" fn gr_batch_positions(
             return Err(Failure::new(GR_ERROR_CAPACITY, message));
         }
         copy_out!(boards = own.boards, states = own.states)
+    })
+}
+
+/// Like `gr_model_children`, for the slots of a batch. If `after_boards` is null, no boards or states
+/// are made. A state has the `state_length` of `gr_model_size`, which can exceed the batch's own.
+///
+/// In `research` and `placements` Tetris, each child also has the rows that it clears and
+/// `GR_NUM_FEATURES` features. Other games leave those two buffers alone, so they may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn gr_batch_children(
+    batch: i32,
+    parents: *mut i32,
+    actions: *mut i32,
+    after_boards: *mut u8,
+    after_states: *mut u32,
+    rewards: *mut f64,
+    rows_cleared: *mut i32,
+    features: *mut f64,
+    capacity: i32,
+    length: *mut i32,
+) -> i32 {
+    guard(|| {
+        // SAFETY: the header's contract.
+        let length = unsafe { Out::new(length, "length") }?;
+        let capacity = checked_capacity(capacity)?;
+        let with_boards = capacity > 0 && !after_boards.is_null();
+        let own = with_batch(batch, |staged| Ok(staged.batch.children(with_boards)?))?;
+        let children = own.parents.len();
+        if is_wanted(capacity, children, "children")? {
+            let [own_parents, own_actions] = [own.parents, own.actions].map(indices);
+            let rows = Vec::from_iter(own.rows_cleared.iter().map(|&rows| rows as i32));
+            copy_out!(
+                parents = own_parents,
+                actions = own_actions,
+                after_boards = own.boards,
+                after_states = own.states,
+                rewards = own.rewards,
+                rows_cleared = rows,
+                features = own.features
+            )?;
+        }
+        length.set(children as i32);
+        Ok(())
     })
 }

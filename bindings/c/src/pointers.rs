@@ -26,6 +26,16 @@ pub(crate) unsafe fn text<'a>(text: *const c_char, name: &str) -> Result<&'a str
         .map_err(|error| Failure::new(GR_ERROR_TEXT, format_args!("{name} is not UTF-8: {error}")))
 }
 
+/// Like [`text`], but null and empty text give none.
+pub(crate) unsafe fn optional_text<'a>(
+    start: *const c_char,
+    name: &str,
+) -> Result<Option<&'a str>> {
+    // SAFETY: the caller's promise.
+    let given = (!start.is_null()).then(|| unsafe { text(start, name) });
+    Ok(given.transpose()?.filter(|given| !given.is_empty()))
+}
+
 /// # Safety
 ///
 /// `items` is null, or holds `length` items that stay as they are for `'a`.
@@ -91,7 +101,7 @@ impl<T: Copy> Buffer<T> {
         })
     }
 
-    fn check(&self, length: usize) -> Result<()> {
+    pub(crate) fn check(&self, length: usize) -> Result<()> {
         let Self { capacity, name, .. } = self;
         if length > *capacity {
             let message = format_args!("{name} needs a capacity of {length}, but has {capacity}");
@@ -153,11 +163,8 @@ impl Extent {
 
 pub(crate) fn check_apart(extents: impl Iterator<Item = Extent> + Clone) -> Result<()> {
     for (index, one) in extents.clone().enumerate() {
-        if let Some(other) = extents
-            .clone()
-            .take(index)
-            .find(|other| one.overlaps(other))
-        {
+        let mut earlier = extents.clone().take(index);
+        if let Some(other) = earlier.find(|other| one.overlaps(other)) {
             let message = format_args!("{} and {} overlap", other.name, one.name);
             return Err(Failure::new(GR_ERROR_POINTER, message));
         }
@@ -168,6 +175,29 @@ pub(crate) fn check_apart(extents: impl Iterator<Item = Extent> + Clone) -> Resu
 pub(crate) fn capacity(capacity: i32) -> Result<usize> {
     unsigned(capacity, "capacity", GR_ERROR_CAPACITY)
 }
+
+/// Whether to write `length` items to buffers that share a capacity, where 0 asks for the length alone.
+pub(crate) fn is_wanted(capacity: usize, length: usize, items: &str) -> Result<bool> {
+    if (1..length).contains(&capacity) {
+        let message = format_args!("the {items} need a capacity of {length}, but have {capacity}");
+        return Err(Failure::new(GR_ERROR_CAPACITY, message));
+    }
+    Ok(capacity > 0)
+}
+
+/// Checks each pointer, and then copies each array to its own.
+macro_rules! copy_out {
+    ($($pointer:ident = $values:expr),* $(,)?) => {{
+        $(
+            // SAFETY: the header's contract.
+            let $pointer = unsafe { $crate::pointers::Buffer::new($pointer, $values.len(), stringify!($pointer)) }?;
+        )*
+        $($pointer.fill(&$values)?;)*
+        $crate::failure::Result::<()>::Ok(())
+    }};
+}
+
+pub(crate) use copy_out;
 
 /// A buffer with a place for its length. A capacity of 0 asks for the length alone.
 pub(crate) struct SizedBuffer<T> {

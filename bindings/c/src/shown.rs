@@ -2,8 +2,8 @@
 
 use std::ffi::c_char;
 
-use rules::plumbing::quote::quoted;
-use rules::{AnyGame, Game, Tile, Value, notation};
+use rules::quote::quoted;
+use rules::{AnyGame, Game, LastStep, Tile, Value, notation};
 
 use crate::failure::{Failure, GR_ERROR_ACTION, GR_ERROR_ARGUMENT, Result, guard, unsigned};
 use crate::handles::with_game;
@@ -54,6 +54,22 @@ pub unsafe extern "system" fn gr_picture(game: i32, cells: *mut u8, capacity: i3
     })
 }
 
+/// Gives what the position holds beside its board, as a model takes that. The text "model_spec" names
+/// the model. A capacity of 0 asks for the length alone.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn gr_state(
+    game: i32,
+    state: *mut u32,
+    capacity: i32,
+    length: *mut i32,
+) -> i32 {
+    guard(|| {
+        // SAFETY: the header's contract.
+        let state = unsafe { SizedBuffer::new(state, capacity, length, "state") }?;
+        with_game(game, |game| state.fill(&game.any_position().state()))
+    })
+}
+
 /// Gives `num_actions` flags: 1 for each legal action, else 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "system" fn gr_mask(game: i32, legal: *mut u8, capacity: i32) -> i32 {
@@ -82,11 +98,8 @@ pub unsafe extern "system" fn gr_would_remove(
         // SAFETY: the header's contract.
         let cells = unsafe { SizedBuffer::new(cells, capacity, length, "cells") }?;
         with_game(game, |game| {
-            cells.fill(&indices(game.would_remove(unsigned(
-                action,
-                "action",
-                GR_ERROR_ACTION,
-            )?)?))
+            let action = unsigned(action, "action", GR_ERROR_ACTION)?;
+            cells.fill(&indices(game.would_remove(action)?))
         })
     })
 }
@@ -168,9 +181,9 @@ pub unsafe extern "system" fn gr_list(
     })
 }
 
-/// Gives text by its name: "name", "spec", "seed", "episode", "render", or "color_render", which
-/// has a terminal's colour codes. Tetris has "fumen", and SameGame "game_id". A capacity of 0 asks
-/// for the length alone.
+/// Gives text by its name: "name", "spec", "model_spec", "seed", "episode", "render", or
+/// "color_render", which has a terminal's colour codes. Tetris has "fumen", and SameGame "game_id". A
+/// capacity of 0 asks for the length alone.
 #[unsafe(no_mangle)]
 pub unsafe extern "system" fn gr_text(
     game: i32,
@@ -200,9 +213,7 @@ const NUMBERS: Getters<f64> = &[
     ("moves", |game| game.moves() as f64),
     ("is_over", |game| game.is_over().into()),
     ("is_won", |game| game.is_won().into()),
-    ("last_points", |game| {
-        game.last_step().map_or(0.0, |step| step.points as f64)
-    }),
+    ("last_points", |game| last(game).points as f64),
     ("last_action", |game| {
         game.last_step().map_or(-1.0, |step| step.action as f64)
     }),
@@ -213,34 +224,21 @@ const LISTS: Getters<Vec<i32>> = &[
     ("fills", |game| colors(game, |tile| tile.fill)),
     ("inks", |game| colors(game, |tile| tile.ink)),
     ("moved", |game| {
-        indices(
-            game.last_step()
-                .unwrap_or_default()
-                .moved
-                .into_iter()
-                .flat_map(<[usize; 2]>::from),
-        )
+        indices(last(game).moved.into_iter().flat_map(<[usize; 2]>::from))
     }),
-    ("merged", |game| {
-        indices(game.last_step().unwrap_or_default().merged)
-    }),
-    ("spawned", |game| {
-        indices(game.last_step().unwrap_or_default().spawned)
-    }),
-    ("locked", |game| {
-        indices(game.last_step().unwrap_or_default().locked)
-    }),
-    ("cleared_cells", |game| {
-        indices(game.last_step().unwrap_or_default().cleared_cells)
-    }),
-    ("cleared_rows", |game| {
-        indices(game.last_step().unwrap_or_default().cleared_rows)
-    }),
+    ("merged", |game| indices(last(game).merged)),
+    ("spawned", |game| indices(last(game).spawned)),
+    ("locked", |game| indices(last(game).locked)),
+    ("cleared_cells", |game| indices(last(game).cleared_cells)),
+    ("cleared_rows", |game| indices(last(game).cleared_rows)),
 ];
 
 const TEXTS: Getters<rules::Result<String>> = &[
     ("name", |game| Ok(game.name().to_owned())),
     ("spec", |game| Ok(game.spec().to_string())),
+    ("model_spec", |game| {
+        Ok(game.any_position().model_spec().to_string())
+    }),
     ("seed", |game| Ok(game.seed().to_string())),
     ("episode", |game| Ok(game.episode().to_string())),
     ("render", |game| Ok(format!("{game}"))),
@@ -249,8 +247,13 @@ const TEXTS: Getters<rules::Result<String>> = &[
     ("game_id", notation::game_id),
 ];
 
-fn indices(items: impl IntoIterator<Item = usize>) -> Vec<i32> {
+pub(crate) fn indices(items: impl IntoIterator<Item = usize>) -> Vec<i32> {
     items.into_iter().map(|item| item as i32).collect()
+}
+
+/// The last step, or an empty one.
+fn last(game: &AnyGame) -> LastStep {
+    game.last_step().unwrap_or_default()
 }
 
 fn colors(game: &AnyGame, part: fn(&Tile) -> [u8; 3]) -> Vec<i32> {

@@ -2,13 +2,11 @@
 
 use std::fmt::Display;
 
-use rules::Spec;
 use rules::batch::{Batch, Finals, Output, Settings};
-use rules::plumbing::memory::filled;
+use rules::memory::filled;
+use rules::{Error, ErrorKind, Spec};
 
-use crate::failure::{
-    Failure, GR_ERROR_ACTION, GR_ERROR_BATCH, GR_ERROR_CAPACITY, Result, unsigned,
-};
+use crate::failure::{Failure, GR_ERROR_ACTION, GR_ERROR_CAPACITY, Result, unsigned};
 use crate::pointers::{Buffer, Extent, array, check_apart};
 
 /// A batch with buffers of its own for the small outputs, which `gr_batch_observe` is not given and
@@ -57,8 +55,7 @@ impl View {
 }
 
 pub(crate) fn out_of_memory(slots: impl Display) -> Failure {
-    let message = format_args!("there is not enough memory for {slots} slots");
-    Failure::new(GR_ERROR_BATCH, message)
+    Error::out_of_memory(ErrorKind::Batch, format_args!("{slots} slots")).into()
 }
 
 impl StagedBatch {
@@ -116,10 +113,7 @@ impl StagedBatch {
         {
             return Ok(());
         }
-        let slot = actions
-            .iter()
-            .take_while(|action| !is_wrong(action))
-            .count();
+        let slot = actions.iter().position(is_wrong).unwrap_or_default();
         let place = if actions.len() > 1 {
             format!("slot {slot}: ")
         } else {

@@ -17,7 +17,7 @@ use std::ptr::null_mut;
 use rules::batch::{Batch, Buffers, Settings};
 
 use crate::batch::{gr_batch_new, gr_batch_observe, gr_batch_step};
-use crate::failure::{GR_ERROR_ACTION, GR_ERROR_POINTER, GR_OK, last_message};
+use crate::failure::{GR_ERROR_ACTION, GR_ERROR_POINTER, GR_OK, last_failure};
 use crate::game::{gr_new_from_board, gr_step};
 use crate::library::gr_free;
 use crate::shown::{gr_board, gr_list, gr_mask, gr_text};
@@ -142,7 +142,7 @@ fn a_batch_takes_buffers_that_touch_but_none_that_overlap() {
     ] {
         let refused = step(batch, block.start(), [at(cells), null_mut(), at(masks)]);
         assert_eq!(refused, Err(GR_ERROR_POINTER));
-        assert_eq!(last_message(), format!("{names} overlap"));
+        assert_eq!(last_failure().message, format!("{names} overlap"));
     }
     assert_eq!(unsafe { block.read() }, [1; 12]);
     // The states are empty, so they may point anywhere.
@@ -152,7 +152,7 @@ fn a_batch_takes_buffers_that_touch_but_none_that_overlap() {
     let (cells, masks) = (Room::new(400), Room::new(400));
     let code = unsafe { gr_batch_observe(batch, cells.start(), cells.start(), masks.start(), 1) };
     assert_eq!(code, GR_ERROR_POINTER);
-    assert_eq!(last_message(), "observations and states overlap");
+    assert_eq!(last_failure().message, "observations and states overlap");
 }
 
 #[test]
@@ -167,7 +167,7 @@ fn a_wrong_action_is_refused_as_in_rust_and_clears_nothing() {
             [cells.start(), null_mut(), masks.start()],
         );
         assert_eq!(refused, Err(GR_ERROR_ACTION));
-        assert_eq!(last_message(), error.to_string());
+        assert_eq!(last_failure().message, error.to_string());
         assert_eq!(unsafe { [cells.read(), masks.read()] }.concat(), [7; 40]);
     }
 }

@@ -1,36 +1,30 @@
-//! Placements, garbage and matches of `guideline` Tetris.
+//! The placements, garbage and presets of Tetris.
 
 use std::ffi::c_char;
 
-use rules::tetris::{GuidelinePlacement, GuidelinePosition, GuidelineTetris, Spin, Versus};
-use rules::{AnyGame, Input, Spec};
+use rules::Game;
+use rules::tetris::{FEATURE_NAMES, Placement, Spin, TetrisInput, TetrisPosition};
 
-use crate::failure::{
-    Failure, GR_ERROR_ACTION, GR_ERROR_ARGUMENT, GR_ERROR_SPEC, GR_ERROR_STATE, Result, guard,
-    unsigned,
-};
-use crate::handles::{add_game, add_versus, with_bot, with_game, with_versus};
-use crate::pointers::{Buffer, Out, SizedBuffer, array, text};
+use crate::bot::check_not_over;
+use crate::failure::{Failure, GR_ERROR_ACTION, GR_ERROR_SPEC, Result, guard, unsigned};
+use crate::handles::{Object, copy_of, play, with_bot, with_game};
+use crate::pointers::{self, Buffer, Out, SizedBuffer, array, copy_out, is_wanted, text};
+use crate::shown::indices;
 
-/// The numbers of one placement: its four cells as `row * 10 + col`, its spin (0 for none, 1 for a
-/// mini, 2 for a full one), and 1 if hold comes first or else 0.
+/// The numbers of one placement: its four cells as `row * cols + col`, which is negative above the
+/// board, its spin (0 for none, 1 for a mini, 2 for a full one), and 1 if hold comes first or else 0.
 pub const GR_PLACEMENT_LENGTH: i32 = 6;
+/// The features of one placement, which docs/tetris.md defines: landing height, eroded cells, row
+/// transitions, column transitions, holes, cumulative wells, hole depth and rows with holes.
+pub const GR_NUM_FEATURES: i32 = 8;
 
-const LENGTH: usize = GR_PLACEMENT_LENGTH as usize;
-const COLS: i32 = 10;
+const _: () = assert!(GR_NUM_FEATURES as usize == FEATURE_NAMES.len());
+pub(crate) const LENGTH: usize = GR_PLACEMENT_LENGTH as usize;
+/// The core copies a preset's name before it looks at it.
+const MAX_PRESET_BYTES: usize = 256;
 
-fn guideline(game: &mut AnyGame) -> Result<&mut GuidelineTetris> {
-    match game {
-        AnyGame::GuidelineTetris(game) => Ok(game),
-        _ => Err(Failure::new(
-            GR_ERROR_ACTION,
-            "this needs Tetris with the preset guideline",
-        )),
-    }
-}
-
-fn numbers(placement: GuidelinePlacement) -> [i32; LENGTH] {
-    let [a, b, c, d] = placement.cells().map(|(row, col)| row * COLS + col);
+fn numbers(placement: Placement, cols: usize) -> [i32; LENGTH] {
+    let [a, b, c, d] = placement.cells().map(|(row, col)| row * cols as i32 + col);
     [
         a,
         b,
@@ -41,28 +35,42 @@ fn numbers(placement: GuidelinePlacement) -> [i32; LENGTH] {
     ]
 }
 
-fn find(position: &GuidelinePosition, numbers: &[i32]) -> Result<GuidelinePlacement> {
+/// Undoes [`numbers`].
+pub(crate) fn input(numbers: &[i32], cols: usize) -> Result<TetrisInput> {
     let &[a, b, c, d, spin @ 0..=2, hold @ 0..=1] = numbers else {
         let message = "a placement's spin is from 0 to 2, and its hold 0 or 1";
         return Err(Failure::new(GR_ERROR_ACTION, message));
     };
-    let cells = [a, b, c, d].map(|cell| (cell / COLS, cell % COLS));
-    let spin = [Spin::None, Spin::Mini, Spin::Full][spin as usize];
-    Ok(position.find_placement(cells, spin, hold == 1)?)
-}
-
-fn player(number: i32) -> Result<usize> {
-    match number {
-        0 | 1 => Ok(number as usize),
-        _ => Err(Failure::new(
-            GR_ERROR_ARGUMENT,
-            format_args!("player must be 0 or 1, not {number}"),
+    let cell = |index: i32| match index.div_euclid(cols as i32).try_into() {
+        Ok(row) => Ok((row, index.rem_euclid(cols as i32) as i8)),
+        Err(_) => Err(Failure::new(
+            GR_ERROR_ACTION,
+            format_args!("a placement's cell {index} is far off the board"),
         )),
-    }
+    };
+    Ok(TetrisInput::Place {
+        cells: [cell(a)?, cell(b)?, cell(c)?, cell(d)?],
+        spin: Spin::ALL[spin as usize],
+        hold: hold == 1,
+    })
 }
 
-/// Gives `GR_PLACEMENT_LENGTH` numbers for each place where the falling piece of `guideline` Tetris
-/// can lock. Unless `hold` is 0, it adds those of the piece that hold would bring. `capacity` and
+/// Reads a game's position, with the placement that these numbers name there.
+fn with_placement<T>(
+    game: i32,
+    numbers: &[i32],
+    read: impl FnOnce(&dyn TetrisPosition, &Placement) -> T,
+) -> Result<T> {
+    with_game(game, |game| {
+        let position = game.any_position();
+        let tetris = position.tetris()?;
+        check_not_over(game, "placement")?;
+        Ok(read(tetris, &input(numbers, game.cols())?.find(tetris)?))
+    })
+}
+
+/// Gives `GR_PLACEMENT_LENGTH` numbers for each place where the falling piece can lock, in any preset
+/// of Tetris. Unless `hold` is 0, it adds those of the piece that hold would bring. `capacity` and
 /// `length` count numbers, and a capacity of 0 asks for the length alone.
 #[unsafe(no_mangle)]
 pub unsafe extern "system" fn gr_placements(
@@ -75,10 +83,76 @@ pub unsafe extern "system" fn gr_placements(
     guard(|| {
         // SAFETY: the header's contract.
         let buffer = unsafe { SizedBuffer::new(placements, capacity, length, "placements") }?;
-        let position = with_game(game, |game| Ok(*guideline(game)?.position()))?;
-        let (own, held) = (position.placements(), position.hold_placements());
-        let all = own.iter().chain(held.iter().filter(|_| hold != 0));
-        buffer.fill(&all.flat_map(numbers).collect::<Vec<_>>())
+        let (position, cols) = with_game(game, |game| Ok((game.any_position(), game.cols())))?;
+        let all = position.tetris()?.list_placements(hold != 0).into_iter();
+        buffer.fill(&all.flat_map(|own| numbers(own, cols)).collect::<Vec<_>>())
+    })
+}
+
+/// Gives the rows that each placement clears and its `GR_NUM_FEATURES` features, in the order of
+/// `gr_placements`. `capacity` and `length` count placements, and a capacity of 0 asks for the length
+/// alone.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn gr_rate_placements(
+    game: i32,
+    hold: i32,
+    rows_cleared: *mut i32,
+    features: *mut f64,
+    capacity: i32,
+    length: *mut i32,
+) -> i32 {
+    guard(|| {
+        // SAFETY: the header's contract.
+        let length = unsafe { Out::new(length, "length") }?;
+        let position = with_game(game, |game| Ok(game.any_position()))?;
+        let ratings = position.tetris()?.ratings(hold != 0);
+        if is_wanted(pointers::capacity(capacity)?, ratings.len(), "placements")? {
+            let rows: Vec<_> = ratings.iter().map(|own| own.rows_cleared).collect();
+            let all: Vec<_> = ratings.iter().flat_map(|own| own.features).collect();
+            copy_out!(rows_cleared = rows, features = all)?;
+        }
+        length.set(ratings.len() as i32);
+        Ok(())
+    })
+}
+
+/// Like `gr_rate_placements`, for one. A placement that the position does not have is an error.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn gr_rate_placement(
+    game: i32,
+    placement: *const i32,
+    rows_cleared: *mut i32,
+    features: *mut f64,
+) -> i32 {
+    guard(|| {
+        // SAFETY: the header's contract.
+        let placement = unsafe { array(placement, LENGTH, "placement") }?;
+        let own = with_placement(game, placement, |tetris, own| tetris.rating(own))??;
+        copy_out!(rows_cleared = [own.rows_cleared], features = own.features)
+    })
+}
+
+/// Gives the actions that play a placement, if no time passes between them: the fewest keys, or in
+/// `research` and `placements` one action. A capacity of 0 asks for the length alone.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn gr_placement_actions(
+    game: i32,
+    placement: *const i32,
+    actions: *mut i32,
+    capacity: i32,
+    length: *mut i32,
+) -> i32 {
+    guard(|| {
+        // SAFETY: the header's contract.
+        let (placement, actions) = unsafe {
+            (
+                array(placement, LENGTH, "placement")?,
+                SizedBuffer::new(actions, capacity, length, "actions")?,
+            )
+        };
+        let own = with_placement(game, placement, |tetris, own| tetris.actions(own))?;
+        let unreachable = || Failure::new(GR_ERROR_ACTION, "no actions play this placement");
+        actions.fill(&indices(own.ok_or_else(unreachable)?))
     })
 }
 
@@ -94,11 +168,7 @@ pub unsafe extern "system" fn gr_place(game: i32, placement: *const i32, reward:
                 Out::new(reward, "reward")?,
             )
         };
-        let step = with_game(game, |game| {
-            let game = guideline(game)?;
-            Ok(game.place(&find(game.position(), placement)?)?)
-        })?;
-        reward.set(step.reward as f64);
+        reward.set(play(game, |game| Ok(input(placement, game.cols())?.into()))? as f64);
         Ok(())
     })
 }
@@ -108,14 +178,12 @@ pub unsafe extern "system" fn gr_place(game: i32, placement: *const i32, reward:
 #[unsafe(no_mangle)]
 pub extern "system" fn gr_add_garbage(game: i32, rows: i32, hole: i32) -> i32 {
     guard(|| {
-        with_game(game, |game| {
-            let (rows, hole) = (
-                unsigned(rows, "rows", GR_ERROR_ACTION)?,
-                unsigned(hole, "hole", GR_ERROR_ACTION)?,
-            );
-            Input::Garbage { rows, hole }.apply(game)?;
-            Ok(())
-        })
+        let garbage = |_: &_| {
+            let rows = unsigned(rows, "rows", GR_ERROR_ACTION)?;
+            let hole = unsigned(hole, "hole", GR_ERROR_ACTION)?;
+            Ok(TetrisInput::Garbage { rows, hole }.into())
+        };
+        play(game, garbage).map(drop)
     })
 }
 
@@ -125,164 +193,33 @@ pub unsafe extern "system" fn gr_hint_placement(bot: i32, game: i32, placement: 
     guard(|| {
         // SAFETY: the header's contract.
         let buffer = unsafe { Buffer::new(placement, LENGTH, "placement") }?;
-        let position = with_game(game, |game| Ok(*guideline(game)?.position()))?;
-        if position.falling().is_none() {
-            return Err(Failure::new(
-                GR_ERROR_STATE,
-                "the game is over, so there is no hint",
-            ));
+        let game = copy_of(game)?;
+        let position = game.any_position();
+        // Another game is refused as in the other calls of placements, and not by the bot.
+        position.tetris()?;
+        check_not_over(&game, "hint")?;
+        let chosen = with_bot(bot, |bot| Ok(bot.placement(&position)?))?;
+        buffer.fill(&numbers(chosen, game.cols()))
+    })
+}
+
+/// Makes a copy of a game of `guideline` or `placements` Tetris in either of those presets, with the
+/// same pieces to come. In `placements` the falling piece is back at its spawn.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn gr_to_preset(
+    game: i32,
+    preset: *const c_char,
+    converted: *mut i32,
+) -> i32 {
+    guard(|| {
+        // SAFETY: the header's contract.
+        let (preset, converted) =
+            unsafe { (text(preset, "preset")?, Out::new(converted, "converted")?) };
+        if preset.len() > MAX_PRESET_BYTES {
+            let message = format_args!("preset has at most {MAX_PRESET_BYTES} bytes");
+            return Err(Failure::new(GR_ERROR_SPEC, message));
         }
-        buffer.fill(&numbers(with_bot(
-            bot,
-            |bot| Ok(bot.placement(&position)?),
-        )?))
-    })
-}
-
-/// Makes a match of `guideline` Tetris from a spec such as "versus(seed=7,kicks=srs+,max_turns=500)".
-#[unsafe(no_mangle)]
-pub unsafe extern "system" fn gr_versus_new(spec: *const c_char, versus: *mut i32) -> i32 {
-    guard(|| {
-        // SAFETY: the header's contract.
-        let (spec, versus) = unsafe { (text(spec, "spec")?, Out::new(versus, "versus")?) };
-        let spec: Spec = spec.parse()?;
-        if spec.name != "versus" {
-            return Err(Failure::new(
-                GR_ERROR_SPEC,
-                "a match's spec has the name versus",
-            ));
-        }
-        versus.set(add_versus(Versus::new(&spec.options)?)?);
-        Ok(())
-    })
-}
-
-/// Makes a new game that is a copy of that of player 0 or 1.
-#[unsafe(no_mangle)]
-pub unsafe extern "system" fn gr_versus_game(versus: i32, player: i32, game: *mut i32) -> i32 {
-    guard(|| {
-        // SAFETY: the header's contract.
-        let game = unsafe { Out::new(game, "game") }?;
-        let copy = with_versus(versus, |versus| {
-            Ok(versus.games()[self::player(player)?].clone())
-        })?;
-        game.set(add_game(copy.into())?);
-        Ok(())
-    })
-}
-
-/// Plays a turn, with a placement for each player, and gives the rows that each sent, as two numbers.
-/// If either cannot be played, neither is.
-#[unsafe(no_mangle)]
-pub unsafe extern "system" fn gr_versus_step(
-    versus: i32,
-    first: *const i32,
-    second: *const i32,
-    sent: *mut i32,
-) -> i32 {
-    guard(|| {
-        // SAFETY: the header's contract.
-        let (first, second, sent) = unsafe {
-            (
-                array(first, LENGTH, "first")?,
-                array(second, LENGTH, "second")?,
-                Buffer::new(sent, 2, "sent")?,
-            )
-        };
-        let rows = with_versus(versus, |versus| {
-            if versus.is_over() {
-                return Err(Failure::new(GR_ERROR_STATE, "the match is over"));
-            }
-            let [own, other] = versus.games().each_ref().map(GuidelineTetris::position);
-            Ok(versus.play([find(own, first)?, find(other, second)?])?)
-        })?;
-        sent.fill(&rows.map(u32::cast_signed))
-    })
-}
-
-/// Ends the match with a loss for each player whose argument is not 0.
-#[unsafe(no_mangle)]
-pub extern "system" fn gr_versus_resign(versus: i32, first: i32, second: i32) -> i32 {
-    guard(|| {
-        with_versus(versus, |versus| {
-            Ok(versus.resign([first != 0, second != 0])?)
-        })
-    })
-}
-
-/// Gives the turns played, whether the match is over, and the player who has won or else -1.
-#[unsafe(no_mangle)]
-pub unsafe extern "system" fn gr_versus_result(
-    versus: i32,
-    turns: *mut i32,
-    is_over: *mut i32,
-    winner: *mut i32,
-) -> i32 {
-    guard(|| {
-        // SAFETY: the header's contract.
-        let (turns, is_over, winner) = unsafe {
-            (
-                Out::new(turns, "turns")?,
-                Out::new(is_over, "is_over")?,
-                Out::new(winner, "winner")?,
-            )
-        };
-        with_versus(versus, |versus| {
-            turns.set(versus.turns().len() as i32);
-            is_over.set(versus.is_over().into());
-            winner.set(versus.winner().map_or(-1, |player| player as i32));
-            Ok(())
-        })
-    })
-}
-
-/// Gives the rows and then the hole of each attack that waits for a player, the oldest first. A
-/// capacity of 0 asks for the length alone.
-#[unsafe(no_mangle)]
-pub unsafe extern "system" fn gr_versus_waiting(
-    versus: i32,
-    player: i32,
-    attacks: *mut i32,
-    capacity: i32,
-    length: *mut i32,
-) -> i32 {
-    guard(|| {
-        // SAFETY: the header's contract.
-        let attacks = unsafe { SizedBuffer::new(attacks, capacity, length, "attacks") }?;
-        with_versus(versus, |versus| {
-            let waiting = versus.waiting()[self::player(player)?].iter();
-            attacks.fill(
-                &waiting
-                    .flat_map(|own| [own.rows as i32, own.hole as i32])
-                    .collect::<Vec<_>>(),
-            )
-        })
-    })
-}
-
-/// Gives the match as versioned JSON, which is both its save and its replay. A capacity of 0 asks for
-/// the length alone.
-#[unsafe(no_mangle)]
-pub unsafe extern "system" fn gr_versus_save(
-    versus: i32,
-    save: *mut c_char,
-    capacity: i32,
-    length: *mut i32,
-) -> i32 {
-    guard(|| {
-        // SAFETY: the header's contract.
-        let save = unsafe { SizedBuffer::new(save, capacity, length, "save") }?;
-        save.fill_text(&with_versus(versus, |versus| Ok(versus.save()?))?)
-    })
-}
-
-/// Makes a match from what `gr_versus_save` wrote.
-#[unsafe(no_mangle)]
-pub unsafe extern "system" fn gr_versus_load(save: *const c_char, versus: *mut i32) -> i32 {
-    guard(|| {
-        // SAFETY: the header's contract.
-        let (save, versus) = unsafe { (text(save, "save")?, Out::new(versus, "versus")?) };
-        versus.set(add_versus(Versus::load(save)?)?);
-        Ok(())
+        let copy = with_game(game, |game| Ok(game.to_preset(preset)?))?;
+        converted.give(Object::Game, copy)
     })
 }

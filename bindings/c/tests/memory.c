@@ -85,6 +85,8 @@ static int handles_run_out(long spare) {
     for (int kind = 0; kind < 3; kind++) {
         while ((code = make(kind, &handle)) == GR_OK) {}
         CHECK(code == GR_ERROR_LIMIT && message_has("not enough memory"));
+        OK(gr_last_error_code(out.text, ROOM, &out.length));
+        CHECK(strcmp(out.text, "memory") == 0);
         OK(gr_free_all());
     }
     return make(0, &handle) == GR_OK;
@@ -104,6 +106,9 @@ static int long_text_is_refused(long spare) {
     REFUSED(SPEC, gr_bot_new(text, NULL, &out.a));
     REFUSED(WEIGHTS, gr_bot_new("linear", text, &out.a));
     REFUSED(SAVE, gr_load(text, &out.a));
+    REFUSED(SAVE, gr_replay_load(text, &out.a));
+    REFUSED(SAVE, gr_open(text, NULL, &out.a, &out.b));
+    REFUSED(SPEC, gr_to_preset(game, text, &out.a));
     REFUSED(ARGUMENT, gr_reseed(game, text, text));
     REFUSED(ARGUMENT, gr_batch_seed(batch, text));
     REFUSED(ARGUMENT, gr_value(game, text, &out.number));

@@ -4,7 +4,7 @@ import * as check from "./check.js";
 import { Loader, type Source } from "./loader.js";
 import { load, saved, type Game } from "./game.js";
 import { Handle } from "./handle.js";
-import type { GameOptions } from "./options.js";
+import type { GameOptions } from "./generated.js";
 
 /** A game's options, and how its batch steps. */
 export interface BatchOptions extends GameOptions {
@@ -14,6 +14,22 @@ export interface BatchOptions extends GameOptions {
   maxEpisodeSteps?: number;
   /** Truncates it after so many in a row that are not legal: 1,000 by default, and `null` for never. */
   maxIdleSteps?: number | null;
+}
+
+/** The distinct legal moves of a batch, in the order of their slots and actions. */
+export interface Children {
+  /** The slot of each move. */
+  parents: Uint32Array;
+  actions: Uint32Array;
+  rewards: Float64Array;
+  /** Empty, but in Tetris `research` and `placements`. */
+  rowsCleared: Uint8Array;
+  /** Each move's, in the order of `FEATURE_NAMES`. Empty where `rowsCleared` is. */
+  features: Float32Array;
+  /** The cells of each afterstate. Empty unless boards were asked for. */
+  boards: Uint8Array;
+  /** The `state` of each afterstate. Empty unless boards were asked for. */
+  states: Uint32Array;
 }
 
 const MAX_SAVE = 512 * 2 ** 20;
@@ -124,6 +140,25 @@ export class Batch extends Handle<native.Batch> {
   /** A legal action for each slot, from a generator that the seed decides. */
   randomActions(): Uint32Array {
     return this.native.random_actions();
+  }
+
+  /** What each slot's legal moves lead to before chance, in new arrays. */
+  children(options: { boards?: boolean } = {}): Children {
+    const { boards = false } = check.record("options", options);
+    const children = this.native.children(check.flag("boards", boards));
+    try {
+      return {
+        parents: children.parents(),
+        actions: children.actions(),
+        rewards: children.rewards(),
+        rowsCleared: children.rows_cleared(),
+        features: children.features(),
+        boards: children.boards(),
+        states: children.states(),
+      };
+    } finally {
+      children.free();
+    }
   }
 
   scores(): Float64Array {

@@ -1,59 +1,15 @@
 import ownFile from "../wasm/own/bots.js";
 import ownNetwork from "../wasm/own/network.js";
 import instantiate, * as native from "../wasm/bots.js";
+import type { Advice, OptionRow, Placement, Solution } from "../wasm/records.js";
 import * as check from "./check.js";
 import { download, Loader, once, type Source } from "./loader.js";
 import { saved, type Game } from "./game.js";
 import { Handle } from "./handle.js";
+import type { BotOptions } from "./generated.js";
 
-/** A bot's options, as the manual lists them. They replace those in the spec's text. */
-export interface BotOptions {
-  seed?: check.Seed;
-  /** The bytes of a weights file. */
-  weights?: Uint8Array | ArrayBuffer;
-  depth?: number;
-  cutoff?: number;
-  highest?: number;
-  width?: number;
-  previews?: number;
-  nodes?: number;
-  goal?: "score" | "clear";
-}
-
-/** A whole game that `beam` found. */
-export interface Solution {
-  actions: number[];
-  /** Whether no line does better by the bot's goal. */
-  isProved: boolean;
-}
-
-/** Where a Tetris piece locks. */
-export interface Landing {
-  /** The piece's number. */
-  piece: number;
-  /** As [row, column], before any row clears. A row above the board is negative. */
-  cells: [number, number][];
-  /** The game's actions that put it there, if no time passes between them. */
-  keys: number[];
-  spin: "none" | "mini" | "full";
-  /** Whether it is the piece that hold brings. */
-  hold: boolean;
-}
-
-/** An action, or in Tetris all that is done with one piece. */
-export interface Move {
-  /** The action that it starts with. */
-  action: number;
-  value: number;
-  landing?: Landing;
-}
-
-export interface Advice {
-  /** The spec of the bot that judged. For `hint`, it is the one chosen for this game. */
-  bot: string;
-  /** The best first. A game that is over has none. */
-  moves: Move[];
-}
+export type { Advice, Landing, Move, Solution } from "../wasm/records.js";
+export type { BotOptions };
 
 const MAX_WEIGHTS = 2 ** 30;
 /** `play` makes so many moves at a time, which bounds the module's memory. */
@@ -85,6 +41,11 @@ export function makeBot(spec: string, options: BotOptions = {}): Bot {
   return new Bot(loader.exports.Bot.make(check.request(spec, others), file));
 }
 
+/** The options of the bot that a spec names. */
+export function botOptions(spec: string): OptionRow[] {
+  return JSON.parse(loader.exports.options(check.request(spec, {}))) as OptionRow[];
+}
+
 /** A player. It thinks on the calling thread, so a page should keep it in a worker. */
 export class Bot extends Handle<native.Bot> {
   /** The name and every option. */
@@ -95,6 +56,11 @@ export class Bot extends Handle<native.Bot> {
   /** Chooses an action without playing it. */
   act(game: Game): number {
     return this.native.act(saved(game));
+  }
+
+  /** Chooses where a Tetris piece goes, without playing it. */
+  placement(game: Game): Placement {
+    return JSON.parse(this.native.placement(saved(game))) as Placement;
   }
 
   /** Plays to the end or for `maxMoves`, and gives the actions. Tetris can last for hours. */

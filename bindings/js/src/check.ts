@@ -36,6 +36,10 @@ export function whole(name: string, value: unknown, most = MAX_UINT32, least = 0
   refuse(name, `a whole number from ${least} to ${most}`, value, RangeError);
 }
 
+export function flag(name: string, value: unknown): boolean {
+  return typeof value === "boolean" ? value : refuse(name, "a boolean", value);
+}
+
 /** The limit keeps a text that the core would refuse from filling the module's memory first. */
 export function text(name: string, value: unknown, longest: number): string {
   if (typeof value !== "string") refuse(name, "a string", value);

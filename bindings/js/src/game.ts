@@ -1,11 +1,11 @@
 import type * as native from "../wasm/rules.js";
 import * as check from "./check.js";
 import { Handle } from "./handle.js";
-import { encode, type Input } from "./input.js";
-import type { GameOptions } from "./options.js";
+import { encode, type Input, type Place } from "./input.js";
+import type { GameOptions, Values } from "./generated.js";
 import { loader } from "./rules.js";
 import { Position } from "./position.js";
-import type { LastStep, Placement, Step, Tile, Values } from "./records.js";
+import type { LastStep, OptionRow, Placement, Step, Tile } from "./records.js";
 
 const MAX_SAVE = 2 ** 20;
 
@@ -17,6 +17,11 @@ export function make(spec: string, options: GameOptions = {}): Game {
 /** Opens a save, from any binding. */
 export function load(text: string): Game {
   return new Game(loader.exports.Game.load(check.text("a save", text, MAX_SAVE)));
+}
+
+/** The options of the game that a spec names. Its preset decides which there are. */
+export function options(spec: string, given: GameOptions = {}): OptionRow[] {
+  return JSON.parse(loader.exports.options(check.request(spec, given))) as OptionRow[];
 }
 
 /** One game, from `make` or `load`. A call that throws changes nothing. */
@@ -92,10 +97,7 @@ export class Game extends Handle<native.Game> {
 
   /** What the game shows beside its board. */
   values(): Values {
-    const pairs = JSON.parse(this.native.values()) as [string, unknown][];
-    const camel = (name: string) =>
-      name.replace(/_(.)/g, (_, first: string) => first.toUpperCase());
-    return Object.fromEntries(pairs.map(([name, value]) => [camel(name), value]));
+    return Object.fromEntries(JSON.parse(this.native.values()) as [string, unknown][]);
   }
 
   /** How each cell looks, by its index. */
@@ -122,7 +124,7 @@ export class Game extends Handle<native.Game> {
     return Array.from(this.native.would_remove(check.whole("an action", action)));
   }
 
-  /** Every place where the piece can lock, in any preset of Tetris. */
+  /** Every place where the piece can lock, with hold or without, in any preset of Tetris. */
   placements(): Placement[] {
     return JSON.parse(this.native.placements()) as Placement[];
   }
@@ -131,6 +133,13 @@ export class Game extends Handle<native.Game> {
   step(action: number): Step {
     const reward = this.native.step(check.whole("an action", action));
     return { reward: reward ?? 0, legal: reward !== undefined, isOver: this.isOver };
+  }
+
+  /** Plays a placement as one move, with no points for its drop. One that it does not have throws. */
+  place(placement: Place): Step {
+    check.record("a placement", placement);
+    const reward = this.play({ ...placement, type: "place" });
+    return { reward, legal: true, isOver: this.isOver };
   }
 
   /** Passes whole milliseconds, and gives the points scored in them. */
@@ -145,6 +154,11 @@ export class Game extends Handle<native.Game> {
 
   clone(): Game {
     return new Game(this.native.copy());
+  }
+
+  /** A copy of a game of Tetris `guideline` or `placements`, in either of those presets. */
+  toPreset(preset: "guideline" | "placements"): Game {
+    return new Game(this.native.to_preset(check.text("a preset", preset, check.MAX_SPEC)));
   }
 
   /** JSON that `load` opens, here and in the other bindings. */

@@ -1,13 +1,19 @@
 import * as check from "./check.js";
 import type { Cell, Placement } from "./records.js";
 
-/** Anything that changes a game, as a replay records it. `place` and `garbage` are for Tetris `guideline`. */
+/** What tells a placement from the others. */
+export type Place = Pick<Placement, "cells" | "spin" | "hold">;
+
+/**
+ * Anything that changes a game, as a replay records it. `place` is for Tetris, and `garbage` for its
+ * presets `guideline` and `placements`.
+ */
 export type Input =
   | { type: "step"; action: number }
   | { type: "advance"; ms: number }
   | { type: "reseed"; seed: check.Seed; episode: check.Seed }
   | { type: "nextLevel" }
-  | ({ type: "place" } & Omit<Placement, "actions">)
+  | ({ type: "place" } & Place)
   | { type: "garbage"; rows: number; hole: number };
 
 /** An input as a replay's file has it, which is how it crosses to the module. */
@@ -16,7 +22,7 @@ type Stored =
   | "next_level"
   | { advance: number }
   | { reseed: { seed: string; episode: string } }
-  | { place: Omit<Placement, "actions"> }
+  | { place: Place }
   | { garbage: { rows: number; hole: number } };
 
 const SPINS = ["none", "mini", "full"] as const;
@@ -48,16 +54,15 @@ function stored(input: check.OptionValues): Stored {
   check.refuse("an input's type", types, input.type);
 }
 
-function placement({ cells, spin, hold }: check.OptionValues): Omit<Placement, "actions"> {
+function placement({ cells, spin, hold }: check.OptionValues): Place {
   const cell = (pair: unknown): Cell => {
     const [row, col] = check.list("a cell", pair, 2);
-    return [check.whole("a row", row, 255), check.whole("a column", col, 255)];
+    return [check.whole("a row", row, 127, -128), check.whole("a column", col, 127)];
   };
   const four = check.list("cells", cells, 4).map(cell);
   if (four.length < 4) throw new RangeError("a placement has four [row, col] cells");
   const known = SPINS.find((name) => name === spin) ?? check.refuse("spin", SPINS.join(", "), spin);
-  if (typeof hold !== "boolean") check.refuse("hold", "a boolean", hold);
-  return { cells: four, spin: known, hold };
+  return { cells: four, spin: known, hold: check.flag("hold", hold) };
 }
 
 export function decode(json: string): Input {

@@ -1,9 +1,10 @@
 import ownFile from "../wasm/own/notation.js";
 import instantiate, * as native from "../wasm/notation.js";
+import type { Reading } from "../wasm/records.js";
 import * as check from "./check.js";
 import { Loader, type Source } from "./loader.js";
 import { load, saved, type Game } from "./game.js";
-import type { GameOptions } from "./options.js";
+import type { GameOptions } from "./generated.js";
 import { Replay } from "./replay.js";
 
 /** The game's options, and what the numbers mean where that is in doubt. */
@@ -13,13 +14,7 @@ export interface ReadOptions extends GameOptions {
   page?: number;
 }
 
-/** A board that was read from text. */
-export interface Reading {
-  /** Ready for the option `board`. */
-  board: number[][];
-  /** Always empty: a text that has two likely readings throws. */
-  warnings: string[];
-}
+export type { Reading };
 
 const MAX_TEXT = 2 ** 20;
 

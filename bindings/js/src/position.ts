@@ -1,7 +1,7 @@
 import type * as native from "../wasm/rules.js";
 import * as check from "./check.js";
 import { Handle } from "./handle.js";
-import type { Outcome } from "./records.js";
+import type { Outcome, Placement } from "./records.js";
 
 /** All that decides the legal actions, with no generator, score or clock. It never changes. */
 export class Position extends Handle<native.Position> {
@@ -11,6 +11,11 @@ export class Position extends Handle<native.Position> {
 
   get cells(): Uint8Array {
     return this.native.cells();
+  }
+
+  /** All but the board, as numbers. 2048 and SameGame have none. */
+  get state(): Uint32Array {
+    return this.native.state();
   }
 
   get isOver(): boolean {
@@ -34,6 +39,11 @@ export class Position extends Handle<native.Position> {
     return Array.from(this.native.distinct_actions());
   }
 
+  /** Every place where the piece can lock, with hold or without, in any preset of Tetris. */
+  placements(): Placement[] {
+    return JSON.parse(this.native.placements()) as Placement[];
+  }
+
   /** What an action leads to before chance, or `undefined` if it is not legal. */
   afterstate(action: number): Afterstate | undefined {
     const after = this.native.afterstate(check.whole("an action", action));
@@ -53,6 +63,11 @@ export class Afterstate extends Handle<native.Afterstate> {
 
   get cells(): Uint8Array {
     return this.native.cells();
+  }
+
+  /** All but the board, as numbers. 2048 and SameGame have none. */
+  get state(): Uint32Array {
+    return this.native.state();
   }
 
   /** All that chance can do. A game without chance has one outcome. */

@@ -1,9 +1,9 @@
 import type * as native from "../wasm/rules.js";
 import * as check from "./check.js";
-import { Game } from "./game.js";
+import { Game, load } from "./game.js";
 import { Handle } from "./handle.js";
 import { decode, encode, type Input } from "./input.js";
-import type { GameOptions } from "./options.js";
+import type { GameOptions } from "./generated.js";
 import { loader } from "./rules.js";
 
 const MAX_REPLAY = 64 * 2 ** 20;
@@ -16,6 +16,12 @@ export function makeReplay(spec: string, options: GameOptions = {}): Replay {
 /** Opens a replay, from any binding, and plays it through to check it. */
 export function loadReplay(text: string): Replay {
   return new Replay(loader.exports.Replay.load(check.text("a replay", text, MAX_REPLAY)));
+}
+
+/** Opens a save or a replay, whichever the text holds. */
+export function open(text: string): Game | Replay {
+  const isReplay = loader.exports.is_replay(check.text("a save or a replay", text, MAX_REPLAY));
+  return isReplay ? loadReplay(text) : load(text);
 }
 
 /** The deal's options, as `make` takes them. */
@@ -32,9 +38,9 @@ export class Replay extends Handle<native.Replay> {
    */
   static verify(text: string, spec: string, options: VerifyOptions = {}): Replay {
     const { allowPlace = false, ...deal } = check.record("options", options);
-    if (typeof allowPlace !== "boolean") check.refuse("allowPlace", "a boolean", allowPlace);
+    const isAllowed = check.flag("allowPlace", allowPlace);
     const replay = check.text("a replay", text, MAX_REPLAY);
-    return new Replay(loader.exports.Replay.verify(replay, check.request(spec, deal), allowPlace));
+    return new Replay(loader.exports.Replay.verify(replay, check.request(spec, deal), isAllowed));
   }
 
   /** That of the game before the first input. */
@@ -75,7 +81,7 @@ export class Replay extends Handle<native.Replay> {
 
   /** A new replay of the first `count` inputs. */
   upTo(count: number): Replay {
-    return new Replay(this.native.upto(check.whole("count", count, this.length)));
+    return new Replay(this.native.up_to(check.whole("count", count, this.length)));
   }
 
   /** JSON that `loadReplay` opens, here and in the other bindings. */

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { isDeepStrictEqual } from "node:util";
 import { make } from "gridrules";
-import init, { loadNetwork, makeBot } from "gridrules/bots";
+import init, { botOptions, loadNetwork, makeBot } from "gridrules/bots";
 import { bytesOf } from "./support.js";
 
 const weights = (name) => bytesOf(`fixtures/v1/weights/${name}`);
@@ -84,4 +85,30 @@ test("bad input to a bot names its cause, and the bot goes on", () => {
   assert.throws(() => bot.act({}), /a Game/);
   assert.throws(() => bot.play(make("samegame"), -1), /maxMoves/);
   assert(bot.play(make("samegame")).length > 0);
+});
+
+for (const [preset, bot] of [
+  ["basic", "stacker"],
+  ["research", "bcts"],
+  ["guideline", "attacker(width=20)"],
+  ["placements", "attacker(width=20)"],
+]) {
+  test(`${bot} chooses one of the placements of ${preset}`, () => {
+    const game = make("tetris", { preset, seed: 7 });
+    const chosen = makeBot(bot).placement(game);
+    assert(game.placements().some((own) => isDeepStrictEqual(own, chosen)));
+    game.place(chosen);
+    assert.equal(game.moves, 1);
+  });
+}
+
+test("a bot lists its options, and says what it refuses", () => {
+  const { default: goal, values } = botOptions("beam").find(({ name }) => name === "goal");
+  assert.deepEqual([goal, values], ["score", "score or clear"]);
+  assert.equal(botOptions("expectimax").find(({ name }) => name === "cutoff").default, 0.008);
+  assert.throws(() => makeBot("stacker", { width: 0 }), { kind: "bad_option", option: "width" });
+  assert.throws(() => makeBot("random").placement(make("2048")), { kind: "game" });
+  const lost = make("tetris");
+  while (!lost.isOver) lost.step(3);
+  assert.throws(() => makeBot("stacker").placement(lost), { kind: "game" });
 });

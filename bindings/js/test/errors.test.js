@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Game, load, loadReplay, make, makeReplay } from "gridrules";
+import { Game, load, loadReplay, make, makeReplay, open, options } from "gridrules";
 import { loadBatch, makeBatch } from "gridrules/batch";
 import { fumen, gameId, readBoard } from "gridrules/notation";
 import "./support.js";
@@ -28,9 +28,31 @@ for (const [call, cause] of [
   [() => makeBatch("2048", 2).step([0]), /2 slots/],
   [() => makeBatch("2048", 2).step(new Int32Array([0, -1])), /not -1/],
   [() => makeBatch("2048", 2).game(2), /slot/],
+  [() => make("tetris").place(3), /a placement must be an object/],
+  [() => makeBatch("2048", 2).children({ boards: 1 }), /boards must be a boolean/],
+  [() => open('{"format":"gridrules-versus"}'), /this is a match/],
   [() => new Game("2048"), /use make/],
 ]) {
   test(`${String(call).slice(6)} names its cause`, () => assert.throws(call, cause));
+}
+
+for (const [call, kind, option] of [
+  [() => make("2048", { halfTurns: true }), "unknown_option", "halfTurns"],
+  [() => make("tetris(preset=guideline,max_piece_ms=0)"), "bad_option", "maxPieceMs"],
+  [() => makeBatch("2048", 1, { rows: 9 }), "bad_option", "rows"],
+  [() => options("chess"), "spec"],
+  [() => make("2048", { board: [[1, 1], [1]] }), "board"],
+  [() => readBoard("1 2\n3 ?", "2048"), "board"],
+  [() => make("2048").step(4), "action"],
+  [() => make("2048").toPreset("guideline"), "state"],
+  [() => open("2 4 8"), "save"],
+  [() => makeBatch("2048", 0), "batch"],
+]) {
+  test(`${String(call).slice(6)} throws the kind ${kind}`, () =>
+    assert.throws(call, (error) => {
+      assert.deepEqual([error instanceof Error, error.kind, error.option], [true, kind, option]);
+      return true;
+    }));
 }
 
 test("a freed object says so", () => {
@@ -80,6 +102,8 @@ test("no value traps, in any place of any call", () => {
     loadBatch,
     makeReplay,
     loadReplay,
+    open,
+    options,
     readBoard,
     fumen,
     gameId,

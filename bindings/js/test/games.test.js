@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { make, makeReplay } from "gridrules";
+import { make, makeReplay, options } from "gridrules";
 import { kernelName, makeBatch } from "gridrules/batch";
 import { fumen, gameId, readBoard, readBoards } from "gridrules/notation";
 import { loader } from "../dist/rules.js";
@@ -45,6 +45,43 @@ test("a seed is a bigint, text or an exact number", () => {
 test("options and values are in camel case", () => {
   const game = make("tetris", { preset: "guideline", halfTurns: true, queue: "TI" });
   assert.deepEqual([game.numActions, game.values().piece, game.values().nextPiece], [9, 3, 0]);
+});
+
+test("options are listed with typed defaults", () => {
+  const defaults = (rows) => Object.fromEntries(rows.map((row) => [row.name, row.default]));
+  assert.deepEqual(defaults(options("2048")), {
+    seed: 0,
+    episode: 0,
+    board: null,
+    rows: 4,
+    cols: 4,
+  });
+  const { kicks, halfTurns, level } = defaults(options("tetris", { preset: "guideline" }));
+  assert.deepEqual([kicks, halfTurns, level], ["srs", false, 1]);
+  assert(!("kicks" in defaults(options("tetris"))));
+  const colors = options("samegame(preset=standard)").find(({ name }) => name === "colors");
+  assert.deepEqual([colors.default, colors.values], [5, "a whole number from 1 to 9"]);
+  assert.match(colors.help, /colours/);
+});
+
+test("a position's state is all but its board", () => {
+  assert.deepEqual(make("tetris(preset=research,queue=T)").position().state, Uint32Array.of(3));
+  assert.equal(make("2048").position().state.length, 0);
+});
+
+test("a batch's children are each slot's legal moves", () => {
+  const batch = makeBatch("2048", 2, {
+    board: [
+      [1, 1],
+      [0, 0],
+    ],
+  });
+  const { parents, actions, rewards, features, boards } = batch.children({ boards: true });
+  assert.deepEqual([...parents], [0, 0, 0, 1, 1, 1]);
+  assert.deepEqual([...actions], [0, 2, 3, 0, 2, 3]);
+  assert.deepEqual([...rewards], [4, 4, 0, 4, 4, 0]);
+  assert.deepEqual([...boards.subarray(12)], [2, 0, 0, 0, 0, 2, 0, 0, 0, 0, 1, 1]);
+  assert.deepEqual([features.length, batch.children().boards.length], [0, 0]);
 });
 
 test("a step says what it did", () => {
@@ -96,21 +133,6 @@ test("an afterstate has each spawn, and its position does not change", () => {
   );
   assert.equal(position.afterstate(1), undefined);
 });
-
-for (const spec of PRESETS) {
-  test(`each placement's actions lock its cells in ${spec}`, () => {
-    const game = make(spec, { seed: 3 });
-    assert(game.placements().length >= 9);
-    for (const { cells, actions } of game.placements()) {
-      const copy = game.clone();
-      for (const action of actions) assert(copy.step(action).legal);
-      assert.deepEqual(
-        new Set(copy.lastStep.locked),
-        new Set(cells.map(([row, col]) => row * 10 + col)),
-      );
-    }
-  });
-}
 
 for (const spec of SPECS) {
   test(`a batch of ${spec} steps as its games do alone`, () => {

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { load, loadReplay, make, makeReplay } from "gridrules";
+import { Game, load, loadReplay, make, makeReplay, open, Replay } from "gridrules";
 import { loadBatch } from "gridrules/batch";
 import { checksum, filesIn, inputOf, textOf, workedGames } from "./support.js";
 
@@ -82,6 +82,15 @@ for (const file of filesIn("fixtures/v1/batches", /\.\d+\.jsonl$/)) {
     assert.equal(batch.game(0).moves, record.moves);
   });
 }
+
+test("open tells a save from a replay by its format alone", () => {
+  for (const [folder, Class] of Object.entries({ saves: Game, replays: Replay })) {
+    for (const file of filesIn(`fixtures/v1/${folder}`, /\.\d+\.json$/))
+      assert(open(textOf(`fixtures/v1/${folder}/${file}`)) instanceof Class, file);
+  }
+  const { format, ...rest } = JSON.parse(makeReplay("2048").save());
+  assert(open(`\ufeff${JSON.stringify({ ...rest, format }, null, 2)}`) instanceof Replay);
+});
 
 test("a replay lists every kind of input", () => {
   const replay = loadReplay(textOf("fixtures/v1/replays/every-input.json"));

@@ -1,5 +1,6 @@
 """The plain records that games hand back."""
 
+import builtins
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, TypeVar
@@ -146,6 +147,7 @@ class BatchAfterstates:
     """Each action's points, (n, num_actions)."""
 
 
+@_grown
 @dataclass(frozen=True, slots=True, eq=False)
 class Children:
     """An afterstate for each of `m` distinct legal actions, by parent and then by action."""
@@ -154,12 +156,17 @@ class Children:
     """The index of the board that each comes from, (m,)."""
     actions: NDArray[np.intp]
     """The action that leads to it, (m,)."""
-    boards: NDArray[np.uint8]
-    """The boards before chance, (m, rows, cols)."""
+    # `Any` stands for None, which a caller who asked for boards should not have to rule out.
+    boards: NDArray[np.uint8] | Any
+    """The boards before chance, (m, rows, cols). A batch gives None unless asked for them."""
     states: NDArray[np.uint32] | None
     """Their states, (m, entries), in a game that has them."""
     rewards: NDArray[np.float64]
     """The action's points, (m,)."""
+    rows_cleared: NDArray[np.int64] | None = None
+    """In `research` or `placements` Tetris, the rows cleared, (m,)."""
+    features: NDArray[np.float32] | None = None
+    """In those presets, the features in the order of `FEATURE_NAMES`, (m, 8)."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -194,6 +201,26 @@ class Audit:
     """Its steps that are not legal."""
     time_ms: int
     """The time that it passes before its game is over."""
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    """One option of a game, a match, a bot or a trainer."""
+
+    name: str
+    """Its keyword, and its name in a spec."""
+    type: builtins.type
+    """`int`, `float`, `bool` or `str`; or `object` for one that no spec holds, such as `board`."""
+    default: int | float | bool | str | None
+    """What it is unless given, or None if it then has no value."""
+    range: tuple[float, float] | None
+    """The lowest and the highest value of a number."""
+    choices: tuple[str, ...] | None
+    """The words that it can be, if it is one of a few."""
+    values: str
+    """What it can be, in words."""
+    help: str
+    """What it means, in a line."""
 
 
 @dataclass(frozen=True, slots=True)

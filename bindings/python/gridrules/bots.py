@@ -12,10 +12,10 @@ import os
 from collections.abc import Collection
 from typing import Final, SupportsFloat, SupportsIndex
 
-from gridrules._native import _BOT_NAMES, Bot, Trainer, Weights, _make_bot
-from gridrules._records import CurvePoint, Solution
+from gridrules._native import _BOT_NAMES, Bot, Trainer, Weights, _bot_options, _make_bot
+from gridrules._records import CurvePoint, Option, Solution
 
-__all__ = ["NAMES", "Bot", "CurvePoint", "Solution", "Trainer", "Weights", "make"]
+__all__ = ["NAMES", "Bot", "CurvePoint", "Solution", "Trainer", "Weights", "make", "options"]
 
 NAMES: Final[tuple[str, ...]] = _BOT_NAMES
 """The name of every bot."""
@@ -40,3 +40,12 @@ def make(
     'linear'
     """
     return _make_bot(name, weights, {"seed": seed, **options})
+
+
+def options(name: str) -> list[Option]:
+    """List the options of the bot of this name.
+
+    >>> "depth" in [option.name for option in gridrules.bots.options("expectimax")]
+    True
+    """
+    return _bot_options(name)

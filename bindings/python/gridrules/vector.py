@@ -12,8 +12,8 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from gridrules._masks import MaskStyle
-from gridrules._native import Game, _abridged_repr, _Batch, _quoted
-from gridrules._records import BatchAfterstates, Positions
+from gridrules._native import Game, _abridged_repr, _Batch
+from gridrules._records import BatchAfterstates, Children, Positions
 from gridrules._reset_options import check_length, chosen_boards, chosen_slots
 from gridrules._spaces import Actions, observation_space
 
@@ -54,7 +54,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
             and ``action_mask``.
         mask_dtype: ``"bool"``, or ``"int8"`` for a library that wants it.
         render_mode: ``"ansi"``, ``"rgb_array"`` or ``None``.
-        **options: The game's options.
+        **options: The game's options, which ``gridrules.options`` lists.
     """
 
     metadata = {"render_modes": ["ansi", "rgb_array"], "render_fps": 8}  # noqa: RUF012
@@ -103,11 +103,12 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
                 episode_stats=episode_stats,
             )
         except ValueError as error:
-            for name in options:
-                if f"has no option {_quoted(name)}" in str(error):
-                    cause = f"unexpected keyword argument {_abridged_repr(name)}"
-                    raise _UnexpectedKeywordError(f"{error} ({cause})") from None
-            raise
+            if getattr(error, "kind", None) != "unknown_option":
+                raise
+            cause = f"unexpected keyword argument {_abridged_repr(vars(error)['option'])}"
+            unexpected = _UnexpectedKeywordError(f"{error} ({cause})")
+            vars(unexpected).update(vars(error))
+            raise unexpected from None
         self.metadata = {**self.metadata, "autoreset_mode": AutoresetMode(autoreset_mode)}
         self.render_mode = render_mode
         self.num_envs = self._batch.size
@@ -236,6 +237,20 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
             gymnasium.error.ResetNeeded: There has been no reset.
         """
         return self._batch.afterstates(boards)
+
+    def children(self, *, boards: bool = False) -> Children:
+        """Like ``afterstates``, as a flat list of the legal actions alone.
+
+        In SameGame there is one for each group. ``parents`` has the slot of each.
+
+        Args:
+            boards: Whether to give the boards and states too.
+
+        Raises:
+            ValueError: They would take over 2 GiB.
+            gymnasium.error.ResetNeeded: There has been no reset.
+        """
+        return self._batch.children(boards)
 
     @property
     def autoreset_mode(self) -> AutoresetMode:

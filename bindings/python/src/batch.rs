@@ -1,25 +1,23 @@
 //! The native half of `gridrules.vector.VectorEnv`.
 
 use gridrules::batch::{Progress, Settings};
-use gridrules::model::Positions;
-use gridrules::plumbing::memory;
-use gridrules::{AnyGame, Model, Rng};
+use gridrules::model::{Positions, Shape};
+use gridrules::{AnyGame, ErrorKind, Model, Rng, memory};
 use numpy::{Element, PyArray1, PyReadonlyArray1};
 use pyo3::IntoPyObjectExt;
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString, PyTuple, PyType};
 
 use crate::batch_runner::{Autoreset, ResetNeeded, Runner, Start};
 use crate::classes::wrap;
-use crate::convert::{flag, spec, text, unsigned};
+use crate::convert::{flag, optional, text, unsigned};
 use crate::detached::interruptible;
 use crate::episode_stats::EpisodeStats;
-use crate::errors::{error, out_of_memory};
+use crate::errors::{bad_argument, error, out_of_memory};
 use crate::game::Game;
 use crate::integers::{Integer, Integers};
 use crate::turns::Turns;
-use crate::{afterstates, model_records, output};
+use crate::{model_records, options, output, types};
 
 /// The board's shape, its highest value, those of the state, and the number of actions.
 type Layout = ((usize, usize), u8, &'static [u8], usize);
@@ -50,25 +48,25 @@ impl Batch {
     fn new(
         game: &str,
         options: &Bound<'_, PyDict>,
-        num_envs: &Bound<'_, PyAny>,
-        num_threads: &Bound<'_, PyAny>,
-        step_ms: &Bound<'_, PyAny>,
-        max_episode_steps: Option<&Bound<'_, PyAny>>,
-        max_idle_steps: Option<&Bound<'_, PyAny>>,
-        autoreset_mode: &Bound<'_, PyAny>,
-        copy: &Bound<'_, PyAny>,
-        one_hot: &Bound<'_, PyAny>,
-        max_cell: Option<&Bound<'_, PyAny>>,
-        episode_stats: &Bound<'_, PyAny>,
+        num_envs: &types::Index,
+        num_threads: &types::Index,
+        step_ms: &types::Index,
+        max_episode_steps: Option<&types::Index>,
+        max_idle_steps: Option<&types::Index>,
+        autoreset_mode: &types::Str,
+        copy: &types::Flag,
+        one_hot: &types::Flag,
+        max_cell: Option<&types::Index>,
+        episode_stats: &types::Flag,
     ) -> PyResult<Self> {
         let py = options.py();
-        let spec = spec(game, Some(options))?;
+        let spec = options::spec(game, Some(options))?;
         if ["seed", "episode"]
             .iter()
             .any(|name| spec.options.get(name).is_some())
         {
             let message = "an environment has no option seed or episode: call reset(seed=...)";
-            return Err(PyValueError::new_err(message));
+            return Err(bad_argument(message));
         }
         let autoreset = Autoreset::named(text("autoreset_mode", autoreset_mode)?)?;
         let (copy, one_hot) = (flag("copy", copy)?, flag("one_hot", one_hot)?);
@@ -76,15 +74,9 @@ impl Batch {
         let mut settings = Settings::default();
         settings.threads = unsigned("num_threads", num_threads)?;
         settings.step_ms = unsigned("step_ms", step_ms)?;
-        settings.max_episode_steps = max_episode_steps
-            .map(|limit| unsigned("max_episode_steps", limit))
-            .transpose()?;
-        settings.max_idle_steps = max_idle_steps
-            .map(|limit| unsigned("max_idle_steps", limit))
-            .transpose()?;
-        settings.max_cell = max_cell
-            .map(|cell| unsigned("max_cell", cell))
-            .transpose()?;
+        settings.max_episode_steps = optional("max_episode_steps", max_episode_steps)?;
+        settings.max_idle_steps = optional("max_idle_steps", max_idle_steps)?;
+        settings.max_cell = optional("max_cell", max_cell)?;
         let has_stats = flag("episode_stats", episode_stats)?;
         let batch = interruptible(py, || gridrules::Batch::new(&spec, size, &settings))?;
         let mut runner = Runner::new(py, batch, autoreset, copy, one_hot)?;
@@ -104,7 +96,7 @@ impl Batch {
         one_hot: bool,
         started: bool,
         rng: (u64, u64, u64),
-        stats: Option<&Bound<'_, PyAny>>,
+        stats: Option<&types::Stats>,
     ) -> PyResult<Self> {
         let py = class.py();
         let autoreset = Autoreset::named(autoreset_mode)?;
@@ -170,10 +162,10 @@ impl Batch {
     /// batch's seed, a list of the slots' own, or none.
     fn reset<'py>(
         &self,
-        seed: &Bound<'py, PyAny>,
+        seed: &types::Seeds<'py>,
         chosen: PyReadonlyArray1<bool>,
-        boards: Option<&Bound<'py, PyAny>>,
-    ) -> PyResult<(Bound<'py, PyAny>, Bound<'py, PyAny>)> {
+        boards: Option<&types::ArrayLike<'py>>,
+    ) -> PyResult<types::Observed<'py>> {
         let py = seed.py();
         let chosen =
             memory::collect(chosen.as_array().into_iter().copied()).map_err(out_of_memory)?;
@@ -189,37 +181,32 @@ impl Batch {
     }
 
     /// What a reset that changed nothing would return.
-    fn observe<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, Bound<'py, PyAny>)> {
+    fn observe<'py>(&self, py: Python<'py>) -> PyResult<types::Observed<'py>> {
         self.once_started(py, |runner| runner.observe(py))
     }
 
     /// Starts an episode in a slot from a copy of a game.
-    fn set_game(&self, slot: &Bound<PyAny>, game: &Bound<PyAny>) -> PyResult<()> {
-        let (py, slot, game) = (
-            slot.py(),
-            unsigned("slot", slot)?,
-            Game::of(game)?.snapshot(),
-        );
+    fn set_game(&self, slot: &types::Index, game: &types::Game) -> PyResult<()> {
+        let (py, slot) = (slot.py(), unsigned("slot", slot)?);
+        let game = Game::of(game)?.snapshot();
         self.once_started(py, |runner| runner.set_game(slot, &game))
     }
 
     /// Copies each source's episode over its target's.
     fn copy_slots(
         &self,
-        sources: &Bound<PyAny>,
-        targets: &Bound<PyAny>,
-        seeds: Option<&Bound<PyAny>>,
+        sources: &types::ArrayLike,
+        targets: &types::ArrayLike,
+        seeds: Option<&types::ArrayLike>,
     ) -> PyResult<()> {
         let (py, count) = (sources.py(), Integers::new("sources", sources)?.count(&[])?);
         let size = self.size(py)?;
         if count > size {
             let message = format!("the batch has {size} slots, but there are {count} sources");
-            return Err(PyValueError::new_err(message));
+            return Err(bad_argument(message));
         }
-        let (sources, targets) = (
-            copied("sources", sources, &[count])?,
-            copied("targets", targets, &[count])?,
-        );
+        let sources = copied("sources", sources, &[count])?;
+        let targets = copied("targets", targets, &[count])?;
         let seeds = seeds
             .map(|seeds| copied("seeds", seeds, &[count]))
             .transpose()?;
@@ -229,9 +216,9 @@ impl Batch {
     }
 
     /// Whether each slot's actions are legal.
-    fn action_masks<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+    fn action_masks<'py>(&self, py: Python<'py>) -> PyResult<types::Bools<'py>> {
         self.once_started(py, |runner| {
-            let mut masks = runner.frames.lend_masks(py)?;
+            let mut masks = runner.frames.masks.lend(py)?;
             let entries = masks.entries();
             py.detach(|| runner.batch.write_masks(entries))
                 .map_err(error)?;
@@ -240,7 +227,7 @@ impl Batch {
     }
 
     /// Plays one action in each slot.
-    fn step<'py>(&self, actions: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyTuple>> {
+    fn step<'py>(&self, actions: &Bound<'py, PyAny>) -> PyResult<types::Stepped<'py>> {
         let py = actions.py();
         let (results, ended) = self.once_started(py, |runner| runner.step(actions))?;
         // The turn is over, so a signal handler that runs here can read the batch.
@@ -254,37 +241,43 @@ impl Batch {
     fn random_actions<'py>(
         &self,
         py: Python<'py>,
-        seed: Option<&Bound<'py, PyAny>>,
-    ) -> PyResult<Bound<'py, PyAny>> {
-        let seed = seed.map(|seed| unsigned("seed", seed)).transpose()?;
+        seed: Option<&types::Index<'py>>,
+    ) -> PyResult<types::Integers<'py>> {
+        let seed = optional("seed", seed)?;
         self.once_started(py, |runner| runner.random_actions(py, seed))
     }
 
     /// A copy of a slot's game.
-    fn game<'py>(&self, slot: &Bound<'py, PyAny>) -> PyResult<Bound<'py, Game>> {
+    fn game<'py>(&self, slot: &types::Index<'py>) -> PyResult<Bound<'py, Game>> {
         let (py, slot) = (slot.py(), unsigned("slot", slot)?);
         let game = self.once_started(py, |runner| runner.batch.game(slot).map_err(error))?;
         wrap(py, game.into())
     }
 
     /// A copy of each slot's game, all from the same moment.
-    fn games<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+    fn games<'py>(&self, py: Python<'py>) -> PyResult<types::Games<'py>> {
         self.once_started(py, |Runner { batch, .. }| {
-            if !memory::has_room(2 * batch.size() * size_of::<AnyGame>()) {
-                return Err(out_of_memory(()));
-            }
+            let bytes = 2 * batch.size() * size_of::<AnyGame>();
+            memory::check_room(bytes, ErrorKind::Batch, "the games").map_err(out_of_memory)?;
             let game = |slot| Ok(wrap(py, batch.game(slot).map_err(error)?.into())?.into_any());
             output::list(py, (0..batch.size()).map(game))
         })
     }
 
     /// What every action of each slot leads to.
-    fn afterstates<'py>(&self, py: Python<'py>, boards: bool) -> PyResult<Bound<'py, PyAny>> {
-        // A record is made by Python code, and so once the turn is over.
-        self.once_started(py, |runner| {
-            afterstates::of_batch(py, &runner.batch, boards)
-        })?
-        .into_record(py)
+    fn afterstates<'py>(
+        &self,
+        py: Python<'py>,
+        boards: bool,
+    ) -> PyResult<types::BatchAfterstates<'py>> {
+        let (shape, after) = self.described(py, |batch| batch.rated_afterstates(boards))?;
+        model_records::afterstates(py, &shape, after, boards)
+    }
+
+    /// What each slot's legal actions lead to.
+    fn children<'py>(&self, py: Python<'py>, boards: bool) -> PyResult<types::Children<'py>> {
+        let (shape, children) = self.described(py, |batch| batch.children(boards))?;
+        model_records::children(py, &shape, children, boards)
     }
 
     /// Whether a board with too few rows stands on the floor.
@@ -299,11 +292,9 @@ impl Batch {
     }
 
     /// Each slot's board and state.
-    fn positions<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let Snapshot {
-            model, positions, ..
-        } = self.snapshot(py)?;
-        model_records::positions(py, model.shape(), positions)
+    fn positions<'py>(&self, py: Python<'py>) -> PyResult<types::Positions<'py>> {
+        let own = self.snapshot(py)?;
+        model_records::positions(py, own.model.shape(), own.positions)
     }
 
     #[getter]
@@ -346,6 +337,18 @@ impl Batch {
         })
     }
 
+    /// What a record needs. That is made by Python code, and so once the turn is over.
+    fn described<T: Send>(
+        &self,
+        py: Python,
+        describe: impl FnOnce(&gridrules::Batch) -> gridrules::Result<T> + Send,
+    ) -> PyResult<(Shape, T)> {
+        self.once_started(py, |Runner { batch, .. }| {
+            let described = py.detach(|| describe(batch)).map_err(error)?;
+            Ok((*batch.model().shape(), described))
+        })
+    }
+
     fn once_started<R>(
         &self,
         py: Python,
@@ -376,24 +379,19 @@ fn copied<T: Integer>(
     value: &Bound<PyAny>,
     shape: &[usize],
 ) -> PyResult<Vec<T>> {
-    let integers = Integers::new(name, value)?;
-    integers.check_shape(shape)?;
-    memory::collect(integers.read::<T>()?.as_slice()?.iter().copied()).map_err(out_of_memory)
+    let integers = Integers::of_shape(name, value, shape)?;
+    memory::collect(integers.as_slice()?.iter().copied()).map_err(out_of_memory)
 }
 
 fn starts(seed: &Bound<'_, PyAny>, size: usize) -> PyResult<Vec<Start>> {
-    let optional = |seed: &Bound<'_, PyAny>| {
-        (!seed.is_none())
-            .then(|| unsigned::<u64>("seed", seed))
-            .transpose()
-    };
+    let read = |seed: &Bound<PyAny>| optional("seed", (!seed.is_none()).then_some(seed));
     let mut starts = memory::with_capacity(size).map_err(out_of_memory)?;
     if let Ok(seeds) = seed.cast::<PyList>() {
         for seed in seeds {
-            starts.push(optional(&seed)?.map(|seed| (seed, 0)));
+            starts.push(read(&seed)?.map(|seed| (seed, 0)));
         }
     } else {
-        let seed = optional(seed)?;
+        let seed = read(seed)?;
         starts.extend((0..size).map(|slot| Some((seed?, gridrules::Batch::first_episode(slot)))));
     }
     Ok(starts)

@@ -5,12 +5,12 @@ use std::fmt::Display;
 use gridrules::Batch;
 use numpy::prelude::*;
 use numpy::{Element, PyArray1, PyUntypedArray};
-use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
 
 use crate::convert::{as_array, length, spell_length, unsigned};
-use crate::errors::{excerpt, out_of_memory};
+use crate::errors::{bad_argument, excerpt, out_of_memory};
 
 /// Copies `actions` over `copy`, which no other thread can change while the batch steps.
 pub fn read(actions: &Bound<'_, PyAny>, copy: &mut Vec<i64>) -> PyResult<()> {
@@ -19,7 +19,7 @@ pub fn read(actions: &Bound<'_, PyAny>, copy: &mut Vec<i64>) -> PyResult<()> {
     if count > Batch::MAX_SIZE {
         let (most, count) = (Batch::MAX_SIZE, spell_length(count));
         let message = format!("a batch has at most {most} slots, but there are {count} actions");
-        return Err(PyValueError::new_err(message));
+        return Err(bad_argument(message));
     }
     copy.clear();
     copy.try_reserve(count).map_err(out_of_memory)?;
@@ -32,7 +32,7 @@ pub fn read(actions: &Bound<'_, PyAny>, copy: &mut Vec<i64>) -> PyResult<()> {
             let action = action?;
             if action.is_instance_of::<PyList>() || action.is_instance_of::<PyTuple>() {
                 let message = "actions must have the shape (num_envs,), not be a nested list";
-                return Err(PyValueError::new_err(message));
+                return Err(bad_argument(message));
             }
             copy.push(unsigned("action", &action)?);
         }
@@ -60,7 +60,7 @@ fn read_array(array: &Bound<'_, PyUntypedArray>, copy: &mut Vec<i64>) -> PyResul
     if array.ndim() != 1 {
         let shape = array.getattr("shape")?;
         let message = format!("actions must have the shape (num_envs,), not {shape}");
-        return Err(PyValueError::new_err(message));
+        return Err(bad_argument(message));
     }
     if array.is_c_contiguous() && array.is_aligned() && dtype.is_native_byteorder() != Some(false) {
         return widen(array, copy);
@@ -80,7 +80,7 @@ where
         .position(|&action| action.try_into().is_err())
     {
         let message = format!("action {} is out of range: it is too large", actions[slot]);
-        return Err(PyValueError::new_err(message));
+        return Err(bad_argument(message));
     }
     copy.extend(
         actions

@@ -18,7 +18,7 @@ pub struct Frames {
     boards: Pool<u8>,
     planes: Option<Pool<u8>>,
     states: Option<Pool<u8>>,
-    masks: Pool<bool>,
+    pub masks: Pool<bool>,
     has_mask: Pool<bool>,
     rewards: Pool<f64>,
     terminated: Pool<bool>,
@@ -41,11 +41,6 @@ impl Frames {
             terminated: Pool::new(py, &[size]),
             truncated: Pool::new(py, &[size]),
         }
-    }
-
-    /// An array for the masks alone.
-    pub fn lend_masks<'py>(&mut self, py: Python<'py>) -> PyResult<Lent<'py, bool>> {
-        self.masks.lend(py)
     }
 
     /// Arrays for the batch to fill.
@@ -151,13 +146,15 @@ impl<'py> Frame<'py> {
                 .map_err(error)?;
         }
         let boards = self.planes.unwrap_or(self.boards);
-        add_masks(&self.info, &self.masks.finish(), &self.has_mask.finish())?;
+        let (py, info) = (self.py, self.info);
+        info.set_item(intern!(py, "action_mask"), self.masks.finish())?;
+        info.set_item(intern!(py, "_action_mask"), self.has_mask.finish())?;
         Ok([
             observation(boards.finish(), self.states.map(Lent::finish))?,
             self.rewards.finish(),
             self.terminated.finish(),
             self.truncated.finish(),
-            self.info.into_any(),
+            info.into_any(),
         ])
     }
 }
@@ -190,9 +187,4 @@ fn observation<'py>(board: Object<'py>, state: Option<Object<'py>>) -> PyResult<
     parts.set_item(intern!(py, "board"), board)?;
     parts.set_item(intern!(py, "state"), state)?;
     Ok(parts.into_any())
-}
-
-fn add_masks(info: &Bound<'_, PyDict>, masks: &Object<'_>, present: &Object<'_>) -> PyResult<()> {
-    info.set_item(intern!(info.py(), "action_mask"), masks)?;
-    info.set_item(intern!(info.py(), "_action_mask"), present)
 }

@@ -1,8 +1,7 @@
 //! What one call on a vector environment has to itself, and the calls that change it.
 
-use gridrules::plumbing::{memory, quote};
 use gridrules::{AnyGame, Rng};
-use pyo3::exceptions::PyValueError;
+use gridrules::{memory, quote};
 use pyo3::prelude::*;
 
 use crate::batch_actions;
@@ -10,7 +9,7 @@ use crate::batch_frame::{Ended, Frames};
 use crate::batch_pool::Pool;
 use crate::detached::detach_if;
 use crate::episode_stats::EpisodeStats;
-use crate::errors::{error, out_of_memory};
+use crate::errors::{bad_argument, error, out_of_memory};
 
 pyo3::import_exception!(gymnasium.error, ResetNeeded);
 
@@ -37,7 +36,7 @@ impl Autoreset {
     pub fn named(name: &str) -> PyResult<Self> {
         let mut modes = [Self::NextStep, Self::SameStep, Self::Disabled].into_iter();
         modes.find(|mode| mode.name() == name).ok_or_else(|| {
-            PyValueError::new_err(format!(
+            bad_argument(format!(
                 "autoreset_mode must be NextStep, SameStep or Disabled, not {}",
                 quote::quoted(name)
             ))
@@ -191,7 +190,8 @@ impl Runner {
         let layout = self.batch.layout();
         let is_long = self.actions.len() * layout.rows * layout.cols >= LEAST_CELLS_TO_DETACH;
         let (mut frame, mut ended) = (self.frames.lend(py)?, None);
-        if self.autoreset == Autoreset::SameStep {
+        let deals_at_once = self.autoreset == Autoreset::SameStep;
+        if deals_at_once {
             let mut finals = self.finals.lend(py)?;
             let (output, kept) = (frame.output(), finals.finals());
             detach_if(py, is_long, || {
@@ -210,12 +210,7 @@ impl Runner {
         }
         if let Some(stats) = &mut self.stats {
             let (rewards, info) = frame.rewards_and_info();
-            stats.count(
-                rewards,
-                &self.ended,
-                self.autoreset == Autoreset::SameStep,
-                info,
-            )?;
+            stats.count(rewards, &self.ended, deals_at_once, info)?;
         }
         Ok((frame.finish()?, ended))
     }

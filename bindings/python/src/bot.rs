@@ -3,38 +3,44 @@
 use std::sync::{Mutex, MutexGuard};
 
 use gridrules::model::Boards;
-use gridrules::plumbing::memory;
-use gridrules::{AnyPosition, Game as _};
+use gridrules::{AnyPosition, Error, ErrorKind, Game as _, interrupt, memory};
 use gridrules_bots::{Memory, Move, Player as _};
 use numpy::PyArray1;
-use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use pyo3::{IntoPyObjectExt, intern};
 
 use crate::batch::{Batch, Snapshot};
-use crate::convert::{self, unsigned};
-use crate::detached::{Watch, exclusive};
-use crate::errors::{bot_error, error, out_of_memory, wrong_type};
+use crate::convert::{optional, unsigned};
+use crate::detached::{exclusive, interruptible, watched};
+use crate::errors::{error, out_of_memory, wrong_type};
 use crate::game::Game;
-use crate::model_records;
 use crate::output::RECORDS;
-use crate::placements::{self, Placement};
+use crate::placements::Placement;
 use crate::search::Position;
 use crate::weights::{self, Weights};
+use crate::{model_records, options, types};
 
 /// Does the work of `gridrules.bots.make`.
 #[pyfunction]
 #[pyo3(name = "_make_bot")]
 pub fn make(
-    name: &Bound<PyAny>,
+    name: &types::Str,
     weights: Option<&Bound<PyAny>>,
     options: &Bound<PyDict>,
 ) -> PyResult<Bot> {
     let weights = weights.map(weights::from_argument).transpose()?;
-    let make = |spec: &_| gridrules_bots::Bot::new(spec, weights.as_ref());
-    let bot = make(&convert::bot_spec(name, Some(options), make)?);
-    bot.map(Bot::from).map_err(bot_error)
+    let spec = options::bot_spec(name, Some(options), gridrules_bots::Bot::options)?;
+    let bot = gridrules_bots::Bot::new(&spec, weights.as_ref());
+    bot.map(Bot::from).map_err(error)
+}
+
+/// Does the work of `gridrules.bots.options`.
+#[pyfunction]
+#[pyo3(name = "_bot_options")]
+pub fn list_options<'py>(name: &types::Str<'py>) -> PyResult<Vec<types::OptionRecord<'py>>> {
+    options::of_bot(name, gridrules_bots::Bot::options)
 }
 
 /// A player, which `gridrules.bots.make` gives. It sees only the position, never the future.
@@ -59,21 +65,14 @@ impl Bot {
         exclusive("bot", &self.0)
     }
 
-    /// Has the bot think without the GIL. The work gives `None` if it is stopped.
+    /// Has the bot think without the GIL.
     fn think<T: Send>(
         &self,
         py: Python,
-        work: impl FnOnce(
-            &mut gridrules_bots::Bot,
-            &mut dyn FnMut() -> bool,
-        ) -> gridrules_bots::Result<Option<T>>
-        + Send,
+        work: impl FnOnce(&mut gridrules_bots::Bot) -> gridrules::Result<T> + Send,
     ) -> PyResult<T> {
-        let (bot, mut watch) = (&mut **self.lock()?, Watch::new(None));
-        let result = py.detach(|| work(bot, &mut || watch.keep_going()));
-        watch.finish()?;
-        let result = result.map_err(bot_error)?;
-        result.ok_or_else(|| PyRuntimeError::new_err("the interpreter is shutting down"))
+        let bot = &mut **self.lock()?;
+        interruptible(py, || work(bot))
     }
 }
 
@@ -90,44 +89,29 @@ fn position_of(value: &Bound<PyAny>) -> PyResult<(AnyPosition, bool)> {
 
 /// The positions of a vector environment, under any wrappers, if that is what the value is.
 fn positions_of(value: &Bound<PyAny>) -> PyResult<Option<Snapshot>> {
-    let inner = value.getattr_opt(intern!(value.py(), "unwrapped"))?;
-    let batch = inner
-        .map(|inner| inner.getattr_opt("_batch"))
-        .transpose()?
-        .flatten();
-    let batch = batch.and_then(|batch| batch.cast_into::<Batch>().ok());
-    batch
-        .map(|batch| batch.get().snapshot(value.py()))
-        .transpose()
+    let Some(inner) = value.getattr_opt(intern!(value.py(), "unwrapped"))? else {
+        return Ok(None);
+    };
+    match inner.getattr_opt("_batch")?.map(Bound::cast_into::<Batch>) {
+        Some(Ok(batch)) => batch.get().snapshot(value.py()).map(Some),
+        _ => Ok(None),
+    }
 }
 
-/// Calls `visit` on the position of each game that is not over, until that or `keep_going` gives up.
+/// Calls `visit` on the position of each game that is not over.
 fn each_slot(
-    Snapshot {
-        model,
-        positions,
-        is_over,
-    }: &Snapshot,
-    keep_going: &mut dyn FnMut() -> bool,
-    mut visit: impl FnMut(
-        usize,
-        &AnyPosition,
-        &mut dyn FnMut() -> bool,
-    ) -> gridrules_bots::Result<Option<()>>,
-) -> gridrules_bots::Result<Option<()>> {
-    let (shape, entries) = (model.shape(), model.shape().state_names.len());
-    for (slot, cells) in positions
-        .boards
-        .chunks_exact(shape.rows * shape.cols)
-        .enumerate()
-        .filter(|&(slot, _)| !is_over[slot])
-    {
+    batch: &Snapshot,
+    mut visit: impl FnMut(usize, &AnyPosition) -> gridrules::Result<()>,
+) -> gridrules::Result<()> {
+    let (shape, positions) = (batch.model.shape(), &batch.positions);
+    let entries = shape.state_names.len();
+    let boards = positions.boards.chunks_exact(shape.rows * shape.cols);
+    for (slot, cells) in boards.enumerate().filter(|&(slot, _)| !batch.is_over[slot]) {
         let board = Boards::with_states(cells, &positions.states[slot * entries..][..entries]);
-        if !keep_going() || visit(slot, &model.position(board)?, keep_going)?.is_none() {
-            return Ok(None);
-        }
+        interrupt::check()?;
+        visit(slot, &batch.model.position(board)?)?;
     }
-    Ok(Some(()))
+    Ok(())
 }
 
 /// The action, the value, and any landing's piece, cells, keys, spin and hold.
@@ -135,9 +119,14 @@ type MoveFields = (usize, f64, Option<LandingFields>);
 type LandingFields = (char, [(i32, i32); 4], Vec<usize>, &'static str, bool);
 
 fn move_fields(advised: Move) -> MoveFields {
-    let landing = advised.landing.map(|it| {
-        let spin = placements::spin_name(it.spin);
-        (it.piece.letter(), it.cells, it.keys, spin, it.hold)
+    let landing = (advised.landing).map(|it| {
+        (
+            it.piece.letter(),
+            it.cells,
+            it.keys,
+            it.spin.name(),
+            it.hold,
+        )
     });
     (advised.action, advised.value, landing)
 }
@@ -160,41 +149,40 @@ impl Bot {
     ///
     /// It takes a `Game` or a `Position`, where one that is over is a ValueError. For a vector
     /// environment it gives an int64 array, with 0 where no action is legal.
-    fn act<'py>(&self, py: Python<'py>, game: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+    fn act<'py>(
+        &self,
+        py: Python<'py>,
+        game: &types::OneOrMany<'py>,
+    ) -> PyResult<types::Chosen<'py>> {
         if let Ok(game) = Game::of(game).map(Game::snapshot) {
-            return self
-                .think(py, |bot, keep_going| bot.act_while(&game, keep_going))?
-                .into_bound_py_any(py);
+            return self.think(py, |bot| bot.act(&game))?.into_bound_py_any(py);
         }
         let Some(batch) = positions_of(game)? else {
             let (position, _) = position_of(game)?;
             return self
-                .think(py, |bot, keep_going| {
-                    bot.choose_while(&position, keep_going)
-                })?
+                .think(py, |bot| bot.choose(&position))?
                 .into_bound_py_any(py);
         };
         let mut actions = memory::filled(0, batch.is_over.len()).map_err(out_of_memory)?;
-        self.think(py, |bot, keep_going| {
-            each_slot(&batch, keep_going, |slot, position, keep_going| {
-                let action = bot.act_in_slot(slot, position, keep_going)?;
-                Ok(action.map(|action| actions[slot] = action as i64))
+        self.think(py, |bot| {
+            each_slot(&batch, |slot, position| {
+                actions[slot] = bot.act_in_slot(slot, position)? as i64;
+                Ok(())
             })
         })?;
         Ok(PyArray1::from_vec(py, actions).into_any())
     }
 
-    /// Chooses a whole placement in modern Tetris, with hold or not, without playing it.
+    /// Chooses a whole placement in any preset of Tetris, with hold or not, without playing it.
     ///
     /// It takes a `Game` or a `Position`, releases the GIL, and Ctrl-C stops it.
     ///
     /// >>> game = gridrules.make("tetris", preset="guideline", seed=7)
     /// >>> game.place(gridrules.bots.make("attacker").placement(game)).legal
     /// True
-    fn placement(&self, py: Python, game: &Bound<PyAny>) -> PyResult<Placement> {
-        let (any, _) = position_of(game)?;
-        let position = placements::needed_by("placement()", &any)?;
-        let placement = self.think(py, |bot, keep_going| bot.placement_while(&any, keep_going))?;
+    fn placement(&self, py: Python, game: &types::GameOrPosition) -> PyResult<Placement> {
+        let (position, _) = position_of(game)?;
+        let placement = self.think(py, |bot| bot.placement(&position))?;
         Ok(Placement::new(placement, position.into()))
     }
 
@@ -204,21 +192,25 @@ impl Bot {
     #[pyo3(signature = (game, known_pieces = None, should_stop = None))]
     fn _advise(
         &self,
-        game: &Bound<PyAny>,
+        game: &types::Game,
         known_pieces: Option<usize>,
-        should_stop: Option<Py<PyAny>>,
+        should_stop: Option<types::ShouldStop>,
     ) -> PyResult<(String, Vec<MoveFields>)> {
         let (py, game) = (game.py(), Game::of(game)?.snapshot());
-        let (bot, mut watch) = (&mut **self.lock()?, Watch::new(should_stop.as_ref()));
-        let advice = py.detach(|| bot.advise_while(&game, known_pieces, || watch.keep_going()));
-        watch.finish()?;
-        Ok(match advice.map_err(bot_error)? {
-            Some(advice) => {
+        let bot = &mut **self.lock()?;
+        let (advice, raised) =
+            watched(py, should_stop.as_ref(), || bot.advise(&game, known_pieces));
+        raised?;
+        match advice {
+            Ok(advice) => {
                 let moves = advice.moves.into_iter().map(move_fields);
-                (advice.bot.to_string(), moves.collect())
+                Ok((advice.bot.to_string(), moves.collect()))
             }
-            None => (bot.spec().to_string(), Vec::new()),
-        })
+            Err(stop) if stop.kind() == ErrorKind::Interrupted => {
+                Ok((bot.spec().to_string(), Vec::new()))
+            }
+            Err(refusal) => Err(error(refusal)),
+        }
     }
 
     /// Finds a whole game of SameGame or Cross Clear, with "beam" or "hint", without playing it.
@@ -227,12 +219,16 @@ impl Bot {
     ///
     /// >>> gridrules.bots.make("beam").solve(gridrules.SameGame(board=[[1, 1, 2, 2, 1, 1]]))
     /// Solution(actions=[2, 0], is_proved=True)
-    fn solve<'py>(&self, py: Python<'py>, game: &Bound<PyAny>) -> PyResult<Bound<'py, PyAny>> {
+    fn solve<'py>(
+        &self,
+        py: Python<'py>,
+        game: &types::GameOrPosition,
+    ) -> PyResult<types::Solution<'py>> {
         let (position, is_over) = position_of(game)?;
         if is_over {
-            return Err(PyValueError::new_err("the game is over"));
+            return Err(error(Error::new(ErrorKind::Game, "the game is over")));
         }
-        let found = self.think(py, |bot, keep_going| bot.solve_while(&position, keep_going))?;
+        let found = self.think(py, |bot| bot.solve(&position))?;
         let class = py.import(RECORDS)?.getattr("Solution")?;
         class.call1((found.actions, found.is_proved))
     }
@@ -247,13 +243,11 @@ impl Bot {
     fn values<'py>(
         &self,
         py: Python<'py>,
-        game: &Bound<'py, PyAny>,
-    ) -> PyResult<Bound<'py, PyAny>> {
+        game: &types::OneOrMany<'py>,
+    ) -> PyResult<types::Floats<'py>> {
         let Some(batch) = positions_of(game)? else {
             let (position, is_over) = position_of(game)?;
-            let mut values = self.think(py, |bot, keep_going| {
-                bot.values_while(&position, keep_going)
-            })?;
+            let mut values = self.think(py, |bot| bot.values(&position))?;
             if is_over {
                 values.fill(f64::NEG_INFINITY);
             }
@@ -262,11 +256,10 @@ impl Bot {
         let shape @ [slots, actions] = [batch.is_over.len(), batch.model.shape().num_actions];
         let mut values =
             memory::filled(f64::NEG_INFINITY, slots * actions).map_err(out_of_memory)?;
-        self.think(py, |bot, keep_going| {
-            each_slot(&batch, keep_going, |slot, position, keep_going| {
-                Ok(bot
-                    .values_while(position, keep_going)?
-                    .map(|own| values[slot * actions..][..actions].copy_from_slice(&own)))
+        self.think(py, |bot| {
+            each_slot(&batch, |slot, position| {
+                values[slot * actions..][..actions].copy_from_slice(&bot.values(position)?);
+                Ok(())
             })
         })?;
         Ok(model_records::array(py, values, &shape))
@@ -279,29 +272,30 @@ impl Bot {
     #[pyo3(signature = (game, max_moves = None))]
     fn play<'py>(
         &self,
-        game: &Bound<'py, PyAny>,
-        max_moves: Option<&Bound<PyAny>>,
-    ) -> PyResult<Bound<'py, PyAny>> {
+        game: &types::Game<'py>,
+        max_moves: Option<&types::Index>,
+    ) -> PyResult<types::Actions<'py>> {
         self._play_until(game, max_moves, None)
     }
 
     /// Like `play`, but returns early once `should_stop()` is true.
     fn _play_until<'py>(
         &self,
-        game: &Bound<'py, PyAny>,
-        max_moves: Option<&Bound<PyAny>>,
-        should_stop: Option<Py<PyAny>>,
-    ) -> PyResult<Bound<'py, PyAny>> {
+        game: &types::Game<'py>,
+        max_moves: Option<&types::Index>,
+        should_stop: Option<types::ShouldStop>,
+    ) -> PyResult<types::Actions<'py>> {
         let (py, game) = (game.py(), Game::of(game)?);
-        let max_moves = max_moves.map(|moves| unsigned("max_moves", moves));
-        let max_moves = max_moves.transpose()?;
-        let (bot, mut watch) = (&mut **self.lock()?, Watch::new(should_stop.as_ref()));
+        let max_moves = optional("max_moves", max_moves)?;
+        let bot = &mut **self.lock()?;
         // The bot plays a copy, so that other threads and signal handlers can still read the game.
         let start = game.snapshot();
         let mut played = start.clone();
-        let actions = py.detach(|| bot.play_while(&mut played, max_moves, || watch.keep_going()));
+        let (actions, raised) = watched(py, should_stop.as_ref(), || {
+            bot.play(&mut played, max_moves)
+        });
         // NumPy makes the list, since PyO3 panics when memory runs out.
-        let actions = PyArray1::from_vec(py, actions.map_err(bot_error)?).call_method0("tolist")?;
+        let actions = PyArray1::from_vec(py, actions.map_err(error)?).call_method0("tolist")?;
         let is_untouched = game.0.with(|game| {
             let is_untouched = *game == start;
             if is_untouched {
@@ -309,7 +303,7 @@ impl Bot {
             }
             is_untouched
         });
-        watch.finish()?;
+        raised?;
         if !is_untouched {
             return Err(PyRuntimeError::new_err(
                 "another thread changed the game while the bot played it, so the bot's moves are dropped",
@@ -319,7 +313,7 @@ impl Bot {
     }
 
     /// A fresh bot with the same options and weights, but this seed.
-    fn with_seed(&self, seed: &Bound<PyAny>) -> PyResult<Self> {
+    fn with_seed(&self, seed: &types::Index) -> PyResult<Self> {
         let seed = unsigned("seed", seed)?;
         Ok(self.lock()?.with_seed(seed).into())
     }
@@ -341,16 +335,14 @@ impl Bot {
         drawn: u64,
         plans: Vec<(usize, PyRef<Position>, Vec<usize>)>,
     ) -> PyResult<Self> {
-        let (spec, weights) = (
-            spec.parse().map_err(error)?,
-            weights.map(|weights| &weights.0),
-        );
-        let mut bot = gridrules_bots::Bot::new(&spec, weights).map_err(bot_error)?;
+        let spec = spec.parse().map_err(error)?;
+        let weights = weights.map(|weights| &weights.0);
+        let mut bot = gridrules_bots::Bot::new(&spec, weights).map_err(error)?;
         let plans = plans
             .into_iter()
             .map(|(slot, start, actions)| (slot, *start.0, actions))
             .collect();
-        bot.recall(&Memory { drawn, plans }).map_err(bot_error)?;
+        bot.recall(&Memory { drawn, plans }).map_err(error)?;
         Ok(bot.into())
     }
 

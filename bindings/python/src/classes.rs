@@ -1,4 +1,7 @@
 //! Each game's own class: its constructor, its actions' names and its values.
+//!
+//! The stub is generated from the call of `classes!`, which is why that states each constant's number
+//! and each value's type.
 
 use gridrules::{Game as _, Value, notation, tetris, twenty48};
 use pyo3::prelude::*;
@@ -8,14 +11,14 @@ use crate::errors::error;
 use crate::game::Game;
 use crate::placements::{self, Placement};
 use crate::search::Position;
-use crate::{afterstates, convert, output};
+use crate::{afterstates, convert, output, types};
 
 macro_rules! classes {
     ($(
         $(#[doc = $doc:tt])*
         $class:ident($name:literal) {
-            actions: [$($module:ident::$action:ident),*],
-            values: [$(#[doc = $value_doc:tt] $value:ident,)*],
+            constants: [$($module:ident::$constant:ident = $number:literal),*],
+            values: [$(#[doc = $value_doc:tt] $value:ident: $type:ty,)*],
             $(methods: { $($methods:tt)* },)?
         }
     )*) => {
@@ -28,7 +31,10 @@ macro_rules! classes {
             impl $class {
                 $(
                     #[classattr]
-                    const $action: usize = $module::$action;
+                    const $constant: usize = {
+                        assert!($module::$constant as usize == $number);
+                        $number
+                    };
                 )*
 
                 #[new]
@@ -90,26 +96,27 @@ classes! {
     /// 2048: slide the tiles, and equal neighbours merge.
     ///
     /// A cell holds an exponent: 1 is the tile 2, and 11 is 2048. The actions are LEFT, UP, RIGHT
-    /// and DOWN. Options: seed, episode, board, rows and cols (2 to 8, by default 4).
+    /// and DOWN.
+    /// `gridrules.options("2048")` lists the options.
     ///
     /// >>> game = gridrules.Game2048(board=[[15, 15], [0, 0]])
     /// >>> game.step(game.LEFT).reward
     /// 65536
     Game2048("2048") {
-        actions: [twenty48::LEFT, twenty48::UP, twenty48::RIGHT, twenty48::DOWN],
+        constants: [twenty48::LEFT = 0, twenty48::UP = 1, twenty48::RIGHT = 2, twenty48::DOWN = 3],
         values: [],
     }
 
     /// SameGame: remove groups of one colour, and the rest fall and close up.
     ///
-    /// An action is a cell, `row * cols + col`. Options: seed, episode, board, preset ("basic",
-    /// "standard" or "tatham"), rows and cols (1 to 32), colors (1 to 9) and tatham's subtract.
+    /// An action is a cell, `row * cols + col`.
+    /// `gridrules.options("samegame")` lists the options.
     ///
     /// >>> game = gridrules.SameGame(board=[[1, 2], [1, 1]])
     /// >>> game.step(0).reward, game.board.tolist()
     /// (4, [[0, 0], [2, 0]])
     SameGame("samegame") {
-        actions: [],
+        constants: [],
         values: [],
         methods: {
             /// The board as a game ID of Simon Tatham's Same Game.
@@ -124,7 +131,7 @@ classes! {
             ///
             /// >>> gridrules.SameGame(board=[[1, 2], [1, 1]]).groups()
             /// [Group(action=2, color=1, size=3)]
-            fn groups<'py>(slf: &Bound<'py, Self>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+            fn groups<'py>(slf: &Bound<'py, Self>) -> PyResult<Vec<types::Group<'py>>> {
                 let position = slf.as_super().get().0.with(|game| game.any_position());
                 Position::from(position).groups(slf.py())
             }
@@ -134,16 +141,15 @@ classes! {
     /// Tetris: steer falling pieces, and full rows vanish.
     ///
     /// The pieces are 0 to 6 in the order I, L, J, T, Z, S, O, and a locked cell holds its piece's
-    /// number plus 1, or GARBAGE. Options: seed, episode, board, queue and preset, which is one of these:
+    /// number plus 1, or GARBAGE.
+    /// `gridrules.options("tetris", preset=...)` lists each preset's options.
     ///
     /// - "basic", the default. The actions are LEFT, RIGHT, ROTATE (anticlockwise), DROP and TICK.
-    /// - "guideline", the modern game, with the options level (1 to 20), bag, hold, combo,
-    ///   back_to_back, kicks, half_turns and max_piece_ms. It adds the actions ROTATE_CLOCKWISE,
-    ///   HOLD, SOFT_DROP and perhaps HALF_TURN, and `placements()`.
-    /// - "placements", which is "guideline" without keys or a clock, and with the option reward. An
-    ///   action is a `Placement.action`.
-    /// - "research", with the options rows (4 to 32) and cols (4 to 16). An action places a piece:
-    ///   it is `turns * cols + col`. `afterstates()` describes them all.
+    /// - "guideline", the modern game. It adds the actions ROTATE_CLOCKWISE, HOLD, SOFT_DROP and
+    ///   perhaps HALF_TURN.
+    /// - "placements", which is "guideline" without keys or a clock. An action is a `Placement.action`.
+    /// - "research". An action places a piece: it is `turns * cols + col`. `afterstates()` describes
+    ///   them all.
     ///
     /// A property that the preset lacks raises AttributeError. Of this class's own, "research" has
     /// only `piece` and `piece_shape`.
@@ -154,45 +160,43 @@ classes! {
     /// >>> game.piece == coming
     /// True
     Tetris("tetris") {
-        actions: [
-            tetris::LEFT, tetris::RIGHT, tetris::ROTATE, tetris::DROP, tetris::TICK,
-            tetris::ROTATE_CLOCKWISE, tetris::HOLD, tetris::SOFT_DROP, tetris::HALF_TURN
+        constants: [
+            tetris::LEFT = 0, tetris::RIGHT = 1, tetris::ROTATE = 2, tetris::DROP = 3,
+            tetris::TICK = 4, tetris::ROTATE_CLOCKWISE = 5, tetris::HOLD = 6, tetris::SOFT_DROP = 7,
+            tetris::HALF_TURN = 8, tetris::GARBAGE = 9
         ],
         values: [
             /// The current piece's number. Once the game is over it is None, except in "research".
-            piece,
+            piece: Option<i64>,
             /// The falling piece's cells as (row, col). A row above the board is negative.
-            piece_cells,
+            piece_cells: Vec<(i32, i32)>,
             /// Where a drop would lock the falling piece, as (row, col).
-            landing_cells,
+            landing_cells: Vec<(i32, i32)>,
             /// The next piece's shape as (row, col), with its top left corner at (0, 0).
-            next_piece_cells,
+            next_piece_cells: Vec<(i32, i32)>,
             /// The number of the piece that comes next.
-            next_piece,
+            next_piece: i64,
             /// "research": the piece's shape as (row, col), with its top left corner at (0, 0).
-            piece_shape,
+            piece_shape: Vec<(i32, i32)>,
             /// "guideline": the numbers of the five previews, the next piece first.
-            piece_queue,
+            piece_queue: Vec<i64>,
             /// "guideline": the number of the piece in hold, or None.
-            held_piece,
+            held_piece: Option<i64>,
             /// "guideline": the rows cleared so far.
-            lines,
+            lines: i64,
             /// "guideline": the option level, plus one for each ten lines.
-            level,
+            level: i64,
             /// "guideline": how many locks in a row, up to the last, have cleared a row.
-            combo,
+            combo: i64,
             /// "guideline": the sum of all locks' attacks.
-            attack,
+            attack: i64,
         ],
         methods: {
-            #[classattr]
-            const GARBAGE: u8 = tetris::GARBAGE;
-
             /// The position as a fumen, whose quiz has the hold and the first `pieces`, or all that show.
             ///
             /// A board without 10 columns, or a stack of over 23 rows, is a ValueError.
             #[pyo3(signature = (pieces = None))]
-            fn fumen(slf: &Bound<Self>, pieces: Option<&Bound<PyAny>>) -> PyResult<String> {
+            fn fumen(slf: &Bound<Self>, pieces: Option<&types::Index>) -> PyResult<String> {
                 let pieces = pieces.map_or(Ok(usize::MAX), |count| convert::unsigned("pieces", count))?;
                 notation::fumen_with_pieces(&slf.as_super().get().snapshot(), pieces).map_err(error)
             }
@@ -201,8 +205,8 @@ classes! {
             #[getter]
             fn bag(slf: &Bound<Self>) -> PyResult<Vec<usize>> {
                 let game = slf.as_super().get().snapshot();
-                let position = placements::modern(&game.any_position());
-                let position = position.ok_or_else(|| output::not_in_preset(&game, "bag"))?;
+                let position = game.any_position();
+                let position = position.guideline().ok_or_else(|| output::not_in_preset(&game, "bag"))?;
                 Ok(position.bag().iter().map(|&piece| piece as usize).collect())
             }
 
@@ -220,14 +224,14 @@ classes! {
 
             /// "guideline": the kind of the last lock, or None before the first.
             #[getter]
-            fn last_lock<'py>(slf: &Bound<'py, Self>) -> PyResult<Option<Bound<'py, PyAny>>> {
+            fn last_lock<'py>(slf: &Bound<'py, Self>) -> PyResult<Option<types::Lock<'py>>> {
                 placements::last_lock(slf.py(), &slf.as_super().get().snapshot())
             }
 
-            /// "guideline": every place where the falling piece can lock.
+            /// Every place where the falling piece can lock.
             ///
             /// With `hold`, it adds those of the piece that hold would bring.
-            /// Their order may change between releases. Another preset raises ValueError.
+            /// Their order may change between releases.
             ///
             /// >>> game = gridrules.Tetris(preset="guideline", seed=7)
             /// >>> placement = game.placements()[0]
@@ -237,10 +241,10 @@ classes! {
             /// True
             #[pyo3(signature = (*, hold = false))]
             fn placements(slf: &Bound<Self>, hold: bool) -> PyResult<Vec<Placement>> {
-                placements::of_game(&slf.as_super().get().snapshot(), hold)
+                placements::of_position(slf.as_super().get().0.with(|game| game.any_position()), hold)
             }
 
-            /// "guideline": plays a placement as one move, with no points for its drop.
+            /// Plays a placement as one move, with no points for its drop.
             ///
             /// It takes a `Placement`, or the tuple (cells, spin, hold). One that the position does
             /// not have is a ValueError.
@@ -250,17 +254,30 @@ classes! {
             /// Step(reward=900, legal=True, is_over=False)
             /// >>> game.attack
             /// 10
-            fn place(slf: &Bound<Self>, placement: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
-                placements::place(slf.as_super().get(), placement)
+            fn place(slf: &Bound<Self>, placement: &types::Placed) -> PyResult<types::Step> {
+                let input = placements::read(placement)?.into();
+                let step = slf.as_super().get().0.with(|game| Ok((game.play(input)?, game.is_over())));
+                let (reward, is_over) = step.map_err(error)?;
+                output::step(slf.py(), reward, true, is_over)
+            }
+
+            /// A copy of a game of "guideline" or "placements", under either of these presets.
+            ///
+            /// >>> gridrules.Tetris(preset="guideline").to_preset("placements").num_actions
+            /// 1920
+            fn to_preset<'py>(slf: &Bound<'py, Self>, preset: &types::Str) -> PyResult<Bound<'py, Self>> {
+                let preset = convert::text("preset", preset)?;
+                let game = slf.as_super().get().0.with(|game| game.to_preset(preset));
+                Ok(wrap(slf.py(), game.map_err(error)?.into())?.into_any().cast_into()?)
             }
 
             /// "guideline": raises the stack by up to 40 rows, which leave the column `hole` empty.
             ///
             /// The falling piece is lifted as far as it must be. If that or the stack passes the
             /// top, the game ends. In "placements" the piece then spawns again.
-            fn add_garbage(slf: &Bound<Self>, rows: &Bound<PyAny>, hole: &Bound<PyAny>) -> PyResult<()> {
+            fn add_garbage(slf: &Bound<Self>, rows: &types::Index, hole: &types::Index) -> PyResult<()> {
                 let input = placements::garbage(rows, hole)?;
-                let added = slf.as_super().get().0.with(|game| input.apply(game));
+                let added = slf.as_super().get().0.with(|game| game.play(input));
                 added.map(drop).map_err(error)
             }
 
@@ -271,7 +288,7 @@ classes! {
             /// >>> after = gridrules.Tetris(preset="research").afterstates()
             /// >>> after.actions.shape, after.boards.shape, after.features.shape
             /// ((34,), (34, 20, 10), (34, 8))
-            fn afterstates<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+            fn afterstates<'py>(slf: &Bound<'py, Self>) -> PyResult<types::Afterstates<'py>> {
                 afterstates::of_game(slf.py(), &slf.as_super().get().snapshot())
             }
         },
@@ -279,8 +296,8 @@ classes! {
 
     /// Cross Clear: click an empty cell, and the nearest tiles each way go if their colours match.
     ///
-    /// An action is a cell, `row * cols + col`. Options: seed, episode, board, rows and cols (1 to
-    /// 32, by default 12 and 21), colors (1 to 16, by default 8), level (1 to 1000) and grow (0 to 8).
+    /// An action is a cell, `row * cols + col`.
+    /// `gridrules.options("crossclear")` lists the options.
     ///
     /// >>> game = gridrules.CrossClear(board=[[5, 0, 0, 5]])
     /// >>> game.step(1).reward, game.is_won
@@ -289,16 +306,16 @@ classes! {
     /// >>> game.level, game.time_left_ms
     /// (2, 180000)
     CrossClear("crossclear") {
-        actions: [],
+        constants: [],
         values: [
             /// The level, from 1.
-            level,
+            level: i64,
             /// The milliseconds left on the clock.
-            time_left_ms,
+            time_left_ms: i64,
             /// The milliseconds with which this level's clock started.
-            time_limit_ms,
+            time_limit_ms: i64,
             /// The score that wins this level.
-            winning_score,
+            winning_score: i64,
         ],
     }
 }

@@ -2,13 +2,12 @@
 
 use std::time::Instant;
 
-use gridrules::plumbing::memory;
+use gridrules::memory;
 use numpy::Element;
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::errors::out_of_memory;
+use crate::errors::{bad_argument, out_of_memory};
 use crate::output;
 
 #[derive(Clone, Copy)]
@@ -43,7 +42,7 @@ impl EpisodeStats {
 
     pub fn restore(size: usize, pickled: &Bound<PyAny>) -> PyResult<Self> {
         if pickled.len()? != size {
-            return Err(PyValueError::new_err("the statistics are of another batch"));
+            return Err(bad_argument("the statistics are of another batch"));
         }
         let mut stats = Self::new(size)?;
         for (own, pickled) in stats.0.iter_mut().zip(pickled.try_iter()?) {

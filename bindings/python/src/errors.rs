@@ -4,28 +4,44 @@ use std::fmt::Display;
 use std::io;
 use std::path::Path;
 
-use gridrules::plumbing::quote;
-use gridrules_bots::ErrorKind;
+use gridrules::{Detail, Error, ErrorKind, quote};
 use pyo3::exceptions::{PyMemoryError, PyOSError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
-/// The `ValueError` for what the rules refuse.
-pub fn error(error: gridrules::Error) -> PyErr {
-    PyValueError::new_err(error.to_string())
+/// The `ValueError` for what the rules or the bots refuse.
+#[cold]
+pub fn error(error: Error) -> PyErr {
+    let raised = PyValueError::new_err(error.to_string());
+    labelled(raised, error.code(), error.option())
 }
 
-/// The `ValueError` for what the bots refuse.
-pub fn bot_error(error: gridrules_bots::Error) -> PyErr {
-    PyValueError::new_err(error.to_string())
+/// The `ValueError` for an argument that never reaches them.
+#[cold]
+pub fn bad_argument(message: impl Display) -> PyErr {
+    labelled(PyValueError::new_err(message.to_string()), "argument", None)
 }
 
-/// Like [`bot_error`], but if the file failed, the `OSError` that `open` would give.
-pub fn file_error(py: Python, path: &Path, error: gridrules_bots::Error) -> PyErr {
-    let (ErrorKind::File(kind), Some(failure)) = (error.kind(), error.file_failure()) else {
-        return bot_error(error);
+/// Gives a `ValueError` the attributes `kind` and `option`.
+pub fn labelled(error: PyErr, kind: &str, option: Option<&str>) -> PyErr {
+    Python::attach(|py| {
+        if !error.is_instance_of::<PyValueError>(py) {
+            return error;
+        }
+        let value = error.value(py);
+        let set = (value.setattr("kind", kind)).and_then(|()| value.setattr("option", option));
+        set.err().unwrap_or(error)
+    })
+}
+
+/// Like [`error`], but if the file failed, the `OSError` that `open` would give.
+pub fn file_error(py: Python, path: &Path, failure: Error) -> PyErr {
+    let (ErrorKind::File(kind), Some(Detail::File { os_code, cause })) =
+        (failure.kind(), failure.detail())
+    else {
+        return error(failure);
     };
-    let (name, cause) = (path.as_os_str().to_owned(), failure.cause.clone());
-    let os_error = || match failure.os_code {
+    let (name, cause) = (path.as_os_str().to_owned(), cause.clone());
+    let os_error = || match *os_code {
         // Python works out the errno from a code of Windows.
         Some(code) if cfg!(windows) => Ok(PyOSError::new_err((0, cause, name, code))),
         Some(code) => {

@@ -11,10 +11,11 @@ use crate::errors::{error, wrong_type};
 use crate::output::{self, BoardArray};
 use crate::search::Position;
 use crate::shared::Shared;
+use crate::{options, types};
 
 /// Makes a game from its name or spec text, and options.
 ///
-/// The names are "2048", "samegame", "tetris" and "crossclear", and each game's class lists its
+/// The names are "2048", "samegame", "tetris" and "crossclear", and `options` lists each game's
 /// options. A keyword replaces the spec's option of the same name, unless it is None.
 ///
 /// >>> gridrules.make("samegame", seed=7, preset="standard").board.shape
@@ -24,8 +25,8 @@ use crate::shared::Shared;
 #[pyfunction]
 #[pyo3(signature = (name, **options))]
 pub fn make<'py>(
-    name: &Bound<'py, PyAny>,
-    options: Option<&Bound<'py, PyDict>>,
+    name: &types::Str<'py>,
+    options: Option<&types::Options<'py>>,
 ) -> PyResult<Bound<'py, Game>> {
     let game = Game::new(convert::text("a game's name", name)?, options)?;
     wrap(name.py(), game)
@@ -37,7 +38,7 @@ pub fn make<'py>(
 /// >>> gridrules.load(game.save()) == game
 /// True
 #[pyfunction]
-pub fn load<'py>(text: &Bound<'py, PyAny>) -> PyResult<Bound<'py, Game>> {
+pub fn load<'py>(text: &types::Str<'py>) -> PyResult<Bound<'py, Game>> {
     let game = AnyGame::load(convert::text("a save", text)?).map_err(error)?;
     wrap(text.py(), game.into())
 }
@@ -63,7 +64,7 @@ impl From<AnyGame> for Game {
 
 impl Game {
     pub fn new(name: &str, options: Option<&Bound<PyDict>>) -> PyResult<Self> {
-        let game = AnyGame::new(&convert::spec(name, options)?);
+        let game = AnyGame::new(&options::spec(name, options)?);
         game.map(Self::from).map_err(error)
     }
 
@@ -168,7 +169,7 @@ impl Game {
     /// What else this game shows, by name. Its class has a property for each, except that
     /// Tetris gathers the four `last_lock_` entries in `last_lock`.
     #[getter]
-    fn values<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+    fn values<'py>(&self, py: Python<'py>) -> PyResult<types::Values<'py>> {
         let values = PyDict::new(py);
         for (name, value) in self.0.with(|game| game.values()) {
             values.set_item(name, output::value(py, value)?)?;
@@ -184,7 +185,7 @@ impl Game {
 
     /// What the last legal step did, or the last lock by the clock if that came later; else None.
     #[getter]
-    fn last_step<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+    fn last_step<'py>(&self, py: Python<'py>) -> PyResult<Option<types::LastStep<'py>>> {
         let step = self.0.with(|game| game.last_step());
         step.map(|step| output::last_step(py, step)).transpose()
     }
@@ -207,7 +208,7 @@ impl Game {
     ///
     /// >>> gridrules.make("2048").action_name(0), gridrules.make("samegame").action_name(24)
     /// ('left', 'row 3, column 5')
-    fn action_name(&self, action: &Bound<PyAny>) -> PyResult<String> {
+    fn action_name(&self, action: &types::Index) -> PyResult<String> {
         let action = unsigned("action", action)?;
         self.0.with(|game| game.action_name(action)).map_err(error)
     }
@@ -231,7 +232,7 @@ impl Game {
     ///
     /// >>> gridrules.SameGame(board=[[1, 2], [1, 1]]).would_remove(0)
     /// [0, 2, 3]
-    fn would_remove(&self, action: &Bound<PyAny>) -> PyResult<Vec<usize>> {
+    fn would_remove(&self, action: &types::Index) -> PyResult<Vec<usize>> {
         let action = unsigned("action", action)?;
         self.0.with(|game| game.would_remove(action)).map_err(error)
     }
@@ -241,14 +242,14 @@ impl Game {
     /// >>> gridrules.Game2048(board=[[1, 1], [0, 0]]).step(0)
     /// Step(reward=4, legal=True, is_over=False)
     #[inline]
-    pub fn step(&self, action: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
+    pub fn step(&self, action: &types::Index) -> PyResult<types::Step> {
         let (py, action) = (action.py(), unsigned("action", action)?);
         let step = self.0.with(|game| game.step(action)).map_err(error)?;
         output::step(py, step.reward, step.legal, step.is_over)
     }
 
     /// Passes time, and returns the points scored meanwhile. A game without a clock ignores it.
-    fn advance(&self, ms: &Bound<PyAny>) -> PyResult<i64> {
+    fn advance(&self, ms: &types::Index) -> PyResult<i64> {
         let ms = unsigned("ms", ms)?;
         Ok(self.0.with(|game| game.advance(ms)))
     }
@@ -257,7 +258,7 @@ impl Game {
     #[pyo3(signature = (seed, episode = 0))]
     fn reseed(
         &self,
-        seed: &Bound<PyAny>,
+        seed: &types::Index,
         #[pyo3(from_py_with = convert::episode)] episode: u64,
     ) -> PyResult<()> {
         let seed = unsigned("seed", seed)?;
@@ -274,7 +275,7 @@ impl Game {
     ///
     /// >>> [tile.label for tile in gridrules.Game2048(board=[[11, 0], [0, 1]]).tiles()]
     /// ['2048', '', '', '2']
-    fn tiles<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    fn tiles<'py>(&self, py: Python<'py>) -> PyResult<Vec<types::Tile<'py>>> {
         let tiles = self.0.with(|game| game.tiles()).into_iter();
         tiles.map(|tile| output::tile(py, tile)).collect()
     }
@@ -314,7 +315,7 @@ impl Game {
     }
 
     /// The picture that a notebook shows.
-    fn _repr_png_<'py>(this: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+    fn _repr_png_<'py>(this: &Bound<'py, Self>) -> PyResult<types::Bytes<'py>> {
         let drawing = this.py().import("gridrules._drawing")?;
         drawing.call_method1("png", (this.get().duplicate(this.py())?,))
     }

@@ -4,12 +4,12 @@ use std::fmt::Display;
 
 use numpy::prelude::*;
 use numpy::{Element, PyArrayDyn, PyReadonlyArrayDyn, PyUntypedArray};
-use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyList, PyRange, PyTuple};
 
 use crate::convert::{as_array, length, spell_length};
-use crate::errors::excerpt;
+use crate::errors::{bad_argument, excerpt};
 
 /// The most entries that a `range` is written out to.
 const LONGEST_RANGE: usize = 1 << 28;
@@ -42,7 +42,7 @@ impl<'py> Integers<'py> {
             && let Some(count @ LONGEST_RANGE..) = length(value)
         {
             let message = format!("{name} is too long: it has {} entries", spell_length(count));
-            return Err(PyValueError::new_err(message));
+            return Err(bad_argument(message));
         }
         let array = match value.cast::<PyUntypedArray>() {
             Ok(array) => array.clone(),
@@ -66,15 +66,18 @@ impl<'py> Integers<'py> {
         Ok(Self { name, array })
     }
 
-    /// A one-dimensional argument of this length.
-    pub fn of_length<T: Integer>(
+    /// The entries of an argument of this shape.
+    pub fn of_shape<T: Integer>(
         name: &'static str,
         value: &Bound<'py, PyAny>,
-        length: usize,
+        wanted: &[usize],
     ) -> PyResult<PyReadonlyArrayDyn<'py, T>> {
         let integers = Self::new(name, value)?;
-        integers.check_shape(&[length])?;
-        integers.read()
+        let shape = integers.array.shape();
+        if shape == wanted || shape == [0] && wanted.first() == Some(&0) {
+            return integers.read();
+        }
+        Err(integers.misshapen(wanted))
     }
 
     /// How many items there are, each of this shape.
@@ -91,17 +94,9 @@ impl<'py> Integers<'py> {
         }
     }
 
-    pub fn check_shape(&self, wanted: &[usize]) -> PyResult<()> {
-        let shape = self.array.shape();
-        if shape == wanted || shape == [0] && wanted.first() == Some(&0) {
-            return Ok(());
-        }
-        Err(self.misshapen(wanted))
-    }
-
     fn misshapen(&self, wanted: impl IntoIterator<Item: Display>) -> PyErr {
         let (name, wanted, given) = (self.name, tuple(wanted), tuple(self.array.shape()));
-        PyValueError::new_err(format!("{name} must have the shape {wanted}, not {given}"))
+        bad_argument(format!("{name} must have the shape {wanted}, not {given}"))
     }
 
     /// The entries in row order. They are copied only if their type or layout is another.
@@ -132,7 +127,7 @@ impl<'py> Integers<'py> {
                 let entry: usize = self.array.call_method0(place)?.extract()?;
                 let index = entry / self.array.shape().iter().skip(1).product::<usize>();
                 let name = self.name;
-                return Err(PyValueError::new_err(format!(
+                return Err(bad_argument(format!(
                     "{name}[{index}] holds {value}, which is outside {lowest} to {highest}"
                 )));
             }

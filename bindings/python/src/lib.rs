@@ -19,6 +19,7 @@ mod integers;
 mod model;
 mod model_records;
 mod notation;
+mod options;
 mod output;
 mod parsers;
 mod placements;
@@ -27,6 +28,7 @@ mod search;
 mod shared;
 mod trainer;
 mod turns;
+mod types;
 mod versus;
 mod weights;
 mod xla;
@@ -57,6 +59,8 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
         wrap_pyfunction!(kernel_name, module)?,
         wrap_pyfunction!(game::make, module)?,
         wrap_pyfunction!(game::load, module)?,
+        wrap_pyfunction!(options::of_game, module)?,
+        wrap_pyfunction!(notation::open_document, module)?,
         wrap_pyfunction!(notation::read_board, module)?,
         wrap_pyfunction!(notation::read_boards, module)?,
         wrap_pyfunction!(notation::read_game, module)?,
@@ -80,11 +84,13 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     let bot_names = PyTuple::new(module.py(), gridrules_bots::Bot::NAMES)?;
     module.add("_BOT_NAMES", bot_names)?;
     module.add_function(wrap_pyfunction!(bot::make, module)?)?;
+    module.add_function(wrap_pyfunction!(bot::list_options, module)?)?;
     module.add_class::<bot::Bot>()?;
     module.add_class::<trainer::Trainer>()?;
     module.add_class::<weights::Weights>()?;
 
     module.add("_MAX_REPLAY_INPUTS", gridrules::Replay::MAX_INPUTS)?;
+    module.add_function(wrap_pyfunction!(notation::document_kind, module)?)?;
     module.add_function(wrap_pyfunction!(parsers::spec, module)?)?;
     module.add_function(wrap_pyfunction!(parsers::quoted, module)?)?;
     module.add_function(wrap_pyfunction!(parsers::quoted_path, module)?)?;

@@ -5,17 +5,16 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use gridrules::Spec;
 use gridrules::model::{Boards, Call, Shape};
 use numpy::PyReadonlyArrayDyn;
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
 use crate::convert::{self, unsigned};
 use crate::detached::interruptible;
-use crate::errors::error;
+use crate::errors::{bad_argument, error};
 use crate::integers::Integers;
 use crate::model_records::{self as records, array};
-use crate::output;
 use crate::search::Position;
+use crate::{options, output, types};
 
 type Object<'py> = Bound<'py, PyAny>;
 
@@ -55,12 +54,14 @@ struct Given<'py> {
 
 impl Given<'_> {
     fn boards(&self) -> PyResult<Boards<'_>> {
-        let states = self.states.as_ref().map(|states| states.as_slice());
-        Ok(Boards::with_states(
-            self.cells.as_slice()?,
-            states.transpose()?.unwrap_or_default(),
-        ))
+        let states = entries(self.states.as_ref())?;
+        Ok(Boards::with_states(self.cells.as_slice()?, states))
     }
+}
+
+/// An argument that is left out has none.
+fn entries<'a>(array: Option<&'a PyReadonlyArrayDyn<u32>>) -> PyResult<&'a [u32]> {
+    array.map_or(Ok(&[]), |array| Ok(array.as_slice()?))
 }
 
 impl Model {
@@ -99,11 +100,9 @@ impl Model {
                 "a position of {} is its board, so {name} must be None",
                 self.spec.name
             );
-            return Err(PyValueError::new_err(message));
+            return Err(bad_argument(message));
         }
-        let states = Integers::new(name, states)?;
-        states.check_shape(&[axes, &[entries]].concat())?;
-        states.read()
+        Integers::of_shape(name, states, &[axes, &[entries]].concat())
     }
 }
 
@@ -111,8 +110,8 @@ impl Model {
 impl Model {
     #[new]
     #[pyo3(signature = (name, **options))]
-    fn new(name: &Bound<PyAny>, options: Option<&Bound<PyDict>>) -> PyResult<Self> {
-        let given = convert::spec(convert::text("a game's name", name)?, options)?;
+    fn new(name: &types::Str, options: Option<&types::Options>) -> PyResult<Self> {
+        let given = options::spec(convert::text("a game's name", name)?, options)?;
         let rules = gridrules::Model::new(&given).map_err(error)?;
         let mut spec = rules.spec();
         if let Some(board) = given.options.given_board() {
@@ -153,32 +152,29 @@ impl Model {
 
     /// The name of each entry of a state. 2048 and SameGame have none.
     #[getter]
-    fn state_names<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+    fn state_names<'py>(&self, py: Python<'py>) -> PyResult<types::Names<'py>> {
         PyTuple::new(py, self.shape().state_names)
     }
 
     /// The start of episode 0 of each seed, as `make` deals it.
-    fn deal<'py>(&self, seeds: &Object<'py>) -> PyResult<Object<'py>> {
+    fn deal<'py>(&self, seeds: &types::ArrayLike<'py>) -> PyResult<types::Transitions<'py>> {
         let (py, seeds) = (seeds.py(), Integers::new("seeds", seeds)?);
         self.shape()
             .check_room(Call::Transitions, seeds.count(&[])?)
             .map_err(error)?;
         let seeds = seeds.read()?;
         let seeds = seeds.as_slice()?;
-        records::transitions(
-            py,
-            self.shape(),
-            interruptible(py, || self.rules.deal(seeds))?,
-        )
+        let dealt = interruptible(py, || self.rules.deal(seeds))?;
+        records::transitions(py, self.shape(), dealt)
     }
 
     /// Whether each action is legal: bool, (n, num_actions). None is in a game that is over.
     #[pyo3(signature = (boards, *, states = None))]
     fn action_masks<'py>(
         &self,
-        boards: &Object<'py>,
-        states: Option<&Object<'py>>,
-    ) -> PyResult<Object<'py>> {
+        boards: &types::ArrayLike<'py>,
+        states: Option<&types::ArrayLike<'py>>,
+    ) -> PyResult<types::Bools<'py>> {
         let (py, given) = (boards.py(), self.given(Call::Masks, boards, states)?);
         let boards = given.boards()?;
         let masks = interruptible(py, || self.rules.action_masks(boards))?;
@@ -189,9 +185,9 @@ impl Model {
     #[pyo3(signature = (boards, *, states = None))]
     fn afterstates<'py>(
         &self,
-        boards: &Object<'py>,
-        states: Option<&Object<'py>>,
-    ) -> PyResult<Object<'py>> {
+        boards: &types::ArrayLike<'py>,
+        states: Option<&types::ArrayLike<'py>>,
+    ) -> PyResult<types::BatchAfterstates<'py>> {
         let call = Call::Afterstates { with_boards: true };
         let (py, given) = (boards.py(), self.given(call, boards, states)?);
         let boards = given.boards()?;
@@ -200,19 +196,18 @@ impl Model {
     }
 
     /// The afterstates as a flat list, with only the legal actions, and in SameGame one a group.
+    ///
+    /// In the Tetris presets "research" and "placements" it has their features too.
     #[pyo3(signature = (boards, *, states = None))]
     fn children<'py>(
         &self,
-        boards: &Object<'py>,
-        states: Option<&Object<'py>>,
-    ) -> PyResult<Object<'py>> {
+        boards: &types::ArrayLike<'py>,
+        states: Option<&types::ArrayLike<'py>>,
+    ) -> PyResult<types::Children<'py>> {
         let (py, given) = (boards.py(), self.given(Call::Positions, boards, states)?);
         let boards = given.boards()?;
-        records::children(
-            py,
-            self.shape(),
-            interruptible(py, || self.rules.children(boards))?,
-        )
+        let children = interruptible(py, || self.rules.children(boards))?;
+        records::children(py, self.shape(), children, true)
     }
 
     /// For each afterstate, the probability of each outcome: float64, (n, num_outcomes).
@@ -222,9 +217,9 @@ impl Model {
     #[pyo3(signature = (boards, *, states = None))]
     fn chances<'py>(
         &self,
-        boards: &Object<'py>,
-        states: Option<&Object<'py>>,
-    ) -> PyResult<Object<'py>> {
+        boards: &types::ArrayLike<'py>,
+        states: Option<&types::ArrayLike<'py>>,
+    ) -> PyResult<types::Floats<'py>> {
         let (py, given) = (boards.py(), self.given(Call::Chances, boards, states)?);
         let boards = given.boards()?;
         let chances = interruptible(py, || self.rules.chances(boards))?;
@@ -235,12 +230,12 @@ impl Model {
     #[pyo3(signature = (boards, outcomes, *, states = None))]
     fn apply<'py>(
         &self,
-        boards: &Object<'py>,
-        outcomes: &Object<'py>,
-        states: Option<&Object<'py>>,
-    ) -> PyResult<Object<'py>> {
+        boards: &types::ArrayLike<'py>,
+        outcomes: &types::ArrayLike<'py>,
+        states: Option<&types::ArrayLike<'py>>,
+    ) -> PyResult<types::Transitions<'py>> {
         let (py, given) = (boards.py(), self.given(Call::Transitions, boards, states)?);
-        let outcomes = Integers::of_length::<i64>("outcomes", outcomes, given.count)?;
+        let outcomes = Integers::of_shape::<i64>("outcomes", outcomes, &[given.count])?;
         let (boards, outcomes) = (given.boards()?, outcomes.as_slice()?);
         let next = interruptible(py, || self.rules.apply(boards, outcomes))?;
         records::transitions(py, self.shape(), next)
@@ -252,21 +247,17 @@ impl Model {
     #[pyo3(signature = (boards, actions, words = None, *, states = None))]
     fn step<'py>(
         &self,
-        boards: &Object<'py>,
-        actions: &Object<'py>,
-        words: Option<&Object<'py>>,
-        states: Option<&Object<'py>>,
-    ) -> PyResult<Object<'py>> {
+        boards: &types::ArrayLike<'py>,
+        actions: &types::ArrayLike<'py>,
+        words: Option<&types::ArrayLike<'py>>,
+        states: Option<&types::ArrayLike<'py>>,
+    ) -> PyResult<types::Transitions<'py>> {
         let (py, given) = (boards.py(), self.given(Call::Transitions, boards, states)?);
-        let actions = Integers::of_length::<i64>("actions", actions, given.count)?;
+        let actions = Integers::of_shape::<i64>("actions", actions, &[given.count])?;
         let words = words
-            .map(|words| Integers::of_length("words", words, given.count))
+            .map(|words| Integers::of_shape("words", words, &[given.count]))
             .transpose()?;
-        let words = words
-            .as_ref()
-            .map(|words| words.as_slice())
-            .transpose()?
-            .unwrap_or_default();
+        let words = entries(words.as_ref())?;
         let (boards, actions) = (given.boards()?, actions.as_slice()?);
         let next = interruptible(py, || self.rules.step(boards, actions, words))?;
         records::transitions(py, self.shape(), next)
@@ -282,20 +273,16 @@ impl Model {
     #[pyo3(signature = (boards, count, seed = 0, *, max_moves = None, states = None))]
     fn rollouts<'py>(
         &self,
-        boards: &Object<'py>,
-        count: &Object<'py>,
+        boards: &types::ArrayLike<'py>,
+        count: &types::Index<'py>,
         #[pyo3(from_py_with = convert::seed)] seed: u64,
-        max_moves: Option<&Object<'py>>,
-        states: Option<&Object<'py>>,
-    ) -> PyResult<Object<'py>> {
+        max_moves: Option<&types::Index<'py>>,
+        states: Option<&types::ArrayLike<'py>>,
+    ) -> PyResult<types::Integers<'py>> {
         let count = unsigned::<u32>("count", count)? as usize;
-        let max_moves = max_moves
-            .map(|moves| unsigned("max_moves", moves))
-            .transpose()?;
-        let (py, given) = (
-            boards.py(),
-            self.given(Call::Rollouts(count), boards, states)?,
-        );
+        let max_moves = convert::optional("max_moves", max_moves)?;
+        let given = self.given(Call::Rollouts(count), boards, states)?;
+        let py = boards.py();
         let boards = given.boards()?;
         let points = interruptible(py, || self.rules.rollouts(boards, count, seed, max_moves))?;
         Ok(array(py, points, &[given.count, count]))
@@ -305,14 +292,12 @@ impl Model {
     #[pyo3(signature = (board, *, state = None))]
     fn position<'py>(
         &self,
-        board: &Object<'py>,
-        state: Option<&Object<'py>>,
+        board: &types::ArrayLike<'py>,
+        state: Option<&types::ArrayLike<'py>>,
     ) -> PyResult<Position> {
-        let board = Integers::new("board", board)?;
-        board.check_shape(&[self.rows(), self.cols()])?;
         let given = Given {
             count: 1,
-            cells: board.read()?,
+            cells: Integers::of_shape("board", board, &[self.rows(), self.cols()])?,
             states: state
                 .map(|state| self.states("state", state, &[]))
                 .transpose()?,

@@ -17,7 +17,7 @@ pub fn array<'py, T: Element>(py: Python<'py>, entries: Vec<T>, shape: &[usize])
 }
 
 /// The arrays of boards and of states, whose first axes are `axes`.
-pub fn boards_and_states<'py>(
+fn boards_and_states<'py>(
     py: Python<'py>,
     shape: &Shape,
     axes: &[usize],
@@ -27,6 +27,20 @@ pub fn boards_and_states<'py>(
     (
         array(py, boards, &[axes, &[shape.rows, shape.cols]].concat()),
         (entries > 0).then(|| array(py, states, &[axes, &[entries]].concat())),
+    )
+}
+
+/// The arrays of rows cleared and of features, whose first axes are `axes`.
+fn ratings<'py>(
+    py: Python<'py>,
+    shape: &Shape,
+    axes: &[usize],
+    (rows, features): (Vec<i64>, Vec<f32>),
+) -> (Object<'py>, Object<'py>) {
+    let width = shape.feature_names.len();
+    (
+        array(py, rows, axes),
+        array(py, features, &[axes, &[width]].concat()),
     )
 }
 
@@ -48,35 +62,44 @@ pub fn afterstates<'py>(
     let arrays = with_boards.then(|| boards_and_states(py, shape, &axes, (own.boards, own.states)));
     let (boards, states) = arrays.unzip();
     let (legal, rewards) = (array(py, own.legal, &axes), array(py, own.rewards, &axes));
+    let own = (own.rows_cleared, own.features);
+    let (rows, features) = (!own.0.is_empty())
+        .then(|| ratings(py, shape, &axes, own))
+        .unzip();
     let states = states
         .flatten()
         .map(|states| [("states", states)].into_py_dict(py))
         .transpose()?;
     let class = CLASS.import(py, RECORDS, "BatchAfterstates")?;
-    class.call(
-        (legal, boards, py.None(), py.None(), rewards),
-        states.as_ref(),
-    )
+    class.call((legal, boards, rows, features, rewards), states.as_ref())
 }
 
-pub fn children<'py>(py: Python<'py>, shape: &Shape, own: Children) -> PyResult<Object<'py>> {
+pub fn children<'py>(
+    py: Python<'py>,
+    shape: &Shape,
+    own: Children,
+    with_boards: bool,
+) -> PyResult<Object<'py>> {
     static CLASS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
     let axes = [own.parents.len()];
-    let (boards, states) = boards_and_states(py, shape, &axes, (own.boards, own.states));
+    let arrays = with_boards.then(|| boards_and_states(py, shape, &axes, (own.boards, own.states)));
+    let (boards, states) = arrays.unzip();
+    let (rows, features) = (!shape.feature_names.is_empty())
+        .then(|| ratings(py, shape, &axes, (own.rows_cleared, own.features)))
+        .unzip();
     let [parents, actions] = [own.parents, own.actions].map(|numbers| {
         // This collects in place.
-        array(
-            py,
-            numbers.into_iter().map(usize::cast_signed).collect(),
-            &axes,
-        )
+        let signed = numbers.into_iter().map(usize::cast_signed).collect();
+        array(py, signed, &axes)
     });
     let fields = (
         parents,
         actions,
         boards,
-        states,
+        states.flatten(),
         array(py, own.rewards, &axes),
+        rows,
+        features,
     );
     CLASS.import(py, RECORDS, "Children")?.call1(fields)
 }

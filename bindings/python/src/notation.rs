@@ -1,14 +1,18 @@
-//! Positions as people and other programs write them.
+//! Positions as people and other programs write them, and documents of any kind.
 
 use gridrules::notation::{self, Cells};
-use gridrules::{Result, Spec};
+use gridrules::{Document, DocumentKind, Result, Spec};
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
 use crate::classes::wrap;
-use crate::convert;
+use crate::detached::interruptible;
 use crate::errors::error;
 use crate::game::Game;
 use crate::output::{self, BoardArray};
+use crate::replay::Replay;
+use crate::versus::Versus;
+use crate::{convert, types};
 
 /// Reads a position as people write one: the board, with any pieces, hold and scoring that it names.
 ///
@@ -22,10 +26,10 @@ use crate::output::{self, BoardArray};
 #[pyfunction]
 #[pyo3(signature = (text, game, cells = None, page = None))]
 pub fn read_game<'py>(
-    text: &Bound<'py, PyAny>,
-    game: &Bound<'py, PyAny>,
-    cells: Option<&Bound<'py, PyAny>>,
-    page: Option<&Bound<'py, PyAny>>,
+    text: &types::Str<'py>,
+    game: &types::Str<'py>,
+    cells: Option<&types::Str<'py>>,
+    page: Option<&types::Index<'py>>,
 ) -> PyResult<Bound<'py, Game>> {
     let game = read(text, game, cells, page, notation::read_game)?;
     wrap(text.py(), game.into())
@@ -40,10 +44,10 @@ pub fn read_game<'py>(
 #[pyfunction]
 #[pyo3(signature = (text, game, cells = None, page = None))]
 pub fn read_board<'py>(
-    text: &Bound<'py, PyAny>,
-    game: &Bound<'py, PyAny>,
-    cells: Option<&Bound<'py, PyAny>>,
-    page: Option<&Bound<'py, PyAny>>,
+    text: &types::Str<'py>,
+    game: &types::Str<'py>,
+    cells: Option<&types::Str<'py>>,
+    page: Option<&types::Index<'py>>,
 ) -> PyResult<BoardArray<'py>> {
     let board = read(text, game, cells, page, notation::read_page)?;
     Ok(output::board(text.py(), &board))
@@ -56,9 +60,9 @@ pub fn read_board<'py>(
 #[pyfunction]
 #[pyo3(signature = (text, game, cells = None))]
 pub fn read_boards<'py>(
-    text: &Bound<'py, PyAny>,
-    game: &Bound<'py, PyAny>,
-    cells: Option<&Bound<'py, PyAny>>,
+    text: &types::Str<'py>,
+    game: &types::Str<'py>,
+    cells: Option<&types::Str<'py>>,
 ) -> PyResult<Vec<BoardArray<'py>>> {
     let readings = read(text, game, cells, None, |text, spec, cells, _| {
         notation::read_boards(text, spec, cells)
@@ -69,6 +73,43 @@ pub fn read_boards<'py>(
         .collect())
 }
 
+/// Opens a save, a replay or a match, as a `Game`, a `Replay` or a `Versus`. Ctrl-C stops it.
+///
+/// Any other text is read as `read_game` would, and then needs `game`.
+///
+/// >>> replay = gridrules.Replay("2048", seed=7)
+/// >>> gridrules.open_document(replay.save()) == replay
+/// True
+/// >>> gridrules.open_document("2 4\n0 8", "2048").board.tolist()
+/// [[1, 2], [0, 3]]
+#[pyfunction]
+#[pyo3(signature = (text, game = None, cells = None, page = None))]
+pub fn open_document<'py>(
+    text: &types::Str<'py>,
+    game: Option<&types::Str>,
+    cells: Option<&types::Str>,
+    page: Option<&types::Index>,
+) -> PyResult<types::Document<'py>> {
+    let (spec, (cells, page)) = (game.map(spec).transpose()?, cells_and_page(cells, page)?);
+    let (py, text) = (text.py(), convert::text("text", text)?);
+    match interruptible(py, || Document::open_as(text, spec.as_ref(), cells, page))? {
+        Document::Game(game) => wrap(py, game.into()).map(Bound::into_any),
+        Document::Replay(replay) => Replay::from(replay).into_bound_py_any(py),
+        Document::Match(versus) => Versus::from(versus).into_bound_py_any(py),
+    }
+}
+
+/// Which of our formats a text says that it has, even if it is damaged further on.
+#[pyfunction]
+#[pyo3(name = "_document_kind")]
+pub fn document_kind(text: &str) -> Option<types::DocumentKind> {
+    DocumentKind::of(text).map(|kind| match kind {
+        DocumentKind::Save => "save",
+        DocumentKind::Replay => "replay",
+        DocumentKind::Match => "match",
+    })
+}
+
 fn read<T>(
     text: &Bound<PyAny>,
     game: &Bound<PyAny>,
@@ -76,16 +117,18 @@ fn read<T>(
     page: Option<&Bound<PyAny>>,
     read: impl FnOnce(&str, &Spec, Option<Cells>, Option<usize>) -> Result<T>,
 ) -> PyResult<T> {
-    let spec = convert::spec(convert::text("a game's name", game)?, None)?;
+    let (spec, (cells, page)) = (spec(game)?, cells_and_page(cells, page)?);
+    read(convert::text("text", text)?, &spec, cells, page).map_err(error)
+}
+
+fn spec(game: &Bound<PyAny>) -> PyResult<Spec> {
+    convert::text("a game's name", game)?.parse().map_err(error)
+}
+
+fn cells_and_page(
+    cells: Option<&Bound<PyAny>>,
+    page: Option<&Bound<PyAny>>,
+) -> PyResult<(Option<Cells>, Option<usize>)> {
     let cells = cells.map(|cells| convert::text("cells", cells)?.parse().map_err(error));
-    let page = page
-        .map(|page| convert::unsigned("page", page))
-        .transpose()?;
-    read(
-        convert::text("text", text)?,
-        &spec,
-        cells.transpose()?,
-        page,
-    )
-    .map_err(error)
+    Ok((cells.transpose()?, convert::optional("page", page)?))
 }

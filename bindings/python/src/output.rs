@@ -2,9 +2,8 @@
 
 use std::fmt::Debug;
 
-use gridrules::plumbing::memory;
 use gridrules::samegame::Group;
-use gridrules::{ActionSet, AnyGame, Board, Game as _, LastStep, Tile, Value};
+use gridrules::{ActionSet, AnyGame, Board, Game as _, LastStep, Tile, Value, memory};
 use numpy::ndarray::ArrayView2;
 use numpy::{Element, PyArray1, PyArray2, PyArrayDyn, ToPyArray};
 use pyo3::exceptions::{PyAttributeError, PyNotImplementedError};
@@ -25,6 +24,11 @@ pub fn board<'py>(py: Python<'py>, board: &Board) -> BoardArray<'py> {
     ArrayView2::from_shape((board.rows(), board.cols()), board.cells())
         .expect("a board has rows * cols cells")
         .to_pyarray(py)
+}
+
+/// A position's state, in a game that has one.
+pub fn state(py: Python<'_>, entries: Vec<u32>) -> Option<Bound<'_, PyArray1<u32>>> {
+    (!entries.is_empty()).then(|| PyArray1::from_vec(py, entries))
 }
 
 /// Goes through Python, so that an array too large for memory is a `MemoryError` and not a panic.
@@ -63,21 +67,25 @@ pub fn list<'py>(
     Ok(list)
 }
 
-/// `(name, *numbers)`, or without a name the numbers alone.
+/// `(name, *numbers)`, or without a name the numbers alone. They have at most 64 bits.
 pub fn tuple<'py>(
     py: Python<'py>,
     name: Option<&Bound<'py, PyString>>,
-    numbers: &[u64],
+    numbers: &[impl Copy + Into<i128>],
 ) -> PyResult<Bound<'py, PyTuple>> {
     let length = usize::from(name.is_some()) + numbers.len();
-    // SAFETY: the thread is attached, and both calls give a new reference or null. The tuple is
+    // SAFETY: the thread is attached, and the calls give a new reference or null. The tuple is
     // filled, with references that it takes over, before Python sees it.
     unsafe {
         let tuple = Bound::from_owned_ptr_or_err(py, ffi::PyTuple_New(length as _))?;
         let name = name.map(|name| Ok(name.clone().into_any()));
-        let int =
-            |&number| Bound::from_owned_ptr_or_err(py, ffi::PyLong_FromUnsignedLongLong(number));
-        for (at, item) in name.into_iter().chain(numbers.iter().map(int)).enumerate() {
+        let int = |number: i128| match u64::try_from(number) {
+            Ok(number) => ffi::PyLong_FromUnsignedLongLong(number),
+            Err(_) => ffi::PyLong_FromLongLong(number as i64),
+        };
+        let ints =
+            (numbers.iter()).map(|&number| Bound::from_owned_ptr_or_err(py, int(number.into())));
+        for (at, item) in name.into_iter().chain(ints).enumerate() {
             ffi::PyTuple_SetItem(tuple.as_ptr(), at as _, item?.into_ptr());
         }
         Ok(tuple.cast_into_unchecked())

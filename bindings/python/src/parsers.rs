@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use gridrules::Spec;
-use gridrules::plumbing::quote;
+use gridrules::quote;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 

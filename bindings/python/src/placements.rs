@@ -1,38 +1,47 @@
-//! The placements of modern Tetris, as moves too, and the kind of a lock.
+//! The placements of Tetris, as moves too, and the kind of a lock.
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use gridrules::tetris::{self, GuidelinePlacement, GuidelinePosition, Spin};
-use gridrules::{AnyGame, AnyPosition, ErrorKind, Game as _, Input};
+use gridrules::tetris::{self, Spin, TetrisInput, TetrisPosition};
+use gridrules::{AnyGame, AnyPosition, Game as _, Input};
+use numpy::PyArray1;
 use pyo3::IntoPyObjectExt;
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyList, PyTuple, PyType};
 
 use crate::convert::{self, unsigned};
-use crate::errors::{error, wrong_type};
+use crate::errors::{bad_argument, error, wrong_type};
 use crate::output::{self, RECORDS};
 use crate::search::Position;
+use crate::types;
 
-/// A place where a piece of `guideline` Tetris can lock. It is immutable and hashable.
+/// A place where a piece of Tetris can lock. It is immutable and hashable.
 ///
-/// Two are equal when their cells, spin and hold are.
+/// Two are equal when their piece, cells, spin and hold are.
 ///
 /// >>> game = gridrules.Tetris(preset="guideline")
 /// >>> min(game.placements(), key=lambda placement: placement.cells)
 /// Placement(cells=[(37, 0), (37, 1), (38, 1), (39, 1)], spin='none')
 #[pyclass(module = "gridrules", frozen, eq, hash)]
 pub struct Placement {
-    placement: GuidelinePlacement,
+    placement: tetris::Placement,
     /// The keys start here, wherever the game has gone since.
-    from: Arc<GuidelinePosition>,
+    from: Arc<AnyPosition>,
 }
 
 impl Placement {
-    pub fn new(placement: GuidelinePlacement, from: Arc<GuidelinePosition>) -> Self {
+    pub fn new(placement: tetris::Placement, from: Arc<AnyPosition>) -> Self {
         Self { placement, from }
+    }
+
+    fn position(&self) -> &dyn TetrisPosition {
+        self.from.tetris().expect("only Tetris has placements")
+    }
+
+    fn rating(&self) -> PyResult<tetris::Rating> {
+        self.position().rating(&self.placement).map_err(error)
     }
 }
 
@@ -50,7 +59,8 @@ impl Hash for Placement {
 
 #[pymethods]
 impl Placement {
-    /// The four cells as (row, col), in ascending order, before any row clears.
+    /// The four cells as (row, col), in ascending order, before any row clears. A row above the
+    /// board is negative.
     #[getter]
     fn cells(&self) -> [(i32, i32); 4] {
         self.placement.cells()
@@ -58,8 +68,8 @@ impl Placement {
 
     /// What the lock counts as: "none", "mini" or "full".
     #[getter]
-    fn spin(&self) -> &'static str {
-        spin_name(self.placement.spin())
+    fn spin(&self) -> types::Spin {
+        self.placement.spin().name()
     }
 
     /// Whether it places the piece that hold brings.
@@ -74,32 +84,56 @@ impl Placement {
         self.placement.piece() as u8
     }
 
-    /// The action that locks its cells in the preset "placements", or None above row 16.
+    /// How many rows it clears.
     #[getter]
-    fn action(&self) -> Option<usize> {
-        self.placement.action()
+    fn rows_cleared(&self) -> PyResult<u8> {
+        Ok(self.rating()?.rows_cleared)
     }
 
-    /// The keys of "guideline" that play it from where `placements()` was called, the locking drop included.
+    /// Its features, in the order of `FEATURE_NAMES`: float32, (8,).
+    #[getter]
+    fn features<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<f32>>> {
+        Ok(PyArray1::from_slice(py, &self.rating()?.features))
+    }
+
+    /// The one action that locks its cells: the preset's own, or for "guideline" that of
+    /// "placements". It is None in "basic", and above row 16 of "guideline".
+    #[getter]
+    fn action(&self) -> Option<usize> {
+        self.position().action(&self.placement)
+    }
+
+    /// The actions of its own preset that play it from where `placements()` was called.
+    #[getter]
+    fn actions(&self) -> Vec<usize> {
+        let actions = self.position().actions(&self.placement);
+        actions.expect("actions play each of a position's placements")
+    }
+
+    /// Like `actions`, but in "placements" these are the keys of "guideline".
     ///
-    /// Each read searches for them. They assume that no time passes in between.
+    /// Each read searches for them. They end with the locking drop, and assume that no time passes.
     #[getter]
     fn keys(&self) -> Vec<usize> {
-        let keys = self.from.keys(&self.placement);
+        let keys = self.position().keys(&self.placement);
         keys.expect("keys reach each of a position's placements")
     }
 
     /// Rebuilds a pickled placement. Pickles name this method and its arguments.
     #[staticmethod]
     fn _restore(from: &Position, placement: &Bound<PyAny>) -> PyResult<Self> {
-        let from = needed_by("a placement", &from.0)?;
-        let placement = Wanted::of(placement)?.find(&from).map_err(error)?;
-        Ok(Self::new(placement, from.into()))
+        let (input, position) = (read(placement)?, from.0.tetris().map_err(error)?);
+        Ok(Self::new(
+            input.find(position).map_err(error)?,
+            Arc::new(*from.0),
+        ))
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        let from = Position::from(AnyPosition::from(*self.from));
-        let arguments = (from, Wanted::from(self.placement).to_tuple(py)?);
+        let arguments = (
+            Position::from(*self.from),
+            to_tuple(py, self.placement.into())?,
+        );
         (py.get_type::<Self>().getattr("_restore")?, arguments).into_pyobject(py)
     }
 
@@ -119,79 +153,46 @@ impl Placement {
     }
 }
 
-/// A placement as a caller names it, which may be none of a position's.
-#[derive(Clone, Copy)]
-pub struct Wanted {
-    pub cells: [(u8, u8); 4],
-    pub spin: Spin,
-    pub hold: bool,
+/// A `Placement`, or the sequence (cells, spin, hold), which may be none of a position's.
+pub fn read(value: &Bound<PyAny>) -> PyResult<TetrisInput> {
+    if let Ok(own) = value.cast::<Placement>() {
+        return Ok(own.get().placement.into());
+    }
+    let wanted = "a Placement, or (four (row, col) cells, spin, hold)";
+    let refusal = || wrong_type("placement", wanted, value);
+    let [given, spin, hold] = items(value).ok_or_else(refusal)?;
+    let mut cells = [(0, 0); 4];
+    for (cell, given) in cells
+        .iter_mut()
+        .zip(items::<4>(&given).ok_or_else(refusal)?)
+    {
+        let [row, col] = items(&given).ok_or_else(refusal)?;
+        *cell = (coordinate("row", &row)?, coordinate("col", &col)?);
+    }
+    let name = convert::text("spin", &spin)?;
+    let spin = Spin::ALL.into_iter().find(|spin| spin.name() == name);
+    Ok(TetrisInput::Place {
+        cells,
+        spin: spin.ok_or_else(|| bad_argument("spin must be none, mini or full"))?,
+        hold: convert::flag("hold", &hold)?,
+    })
 }
 
-impl From<GuidelinePlacement> for Wanted {
-    fn from(placement: GuidelinePlacement) -> Self {
-        Self {
-            cells: placement.cells().map(|(row, col)| (row as u8, col as u8)),
-            spin: placement.spin(),
-            hold: placement.holds(),
-        }
-    }
+fn coordinate(name: &str, value: &Bound<PyAny>) -> PyResult<i8> {
+    let number = convert::integer(name, value)?;
+    let refusal = |_| bad_argument(format!("{name} {number} is out of range: no board has it"));
+    number.try_into().map_err(refusal)
 }
 
-impl Wanted {
-    /// A `Placement`, or the sequence (cells, spin, hold).
-    pub fn of(value: &Bound<PyAny>) -> PyResult<Self> {
-        if let Ok(own) = value.cast::<Placement>() {
-            return Ok(own.get().placement.into());
-        }
-        let refusal = || {
-            wrong_type(
-                "placement",
-                "a Placement, or (four (row, col) cells, spin, hold)",
-                value,
-            )
-        };
-        let [cells, spin, hold] = items(value).ok_or_else(refusal)?;
-        let mut own = [(0, 0); 4];
-        for (own, cell) in own.iter_mut().zip(items::<4>(&cells).ok_or_else(refusal)?) {
-            let [row, col] = items(&cell).ok_or_else(refusal)?;
-            *own = (unsigned("row", &row)?, unsigned("col", &col)?);
-        }
-        let name = convert::text("spin", &spin)?;
-        let spin = [Spin::None, Spin::Mini, Spin::Full]
-            .into_iter()
-            .find(|&spin| spin_name(spin) == name);
-        Ok(Self {
-            cells: own,
-            spin: spin.ok_or_else(|| PyValueError::new_err("spin must be none, mini or full"))?,
-            hold: convert::flag("hold", &hold)?,
-        })
-    }
-
-    pub fn to_tuple(self, py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
-        let cell = |(row, col): (u8, u8)| {
-            Ok(output::tuple(py, None, &[row.into(), col.into()])?.into_any())
-        };
-        let cells = output::list(py, self.cells.into_iter().map(cell))?;
-        let spin = output::text(py, spin_name(self.spin))?;
-        output::tuple_of(
-            py,
-            [
-                Ok(cells.into_any()),
-                Ok(spin.into_any()),
-                self.hold.into_bound_py_any(py),
-            ],
-        )
-    }
-
-    pub fn input(self) -> Input {
-        let Self { cells, spin, hold } = self;
-        Input::Place { cells, spin, hold }
-    }
-
-    pub fn find(self, position: &GuidelinePosition) -> gridrules::Result<GuidelinePlacement> {
-        let cells = self.cells.map(|(row, col)| (row.into(), col.into()));
-        position.find_placement(cells, self.spin, self.hold)
-    }
+/// Undoes [`read`].
+pub fn to_tuple(py: Python<'_>, placement: TetrisInput) -> PyResult<Bound<'_, PyAny>> {
+    let TetrisInput::Place { cells, spin, hold } = placement else {
+        return Err(output::no_python_form(placement));
+    };
+    let cell = |(row, col)| Ok(output::tuple(py, None, &[row, col])?.into_any());
+    let cells = output::list(py, cells.into_iter().map(cell))?.into_any();
+    let spin = output::text(py, spin.name())?.into_any();
+    output::tuple_of(py, [Ok(cells), Ok(spin), hold.into_bound_py_any(py)])
 }
 
 /// The items of a tuple or list of exactly so many.
@@ -200,94 +201,34 @@ fn items<'py, const N: usize>(value: &Bound<'py, PyAny>) -> Option<[Bound<'py, P
     is_sequence.then(|| value.extract().ok())?
 }
 
-/// The position of either preset that has placements.
-pub fn modern(position: &AnyPosition) -> Option<GuidelinePosition> {
-    match position {
-        AnyPosition::GuidelineTetris(own) => Some(*own),
-        AnyPosition::PlacementTetris(own) => Some(*own.guideline()),
-        _ => None,
-    }
-}
-
-/// [`modern`], for a call of this name.
-pub fn needed_by(call: &str, position: &AnyPosition) -> PyResult<GuidelinePosition> {
-    let message = || format!("{call} needs Tetris with preset=\"guideline\" or \"placements\"");
-    modern(position).ok_or_else(|| PyValueError::new_err(message()))
-}
-
-/// What a game makes of a placement. The preset `placements` plays the best spin, and none too high.
-fn as_played(position: &AnyPosition, placement: GuidelinePlacement) -> Option<GuidelinePlacement> {
-    match position {
-        AnyPosition::PlacementTetris(own) => own.placement(placement.action()?),
-        _ => Some(placement),
-    }
-}
-
-pub fn of_game(game: &AnyGame, hold: bool) -> PyResult<Vec<Placement>> {
-    let from = Arc::new(needed_by("placements()", &game.any_position())?);
-    let (own, held) = (from.placements(), hold.then(|| from.hold_placements()));
-    let all = own.iter().chain(held.iter().flat_map(|held| held.iter()));
-    let position = game.any_position();
-    Ok(all
-        .filter(|&placement| as_played(&position, placement) == Some(placement))
-        .map(|placement| Placement::new(placement, Arc::clone(&from)))
-        .collect())
-}
-
-/// The input that plays a placement in this game.
-pub fn input_for(game: &AnyGame, wanted: Wanted) -> gridrules::Result<Input> {
-    let AnyGame::PlacementTetris(own) = game else {
-        return Ok(wanted.input());
-    };
-    let placement = wanted.find(own.position().guideline())?;
-    let is_played = as_played(&game.any_position(), placement) == Some(placement);
-    let action = placement.action().filter(|_| is_played);
-    let refusal =
-        "the preset placements plays only the best spin of a place, and none above row 16";
-    action
-        .map(Input::Step)
-        .ok_or_else(|| gridrules::Error::new(ErrorKind::Action, refusal))
+pub fn of_position(position: AnyPosition, hold: bool) -> PyResult<Vec<Placement>> {
+    let from = Arc::new(position);
+    let all = from.tetris().map_err(error)?.list_placements(hold);
+    let with_start = |placement| Placement::new(placement, Arc::clone(&from));
+    Ok(all.into_iter().map(with_start).collect())
 }
 
 pub fn garbage(rows: &Bound<PyAny>, hole: &Bound<PyAny>) -> PyResult<Input> {
     let (rows, hole) = (unsigned("rows", rows)?, unsigned("hole", hole)?);
-    Ok(Input::Garbage { rows, hole })
-}
-
-/// `Tetris.place`.
-pub fn place(game: &crate::game::Game, placement: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
-    let wanted = Wanted::of(placement)?;
-    let step = game
-        .0
-        .with(|game| Ok((input_for(game, wanted)?.apply(game)?, game.is_over())));
-    let (reward, is_over) = step.map_err(error)?;
-    output::step(placement.py(), reward, true, is_over)
+    Ok(TetrisInput::Garbage { rows, hole }.into())
 }
 
 /// The `Lock` of the last piece to lock, if one has.
 pub fn last_lock<'py>(py: Python<'py>, game: &AnyGame) -> PyResult<Option<Bound<'py, PyAny>>> {
     static CLASS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
-    let Some(position) = modern(&game.any_position()) else {
+    let position = game.any_position();
+    let Some(position) = position.guideline() else {
         return Err(output::not_in_preset(game, "last_lock"));
     };
     let class = CLASS.import(py, RECORDS, "Lock")?;
     let record = |lock: tetris::Lock| {
-        let spin = spin_name(lock.spin);
         class.call1((
             lock.rows,
-            spin,
+            lock.spin.name(),
             lock.back_to_back,
             lock.perfect,
             lock.attack,
         ))
     };
     position.last_lock().map(record).transpose()
-}
-
-pub fn spin_name(spin: Spin) -> &'static str {
-    match spin {
-        Spin::None => "none",
-        Spin::Mini => "mini",
-        Spin::Full => "full",
-    }
 }

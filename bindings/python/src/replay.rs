@@ -1,18 +1,18 @@
 //! The class `Replay`.
 
+use gridrules::tetris::TetrisInput;
 use gridrules::{Allow, AnyGame, Game as _, Input, notation};
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList, PyString};
+use pyo3::types::PyString;
 
 use crate::classes::wrap;
 use crate::convert::{self, unsigned};
 use crate::detached::interruptible;
 use crate::errors::error;
 use crate::game::Game;
-use crate::output;
-use crate::placements::{self, Wanted};
 use crate::shared::Shared;
+use crate::{options, output, placements, types};
 
 /// A game that records its inputs, and is stored as them. It takes the arguments of `make`.
 ///
@@ -26,6 +26,12 @@ use crate::shared::Shared;
 #[derive(PartialEq)]
 pub struct Replay(Shared<gridrules::Replay>);
 
+impl From<gridrules::Replay> for Replay {
+    fn from(replay: gridrules::Replay) -> Self {
+        Self(Shared::new(replay))
+    }
+}
+
 impl Replay {
     fn read(
         py: Python,
@@ -36,7 +42,11 @@ impl Replay {
         if strict {
             interruptible(py, || replay.check_legal())?;
         }
-        Ok(Self(Shared::new(replay)))
+        Ok(replay.into())
+    }
+
+    fn snapshot(&self) -> PyResult<gridrules::Replay> {
+        self.0.with(|replay| replay.try_clone()).map_err(error)
     }
 
     fn play(&self, input: Input) -> PyResult<i64> {
@@ -48,10 +58,10 @@ impl Replay {
 impl Replay {
     #[new]
     #[pyo3(signature = (name, **options))]
-    fn new(name: &Bound<PyAny>, options: Option<&Bound<PyDict>>) -> PyResult<Self> {
-        let spec = convert::spec(convert::text("a game's name", name)?, options)?;
+    fn new(name: &types::Str, options: Option<&types::Options>) -> PyResult<Self> {
+        let spec = options::spec(convert::text("a game's name", name)?, options)?;
         let replay = gridrules::Replay::new(&spec).map_err(error)?;
-        Ok(Self(Shared::new(replay)))
+        Ok(replay.into())
     }
 
     /// Reads what `save` wrote and plays it through, to the score that it states. Ctrl-C stops it.
@@ -59,7 +69,7 @@ impl Replay {
     /// An action that is not legal does nothing, or with `strict` is a ValueError with its index.
     #[staticmethod]
     #[pyo3(signature = (text, *, strict = false))]
-    fn load(text: &Bound<PyAny>, strict: bool) -> PyResult<Self> {
+    fn load(text: &types::Str, strict: bool) -> PyResult<Self> {
         let (py, text) = (text.py(), convert::text("a replay", text)?);
         Self::read(py, strict, || gridrules::Replay::load(text))
     }
@@ -76,16 +86,16 @@ impl Replay {
     #[staticmethod]
     #[pyo3(signature = (text, spec, *, allow_place = false, strict = false, **options))]
     fn verify(
-        text: &Bound<PyAny>,
-        spec: &Bound<PyAny>,
+        text: &types::Str,
+        spec: &types::Str,
         allow_place: bool,
         strict: bool,
-        options: Option<&Bound<PyDict>>,
+        options: Option<&types::Options>,
     ) -> PyResult<Self> {
         let (py, text) = (text.py(), convert::text("a replay", text)?);
-        let deal = convert::spec(convert::text("spec", spec)?, options)?;
+        let deal = options::spec(convert::text("spec", spec)?, options)?;
         let allow = if allow_place {
-            Allow::Placements
+            Allow::WholeMoves
         } else {
             Allow::Steps
         };
@@ -93,14 +103,14 @@ impl Replay {
     }
 
     /// Plays it again, and counts what bears on its score, as an `Audit`. Ctrl-C stops it.
-    fn audit<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let replay = self.0.with(|replay| replay.try_clone()).map_err(error)?;
+    fn audit<'py>(&self, py: Python<'py>) -> PyResult<types::Audit<'py>> {
+        let replay = self.snapshot()?;
         let own = interruptible(py, || replay.audit())?;
         py.import(output::RECORDS)?.getattr("Audit")?.call1((
             own.has_board,
             own.reseeds,
-            own.garbage,
-            own.placements,
+            own.outside_changes,
+            own.whole_moves,
             own.illegal_moves,
             own.time_ms,
         ))
@@ -121,7 +131,7 @@ impl Replay {
 
     /// The inputs so far. Each is the name of a method of the game, followed by its arguments.
     #[getter]
-    fn inputs<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+    fn inputs<'py>(&self, py: Python<'py>) -> PyResult<types::Inputs<'py>> {
         let call =
             |name, arguments: &[u64]| Ok(output::tuple(py, Some(name), arguments)?.into_any());
         // Inputs are only ever added, so these stay as they are whatever other threads do.
@@ -131,52 +141,62 @@ impl Replay {
             Input::Advance(ms) => call(intern!(py, "advance"), &[ms]),
             Input::Reseed { seed, episode } => call(intern!(py, "reseed"), &[seed, episode]),
             Input::NextLevel => call(intern!(py, "next_level"), &[]),
-            Input::Garbage { rows, hole } => {
-                call(intern!(py, "add_garbage"), &[rows as u64, hole as u64])
-            }
-            Input::Place { cells, spin, hold } => {
-                let name = intern!(py, "place").clone().into_any();
-                output::tuple_of(py, [Ok(name), Wanted { cells, spin, hold }.to_tuple(py)])
-            }
-            other => Err(output::no_python_form(other)),
+            other => match TetrisInput::of(other) {
+                Some(TetrisInput::Garbage { rows, hole }) => {
+                    call(intern!(py, "add_garbage"), &[rows as u64, hole as u64])
+                }
+                Some(placement) => {
+                    let name = intern!(py, "place").clone().into_any();
+                    output::tuple_of(py, [Ok(name), placements::to_tuple(py, placement)])
+                }
+                None => Err(output::no_python_form(other)),
+            },
         });
         output::list(py, inputs)
     }
 
+    /// A new replay of the first `count` inputs. Ctrl-C stops it.
+    ///
+    /// >>> replay = gridrules.Replay("tetris")
+    /// >>> _ = replay.step(0), replay.step(1)
+    /// >>> replay.up_to(1).inputs
+    /// [('step', 0)]
+    fn up_to(&self, count: &types::Index) -> PyResult<Self> {
+        let (py, count) = (count.py(), unsigned("count", count)?);
+        let replay = self.snapshot()?;
+        Ok(interruptible(py, || replay.up_to(count))?.into())
+    }
+
     /// Does and records `Game.step`.
-    fn step(&self, action: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
+    fn step(&self, action: &types::Index) -> PyResult<types::Step> {
         let input = Input::Step(unsigned("action", action)?);
         let step = self.0.with(|replay| {
             let moves = replay.game().moves();
             let reward = replay.play(input)?;
-            Ok((
-                reward,
-                replay.game().moves() != moves,
-                replay.game().is_over(),
-            ))
+            let game = replay.game();
+            Ok((reward, game.moves() != moves, game.is_over()))
         });
         let (reward, legal, is_over) = step.map_err(error)?;
         output::step(action.py(), reward, legal, is_over)
     }
 
     /// Does and records `Tetris.place`.
-    fn place(&self, placement: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
-        let wanted = Wanted::of(placement)?;
-        let step = self.0.with(|replay| {
-            let reward = replay.play(placements::input_for(replay.game(), wanted)?)?;
-            Ok((reward, replay.game().is_over()))
-        });
+    fn place(&self, placement: &types::Placed) -> PyResult<types::Step> {
+        let input = placements::read(placement)?.into();
+        let step = self
+            .0
+            .with(|replay| Ok((replay.play(input)?, replay.game().is_over())));
         let (reward, is_over) = step.map_err(error)?;
         output::step(placement.py(), reward, true, is_over)
     }
 
     /// Does and records `Tetris.add_garbage`.
-    fn add_garbage(&self, rows: &Bound<PyAny>, hole: &Bound<PyAny>) -> PyResult<()> {
+    fn add_garbage(&self, rows: &types::Index, hole: &types::Index) -> PyResult<()> {
         self.play(placements::garbage(rows, hole)?).map(drop)
     }
 
     /// Does and records `Game.advance`.
-    fn advance(&self, ms: &Bound<PyAny>) -> PyResult<i64> {
+    fn advance(&self, ms: &types::Index) -> PyResult<i64> {
         self.play(Input::Advance(unsigned("ms", ms)?))
     }
 
@@ -184,7 +204,7 @@ impl Replay {
     #[pyo3(signature = (seed, episode = 0))]
     fn reseed(
         &self,
-        seed: &Bound<PyAny>,
+        seed: &types::Index,
         #[pyo3(from_py_with = convert::episode)] episode: u64,
     ) -> PyResult<()> {
         let seed = unsigned("seed", seed)?;
@@ -203,13 +223,12 @@ impl Replay {
 
     /// A Tetris replay as a fumen, with a page for each lock and one for the end. Ctrl-C stops it.
     fn fumen(&self, py: Python) -> PyResult<String> {
-        let replay = self.0.with(|replay| replay.try_clone()).map_err(error)?;
+        let replay = self.snapshot()?;
         interruptible(py, || notation::replay_fumen(&replay))
     }
 
     fn __copy__(&self) -> PyResult<Self> {
-        let copy = self.0.with(|replay| replay.try_clone());
-        Ok(Self(Shared::new(copy.map_err(error)?)))
+        self.snapshot().map(Self::from)
     }
 
     #[pyo3(signature = (_memo, /))]

@@ -2,15 +2,17 @@
 
 use std::hash::{Hash, Hasher};
 
-use gridrules::model::{Boards, Positions};
-use gridrules::{AnyAfterstate, AnyPosition, Model, Spec};
-use pyo3::exceptions::PyValueError;
+use gridrules::model::Boards;
+use gridrules::{AnyAfterstate, AnyPosition, Error, ErrorKind, Model};
+use numpy::PyArray1;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
 use crate::convert::unsigned;
 use crate::errors::{error, wrong_type};
 use crate::output::{self, BoardArray};
+use crate::placements::{self, Placement};
+use crate::types;
 
 /// All that decides legality, reward and chance, except time. It is immutable and hashable.
 ///
@@ -33,7 +35,7 @@ impl From<AnyPosition> for Position {
 impl Position {
     fn action(&self, action: &Bound<PyAny>) -> PyResult<usize> {
         let action = unsigned("action", action)?;
-        self.0.check_action(action).map_err(error)?;
+        Error::check_action(action, self.0.num_actions()).map_err(error)?;
         Ok(action)
     }
 }
@@ -44,6 +46,12 @@ impl Position {
     #[getter]
     fn board<'py>(&self, py: Python<'py>) -> BoardArray<'py> {
         output::board(py, &self.0.board())
+    }
+
+    /// What `Model` takes beside the board: uint32, (entries,). None in 2048 and SameGame.
+    #[getter]
+    fn state<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyArray1<u32>>> {
+        output::state(py, self.0.state())
     }
 
     /// The actions are `range(num_actions)`.
@@ -75,9 +83,12 @@ impl Position {
     }
 
     /// Every group of a SameGame position, in the order of their actions.
-    pub fn groups<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    pub fn groups<'py>(&self, py: Python<'py>) -> PyResult<Vec<types::Group<'py>>> {
         let AnyPosition::SameGame(position) = &*self.0 else {
-            return Err(PyValueError::new_err("groups() needs SameGame"));
+            return Err(error(Error::new(
+                ErrorKind::State,
+                "groups() needs SameGame",
+            )));
         };
         position
             .groups()
@@ -85,13 +96,19 @@ impl Position {
             .collect()
     }
 
+    /// `Tetris.placements`. Another game's position raises ValueError.
+    #[pyo3(signature = (*, hold = false))]
+    fn placements(&self, hold: bool) -> PyResult<Vec<Placement>> {
+        placements::of_position(*self.0, hold)
+    }
+
     /// The cells that an action would remove, in ascending order; none if it is not legal.
-    fn would_remove(&self, action: &Bound<PyAny>) -> PyResult<Vec<usize>> {
+    fn would_remove(&self, action: &types::Index) -> PyResult<Vec<usize>> {
         Ok(self.0.would_remove(self.action(action)?))
     }
 
     /// What an action leads to before any chance, or None if it is not legal.
-    fn afterstate(&self, action: &Bound<PyAny>) -> PyResult<Option<Afterstate>> {
+    fn afterstate(&self, action: &types::Index) -> PyResult<Option<Afterstate>> {
         let after = self.0.afterstate(self.action(action)?);
         Ok(after.map(|after| Afterstate(after.into())))
     }
@@ -109,27 +126,19 @@ impl Position {
     #[staticmethod]
     fn _restore(spec: &str, cells: &[u8], state: Vec<u32>) -> PyResult<Self> {
         let model: Model = spec.parse().map_err(error)?;
-        Ok(model
-            .position(Boards::with_states(cells, &state))
-            .map_err(error)?
-            .into())
+        let position = model.position(Boards::with_states(cells, &state));
+        position.map(Self::from).map_err(error)
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        (
-            py.get_type::<Self>().getattr("_restore")?,
-            pickled(self.0.take_apart()),
-        )
-            .into_pyobject(py)
+        let (spec, board) = (self.0.model_spec().to_string(), self.0.board());
+        let arguments = (spec, board.cells(), self.0.state());
+        (py.get_type::<Self>().getattr("_restore")?, arguments).into_pyobject(py)
     }
 
     fn __repr__(&self) -> String {
         format!("<gridrules.Position {:?}>", Vec::from(self.0.board()))
     }
-}
-
-fn pickled((spec, own): (Spec, Positions)) -> (String, Vec<u8>, Vec<u32>) {
-    (spec.to_string(), own.boards, own.states)
 }
 
 /// The state between an action and its draw. It is immutable and hashable.
@@ -151,13 +160,19 @@ impl Afterstate {
         output::board(py, &self.0.board())
     }
 
+    /// What `Model` takes beside the board: uint32, (entries,). None in 2048 and SameGame.
+    #[getter]
+    fn state<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyArray1<u32>>> {
+        output::state(py, self.0.state())
+    }
+
     /// The ways in which chance can answer, whose probabilities sum to 1. With no draw there is one.
     fn outcomes(&self) -> Vec<Outcome> {
         self.0.outcomes().into_iter().map(Outcome).collect()
     }
 
     /// The position after one of the outcomes. Any other is a ValueError.
-    fn apply(&self, outcome: &Bound<PyAny>) -> PyResult<Position> {
+    fn apply(&self, outcome: &types::Outcome) -> PyResult<Position> {
         let Ok(outcome) = outcome.cast::<Outcome>() else {
             return Err(wrong_type("outcome", "an Outcome", outcome));
         };
@@ -183,12 +198,9 @@ impl Afterstate {
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        let (spec, cells, state) = pickled(self.0.take_apart());
-        (
-            py.get_type::<Self>().getattr("_restore")?,
-            (spec, cells, state, self.reward()),
-        )
-            .into_pyobject(py)
+        let (spec, board) = (self.0.model_spec().to_string(), self.0.board());
+        let arguments = (spec, board.cells(), self.0.state(), self.reward());
+        (py.get_type::<Self>().getattr("_restore")?, arguments).into_pyobject(py)
     }
 
     fn __repr__(&self) -> String {

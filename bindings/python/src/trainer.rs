@@ -3,16 +3,16 @@
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard};
 
-use gridrules::plumbing::memory;
+use gridrules::memory;
 use gridrules_bots::CurvePoint;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList};
 
-use crate::convert::{self, unsigned};
-use crate::detached::{Watch, exclusive};
-use crate::errors::{bot_error, file_error, out_of_memory};
+use crate::convert::unsigned;
+use crate::detached::{exclusive, interruptible};
+use crate::errors::{error, file_error, out_of_memory};
 use crate::output::{self, RECORDS};
 use crate::weights::Weights;
+use crate::{options, types};
 
 /// Learns a bot's weights. It takes a trainer's name or spec text, and options.
 ///
@@ -44,11 +44,20 @@ fn threads(value: &Bound<PyAny>) -> PyResult<usize> {
 impl Trainer {
     #[new]
     #[pyo3(signature = (name, **options))]
-    fn new(name: &Bound<PyAny>, options: Option<&Bound<PyDict>>) -> PyResult<Self> {
-        let spec = convert::bot_spec(name, options, gridrules_bots::Trainer::new)?;
+    fn new(name: &types::Str, options: Option<&types::TrainerOptions>) -> PyResult<Self> {
+        let spec = options::bot_spec(name, options, gridrules_bots::Trainer::options)?;
         gridrules_bots::Trainer::new(&spec)
             .map(Self::wrap)
-            .map_err(bot_error)
+            .map_err(error)
+    }
+
+    /// The options of the trainer of this name.
+    ///
+    /// >>> "population" in [option.name for option in gridrules.bots.Trainer.options("linear")]
+    /// True
+    #[staticmethod]
+    fn options<'py>(name: &types::Str<'py>) -> PyResult<Vec<types::OptionRecord<'py>>> {
+        options::of_bot(name, gridrules_bots::Trainer::options)
     }
 
     /// Goes on from where `save` left off.
@@ -72,15 +81,13 @@ impl Trainer {
     #[pyo3(signature = (steps, *, threads = 1))]
     fn train(
         &self,
-        steps: &Bound<PyAny>,
+        steps: &types::Index,
         #[pyo3(from_py_with = threads)] threads: usize,
     ) -> PyResult<()> {
         let (py, steps) = (steps.py(), unsigned("steps", steps)?);
-        let (trainer, mut watch) = (&mut **self.lock()?, Watch::new(None));
-        trainer.set_threads(threads).map_err(bot_error)?;
-        let trained = py.detach(|| trainer.train_while(steps, || watch.keep_going()));
-        watch.finish()?;
-        trained.map_err(bot_error)
+        let trainer = &mut **self.lock()?;
+        trainer.set_threads(threads).map_err(error)?;
+        interruptible(py, || trainer.train(steps))
     }
 
     /// The bot's name and every option, as text that `Trainer` takes.
@@ -103,7 +110,7 @@ impl Trainer {
 
     /// The learning curve. The last point of `ntuple` grows until it has its 1,000 games.
     #[getter]
-    fn curve<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+    fn curve<'py>(&self, py: Python<'py>) -> PyResult<types::Curve<'py>> {
         let class = py.import(RECORDS)?.getattr("CurvePoint")?;
         let curve = memory::collect(self.lock()?.curve().iter().copied()).map_err(out_of_memory)?;
         let record = |at: CurvePoint| {
@@ -119,7 +126,7 @@ impl Trainer {
     /// The weights as they stand. Further training does not change them.
     #[getter]
     fn weights(&self) -> PyResult<Weights> {
-        self.lock()?.try_weights().map(Weights).map_err(bot_error)
+        self.lock()?.try_weights().map(Weights).map_err(error)
     }
 
     fn __repr__(&self) -> String {

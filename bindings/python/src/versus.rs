@@ -1,25 +1,22 @@
 //! The class `Versus`.
 
-use gridrules::tetris::{self, GuidelinePlacement, PlacementPosition, Reward};
-use gridrules::{AnyGame, Position as _, Spec};
+use gridrules::tetris::{self, Placement, PlacementPosition, Reward, TetrisInput};
+use gridrules::{AnyGame, Error, ErrorKind, Position as _, Spec};
 use numpy::PyArray1;
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList, PyString};
+use pyo3::types::PyString;
 
 use crate::classes::wrap;
 use crate::convert::{self, unsigned};
 use crate::detached::interruptible;
 use crate::errors::error;
-use crate::game::Game;
-use crate::output;
-use crate::placements::Wanted;
 use crate::shared::Shared;
+use crate::{options, output, placements, types};
 
 /// A match of `guideline` Tetris: two players with the same pieces place one each a turn, and send
 /// each other garbage.
 ///
-/// It takes that preset's options, and max_turns, at which it is a draw (by default 1,000).
+/// `gridrules.options("versus")` lists its options.
 ///
 /// >>> versus = gridrules.Versus(seed=7)
 /// >>> bots = gridrules.bots.make("stacker"), gridrules.bots.make("random")
@@ -39,7 +36,7 @@ impl From<tetris::Versus> for Versus {
 
 /// A placement, or an action of the preset `placements`.
 enum Move {
-    Placement(Wanted),
+    Placement(TetrisInput),
     Action(usize),
 }
 
@@ -48,18 +45,18 @@ impl Move {
         if value.hasattr("__index__")? {
             return unsigned("action", value).map(Self::Action);
         }
-        Wanted::of(value).map(Self::Placement)
+        placements::read(value).map(Self::Placement)
     }
 
-    fn find(&self, versus: &tetris::Versus, player: usize) -> Result<GuidelinePlacement, String> {
+    fn find(&self, versus: &tetris::Versus, player: usize) -> gridrules::Result<Placement> {
         let position = versus.games()[player].position();
         let found = match *self {
-            Self::Placement(wanted) => wanted.find(position).map_err(|error| error.to_string()),
+            Self::Placement(wanted) => wanted.find(position),
             Self::Action(action) => (PlacementPosition::new(position, Reward::Points)
                 .placement(action))
-            .ok_or_else(|| format!("action {action} is not legal")),
+            .ok_or_else(|| Error::new(ErrorKind::Action, format!("action {action} is not legal"))),
         };
-        found.map_err(|cause| format!("player {player}: {cause}"))
+        found.map_err(|cause| cause.within(ErrorKind::Action, format!("player {player}")))
     }
 }
 
@@ -67,15 +64,14 @@ impl Move {
 impl Versus {
     #[new]
     #[pyo3(signature = (**options))]
-    fn new(options: Option<&Bound<PyDict>>) -> PyResult<Self> {
-        let refusal = |spec: &Spec| Some(tetris::Versus::new(&spec.options).err()?.to_string());
-        let spec = convert::spec_for("tetris", options, refusal)?;
+    fn new(options: Option<&types::Options>) -> PyResult<Self> {
+        let spec = options::spec("versus", options)?;
         Ok(tetris::Versus::new(&spec.options).map_err(error)?.into())
     }
 
     /// Reads what `save` wrote, and plays it through. Ctrl-C stops it.
     #[staticmethod]
-    fn load(text: &Bound<PyAny>) -> PyResult<Self> {
+    fn load(text: &types::Str) -> PyResult<Self> {
         let (py, text) = (text.py(), convert::text("a match", text)?);
         Ok(interruptible(py, || tetris::Versus::load(text))?.into())
     }
@@ -89,7 +85,7 @@ impl Versus {
 
     /// A copy of each player's game.
     #[getter]
-    fn games<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, Game>, Bound<'py, Game>)> {
+    fn games<'py>(&self, py: Python<'py>) -> PyResult<(types::Tetris<'py>, types::Tetris<'py>)> {
         let games = self.0.with(|versus| versus.games().clone());
         let [first, second] = games.map(|game| wrap(py, AnyGame::from(game).into()));
         Ok((first?, second?))
@@ -113,13 +109,13 @@ impl Versus {
 
     /// The arguments of `step` in each turn so far.
     #[getter]
-    fn inputs<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+    fn inputs<'py>(&self, py: Python<'py>) -> PyResult<types::Turns<'py>> {
         // Turns are only ever added, so these stay as they are whatever other threads do.
         let turns = (0..self.turns()).map(|index| {
             let turn = self.0.with(|versus| versus.turns()[index]);
             output::tuple_of(
                 py,
-                turn.map(|placement| Wanted::from(placement).to_tuple(py)),
+                turn.map(|placement| placements::to_tuple(py, placement.into())),
             )
         });
         output::list(py, turns)
@@ -147,20 +143,20 @@ impl Versus {
     ///
     /// Each move is what `Tetris.place` takes, or an action of the preset "placements". If either
     /// cannot be played, that is a ValueError and neither is.
-    fn step(&self, first: &Bound<PyAny>, second: &Bound<PyAny>) -> PyResult<(u32, u32)> {
+    fn step(&self, first: &types::Move, second: &types::Move) -> PyResult<(u32, u32)> {
         let [first, second] = [Move::of(first)?, Move::of(second)?];
         let sent = self.0.with(|versus| {
             if versus.is_over() {
-                return Err("the match is over".to_owned());
+                return Err(Error::new(ErrorKind::State, "the match is over"));
             }
             let placements = [first.find(versus, 0)?, second.find(versus, 1)?];
-            versus.play(placements).map_err(|error| error.to_string())
+            versus.play(placements)
         });
-        sent.map(Into::into).map_err(PyValueError::new_err)
+        sent.map(Into::into).map_err(error)
     }
 
     /// Ends the match with a loss for each player who is flagged.
-    fn resign(&self, first: &Bound<PyAny>, second: &Bound<PyAny>) -> PyResult<()> {
+    fn resign(&self, first: &types::Flag, second: &types::Flag) -> PyResult<()> {
         let players = [
             convert::flag("first", first)?,
             convert::flag("second", second)?,

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString, PyTuple};
 
-use crate::errors::{bot_error, file_error, out_of_memory, wrong_type};
+use crate::errors::{bad_argument, error, file_error, out_of_memory, wrong_type};
+use crate::types;
 
 /// What a bot that learns plays by. They never change, and bots share them.
 ///
@@ -34,7 +34,7 @@ impl Weights {
 
     /// The eight numbers of `linear`, in the order of `FEATURE_NAMES`; None for another bot.
     #[getter]
-    fn linear<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyTuple>>> {
+    fn linear<'py>(&self, py: Python<'py>) -> PyResult<Option<types::Numbers<'py>>> {
         let numbers = self.0.as_linear();
         numbers.map(|numbers| PyTuple::new(py, numbers)).transpose()
     }
@@ -53,7 +53,7 @@ impl Weights {
     fn _restore(py: Python, bytes: &[u8]) -> PyResult<Self> {
         py.detach(|| gridrules_bots::Weights::read(bytes))
             .map(Self)
-            .map_err(bot_error)
+            .map_err(error)
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
@@ -80,9 +80,9 @@ pub fn from_argument(value: &Bound<PyAny>) -> PyResult<gridrules_bots::Weights> 
         Err(_) => Err(refusal()),
         Ok(8) => {
             let numbers = value.extract().map_err(|_| refusal())?;
-            gridrules_bots::Weights::linear(numbers).map_err(bot_error)
+            gridrules_bots::Weights::linear(numbers).map_err(error)
         }
-        Ok(count) => Err(PyValueError::new_err(format!(
+        Ok(count) => Err(bad_argument(format!(
             "linear has eight weights, not {count}"
         ))),
     }

@@ -339,7 +339,7 @@ def test_coherence_trains_weights_for_ntuple(cli):
 
 
 def test_ntuple_trains_and_plays(cli, refusal):
-    assert "leave it out" in refusal("train ntuple(rate=0.1) --out w")
+    assert 'has no option "rate"' in refusal("train ntuple(rate=0.1) --out w")
     assert "20 games" in cli("train ntuple --out w --games 20")
     assert "one game has no interval" in cli("run 2048 --bot ntuple --weights w --games 1")
 

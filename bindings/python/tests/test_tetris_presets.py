@@ -176,8 +176,6 @@ def test_a_property_that_the_preset_lacks(preset, name):
 
 
 def test_a_call_that_the_preset_lacks():
-    with pytest.raises(ValueError, match='needs Tetris with preset="guideline"'):
-        Tetris(preset="research").placements()
     envs = make_vec(2)
     with pytest.raises(ResetNeeded):
         envs.afterstates()

@@ -1,11 +1,10 @@
 //! Ranks the moves that a person can make, by what that person knows.
 
-use gridrules::tetris::{GuidelinePlacement, GuidelinePosition, Piece, Spin};
-use gridrules::{AnyPosition, Game, Spec};
+use gridrules::tetris::{Piece, Placement, Spin};
+use gridrules::{AnyPosition, Game, Spec, ensure};
 
-use crate::error::ensure;
-use crate::method::Method;
-use crate::{KeepGoing, Result};
+use crate::Result;
+use crate::strategy::AnyStrategy;
 
 /// What [`Bot::advise`](crate::Bot::advise) gives.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,116 +45,68 @@ pub struct Landing {
     pub hold: bool,
 }
 
-impl Landing {
-    fn plain(piece: Piece, cells: [(i32, i32); 4], keys: Vec<usize>) -> Self {
+impl Move {
+    fn placing(placement: &Placement, keys: Vec<usize>, value: f64) -> Self {
         Self {
-            piece,
-            cells,
-            keys,
-            spin: Spin::None,
-            hold: false,
-        }
-    }
-
-    fn modern(placement: &GuidelinePlacement, keys: Vec<usize>) -> Self {
-        Self {
-            spin: placement.spin(),
-            hold: placement.holds(),
-            ..Self::plain(placement.piece(), placement.cells(), keys)
-        }
-    }
-
-    fn worth(self, value: impl Into<f64>) -> Move {
-        Move {
-            action: self.keys[0],
-            value: value.into(),
-            landing: Some(self),
+            action: keys[0],
+            value,
+            landing: Some(Landing {
+                piece: placement.piece(),
+                cells: placement.cells(),
+                keys,
+                spin: placement.spin(),
+                hold: placement.holds(),
+            }),
         }
     }
 }
 
-/// The moves of a game that the method plays, the best first, unless it is stopped.
+/// The moves of a game that the strategy plays, the best first.
 pub(crate) fn ranked(
-    method: &mut Method,
+    strategy: &mut dyn AnyStrategy,
     game: &impl Game,
     known_pieces: Option<usize>,
-    keep_going: KeepGoing,
-) -> Result<Option<Vec<Move>>> {
+) -> Result<Vec<Move>> {
+    let position = &game.any_position();
+    let tetris = position.tetris().ok();
     // This comes first, since a piece that does not fit can be why the game is over.
     ensure!(
-        known_pieces != Some(0) || game.name() != "tetris",
+        known_pieces != Some(0) || tetris.is_none(),
         Game,
         "Tetris advice needs the pieces: give a queue, with the falling piece first"
     );
     if game.is_over() {
-        return Ok(Some(Vec::new()));
+        return Ok(Vec::new());
     }
     let previews = known_pieces.map_or(usize::MAX, |known| known.saturating_sub(1));
-    let moves = match game.any_position() {
-        AnyPosition::Tetris(own) => own.falling().map(|falling| {
-            let rated = method.rate_basic(&own, previews).into_iter();
-            rated
-                .map(|(it, value)| Landing::plain(falling.piece, it.cells, it.keys).worth(value))
-                .collect()
-        }),
-        AnyPosition::GuidelineTetris(own) => {
-            let play = |placement| Some(Landing::modern(&placement, own.keys(&placement)?));
-            modern_moves(method, &own, previews, play, keep_going)
-        }
-        AnyPosition::PlacementTetris(own) => {
-            let play = |placement: GuidelinePlacement| {
-                let action = placement.action()?;
-                Some(Landing::modern(&own.placement(action)?, vec![action]))
-            };
-            modern_moves(method, own.guideline(), previews, play, keep_going)
-        }
-        position => single_actions(method, game, &position, keep_going)?,
-    };
-    Ok(moves.map(best_first))
-}
-
-fn modern_moves(
-    method: &Method,
-    position: &GuidelinePosition,
-    previews: usize,
-    play: impl Fn(GuidelinePlacement) -> Option<Landing>,
-    keep_going: KeepGoing,
-) -> Option<Vec<Move>> {
-    let rated = method.rate_modern(position, previews, keep_going)?;
-    let played = |(placement, value)| Some(play(placement)?.worth(value));
-    Some(rated.into_iter().filter_map(played).collect())
-}
-
-fn single_actions(
-    method: &mut Method,
-    game: &impl Game,
-    position: &AnyPosition,
-    keep_going: KeepGoing,
-) -> Result<Option<Vec<Move>>> {
-    let mut values = vec![f64::NEG_INFINITY; position.num_actions()];
-    if method
-        .evaluate(position, &mut values, keep_going)?
-        .is_none()
+    if let Some(tetris) = tetris
+        && let Some(rated) = strategy.rate_placements(position, previews)?
     {
-        return Ok(None);
+        let routes = tetris.routes(true);
+        let played = |(placement, value): (Placement, f32)| {
+            let placement = match position {
+                AnyPosition::PlacementTetris(own) => own.placement(placement.action()?)?,
+                _ => placement,
+            };
+            let (_, keys) = routes.iter().find(|(own, _)| *own == placement)?;
+            Some(Move::placing(&placement, keys.clone(), value.into()))
+        };
+        return Ok(best_first(rated.into_iter().filter_map(played).collect()));
     }
-    let one = |action| Move {
-        action,
-        value: values[action],
-        landing: match position {
-            AnyPosition::ResearchTetris(own) => dropped(game, own.piece(), action),
-            _ => None,
-        },
-    };
-    Ok(Some(position.distinct_actions().iter().map(one).collect()))
-}
-
-fn dropped(game: &impl Game, piece: Piece, action: usize) -> Option<Landing> {
-    let mut after = game.clone();
-    after.step(action).ok()?;
-    let locked: [usize; 4] = after.last_step()?.locked.try_into().ok()?;
-    let cell = |index| ((index / game.cols()) as i32, (index % game.cols()) as i32);
-    Some(Landing::plain(piece, locked.map(cell), vec![action]))
+    let mut values = vec![f64::NEG_INFINITY; position.num_actions()];
+    strategy.evaluate(position, &mut values)?;
+    Ok(best_first(match tetris {
+        Some(tetris) => (tetris.routes(false).into_iter())
+            .map(|(placement, keys)| Move::placing(&placement, keys.clone(), values[keys[0]]))
+            .collect(),
+        None => (position.distinct_actions().iter())
+            .map(|action| Move {
+                action,
+                value: values[action],
+                landing: None,
+            })
+            .collect(),
+    }))
 }
 
 /// Ties keep their order, as they do when a bot acts. In `placements` the spins of one place are one

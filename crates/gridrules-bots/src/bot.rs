@@ -3,33 +3,29 @@
 use std::fmt;
 use std::str::FromStr;
 
-use gridrules::plumbing::memory;
-use gridrules::tetris::GuidelinePlacement;
-use gridrules::{AnyPosition, Batch, Game, Rng, Spec};
+use gridrules::tetris::Placement;
+use gridrules::{AnyPosition, Batch, Game, OptionRow, Rng, Spec, interrupt, memory};
 
-use crate::advice;
-use crate::error::{bail, ensure};
-use crate::method::{Choice, Method};
+use crate::hint::Team;
 use crate::plan::Plans;
 use crate::player::check_not_over;
-use crate::{Advice, Error, ErrorKind, KeepGoing, Player, Result, Solution, Weights};
+use crate::registry::{self, Row};
+use crate::strategy::{AnyStrategy, Choice};
+use crate::{Advice, Error, ErrorKind, Player, Result, Solution, Weights, advice};
 
 /// One of the crate's own [players](Player). It is shown only the position, so it cannot see the future.
 ///
-/// A spec names one, as it does a game. Every bot has the option `seed`, which is 0 by default.
+/// A spec names one, as it does a game. [`Self::NAMES`] and [`Self::options`] say what it can hold.
 ///
-/// | name | plays | options, with their defaults |
-/// | --- | --- | --- |
-/// | `random` | any game | |
-/// | `expectimax` | 2048 | `depth=5`, `cutoff=0.008` |
-/// | `ntuple` | 2048 on 4 × 4, with its own [`Weights`] or yours | `depth=1`, `cutoff=0.008`, `highest`, which comes with the weights |
-/// | `dellacherie`, `bcts` | Tetris `research` | |
-/// | `linear` | Tetris `research`, with [`Weights`] | |
-/// | `contour` | Tetris `research` on 10 × 10, with its own [`Weights`] or yours | |
-/// | `stacker` | Tetris `basic`, `guideline` and `placements` | `width=6` |
-/// | `attacker` | Tetris `guideline` and `placements`, with its own [`Weights`] or yours | `width=600`, `previews=5` |
-/// | `beam` | SameGame and Cross Clear | `goal=score` or `clear`; `threads=1`; `nodes`, 12 million in SameGame and 500,000 in Cross Clear |
-/// | `hint` | any game, as the strongest of the bots above that is quick; with [`Weights`], as their bot | |
+/// | name | plays |
+/// | --- | --- |
+/// | `random` | any game |
+/// | `hint` | any game, as the strongest of the others that is quick; with [`Weights`], as their bot |
+/// | `expectimax`, and on 4 × 4 `ntuple` | 2048 |
+/// | `dellacherie`, `bcts`, `linear`, and on 10 × 10 `contour` | Tetris `research` |
+/// | `stacker` | Tetris `basic`, `guideline` and `placements` |
+/// | `attacker` | Tetris `guideline` and `placements` |
+/// | `beam` | SameGame and Cross Clear |
 ///
 /// Effort is never counted in time, so a bot repeats itself exactly on any machine and number of
 /// threads. A later release may play better.
@@ -49,12 +45,12 @@ use crate::{Advice, Error, ErrorKind, KeepGoing, Player, Result, Solution, Weigh
 pub struct Bot {
     spec: Spec,
     weights: Option<Weights>,
-    method: Method,
+    team: Team,
     plans: Plans,
 }
 
 /// What a bot has gathered in play, beyond its spec and weights.
-#[doc(hidden)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Memory {
     /// How many words it has drawn.
     pub drawn: u64,
@@ -64,30 +60,29 @@ pub struct Memory {
 
 impl Bot {
     /// The name of every bot.
-    pub const NAMES: &[&str] = &[
-        "random",
-        "expectimax",
-        "ntuple",
-        "dellacherie",
-        "bcts",
-        "linear",
-        "stacker",
-        "beam",
-        "hint",
-        "attacker",
-        "contour",
-    ];
+    pub const NAMES: &[&str] = &registry::NAMES;
 
     /// Makes the bot that a spec names. `linear` needs weights, and `ntuple`, `contour` and `attacker`
     /// take them in place of their own. `hint` takes any, and then plays as their bot.
     pub fn new(spec: &Spec, weights: Option<&Weights>) -> Result<Self> {
-        let (method, spec) = Method::new(spec, weights)?;
+        let (team, spec) = Row::named(&spec.name)?.make(spec, weights)?;
         Ok(Self {
             spec,
             weights: weights.cloned(),
-            method,
+            team,
             plans: Plans::default(),
         })
+    }
+
+    /// A row for each option of the bot that a spec names.
+    ///
+    /// ```
+    /// let rows = gridrules_bots::Bot::options(&"stacker".parse()?)?;
+    /// assert_eq!((rows[1].name, rows[1].default.as_deref()), ("width", Some("6")));
+    /// # Ok::<(), gridrules::Error>(())
+    /// ```
+    pub fn options(spec: &Spec) -> Result<Vec<OptionRow>> {
+        Row::named(&spec.name)?.describe(spec)
     }
 
     /// A fresh bot with the same options and weights, but this seed.
@@ -105,7 +100,8 @@ impl Bot {
     /// Chooses a legal action. A game that it cannot play, or one that is over, is an error.
     pub fn act(&mut self, game: &impl Game) -> Result<usize> {
         self.check(game)?;
-        Player::act(self, game)
+        check_not_over(game.is_over())?;
+        self.act_in_slot(0, &game.any_position())
     }
 
     /// Like [`Self::act`], but asks `keep_going` now and then, and gives `None` once that says no.
@@ -114,15 +110,15 @@ impl Bot {
         game: &impl Game,
         keep_going: impl FnMut() -> bool,
     ) -> Result<Option<usize>> {
-        self.check(game)?;
-        Player::act_while(self, game, keep_going)
+        interrupt::unless_stopped(keep_going, || self.act(game))
     }
 
     /// Plays until the game is over or `max_moves` are made, and returns the actions. No time passes.
     ///
     /// Tetris on the usual boards and 2048 on larger ones can last for hours, so give them a limit.
     pub fn play(&mut self, game: &mut impl Game, max_moves: Option<u64>) -> Result<Vec<usize>> {
-        self.play_while(game, max_moves, || true)
+        self.check(game)?;
+        Player::play(self, game, max_moves)
     }
 
     /// Like [`Self::play`], but asks `keep_going` now and then, and returns early once that says no.
@@ -132,12 +128,10 @@ impl Bot {
         max_moves: Option<u64>,
         keep_going: impl FnMut() -> bool,
     ) -> Result<Vec<usize>> {
-        self.check(game)?;
-        Player::play_while(self, game, max_moves, keep_going)
+        interrupt::during(keep_going, || self.play(game, max_moves))
     }
 
-    /// Chooses a whole placement, with hold or not, for `GuidelineTetris::place` or a `Versus`. In a
-    /// position of the preset `placements`, it is one that a legal action plays.
+    /// Chooses a whole placement, with hold or not, for `place` in any preset of Tetris, or for a `Versus`.
     ///
     /// ```
     /// use gridrules::tetris::GuidelineOptions;
@@ -150,34 +144,21 @@ impl Bot {
     /// assert!(game.position().attack() > 10);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn placement(
-        &mut self,
-        position: &(impl Copy + Into<AnyPosition>),
-    ) -> Result<GuidelinePlacement> {
-        let placement = self.placement_while(&(*position).into(), &mut || true)?;
-        Ok(placement.expect("nothing stopped the search"))
-    }
-
-    /// Like [`Self::placement`], but gives `None` once `keep_going` says no.
-    #[doc(hidden)]
-    pub fn placement_while(
-        &mut self,
-        position: &AnyPosition,
-        keep_going: KeepGoing,
-    ) -> Result<Option<GuidelinePlacement>> {
-        self.check_position(position)?;
-        check_not_over(position.is_over())?;
-        Ok(match position {
-            AnyPosition::GuidelineTetris(own) => self.method.place(own, keep_going),
-            AnyPosition::PlacementTetris(own) => {
-                let action = self.choose_while(position, keep_going)?;
-                action.and_then(|action| own.placement(action))
+    pub fn placement(&mut self, position: &(impl Copy + Into<AnyPosition>)) -> Result<Placement> {
+        let position = &(*position).into();
+        let tetris = position
+            .tetris()
+            .map_err(|error| Error::new(ErrorKind::Game, error))?;
+        let strategy = self.in_play(position)?;
+        let placement = match position {
+            AnyPosition::PlacementTetris(own) => own.placement(self.act_in_slot(0, position)?),
+            AnyPosition::ResearchTetris(_) => {
+                let action = Some(self.act_in_slot(0, position)?);
+                (tetris.list_placements(false).into_iter()).find(|it| tetris.action(it) == action)
             }
-            _ => bail!(
-                Game,
-                "a placement needs Tetris with the preset guideline or placements"
-            ),
-        })
+            _ => strategy.place(position)?,
+        };
+        Ok(placement.expect("a game that is not over has a placement"))
     }
 
     /// Ranks the moves of a game, for a person. In Tetris a move is all that is done with one piece.
@@ -198,27 +179,12 @@ impl Bot {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn advise(&mut self, game: &impl Game, known_pieces: Option<usize>) -> Result<Advice> {
-        let advice = self.advise_while(game, known_pieces, || true)?;
-        Ok(advice.expect("nothing stopped the search"))
-    }
-
-    /// Like [`Self::advise`], but asks `keep_going` now and then, and gives `None` once that says no.
-    pub fn advise_while(
-        &mut self,
-        game: &impl Game,
-        known_pieces: Option<usize>,
-        mut keep_going: impl FnMut() -> bool,
-    ) -> Result<Option<Advice>> {
-        self.check(game)?;
-        let (method, bot) = match &mut self.method {
-            Method::Hint(hint) => {
-                let chosen = hint.choose(&game.any_position());
-                (&mut chosen.method, chosen.spec.clone())
-            }
-            own => (own, self.spec.clone()),
-        };
-        let moves = advice::ranked(method, game, known_pieces, &mut keep_going)?;
-        Ok(moves.map(|moves| Advice { bot, moves }))
+        let member = self.check(game)?;
+        let member = &mut self.team.0[member];
+        Ok(Advice {
+            moves: advice::ranked(&mut *member.strategy, game, known_pieces)?,
+            bot: member.spec.as_ref().unwrap_or(&self.spec).clone(),
+        })
     }
 
     /// Finds a whole game of SameGame or Cross Clear, with `beam` or `hint`.
@@ -233,26 +199,7 @@ impl Bot {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn solve(&mut self, position: &AnyPosition) -> Result<Solution> {
-        let solution = self.solve_while(position, &mut || true)?;
-        Ok(solution.expect("nothing stopped the search"))
-    }
-
-    /// Like [`Self::solve`], but gives `None` once `keep_going` says no.
-    #[doc(hidden)]
-    pub fn solve_while(
-        &mut self,
-        position: &AnyPosition,
-        keep_going: KeepGoing,
-    ) -> Result<Option<Solution>> {
-        self.check_position(position)?;
-        check_not_over(position.is_over())?;
-        match self.method.beam(position) {
-            Some(beam) => beam.solve(position, keep_going),
-            None => bail!(
-                Game,
-                "only beam and hint solve a game, and only SameGame and Cross Clear"
-            ),
-        }
+        self.in_play(position)?.solve(position)
     }
 
     /// Chooses an action for each slot of a batch, as [`Self::act`] would, or 0 where no action is
@@ -270,41 +217,33 @@ impl Bot {
     pub fn act_in_batch(&mut self, batch: &Batch) -> Result<Vec<usize>> {
         let mut actions = memory::filled(0, batch.size())
             .map_err(|_| Error::out_of_memory(ErrorKind::Game, "the list of actions"))?;
-        self.check_position(&batch.position(0)?)?;
+        self.in_charge(&batch.position(0)?)?;
         let mut finished = batch.finished_slots().peekable();
         for (slot, action) in actions.iter_mut().enumerate() {
-            if finished.next_if_eq(&slot).is_some() {
-                continue;
+            if finished.next_if_eq(&slot).is_none() {
+                interrupt::check()?;
+                *action = self.act_in_slot(slot, &batch.position(slot)?)?;
             }
-            let chosen = self.act_in_slot(slot, &batch.position(slot)?, &mut || true)?;
-            *action = chosen.expect("nothing stopped the search");
         }
         Ok(actions)
     }
 
-    /// One slot of [`Self::act_in_batch`]. Gives `None` once `keep_going` says no.
-    #[doc(hidden)]
-    pub fn act_in_slot(
-        &mut self,
-        slot: usize,
-        position: &AnyPosition,
-        keep_going: KeepGoing,
-    ) -> Result<Option<usize>> {
-        self.check_position(position)?;
-        if position.is_over() {
-            return Ok(Some(0));
-        }
+    /// One slot of [`Self::act_in_batch`], for a caller that holds the positions.
+    pub fn act_in_slot(&mut self, slot: usize, position: &AnyPosition) -> Result<usize> {
         if let Some(action) = self.plans.action(slot, position) {
-            return Ok(Some(action));
+            return Ok(action);
         }
-        Ok(match self.method.choose(position, keep_going)? {
-            Some(Choice::Action(action)) => Some(action),
-            Some(Choice::Line(actions)) => {
-                self.plans.replace(slot, position, &actions)?;
-                actions.first().copied()
-            }
-            None => None,
-        })
+        let strategy = self.in_charge(position)?;
+        if position.is_over() {
+            return Ok(0);
+        }
+        match strategy.choose(position)? {
+            Choice::Action(action) => Ok(action),
+            Choice::Line(actions) => self
+                .plans
+                .replace(slot, position, &actions)
+                .map(|()| actions[0]),
+        }
     }
 
     /// What the bot makes of each action: higher is better, and one that is not legal has minus
@@ -321,25 +260,12 @@ impl Bot {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn values(&mut self, position: &AnyPosition) -> Result<Vec<f64>> {
-        let values = self.values_while(position, &mut || true)?;
-        Ok(values.expect("nothing stopped the search"))
-    }
-
-    /// Like [`Self::values`], but gives `None` once `keep_going` says no.
-    #[doc(hidden)]
-    pub fn values_while(
-        &mut self,
-        position: &AnyPosition,
-        keep_going: KeepGoing,
-    ) -> Result<Option<Vec<f64>>> {
-        self.check_position(position)?;
+        let strategy = self.in_charge(position)?;
         let mut values = vec![f64::NEG_INFINITY; position.num_actions()];
-        let is_done = position.is_over()
-            || self
-                .method
-                .evaluate(position, &mut values, keep_going)?
-                .is_some();
-        Ok(is_done.then_some(values))
+        if !position.is_over() {
+            strategy.evaluate(position, &mut values)?;
+        }
+        Ok(values)
     }
 
     /// The weights that it plays by, if it has any.
@@ -347,65 +273,68 @@ impl Bot {
         self.weights.as_ref()
     }
 
-    /// What [`Self::recall`] takes.
-    #[doc(hidden)]
+    /// What it has gathered in play. With its spec and weights, that is all that a stored bot needs.
     pub fn memory(&mut self) -> Memory {
         Memory {
-            drawn: self.method.rng().map_or(0, |rng| rng.position().2),
+            drawn: self.rng().map_or(0, |rng| rng.position().2),
             plans: self.plans.iter().collect(),
         }
     }
 
     /// Makes a fresh bot go on as the one with this memory would.
-    #[doc(hidden)]
     pub fn recall(&mut self, memory: &Memory) -> Result<()> {
-        if let Some(rng) = self.method.rng() {
+        if let Some(rng) = self.rng() {
             let (seed, stream, _) = rng.position();
             *rng = Rng::resume(seed, stream, memory.drawn);
         }
-        memory.plans.iter().try_for_each(|(slot, start, actions)| {
-            ensure!(*slot < Batch::MAX_SIZE, Game, "no batch has a slot {slot}");
-            self.plans.replace(*slot, start, actions)
-        })
+        memory
+            .plans
+            .iter()
+            .try_for_each(|(slot, start, actions)| self.plans.replace(*slot, start, actions))
     }
 
-    /// What a refusal calls it. `hint` plays every game until weights tie it to one.
-    fn title(&self) -> String {
-        match (&self.method, &self.weights) {
-            (Method::Hint(_), Some(weights)) => format!("hint with weights for {}", weights.bot()),
-            _ => self.spec.name.clone(),
-        }
+    fn rng(&mut self) -> Option<&mut Rng> {
+        self.team
+            .0
+            .iter_mut()
+            .find_map(|member| member.strategy.rng())
     }
 
-    fn check_position(&self, position: &AnyPosition) -> Result<()> {
-        match self.method.plays(position) {
-            Ok(()) => Ok(()),
-            Err(games) => bail!(Game, "{} plays only {games}", self.title()),
-        }
+    fn refusal(&self, games: impl fmt::Display) -> Error {
+        let name = &self.spec.name;
+        let message = match self.weights.as_ref().map(Weights::bot) {
+            // `hint` plays every game until weights tie it to one.
+            Some(bot) if bot != name => format!("{name} with weights for {bot} plays only {games}"),
+            _ => format!("{name} plays only {games}"),
+        };
+        Error::new(ErrorKind::Game, message)
     }
 
-    fn check(&self, game: &impl Game) -> Result<()> {
-        self.method.plays(&game.any_position()).map_err(|games| {
-            let message = format!("{} plays only {games}, not {}", self.title(), game.spec());
-            Error::new(ErrorKind::Game, message)
-        })
+    /// The index of the member of its team that plays the game.
+    fn check(&self, game: &impl Game) -> Result<usize> {
+        let member = self.team.in_charge(&game.any_position());
+        member.map_err(|games| self.refusal(format_args!("{games}, not {}", game.spec())))
+    }
+
+    fn in_charge(&mut self, position: &AnyPosition) -> Result<&mut dyn AnyStrategy> {
+        let member = self
+            .team
+            .in_charge(position)
+            .map_err(|games| self.refusal(games))?;
+        Ok(&mut *self.team.0[member].strategy)
+    }
+
+    /// [`Self::in_charge`], of a position that must not be over.
+    fn in_play(&mut self, position: &AnyPosition) -> Result<&mut dyn AnyStrategy> {
+        let strategy = self.in_charge(position)?;
+        check_not_over(position.is_over()).map(|()| strategy)
     }
 }
 
 impl Player for Bot {
     fn choose(&mut self, position: &AnyPosition) -> Result<usize> {
-        let action = self.choose_while(position, &mut || true)?;
-        Ok(action.expect("nothing stopped the search"))
-    }
-
-    fn choose_while(
-        &mut self,
-        position: &AnyPosition,
-        keep_going: KeepGoing,
-    ) -> Result<Option<usize>> {
-        self.check_position(position)?;
-        check_not_over(position.is_over())?;
-        self.act_in_slot(0, position, keep_going)
+        self.in_play(position)?;
+        self.act_in_slot(0, position)
     }
 }
 

@@ -1,8 +1,10 @@
 //! The strongest bot that is quick enough, for each game. Every interface gets its hints from here.
 
+use gridrules::traits::OptionReader;
 use gridrules::{AnyPosition, Spec};
 
-use crate::method::Method;
+use crate::registry::Row;
+use crate::strategy::{AnyStrategy, Strategy};
 use crate::{Result, Weights};
 
 type Suits = fn(&AnyPosition) -> bool;
@@ -30,8 +32,7 @@ fn always(_: &AnyPosition) -> bool {
 }
 
 fn is_within<const SIDE: usize>(position: &AnyPosition) -> bool {
-    let board = position.board();
-    board.rows().max(board.cols()) <= SIDE
+    position.rows().max(position.cols()) <= SIDE
 }
 
 /// A longer side does not fit the vector kernels.
@@ -40,43 +41,54 @@ fn is_small_samegame(position: &AnyPosition) -> bool {
 }
 
 /// The bots of [`STRONGEST`]. With weights, that is only the one that plays by them.
+pub(crate) fn team(_: &mut OptionReader, seed: u64, weights: Option<&Weights>) -> Result<Team> {
+    let mut members = Vec::new();
+    for (text, suits) in STRONGEST {
+        let Spec { name, options, .. } = text.parse()?;
+        let row = Row::named(&name)?;
+        if weights.map_or(!row.needs_weights(), |weights| name == weights.bot()) {
+            let (Team(own), spec) = row.make(&Spec::new(&name, options.seed(seed)), weights)?;
+            members.extend(own.into_iter().map(|member| Member {
+                spec: Some(spec.clone()),
+                suits,
+                ..member
+            }));
+        }
+    }
+    Ok(Team(members))
+}
+
+/// The strategies of one bot, of which only `hint` has several.
 #[derive(Clone)]
-pub(crate) struct Hint(Vec<Candidate>);
+pub(crate) struct Team(pub(crate) Vec<Member>);
 
 #[derive(Clone)]
-pub(crate) struct Candidate {
-    pub(crate) method: Method,
-    pub(crate) spec: Spec,
+pub(crate) struct Member {
+    pub(crate) strategy: Box<dyn AnyStrategy>,
+    /// Where it is not the bot's own.
+    pub(crate) spec: Option<Spec>,
     suits: Suits,
 }
 
-impl Hint {
-    pub(crate) fn new(seed: u64, weights: Option<&Weights>) -> Result<Self> {
-        let mut candidates = Vec::new();
-        for (text, suits) in STRONGEST {
-            let Spec { name, options, .. } = text.parse()?;
-            // `linear` alone has no weights of its own.
-            if weights.map_or(name != "linear", |weights| name == weights.bot()) {
-                let (method, spec) = Method::new(&Spec::new(&name, options.seed(seed)), weights)?;
-                candidates.push(Candidate {
-                    method,
-                    spec,
-                    suits,
-                });
+impl Team {
+    pub(crate) fn alone(strategy: impl Strategy) -> Self {
+        Self(vec![Member {
+            strategy: Box::new(strategy),
+            spec: None,
+            suits: always,
+        }])
+    }
+
+    /// The index of the member for a position, or else the games that it does play.
+    pub(crate) fn in_charge(&self, position: &AnyPosition) -> Result<usize, &'static str> {
+        let mut games = "";
+        for (index, member) in self.0.iter().enumerate() {
+            match member.strategy.plays(position) {
+                Ok(()) if (member.suits)(position) => return Ok(index),
+                Ok(()) => {}
+                Err(own) => games = own,
             }
         }
-        Ok(Self(candidates))
-    }
-
-    /// Fails with the games that it does play.
-    pub(crate) fn plays(&self, position: &AnyPosition) -> Result<(), &'static str> {
-        let answers = self.0.iter().map(|it| it.method.plays(position));
-        answers.reduce(Result::or).expect("all weights have a bot")
-    }
-
-    /// The bot for a position that it plays.
-    pub(crate) fn choose(&mut self, position: &AnyPosition) -> &mut Candidate {
-        let fits = |it: &&mut Candidate| it.method.plays(position).is_ok() && (it.suits)(position);
-        (self.0.iter_mut().find(fits)).expect("each game has a bot for any board")
+        Err(games)
     }
 }

@@ -12,21 +12,21 @@
 //! ```
 //!
 //! [`Bot`] lists the players, and a [`Trainer`] makes [`Weights`] for those that learn. Your own
-//! bot implements [`Player`].
+//! bot implements [`Player`]. [`gridrules::interrupt`] stops any long call.
 
 #![forbid(unsafe_code)]
 
 mod advice;
 mod beam;
 mod bot;
-mod error;
 mod hint;
-mod method;
-mod options;
 mod parallel;
 mod plan;
 mod player;
+mod random;
+mod registry;
 mod stored;
+mod strategy;
 mod table;
 mod tetris;
 mod train;
@@ -36,18 +36,14 @@ mod whole_file;
 
 pub use advice::{Advice, Landing, Move};
 pub use beam::Solution;
-pub use bot::Bot;
-#[doc(hidden)]
-pub use bot::Memory;
-pub use error::{Error, ErrorKind, Result};
+pub use bot::{Bot, Memory};
+pub use gridrules::{Error, ErrorKind, Result};
 pub use player::Player;
+pub use random::Random;
 pub use train::{CurvePoint, Trainer};
-#[doc(hidden)]
 pub use twenty48::supply_network;
 pub use weights::Weights;
 
-/// Asked now and then during long work, which stops when it answers false.
-type KeepGoing<'a> = &'a mut dyn FnMut() -> bool;
 /// An entry for each action, which is minus infinity until a bot sets it.
 type Values<'a> = &'a mut [f64];
 

@@ -1,6 +1,6 @@
 //! Lines of play that a bot follows for as long as the games do.
 
-use gridrules::{Afterstate, AnyPosition, Position};
+use gridrules::{Afterstate, AnyPosition, Batch, Position, ensure};
 
 use crate::{Error, ErrorKind, Result};
 
@@ -29,6 +29,7 @@ impl Plans {
         start: &AnyPosition,
         actions: &[usize],
     ) -> Result<()> {
+        ensure!(slot < Batch::MAX_SIZE, Game, "no batch has a slot {slot}");
         let more = (slot + 1).saturating_sub(self.0.len());
         let too_large = |_| Error::out_of_memory(ErrorKind::Game, "the bot's plans");
         self.0.try_reserve(more).map_err(too_large)?;

@@ -1,14 +1,13 @@
 //! The play loop, for any way of choosing an action.
 
-use gridrules::{AnyPosition, Game};
+use gridrules::{AnyPosition, Game, ensure, interrupt};
 
-use crate::error::ensure;
-use crate::{Error, ErrorKind, KeepGoing, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// A way of choosing actions: a [`Bot`](crate::Bot), or your own.
 ///
 /// A player is shown only the position, so it cannot see the future. It needs only
-/// [`choose`](Self::choose).
+/// [`choose`](Self::choose). One for a single game, which can be your own, is a `Player<ItsPosition>`.
 ///
 /// ```
 /// use gridrules::{AnyGame, AnyPosition, Game};
@@ -32,131 +31,100 @@ use crate::{Error, ErrorKind, KeepGoing, Result};
 /// }
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub trait Player {
-    /// A legal action. The other methods ask for one only in a game that is not over.
-    fn choose(&mut self, position: &AnyPosition) -> Result<usize>;
-
-    /// [`Self::choose`], for a long search: it should ask `keep_going` now and then, and give `None`
-    /// once that says no. The default never asks.
-    #[allow(unused_variables, reason = "the name documents the argument")]
-    fn choose_while(
-        &mut self,
-        position: &AnyPosition,
-        keep_going: &mut dyn FnMut() -> bool,
-    ) -> Result<Option<usize>> {
-        self.choose(position).map(Some)
-    }
+pub trait Player<P = AnyPosition> {
+    /// A legal action. The other methods ask for one only in a game that is not over. A long search
+    /// calls [`interrupt::check`] now and then.
+    fn choose(&mut self, position: &P) -> Result<usize>;
 
     /// Chooses an action in a game. One that is over is an error, as is a choice that is not legal.
-    fn act(&mut self, game: &impl Game) -> Result<usize>
+    fn act(&mut self, game: &impl Game<P>) -> Result<usize>
     where
         Self: Sized,
     {
         check_not_over(game.is_over())?;
-        let position = game.any_position();
-        legal(&position, self.choose(&position)?)
+        let action = self.choose(&game.any_position())?;
+        check_legal(game.legal_actions().contains(action), action)
     }
 
-    /// Like [`Self::act`], but gives `None` if `keep_going` stops the search.
+    /// [`Self::act`] [under](interrupt::unless_stopped) `keep_going`, with `None` once that says no.
     fn act_while(
         &mut self,
-        game: &impl Game,
-        mut keep_going: impl FnMut() -> bool,
+        game: &impl Game<P>,
+        keep_going: impl FnMut() -> bool,
     ) -> Result<Option<usize>>
     where
         Self: Sized,
     {
-        check_not_over(game.is_over())?;
-        next_action(self, &game.any_position(), &mut keep_going)
+        interrupt::unless_stopped(keep_going, || self.act(game))
     }
 
     /// Plays until the game is over or `max_moves` are made, and returns the actions. No time passes.
     ///
-    /// A choice that is not legal is an error, and the moves before it stay made.
-    fn play(&mut self, game: &mut impl Game, max_moves: Option<u64>) -> Result<Vec<usize>>
-    where
-        Self: Sized,
-    {
-        self.play_while(game, max_moves, || true)
-    }
-
-    /// Like [`Self::play`], but asks `keep_going` before each move and during a search, and returns
-    /// early once that says no.
-    fn play_while(
-        &mut self,
-        game: &mut impl Game,
-        max_moves: Option<u64>,
-        mut keep_going: impl FnMut() -> bool,
-    ) -> Result<Vec<usize>>
+    /// A choice that is not legal is an error, and the moves before it stay made. If it is
+    /// [stopped](interrupt), it returns those so far.
+    fn play(&mut self, game: &mut impl Game<P>, max_moves: Option<u64>) -> Result<Vec<usize>>
     where
         Self: Sized,
     {
         let mut actions = Vec::new();
-        while !game.is_over()
-            && max_moves != Some(actions.len() as u64)
-            && keep_going()
-            && let Some(action) = next_action(self, &game.any_position(), &mut keep_going)?
-        {
+        while !game.is_over() && max_moves != Some(actions.len() as u64) {
+            let action = match interrupt::check().and_then(|()| self.choose(&game.any_position())) {
+                Err(error) if error.kind() == ErrorKind::Interrupted => break,
+                chosen => chosen?,
+            };
             actions
                 .try_reserve(1)
                 .map_err(|_| Error::out_of_memory(ErrorKind::Game, "the list of actions"))?;
-            game.step(action)?;
-            actions.push(action);
+            actions.push(check_legal(
+                game.step(action).is_ok_and(|step| step.legal),
+                action,
+            )?);
         }
         Ok(actions)
     }
+
+    /// [`Self::play`] [under](interrupt::during) `keep_going`, which is asked before each move and
+    /// during a search.
+    fn play_while(
+        &mut self,
+        game: &mut impl Game<P>,
+        max_moves: Option<u64>,
+        keep_going: impl FnMut() -> bool,
+    ) -> Result<Vec<usize>>
+    where
+        Self: Sized,
+    {
+        interrupt::during(keep_going, || self.play(game, max_moves))
+    }
 }
 
-impl<P: Player + ?Sized> Player for Box<P> {
-    fn choose(&mut self, position: &AnyPosition) -> Result<usize> {
-        P::choose(self, position)
-    }
-
-    fn choose_while(
-        &mut self,
-        position: &AnyPosition,
-        keep_going: KeepGoing,
-    ) -> Result<Option<usize>> {
-        P::choose_while(self, position, keep_going)
+impl<P, T: Player<P> + ?Sized> Player<P> for Box<T> {
+    fn choose(&mut self, position: &P) -> Result<usize> {
+        T::choose(self, position)
     }
 }
 
-impl<P: Player + ?Sized> Player for &mut P {
-    fn choose(&mut self, position: &AnyPosition) -> Result<usize> {
-        P::choose(self, position)
+impl<P, T: Player<P> + ?Sized> Player<P> for &mut T {
+    fn choose(&mut self, position: &P) -> Result<usize> {
+        T::choose(self, position)
     }
+}
 
-    fn choose_while(
-        &mut self,
-        position: &AnyPosition,
-        keep_going: KeepGoing,
-    ) -> Result<Option<usize>> {
-        P::choose_while(self, position, keep_going)
-    }
+pub(crate) fn over() -> Error {
+    Error::new(
+        ErrorKind::Game,
+        "the game is over, so there is no action to choose",
+    )
 }
 
 pub(crate) fn check_not_over(is_over: bool) -> Result<()> {
-    ensure!(
-        !is_over,
-        Game,
-        "the game is over, so there is no action to choose"
-    );
-    Ok(())
-}
-
-fn next_action(
-    player: &mut impl Player,
-    position: &AnyPosition,
-    keep_going: KeepGoing,
-) -> Result<Option<usize>> {
-    let choice = player.choose_while(position, keep_going)?;
-    choice.map(|action| legal(position, action)).transpose()
+    if is_over { Err(over()) } else { Ok(()) }
 }
 
 /// An action that is not legal changes nothing, so the player would choose it again for ever.
-fn legal(position: &AnyPosition, action: usize) -> Result<usize> {
+fn check_legal(is_legal: bool, action: usize) -> Result<usize> {
     ensure!(
-        position.is_legal(action),
+        is_legal,
         Game,
         "the player chose action {action}, which is not legal"
     );

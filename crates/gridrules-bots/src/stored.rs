@@ -4,16 +4,18 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::Path;
 
-use gridrules::plumbing::quote::{json_error, quoted};
-use gridrules::plumbing::{Label, memory};
+use gridrules::engine::Label;
+use gridrules::quote::{self, json_error, quoted};
+use gridrules::{Spec, memory};
 use serde::{Deserialize, Serialize};
 
-use crate::error::{bail, ensure};
+use crate::registry::BOTS;
 use crate::table::Table;
-use crate::tetris::{Contour, Linear, Taste};
-use crate::twenty48::{Coherence, Lane, Network, Trained};
-use crate::weights::{Learnt, check};
+use crate::train::Training;
+use crate::twenty48::{Lane, Network, Trained};
+use crate::weights::{Form, Learnt, check};
 use crate::{CurvePoint, Error, ErrorKind, Result, Weights, whole_file};
+use gridrules::{bail, ensure};
 
 const LABEL: Label = Label {
     name: "gridrules-weights",
@@ -40,13 +42,13 @@ struct Header {
     #[serde(skip_serializing_if = "Option::is_none")]
     highest: Option<u8>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    training: Option<Training>,
+    training: Option<Progress>,
 }
 
 /// What a trainer needs beside the weights in order to go on.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Training {
+pub(crate) struct Progress {
     pub(crate) spec: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) deviations: Option<Vec<f32>>,
@@ -98,25 +100,39 @@ impl From<&Totals> for CurvePoint {
     }
 }
 
-impl Training {
-    pub(crate) fn new(spec: String, deviations: Option<Vec<f32>>, curve: &[CurvePoint]) -> Self {
-        Self {
-            spec,
-            deviations,
+impl Progress {
+    pub(crate) fn new(spec: &Spec, curve: &[CurvePoint]) -> Result<Self> {
+        Ok(Self {
+            spec: spec.to_string(),
+            deviations: None,
             games: None,
             records: None,
             ahead: None,
-            curve: curve.iter().map(Totals::from).collect(),
+            curve: memory::collect(curve.iter().map(Totals::from)).map_err(|_| too_large())?,
+        })
+    }
+
+    pub(crate) fn spec(&self) -> Result<Spec> {
+        let mut spec: Spec = self.spec.parse()?;
+        // Up to 0.2.0, `ntuple` learnt at one `rate` and kept nothing beside its weights.
+        if spec.name == "ntuple" && self.records.is_none() {
+            spec.options = spec.options.without("rate");
         }
+        Ok(spec)
     }
 }
 
 /// Gives the file's bytes to `read`.
 pub(crate) fn load<T>(path: &Path, read: impl FnOnce(&mut dyn BufRead) -> Result<T>) -> Result<T> {
     File::open(path)
-        .map_err(Error::file)
+        .map_err(Error::from)
         .and_then(|file| read(&mut BufReader::with_capacity(BUFFER_BYTES, file)))
-        .map_err(|error| error.in_file(path))
+        .map_err(|error| in_file(error, path))
+}
+
+fn in_file(error: Error, path: &Path) -> Error {
+    let kind = error.kind();
+    error.within(kind, quote::path(path))
 }
 
 /// The weights alone, of a whole file.
@@ -129,7 +145,7 @@ pub(crate) fn read_weights(bytes: &mut dyn BufRead) -> Result<Weights> {
 }
 
 /// Reads up to any table of the training's own.
-pub(crate) fn read_start(bytes: &mut dyn BufRead) -> Result<(Weights, Option<Training>)> {
+pub(crate) fn read_start(bytes: &mut dyn BufRead) -> Result<(Weights, Option<Progress>)> {
     let header = read_header(bytes)?;
     if let Some(highest) = header.highest {
         let (least, most) = Trained::HIGHEST.into_inner();
@@ -139,28 +155,36 @@ pub(crate) fn read_start(bytes: &mut dyn BufRead) -> Result<(Weights, Option<Tra
             "`highest` is for ntuple, and from {least} to {most}"
         );
     }
-    let weights = match (header.bot.as_str(), header.weights, header.table) {
-        ("linear", Some(weights), None) => Weights(Learnt::Linear(Linear(listed(weights)?))),
-        ("contour", Some(weights), None) => {
-            Weights(Learnt::Contour(Contour(listed(weights)?.into())))
+    let learners = BOTS.iter().filter_map(|row| Some((row.name, row.form()?)));
+    let Some((bot, form)) = learners.clone().find(|&(name, _)| name == header.bot) else {
+        let names: Vec<_> = learners.map(|(name, _)| name).collect();
+        bail!(
+            Weights,
+            "weights are for {}, not {}",
+            names.join(" or "),
+            quoted(&header.bot)
+        );
+    };
+    let learnt = match (form, header.weights, header.table) {
+        (Form::List(count), Some(numbers), None) => {
+            let given = numbers.len();
+            ensure!(
+                given == count,
+                Weights,
+                "`weights` must have {count} numbers, not {given}"
+            );
+            numbers.iter().copied().try_for_each(check)?;
+            Learnt::list(&numbers)
         }
-        ("attacker", Some(weights), None) => Weights(Learnt::Attacker(Taste(listed(weights)?))),
-        ("ntuple", None, Some(table)) => {
+        (Form::Table, None, Some(table)) => {
             let mut trained = Trained::new(read_table(bytes, &table)?);
             trained.highest = header.highest.unwrap_or(trained.highest);
-            Weights(Learnt::NTuple(trained))
+            Learnt::Table(trained)
         }
-        (bot @ ("linear" | "contour" | "attacker"), ..) => {
-            bail!(Weights, "a file for {bot} has `weights` and no `table`")
-        }
-        ("ntuple", ..) => bail!(Weights, "a file for ntuple has `table` and no `weights`"),
-        (other, ..) => bail!(
-            Weights,
-            "weights are for ntuple, linear, contour or attacker, not {}",
-            quoted(other)
-        ),
+        (Form::List(_), ..) => bail!(Weights, "a file for {bot} has `weights` and no `table`"),
+        (Form::Table, ..) => bail!(Weights, "a file for {bot} has `table` and no `weights`"),
     };
-    Ok((weights, header.training))
+    Ok((Weights::new(bot, learnt), header.training))
 }
 
 pub(crate) fn read_end(bytes: &mut dyn BufRead) -> Result<()> {
@@ -168,24 +192,13 @@ pub(crate) fn read_end(bytes: &mut dyn BufRead) -> Result<()> {
     bytes
         .take(MAX_HEADER_BYTES)
         .read_to_end(&mut rest)
-        .map_err(Error::file)?;
+        .map_err(Error::from)?;
     ensure!(
         rest.trim_ascii().is_empty(),
         Weights,
         "the file goes on after the end of the weights"
     );
     Ok(())
-}
-
-fn listed<const N: usize>(weights: Vec<f32>) -> Result<[f32; N]> {
-    let Ok(all) = <[f32; N]>::try_from(&weights[..]) else {
-        bail!(
-            Weights,
-            "`weights` must have {N} numbers, not {}",
-            weights.len()
-        );
-    };
-    all.into_iter().try_for_each(check).map(|()| all)
 }
 
 fn read_header(bytes: &mut dyn BufRead) -> Result<Header> {
@@ -199,7 +212,7 @@ fn read_header(bytes: &mut dyn BufRead) -> Result<Header> {
     const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
     if bytes
         .fill_buf()
-        .map_err(Error::file)?
+        .map_err(Error::from)?
         .starts_with(BYTE_ORDER_MARK)
     {
         bytes.consume(BYTE_ORDER_MARK.len());
@@ -224,9 +237,7 @@ fn read_header(bytes: &mut dyn BufRead) -> Result<Header> {
         Some(io::ErrorKind::OutOfMemory) => too_large(),
         _ => unreadable(error),
     })?;
-    if !memory::has_room(json.get().len() * PARSED_HEADER_BYTES) {
-        return Err(too_large());
-    }
+    check_room(json.get().len() * PARSED_HEADER_BYTES)?;
     // The label is read alone first, as a later version may have other fields.
     let Outline { format, version } = serde_json::from_str(json.get()).map_err(unreadable)?;
     LABEL.check(&format, version).map_err(refused)?;
@@ -242,13 +253,17 @@ struct Affordable<R> {
 impl<R: Read> Read for Affordable<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         // serde reads a byte at a time, into a vector that doubles.
-        if self.count.is_power_of_two() && !memory::has_room(4 * self.count) {
+        if self.count.is_power_of_two() && check_room(4 * self.count).is_err() {
             return Err(io::ErrorKind::OutOfMemory.into());
         }
         let read = self.inner.read(buffer)?;
         self.count += read;
         Ok(read)
     }
+}
+
+fn check_room(bytes: usize) -> Result<()> {
+    memory::check_room(bytes, ErrorKind::Weights, "the weights")
 }
 
 fn too_large() -> Error {
@@ -266,28 +281,23 @@ fn read_table(bytes: &mut dyn BufRead, table: &Table) -> Result<Network> {
 pub(crate) fn save(
     path: &Path,
     weights: &Weights,
-    mut training: Training,
-    learner: Option<&Coherence>,
+    mut progress: Progress,
+    training: &dyn Training,
 ) -> Result<()> {
-    training.games = learner.map(|learner| learner.lanes().to_vec());
-    training.records = learner.map(|learner| Table::of(learner.entries()));
+    training.store(&mut progress);
     let write_all = |file: &mut dyn Write| {
-        write(&mut *file, weights, Some(training))?;
-        Table::write(file, learner.into_iter().flat_map(Coherence::entries))
+        write(&mut *file, weights, Some(progress))?;
+        training.write_records(file)
     };
-    whole_file::write(path, |file| write_all(file))
-        .map_err(|error| Error::file(error).in_file(path))
+    whole_file::write(path, |file| write_all(file)).map_err(|error| in_file(error.into(), path))
 }
 
 pub(crate) fn write(
     mut to: impl Write,
     weights: &Weights,
-    training: Option<Training>,
+    training: Option<Progress>,
 ) -> io::Result<()> {
-    let trained = match &weights.0 {
-        Learnt::NTuple(trained) => Some(trained),
-        _ => None,
-    };
+    let trained = weights.learnt.as_table();
     // The table is gone through twice, since a copy of it could take 512 MiB.
     let entries = || {
         let entries = trained.into_iter().flat_map(|it| it.network.entries());
@@ -297,7 +307,7 @@ pub(crate) fn write(
         format: LABEL.name.into(),
         version: LABEL.version,
         bot: weights.bot().into(),
-        weights: weights.0.list().map(<[f32]>::to_vec),
+        weights: weights.learnt.as_list().map(<[f32]>::to_vec),
         table: trained.map(|_| Table::of(entries())),
         highest: trained.map(|trained| trained.highest),
         training,

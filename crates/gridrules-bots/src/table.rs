@@ -4,9 +4,9 @@ use std::io::{self, BufRead, Read, Write};
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{bail, ensure};
 use crate::twenty48::Network;
 use crate::{Error, Result};
+use gridrules::{bail, ensure};
 
 const BLOCK_ENTRIES: usize = 1 << 12;
 
@@ -75,7 +75,7 @@ impl Table {
             done += bytes
                 .take(wanted as u64)
                 .read_to_end(&mut block)
-                .map_err(Error::file)?;
+                .map_err(Error::from)?;
             if block.len() < wanted {
                 bail!(
                     Weights,

@@ -1,19 +1,18 @@
 //! Trains the weights of the bots that learn.
 
+use std::any::Any;
 use std::fmt;
-use std::io::BufRead;
+use std::io::{self, BufRead, Write};
 use std::path::Path;
 
-use gridrules::plumbing::memory;
-use gridrules::plumbing::quote::quoted;
-use gridrules::{Game, Options, Spec};
+use gridrules::quote::quoted;
+use gridrules::traits::OptionReader;
+use gridrules::{Game, OptionRow, Spec, bail, ensure, interrupt};
 
-use crate::error::{bail, ensure};
-use crate::options;
 use crate::parallel::MAX_THREADS;
-use crate::stored::{self, Ahead, Training};
-use crate::tetris::{AttackTraining, CrossEntropy, ValueIteration};
-use crate::twenty48::{Coherence, Compact};
+use crate::registry::{TRAINERS, read_seed};
+use crate::stored::{self, Progress};
+use crate::twenty48::Coherence;
 use crate::weights::Learnt;
 use crate::{Error, ErrorKind, Result, Weights};
 
@@ -21,7 +20,6 @@ use crate::{Error, ErrorKind, Result, Weights};
 pub(crate) const FIRST_EPISODE: u64 = 1 << 63;
 /// The most points of a curve, which keeps a file's JSON within its limit.
 const MAX_POINTS: u64 = 100_000;
-const NTUPLE_GAMES_A_POINT: u64 = 1000;
 
 /// Totals over a stretch of training: 1,000 games of `ntuple`, or a generation of the others.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -57,16 +55,88 @@ impl CurvePoint {
     }
 }
 
-/// Learns [`Weights`]. A spec names the trainer, with these options and `seed`. `coherence` trains the
-/// bot `ntuple`, and each of the others the bot of its own name.
+/// A way of learning one bot's weights.
+pub(crate) trait Training: Any + Send + Sync {
+    /// Declares its options.
+    fn new(options: &mut OptionReader, seed: u64) -> Result<Self>
+    where
+        Self: Sized;
+
+    /// Makes the step of this number, whole or not at all.
+    fn step(&mut self, step: u64, threads: usize) -> Result<CurvePoint>;
+
+    fn learnt(&self) -> Result<Learnt>;
+
+    /// Takes back what [`Self::store`] and [`Self::write_records`] gave.
+    fn resume(
+        &mut self,
+        learnt: &Learnt,
+        progress: Progress,
+        records: &mut dyn BufRead,
+    ) -> Result<()>;
+
+    /// Adds what it needs beside the weights in order to go on.
+    fn store(&self, _: &mut Progress) {}
+
+    fn write_records(&self, _: &mut dyn Write) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// Where a step is a game, how many make a point of the curve.
+    fn games_a_point(&self) -> Option<u64> {
+        None
+    }
+}
+
+/// The refusal of a `training` that is another trainer's.
+pub(crate) fn misfit() -> Error {
+    Error::new(
+        ErrorKind::Weights,
+        "the file's `training` does not fit its weights",
+    )
+}
+
+pub(crate) struct TrainerRow {
+    name: &'static str,
+    bot: &'static str,
+    start: fn(&mut OptionReader) -> Result<Box<dyn Training>>,
+}
+
+impl TrainerRow {
+    pub(crate) const fn of<T: Training>(name: &'static str, bot: &'static str) -> Self {
+        Self {
+            name,
+            bot,
+            start: |options| {
+                let seed = read_seed(options)?;
+                Ok(Box::new(T::new(options, seed)?))
+            },
+        }
+    }
+
+    fn named(name: &str) -> Result<&'static Self> {
+        let Some(found) = TRAINERS.iter().find(|row| row.name == name) else {
+            let names = Trainer::names().collect::<Vec<_>>().join(", ");
+            bail!(
+                Spec,
+                "there is no trainer {}: the trainers are {names}",
+                quoted(name)
+            );
+        };
+        Ok(found)
+    }
+}
+
+/// Learns [`Weights`]. A spec names the trainer, with its [options](Self::options). `coherence` trains
+/// the bot `ntuple`, and each of the others the bot of its own name.
 ///
-/// | name | method | one step | options, with their defaults |
-/// | --- | --- | --- | --- |
-/// | `coherence` | afterstate TD(λ) with temporal coherence, restarts and averaging | a generation of 32 games | `decay=0.5`, which is λ; `restart=0.6` |
-/// | `ntuple` | `coherence`, counted in games | a game | the same |
-/// | `contour` | value iteration on the risk of losing | a generation | `moves=100000`, in a generation |
-/// | `linear` | noisy cross-entropy | a generation | `rows=10`, `cols=10`, `population=100`, `elite=10`, `trials=10`, `noise=4`, `max_moves=100000` |
-/// | `attacker` | the same, from a guess | a generation | `population=40`, `elite=10`, `trials=2`, `max_moves=300`, `width=20`, `garbage=50` |
+/// | name | method | one step |
+/// | --- | --- | --- |
+/// | `coherence` | afterstate TD(λ) with temporal coherence, restarts and averaging | a generation of 32 games |
+/// | `ntuple` | `coherence`, counted in games | a game |
+/// | `contour` | value iteration on the risk of losing | a generation |
+/// | `linear` | noisy cross-entropy | a generation |
+/// | `attacker` | the same, from a guess | a generation |
 ///
 /// The weights depend only on the spec and the number of steps: not on threads, stops or resumes.
 ///
@@ -82,46 +152,35 @@ impl CurvePoint {
 /// ```
 pub struct Trainer {
     spec: Spec,
-    method: Method,
+    bot: &'static str,
+    method: Box<dyn Training>,
     curve: Vec<CurvePoint>,
     threads: usize,
-}
-
-enum Method {
-    Coherence(Box<Coherence>),
-    Linear(CrossEntropy),
-    Contour(ValueIteration),
-    Attacker(Box<AttackTraining>),
 }
 
 impl Trainer {
     /// Starts at step 0.
     pub fn new(spec: &Spec) -> Result<Self> {
-        let (method, spec) = options::read(spec, |options| match spec.name.as_str() {
-            "ntuple" if spec.options.get("rate").is_some() => bail!(
-                Spec,
-                "ntuple has no option \"rate\": each weight finds its own, so leave it out"
-            ),
-            "coherence" | "ntuple" => {
-                Coherence::new(options).map(|method| Method::Coherence(method.into()))
-            }
-            "linear" => CrossEntropy::new(options, &spec.options).map(Method::Linear),
-            "contour" => ValueIteration::new(options).map(Method::Contour),
-            "attacker" => {
-                AttackTraining::new(options).map(|method| Method::Attacker(method.into()))
-            }
-            other => bail!(
-                Spec,
-                "the trainers are coherence, ntuple, contour, linear and attacker, not {}",
-                quoted(other)
-            ),
-        })?;
+        let row = TrainerRow::named(&spec.name)?;
+        let (method, options) = spec.options.read(row.name, row.start)?;
         Ok(Self {
-            spec,
+            spec: Spec::new(row.name, options),
+            bot: row.bot,
             method,
             curve: Vec::new(),
             threads: 1,
         })
+    }
+
+    /// The name of every trainer.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        TRAINERS.iter().map(|row| row.name)
+    }
+
+    /// A row for each option of the trainer that a spec names.
+    pub fn options(spec: &Spec) -> Result<Vec<OptionRow>> {
+        let row = TrainerRow::named(&spec.name)?;
+        spec.options.describe(row.name, row.start)
     }
 
     /// Goes on from where [`Self::save`] left off.
@@ -129,57 +188,28 @@ impl Trainer {
         stored::load(path.as_ref(), |bytes| {
             let (weights, training) = stored::read_start(bytes)?;
             let trainer = Self::resume(weights, training, bytes);
-            let trainer = trainer.map_err(|error| Error::new(ErrorKind::Weights, error))?;
+            let trainer = trainer.map_err(|error| match error.kind() {
+                ErrorKind::Spec => error.within(ErrorKind::Weights, "its `training`"),
+                _ => error,
+            })?;
             stored::read_end(bytes).map(|()| trainer)
         })
     }
 
     fn resume(
         weights: Weights,
-        training: Option<Training>,
+        training: Option<Progress>,
         rest: &mut dyn BufRead,
     ) -> Result<Self> {
         let Some(training) = training else {
             bail!(Weights, "the file has no `training` to go on from");
         };
-        let mut spec: Spec = training.spec.parse()?;
-        // Up to 0.2.0, `ntuple` learnt at one `rate` and kept nothing beside its weights.
-        let is_plain = spec.name == "ntuple" && training.records.is_none();
-        if is_plain {
-            let kept = spec.options.iter().filter(|&(name, _)| name != "rate");
-            spec.options = kept.fold(Options::new(), |all, (name, value)| all.set(name, value));
+        let mut trainer = Self::new(&training.spec()?)?;
+        if trainer.bot != weights.bot() {
+            return Err(misfit());
         }
-        let mut trainer = Self::new(&spec)?;
         trainer.curve = training.curve.iter().map(Into::into).collect();
-        let counts_games = trainer.counts_games();
-        match (&mut trainer.method, weights.0, training.deviations) {
-            (Method::Coherence(method), Learnt::NTuple(trained), None) if is_plain => {
-                method.adopt(&trained.network)?
-            }
-            (Method::Coherence(method), Learnt::NTuple(_), None) => {
-                let (Some(games), Some(records)) = (training.games, training.records) else {
-                    bail!(Weights, "the file's `training` lacks `games` or `records`");
-                };
-                method.resume(&games)?;
-                match training.ahead {
-                    None if !counts_games => method.generations = trainer.curve.len() as u64,
-                    Some(ahead) if counts_games && ahead.is_possible() => {
-                        method.generations = ahead.generations;
-                        method.uncounted = ahead.uncounted.iter().map(Into::into).collect();
-                    }
-                    _ => bail!(Weights, "no training gives the file's `ahead`"),
-                }
-                records.read(rest, |index, entry| method.set(index, entry))?
-            }
-            (Method::Linear(method), Learnt::Linear(mean), Some(deviations)) => {
-                method.resume(mean, &deviations)?
-            }
-            (Method::Contour(method), Learnt::Contour(bot), None) => method.bot = bot,
-            (Method::Attacker(method), Learnt::Attacker(mean), Some(deviations)) => {
-                method.resume(mean, &deviations)?
-            }
-            _ => bail!(Weights, "the file's `training` does not fit its weights"),
-        }
+        trainer.method.resume(&weights.learnt, training, rest)?;
         let possible =
             |point: &CurvePoint| (1..1 << 32).contains(&point.games) && point.wins <= point.games;
         if !trainer.curve.iter().all(possible) || trainer.steps() > trainer.max_steps() {
@@ -190,29 +220,8 @@ impl Trainer {
 
     /// Writes the weights, with all that [`Self::load`] needs. The file is never left half written.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let deviations = match &self.method {
-            Method::Coherence(_) | Method::Contour(_) => None,
-            Method::Linear(method) => Some(method.deviations.to_vec()),
-            Method::Attacker(method) => Some(method.deviations.to_vec()),
-        };
-        if !memory::has_room(size_of_val(&self.curve[..])) {
-            return Err(Error::out_of_memory(
-                ErrorKind::Weights,
-                "the learning curve",
-            ));
-        }
-        let mut training = Training::new(self.spec.to_string(), deviations, &self.curve);
-        let counting = self.coherence().filter(|_| self.counts_games());
-        training.ahead = counting.map(|method| Ahead {
-            generations: method.generations,
-            uncounted: method.uncounted.iter().map(Into::into).collect(),
-        });
-        stored::save(
-            path.as_ref(),
-            &self.try_weights()?,
-            training,
-            self.coherence(),
-        )
+        let progress = Progress::new(&self.spec, &self.curve)?;
+        stored::save(path.as_ref(), &self.try_weights()?, progress, &*self.method)
     }
 
     /// Sets the most threads that it trains on, from 1 to 256. `coherence` and `ntuple` use up to four, and `contour` one.
@@ -227,13 +236,9 @@ impl Trainer {
     }
 
     /// Makes this many more steps. Passing [`Self::max_steps`] in all is an error.
+    ///
+    /// A step is made whole or not at all, so one that is [stopped](interrupt) keeps those before it.
     pub fn train(&mut self, steps: u64) -> Result<()> {
-        self.train_while(steps, || true)
-    }
-
-    /// Like [`Self::train`], but asks `keep_going` now and then, and returns early once that says no.
-    /// A step is made whole or not at all.
-    pub fn train_while(&mut self, steps: u64, mut keep_going: impl FnMut() -> bool) -> Result<()> {
         let (done, most) = (self.steps(), self.max_steps());
         if steps > most - done {
             bail!(
@@ -242,27 +247,24 @@ impl Trainer {
                 self.spec.name
             );
         }
-        let (counts_games, threads) = (self.counts_games(), self.threads);
+        let steps_a_point = self.method.games_a_point().unwrap_or(1);
         for step in done..done + steps {
+            interrupt::check()?;
             self.curve
                 .try_reserve(1)
                 .map_err(|_| Error::out_of_memory(ErrorKind::Weights, "the learning curve"))?;
-            let played = match &mut self.method {
-                Method::Coherence(_) if !keep_going() => None,
-                Method::Coherence(method) if counts_games => Some(method.next_game(threads)),
-                Method::Coherence(method) => Some(method.next_generation(threads)),
-                Method::Linear(method) => method.breed(step, threads, &mut keep_going),
-                Method::Contour(method) => method.learn(step, &mut keep_going),
-                Method::Attacker(method) => method.breed(step, threads, &mut keep_going),
-            };
-            let extends_last_point = counts_games && step % NTUPLE_GAMES_A_POINT != 0;
-            match (played, self.curve.last_mut()) {
-                (None, _) => break,
-                (Some(played), Some(last)) if extends_last_point => *last = last.plus(played),
-                (Some(played), _) => self.curve.push(played),
+            let played = self.method.step(step, self.threads)?;
+            match self.curve.last_mut() {
+                Some(last) if step % steps_a_point != 0 => *last = last.plus(played),
+                _ => self.curve.push(played),
             }
         }
         Ok(())
+    }
+
+    /// [`Self::train`] [under](interrupt::unless_stopped) `keep_going`. It returns early once that says no.
+    pub fn train_while(&mut self, steps: u64, keep_going: impl FnMut() -> bool) -> Result<()> {
+        interrupt::unless_stopped(keep_going, || self.train(steps)).map(drop)
     }
 
     /// The name of the bot, and every option.
@@ -272,18 +274,15 @@ impl Trainer {
 
     /// The steps made so far.
     pub fn steps(&self) -> u64 {
-        match self.counts_games() {
-            true => self.curve.iter().map(|point| point.games).sum(),
-            false => self.curve.len() as u64,
+        match self.method.games_a_point() {
+            Some(_) => self.curve.iter().map(|point| point.games).sum(),
+            None => self.curve.len() as u64,
         }
     }
 
     /// The most steps that it makes: 100 million games, or 100,000 generations.
     pub fn max_steps(&self) -> u64 {
-        match self.counts_games() {
-            true => MAX_POINTS * NTUPLE_GAMES_A_POINT,
-            false => MAX_POINTS,
-        }
+        MAX_POINTS * self.method.games_a_point().unwrap_or(1)
     }
 
     /// The learning curve. The last point of `ntuple` grows until it has its 1,000 games.
@@ -301,37 +300,15 @@ impl Trainer {
     }
 
     /// Like [`Self::weights`], but a lack of memory is an error.
-    #[doc(hidden)]
     pub fn try_weights(&self) -> Result<Weights> {
-        Ok(Weights(match &self.method {
-            Method::Coherence(method) => Learnt::NTuple(method.averaged()?),
-            Method::Linear(method) => Learnt::Linear(method.mean),
-            Method::Contour(method) => Learnt::Contour(method.bot.clone()),
-            Method::Attacker(method) => Learnt::Attacker(method.mean),
-        }))
+        Ok(Weights::new(self.bot, self.method.learnt()?))
     }
 
-    /// The file of the built-in network, with so many of the weights of `coherence`.
-    #[doc(hidden)]
+    /// The `count` most used weights of `coherence`, in the form that the built-in network is kept in.
     pub fn compact_weights(&self, count: usize) -> Result<Vec<u8>> {
-        let Some(method) = self.coherence() else {
-            bail!(Spec, "only coherence makes a compact network");
-        };
-        Ok(Compact::pack(
-            &method.averaged()?.network,
-            method.usage(),
-            count,
-        ))
-    }
-
-    fn counts_games(&self) -> bool {
-        self.spec.name == "ntuple"
-    }
-
-    fn coherence(&self) -> Option<&Coherence> {
-        match &self.method {
-            Method::Coherence(method) => Some(method),
-            _ => None,
+        match (&*self.method as &dyn Any).downcast_ref::<Coherence>() {
+            Some(method) => method.compact(count),
+            None => bail!(Spec, "only coherence makes a compact network"),
         }
     }
 }

@@ -3,11 +3,11 @@
 use std::fmt;
 use std::io::{BufRead, Write};
 use std::path::Path;
+use std::sync::Arc;
 
-use crate::error::ensure;
-use crate::tetris::{Contour, Linear, Taste};
 use crate::twenty48::Trained;
 use crate::{Error, Result, stored};
+use gridrules::ensure;
 
 /// No weight is larger than this, so that no sum of them is infinite.
 const LARGEST: f32 = 1e12;
@@ -25,42 +25,60 @@ const LARGEST: f32 = 1e12;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, PartialEq)]
-pub struct Weights(pub(crate) Learnt);
+pub struct Weights {
+    bot: &'static str,
+    pub(crate) learnt: Learnt,
+}
 
 #[derive(Clone, PartialEq)]
 pub(crate) enum Learnt {
-    NTuple(Trained),
-    Linear(Linear),
-    Contour(Contour),
-    Attacker(Taste),
+    Table(Trained),
+    List(Arc<[f32]>),
+}
+
+/// Which of those a bot learns.
+#[derive(Clone, Copy)]
+pub(crate) enum Form {
+    Table,
+    /// So many numbers.
+    List(usize),
 }
 
 impl Learnt {
-    pub(crate) fn bot(&self) -> &'static str {
+    pub(crate) fn list(numbers: &[f32]) -> Self {
+        Self::List(numbers.into())
+    }
+
+    /// The numbers of a bot whose form is a list of so many.
+    pub(crate) fn numbers<const N: usize>(&self) -> [f32; N] {
+        let numbers = self.as_list().and_then(|numbers| numbers.try_into().ok());
+        numbers.expect("the weights have their bot's form")
+    }
+
+    pub(crate) fn as_list(&self) -> Option<&[f32]> {
         match self {
-            Self::NTuple(_) => "ntuple",
-            Self::Linear(_) => "linear",
-            Self::Contour(_) => "contour",
-            Self::Attacker(_) => "attacker",
+            Self::List(numbers) => Some(numbers),
+            Self::Table(_) => None,
         }
     }
 
-    /// The weights of a bot that has only a few.
-    pub(crate) fn list(&self) -> Option<&[f32]> {
+    pub(crate) fn as_table(&self) -> Option<&Trained> {
         match self {
-            Self::NTuple(_) => None,
-            Self::Linear(Linear(weights)) => Some(weights),
-            Self::Contour(Contour(weights)) => Some(&weights[..]),
-            Self::Attacker(Taste(weights)) => Some(weights),
+            Self::Table(trained) => Some(trained),
+            Self::List(_) => None,
         }
     }
 }
 
 impl Weights {
+    pub(crate) fn new(bot: &'static str, learnt: Learnt) -> Self {
+        Self { bot, learnt }
+    }
+
     /// Weights for `linear`, one for each of [`gridrules::tetris::FEATURE_NAMES`].
     pub fn linear(weights: [f32; 8]) -> Result<Self> {
         weights.into_iter().try_for_each(check)?;
-        Ok(Self(Learnt::Linear(Linear(weights))))
+        Ok(Self::new("linear", Learnt::list(&weights)))
     }
 
     /// Reads and checks a file that [`Trainer::save`](crate::Trainer::save) wrote.
@@ -84,20 +102,17 @@ impl Weights {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn write(&self, to: impl Write) -> Result<()> {
-        stored::write(to, self, None).map_err(Error::file)
+        stored::write(to, self, None).map_err(Error::from)
     }
 
     /// The name of the bot that plays by them.
     pub fn bot(&self) -> &'static str {
-        self.0.bot()
+        self.bot
     }
 
     /// The eight numbers, if they are for `linear`.
     pub fn as_linear(&self) -> Option<[f32; 8]> {
-        match self.0 {
-            Learnt::Linear(Linear(weights)) => Some(weights),
-            _ => None,
-        }
+        (self.bot == "linear").then(|| self.learnt.numbers())
     }
 }
 

@@ -1,23 +1,24 @@
 //! Lights Out, as a crate outside gridrules would add it: pressing a light flips it and its four
 //! neighbours, and the game ends when all are off.
 //!
-//! The rules below are all that it takes to get seeded deals, saves, replays and batches.
+//! The rules below are all that it takes to get seeded deals, saves, replays, batches and a model,
+//! and in `gridrules-bots` the player `Random` and the trait `Player`.
 
 use gridrules::batch::Settings;
-use gridrules::engine::{Batch, Game, Replay};
+use gridrules::engine::{Batch, Game, Model, Replay};
 use gridrules::traits::{Effect, Generator, Lanes, OptionReader, Rules, Show, Store};
-use gridrules::{ActionSet, Board, Error, ErrorKind, Input, Options, Result, Rng};
+use gridrules::{ActionSet, Board, Input, Options, Position, Result, Rng};
 
 /// The checked options.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct LightsOut {
+pub struct LightsOut {
     size: (u8, u8),
-    /// A deal presses this many lights at random, so it can always be solved.
     presses: u8,
 }
 
+/// The position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Lights {
+pub struct Lights {
     /// A bit for each cell, row after row.
     lit: u64,
     rows: usize,
@@ -53,14 +54,18 @@ impl Rules for LightsOut {
     fn configure(options: &mut OptionReader<'_>) -> Result<Self> {
         Ok(Self {
             size: options.size((5, 5), 1..=8, 1..=8)?,
-            presses: options.number("presses", 10, 1..=100)?,
+            presses: options
+                .about("The presses of a deal, which can so be solved.")
+                .number("presses", 10, 1..=100)?,
         })
     }
 
     fn read_board(&self, board: &Board) -> Result<Lights> {
-        if board.cells().iter().any(|&cell| cell > 1) {
-            return Err(Error::new(ErrorKind::Board, "a light is 0 or 1"));
-        }
+        gridrules::ensure!(
+            board.cells().iter().all(|&cell| cell <= 1),
+            Board,
+            "a light is 0 or 1"
+        );
         let cells = board.cells().iter().rev();
         let lit = cells.fold(0, |lit, &cell| lit << 1 | u64::from(cell));
         Ok(Lights::new(self.size, lit))
@@ -115,6 +120,10 @@ impl Show for LightsOut {
 impl Store for LightsOut {}
 impl Lanes for LightsOut {}
 
+impl Position for Lights {
+    type Rules = LightsOut;
+}
+
 fn main() -> Result<()> {
     let mut replay = Replay::<Game<LightsOut>>::new(&"lightsout(seed=7)".parse()?)?;
     println!("{}", replay.game());
@@ -131,6 +140,9 @@ fn main() -> Result<()> {
         solved += buffers.terminated.iter().filter(|&&ended| ended).count();
     }
     println!("100,000 random presses solved {solved} boards of 3 x 3.");
+
+    let children = Model::<LightsOut>::new(&options)?.children(&batch.positions()?)?;
+    println!("Its boards now have {} moves.", children.actions.len());
     Ok(())
 }
 
@@ -186,6 +198,19 @@ mod tests {
         batch.step(&[0, 2], buffers.output())?;
         assert_eq!(buffers.observations, [1, 1, 0, 1, 1, 0]);
         assert_eq!(buffers.rewards, [0.0, -1.0]);
+        Ok(())
+    }
+
+    #[test]
+    fn the_model_gives_each_press() -> Result<()> {
+        let model = Model::<LightsOut>::new(&Options::new().rows(1).cols(3))?;
+        let children = model.children(gridrules::model::Boards::new(&[1, 1, 0]))?;
+        assert_eq!(children.boards, [0, 0, 0, 0, 0, 1, 1, 0, 1]);
+        let game = Game::<LightsOut>::new(&on("1 1 0"))?;
+        assert_eq!(
+            game.position().model_spec().to_string(),
+            "lightsout(rows=1,cols=3)"
+        );
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 //! A seed gives the same game on every platform and in every release.
 //!
 //! ```
-//! use gridrules::{Game, Game2048, Options};
+//! use gridrules::{Game2048, Options};
 //!
 //! let mut game = Game2048::new(&Options::new().seed(7))?;
 //! while let Some(action) = game.legal_actions().first() {
@@ -16,14 +16,17 @@
 //!
 //! | to | use |
 //! | --- | --- |
-//! | play one game | the trait [`Game`], on [`Game2048`], [`SameGame`], [`Tetris`] or [`CrossClear`] |
+//! | play one game | [`Game2048`], [`SameGame`], [`Tetris`] or [`CrossClear`], which are each an [`engine::Game`] |
+//! | serve any game | the trait [`Game`] |
 //! | have options and actions checked at compile time | each game's module, such as [`twenty48`] |
 //! | choose the game at run time | [`AnyGame`] and [`Spec`] |
 //! | read a board as people write one | [`notation`] |
 //! | search | [`Position`] and [`Afterstate`] |
 //! | search many boards at once | [`Model`] |
 //! | train | [`Batch`] |
-//! | store a game | [`Game::save`] and [`Replay`] |
+//! | store a game, and open a file | [`Game::save`], [`Replay`] and [`Document`] |
+//! | list the options | [`options()`] |
+//! | stop long work | [`interrupt`] |
 //! | add a game of your own | [`traits`] and [`engine`] |
 
 #![deny(unsafe_code)]
@@ -33,27 +36,41 @@ mod base;
 pub mod engine;
 mod games;
 #[cfg(feature = "internals")]
-#[doc(hidden)]
 pub mod internals;
-#[doc(hidden)]
-pub mod plumbing;
+pub mod kernel;
 pub mod traits;
 
-pub use any::batch::Batch;
+/// Many games stepped at once, into buffers that the caller owns.
+pub mod batch {
+    pub use crate::any::Batch;
+    pub use crate::base::{Buffers, Finals, Layout, Output};
+    pub use crate::engine::batch::{Progress, Settings};
+}
+
+/// The rules as pure functions over arrays of boards, for search and learning.
+pub mod model {
+    pub use crate::any::Model;
+    pub use crate::engine::model::{
+        Afterstates, Boards, Call, Children, Positions, Shape, Transitions,
+    };
+}
+
 pub use any::crossclear::CrossClear;
-pub use any::model::Model;
 pub use any::samegame::SameGame;
 pub use any::tetris::Tetris;
 pub use any::twenty48::Game2048;
-pub use any::{AnyAfterstate, AnyGame, AnyPosition, Game, GameOf, Position, Replay};
-pub use any::{batch, crossclear, model, notation, samegame, tetris, twenty48};
+pub use any::{AnyAfterstate, AnyGame, AnyPosition, Batch, Game, Model, Replay};
+pub use any::{Document, DocumentKind, options};
+pub use any::{crossclear, notation, samegame, tetris, twenty48};
 pub use base::vector::kernel_name;
 pub use base::{
     ActionSet, Actions, Afterstate, Board, Error, ErrorKind, LastStep, Options, Outcome, Result,
     Rng, Spec, Tile, Value,
 };
-pub use engine::Step;
-pub use engine::replay::{Allow, Audit, Input};
+pub use base::{Detail, OptionRow, OptionType, interrupt, memory, quote};
+pub use engine::batch::threads::Threads;
+pub use engine::replay::{Allow, Audit};
+pub use engine::{Input, Position, Step};
 
 /// Runs the README's example as a test.
 #[cfg(doctest)]

@@ -9,7 +9,8 @@ use std::hint::black_box;
 
 use gridrules::batch::Settings;
 use gridrules::tetris::Piece;
-use gridrules::{AnyGame, Batch, Game, GameOf, Position, Rng};
+use gridrules::traits::Rules;
+use gridrules::{AnyGame, Batch, Game, Position, Rng, engine};
 
 use self::specs::SPECS;
 
@@ -69,7 +70,7 @@ fn games_step_advance_reseed_and_clone_without_allocating() {
     }
 }
 
-fn search<P: Position>(game: &GameOf<P>) {
+fn search<R: Rules<Position: Position>>(game: &engine::Game<R>) {
     let (mut position, rng) = (*game.position(), &mut Rng::new(0, 0));
     while let Some(action) = position.distinct_actions().choose(rng) {
         let after = position.afterstate(action).unwrap();

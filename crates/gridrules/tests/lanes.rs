@@ -7,7 +7,7 @@
 mod boards;
 
 use gridrules::batch::{Buffers, Settings};
-use gridrules::plumbing::for_each_kernel;
+use gridrules::kernel;
 use gridrules::{Batch, Board, Rng, Spec};
 
 use crate::boards::{rough_board, scattered};
@@ -71,7 +71,7 @@ impl Run {
 /// Starts from the batch that `make` gives, and halfway goes on from its save.
 fn check(name: &str, steps: usize, make: impl Fn() -> Batch) {
     let (mut runs, rng) = (Vec::new(), &mut Rng::new(0, 0));
-    for_each_kernel(|kernel| runs.push(Run::new(kernel, make())));
+    kernel::for_each(|kernel| runs.push(Run::new(kernel, make())));
     let num_actions = runs[0].batch.layout().num_actions as u32;
     let mut actions = vec![0; runs[0].batch.size()];
     for step in 0..steps {
@@ -81,7 +81,7 @@ fn check(name: &str, steps: usize, make: impl Fn() -> Batch) {
             }
         }
         let (mut each, mut nexts) = (runs.iter_mut(), Vec::new());
-        for_each_kernel(|_| nexts.push(each.next().unwrap().step(&actions, step)));
+        kernel::for_each(|_| nexts.push(each.next().unwrap().step(&actions, step)));
         let ((plain, tuned), next) = (runs.split_first().unwrap(), nexts.remove(0));
         let save = [steps / 2, steps - 1]
             .contains(&step)
@@ -103,7 +103,7 @@ fn check(name: &str, steps: usize, make: impl Fn() -> Batch) {
         }
         if let Some(save) = save {
             let mut runs = runs.iter_mut();
-            for_each_kernel(|_| runs.next().unwrap().batch = Batch::load(&save).unwrap());
+            kernel::for_each(|_| runs.next().unwrap().batch = Batch::load(&save).unwrap());
         }
         actions = next;
     }

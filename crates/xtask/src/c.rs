@@ -76,7 +76,10 @@ fn test_programs(shell: &Shell, libraries: &Path, scratch: &Path) -> Result<()> 
         ("contract.c", &[scratch]),
         ("model.c", &[]),
         ("tetris.c", &[]),
+        ("placements.c", &[]),
         ("notation.c", &[]),
+        ("documents.c", &[]),
+        ("answers.c", &[]),
     ] {
         for library in [&archive, &shared] {
             compile("cc", "c99", source, library)?;

@@ -1,4 +1,4 @@
-//! Writes the generated files: the C header and the VBA declarations, and the built-in weights.
+//! Writes the generated files: what repeats the Rust source, and the built-in weights.
 
 use anyhow::Result;
 use xshell::{Shell, cmd};

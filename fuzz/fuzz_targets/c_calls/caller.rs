@@ -1,22 +1,29 @@
 //! Makes the call that a line names, within the header's contract.
 
+use std::ffi::c_char;
 use std::ptr;
 
-use gridrules::{Batch, Board};
+use gridrules::{Batch, Board, Game};
 use gridrules_fuzz::bots::is_quick;
 
 use crate::arguments::Arguments;
 use crate::batch::*;
 use crate::bot::*;
-use crate::failure::{GR_ERROR_INTERNAL, GR_ERROR_SPEC, GR_OK, last_message};
+use crate::document::*;
+use crate::failure::{GR_ERROR_INTERNAL, GR_ERROR_SPEC, GR_OK, last_failure};
 use crate::game::*;
-use crate::handles::{with_bot, with_game};
+use crate::handles::{with_batch, with_bot, with_game};
 use crate::library::*;
+use crate::model::*;
+use crate::replay::*;
 use crate::shown::*;
+use crate::tetris::*;
 
 /// Past the 64 lanes of the widest kernel.
 const MAX_SLOTS: i32 = 70;
-const MAKERS: [&str; 7] = [
+const MAX_CHILDREN: i32 = 1 << 11;
+const FEATURES: usize = GR_NUM_FEATURES as usize;
+const MAKERS: &[&str] = &[
     "gr_new",
     "gr_new_from_board",
     "gr_load",
@@ -24,6 +31,12 @@ const MAKERS: [&str; 7] = [
     "gr_batch_new",
     "gr_batch_game",
     "gr_bot_new",
+    "gr_open",
+    "gr_to_preset",
+    "gr_replay_new",
+    "gr_replay_new_from_board",
+    "gr_replay_load",
+    "gr_replay_up_to",
 ];
 
 #[derive(Default)]
@@ -45,7 +58,11 @@ impl Caller {
             // The header's one exception: a batch that runs out of playable deals in mid-step.
             Some(GR_ERROR_SPEC) if name.starts_with("gr_batch_step") => {}
             Some(code) => {
-                assert!(code < 0 && code != GR_ERROR_INTERNAL, "{}", last_message());
+                assert!(
+                    code < 0 && code != GR_ERROR_INTERNAL,
+                    "{}",
+                    last_failure().message
+                );
                 assert!(arguments.nothing_is_written(), "{name} failed, but wrote");
             }
         }
@@ -68,10 +85,13 @@ fn call(name: &str, a: &mut Arguments) -> Option<i32> {
             "gr_interface_version" => gr_interface_version(a.out()),
             "gr_version" => sized!(gr_version()),
             "gr_last_error" => sized!(gr_last_error()),
+            "gr_last_error_code" => sized!(gr_last_error_code()),
+            "gr_last_error_option" => sized!(gr_last_error_option()),
+            "gr_open" => gr_open(a.text(), a.text(), a.out(), a.out()),
             "gr_free" => gr_free(a.handle()),
             "gr_free_all" => gr_free_all(),
             "gr_new" => gr_new(a.text(), a.out()),
-            "gr_new_from_board" => new_from_board(a),
+            "gr_new_from_board" => new_from_board(gr_new_from_board, a),
             "gr_load" => gr_load(a.text(), a.out()),
             "gr_save" => sized!(gr_save(a.handle())),
             "gr_clone" => gr_clone(a.handle(), a.out()),
@@ -93,6 +113,32 @@ fn call(name: &str, a: &mut Arguments) -> Option<i32> {
             "gr_value" => gr_value(a.handle(), a.text(), a.out()),
             "gr_list" => sized!(gr_list(a.handle(), a.text())),
             "gr_text" => sized!(gr_text(a.handle(), a.text())),
+            "gr_state" => sized!(gr_state(a.handle())),
+            "gr_replay_new" => gr_replay_new(a.text(), a.out()),
+            "gr_replay_new_from_board" => new_from_board(gr_replay_new_from_board, a),
+            "gr_replay_load" => gr_replay_load(a.text(), a.out()),
+            "gr_replay_save" => sized!(gr_replay_save(a.handle())),
+            "gr_replay_length" => gr_replay_length(a.handle(), a.out()),
+            "gr_replay_up_to" => gr_replay_up_to(a.handle(), a.number(), a.out()),
+            "gr_placements" => sized!(gr_placements(a.handle(), a.number())),
+            "gr_rate_placements" => {
+                let (rows, capacity) = a.buffer();
+                let features = a.room(capacity.max(0) as usize * FEATURES);
+                gr_rate_placements(a.handle(), a.number(), rows, features, capacity, a.out())
+            }
+            "gr_rate_placement" => gr_rate_placement(
+                a.handle(),
+                a.array(LENGTH).as_ptr(),
+                a.out(),
+                a.room(FEATURES),
+            ),
+            "gr_placement_actions" => {
+                sized!(gr_placement_actions(a.handle(), a.array(LENGTH).as_ptr()))
+            }
+            "gr_place" => gr_place(a.handle(), a.array(LENGTH).as_ptr(), a.out()),
+            "gr_add_garbage" => gr_add_garbage(a.handle(), a.number(), a.number()),
+            "gr_to_preset" => gr_to_preset(a.handle(), a.text(), a.out()),
+            "gr_batch_children" => batch_children(a),
             "gr_batch_new" => batch_new(a)?,
             "gr_batch_size" => {
                 gr_batch_size(a.handle(), a.out(), a.out(), a.out(), a.out(), a.out())
@@ -105,25 +151,43 @@ fn call(name: &str, a: &mut Arguments) -> Option<i32> {
             "gr_batch_seed" => gr_batch_seed(a.handle(), a.text()),
             "gr_batch_game" => gr_batch_game(a.handle(), a.number(), a.out()),
             "gr_bot_new" => bot_new(a),
-            "gr_hint" => {
-                let (bot, game) = (a.handle(), a.handle());
-                let quick = with_bot(bot, |bot| with_game(game, |game| Ok(is_quick(bot, game))));
-                if matches!(quick, Ok(false)) {
-                    return None;
-                }
-                gr_hint(bot, game, a.out())
-            }
+            "gr_hint" | "gr_hint_placement" | "gr_bot_values" | "gr_bot_solve" => ask_bot(name, a)?,
             _ => return None,
         }
     })
 }
 
-fn new_from_board(a: &mut Arguments) -> i32 {
+fn ask_bot(name: &str, a: &mut Arguments) -> Option<i32> {
+    let (bot, game) = (a.handle(), a.handle());
+    let quick = with_bot(bot, |bot| with_game(game, |game| Ok(is_quick(bot, game))));
+    if matches!(quick, Ok(false)) {
+        return None;
+    }
+    // SAFETY: `a` keeps each output alive, with the room that is stated for it.
+    Some(unsafe {
+        match name {
+            "gr_hint" => gr_hint(bot, game, a.out()),
+            "gr_hint_placement" => gr_hint_placement(bot, game, a.room(LENGTH)),
+            "gr_bot_values" => {
+                let (values, capacity) = a.buffer();
+                gr_bot_values(bot, game, values, capacity)
+            }
+            _ => {
+                let (actions, capacity) = a.buffer();
+                gr_bot_solve(bot, game, actions, capacity, a.out(), a.out())
+            }
+        }
+    })
+}
+
+type FromBoard = unsafe extern "system" fn(*const c_char, *const u8, i32, i32, *mut i32) -> i32;
+
+fn new_from_board(make: FromBoard, a: &mut Arguments) -> i32 {
     let (spec, rows, cols) = (a.text(), a.number(), a.number());
     let side = |side: i32| side.clamp(0, Board::MAX_SIDE as i32) as usize;
     let cells = a.array(side(rows) * side(cols));
     // SAFETY: there are `rows * cols` cells, unless the board is too large and so is not read.
-    unsafe { gr_new_from_board(spec, cells.as_ptr(), rows, cols, a.out()) }
+    unsafe { make(spec, cells.as_ptr(), rows, cols, a.out()) }
 }
 
 fn batch_new(a: &mut Arguments) -> Option<i32> {
@@ -134,6 +198,32 @@ fn batch_new(a: &mut Arguments) -> Option<i32> {
     let [threads, step_ms, steps, idle_steps] = [(); 4].map(|()| a.number());
     // SAFETY: `a` keeps the spec and the output alive.
     Some(unsafe { gr_batch_new(spec, size, threads, step_ms, steps, idle_steps, a.out()) })
+}
+
+fn batch_children(a: &mut Arguments) -> i32 {
+    let (batch, capacity) = (a.handle(), a.number::<i32>().min(MAX_CHILDREN));
+    let slot = with_batch(batch, |staged| Ok(staged.batch.game(0)?.any_position()));
+    let (cells, state) = slot.map_or((0, 0), |own| (own.board().cells().len(), own.state().len()));
+    let count = capacity.max(0) as usize;
+    let boards = match a.number() {
+        0 => ptr::null_mut(),
+        _ => a.room(count * cells),
+    };
+    // SAFETY: every array has room for `capacity` children of this batch.
+    unsafe {
+        gr_batch_children(
+            batch,
+            a.room(count),
+            a.room(count),
+            boards,
+            a.room(count * state),
+            a.room(count),
+            a.room(count),
+            a.room(count * FEATURES),
+            capacity,
+            a.out(),
+        )
+    }
 }
 
 fn with_arrays(name: &str, a: &mut Arguments) -> i32 {

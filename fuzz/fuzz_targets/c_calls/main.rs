@@ -10,21 +10,30 @@ extern crate gridrules_bots as bots;
 mod batch;
 #[path = "../../../bindings/c/src/bot.rs"]
 mod bot;
+#[path = "../../../bindings/c/src/document.rs"]
+mod document;
 #[path = "../../../bindings/c/src/failure.rs"]
 mod failure;
 #[path = "../../../bindings/c/src/game.rs"]
 mod game;
-#[expect(dead_code, reason = "the scripts make no models or matches")]
 #[path = "../../../bindings/c/src/handles.rs"]
 mod handles;
 #[path = "../../../bindings/c/src/library.rs"]
 mod library;
+#[path = "../../../bindings/c/src/model.rs"]
+mod model;
 #[path = "../../../bindings/c/src/pointers.rs"]
 mod pointers;
+#[path = "../../../bindings/c/src/replay.rs"]
+mod replay;
 #[path = "../../../bindings/c/src/shown.rs"]
 mod shown;
 #[path = "../../../bindings/c/src/staged.rs"]
 mod staged;
+#[path = "../../../bindings/c/src/tetris.rs"]
+mod tetris;
+#[path = "../../../bindings/c/src/versus.rs"]
+mod versus;
 
 mod arguments;
 mod caller;

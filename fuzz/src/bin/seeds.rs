@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use gridrules::batch::Settings;
-use gridrules::tetris::Versus;
+use gridrules::tetris::{TetrisInput, Versus};
 use gridrules::{AnyGame, Batch, Game, Input, Replay, Rng, Spec, notation};
 use gridrules_bots::{Bot, Trainer};
 use gridrules_fuzz::bots::{QUICK_BOTS, QUICK_TRAINER, ask};
@@ -77,12 +77,13 @@ fn match_seed(bot: &mut Bot) -> Result {
 fn placement_seed(bot: &mut Bot) -> Result {
     let mut replay = Replay::new(&"tetris(preset=guideline)".parse()?)?;
     for _ in 0..MID_GAME_INPUTS {
-        let AnyGame::GuidelineTetris(game) = replay.game() else {
-            unreachable!("the spec names this game");
-        };
-        replay.play(bot.placement(game.position())?.into())?;
+        replay.play(bot.placement(&replay.game().any_position())?.into())?;
     }
-    replay.play(Input::Garbage { rows: 2, hole: 3 })?;
+    replay.play(TetrisInput::Garbage { rows: 2, hole: 3 }.into())?;
+    write(
+        "c_calls",
+        format!("gr_open\t{}\ngr_replay_up_to\t0\t5\n", replay.save()?),
+    )?;
     write("replay", without_score(&replay)?)
 }
 
@@ -186,6 +187,35 @@ fn game_scripts(spec: &str, game: &AnyGame) -> Result {
          gr_advance\t0\t200000\ngr_next_level\t0\ngr_copy\t0\t1\ngr_free\t0\ngr_save\t999\t1\n\
          gr_last_error\t99\ngr_version\t9\ngr_interface_version\ngr_free_all\n"
     );
+    write("c_calls", script)?;
+    let script = format!(
+        "gr_replay_new\t{spec}\ngr_bot_new\t{bot}\ngr_step\t0\t{action}\ngr_state\t20\t0\n\
+         gr_bot_values\t1\t0\t{actions}\ngr_bot_solve\t1\t0\t{size}\ngr_hint_placement\t1\t0\n\
+         gr_replay_length\t0\ngr_replay_save\t999\t0\ngr_last_error_code\t20\n"
+    );
+    write("c_calls", script)?;
+    placement_script(game)
+}
+
+fn placement_script(game: &AnyGame) -> Result {
+    let position = game.any_position();
+    let Some(first) = position
+        .tetris()
+        .ok()
+        .and_then(|own| own.list_placements(false).pop())
+    else {
+        return Ok(());
+    };
+    let cells = first
+        .cells()
+        .map(|(row, col)| (row * game.cols() as i32 + col).to_string());
+    let placement = format!("{} {} 0", cells.join(" "), first.spin() as u8);
+    let script = format!(
+        "gr_open\t{}\ngr_placements\t999\t0\t1\ngr_rate_placements\t99\t0\t1\n\
+         gr_rate_placement\t0\t{placement}\ngr_placement_actions\t40\t0\t{placement}\n\
+         gr_place\t0\t{placement}\ngr_add_garbage\t0\t2\t3\ngr_to_preset\t0\tplacements\n",
+        game.save()
+    );
     write("c_calls", script)
 }
 
@@ -204,6 +234,7 @@ fn batch_seeds(spec: &Spec, rng: &mut Rng) -> Result {
         script += &format!("gr_batch_step\t0\t70\t{}\n", words.join(" "));
     }
     script += &format!("gr_batch_game\t0\t1\ngr_batch_seed\t0\t7\ngr_batch_observe\t0\t{size}\n");
+    script += "gr_batch_children\t0\t999\t1\n";
     write("save", batch.save()?)?;
     write("c_calls", script)
 }

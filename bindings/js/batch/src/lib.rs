@@ -1,11 +1,13 @@
 //! A batch for `src/batch.ts`, with buffers that it copies from. A game crosses as its save.
 
+mod children;
+
 use gridrules::batch::{Buffers, Settings};
-use gridrules::plumbing::memory;
-use gridrules::{AnyGame, Game, Rng};
+use gridrules::{AnyGame, ErrorKind, Game, Rng, memory};
+use request::Result;
 use wasm_bindgen::prelude::*;
 
-type Result<T> = std::result::Result<T, JsError>;
+use children::Children;
 
 #[wasm_bindgen]
 pub struct Batch {
@@ -44,11 +46,8 @@ impl Batch {
 
         let (layout, size) = (games.layout(), games.size());
         let slot = layout.rows * layout.cols + layout.state_max.len() + layout.num_actions;
-        if !memory::has_room((slot + FIXED_BYTES).saturating_mul(size)) {
-            return Err(JsError::new(
-                "there is not enough memory for the batch's arrays",
-            ));
-        }
+        let bytes = (slot + FIXED_BYTES).saturating_mul(size);
+        memory::check_room(bytes, ErrorKind::Batch, "the batch's arrays")?;
         let mut buffers = games.buffers();
         games.observe(buffers.output())?;
         let seed = games.progress().next().map_or(0, |first| first.seed);
@@ -108,6 +107,10 @@ impl Batch {
         let mut actions = vec![0; self.games.size()];
         self.games.random_actions(&mut self.rng, &mut actions)?;
         Ok(actions)
+    }
+
+    pub fn children(&self, with_boards: bool) -> Result<Children> {
+        Ok(Children(self.games.children(with_boards)?))
     }
 
     pub fn scores(&self) -> Vec<f64> {

@@ -2,10 +2,9 @@
 
 use gridrules::{AnyGame, Game};
 use gridrules_bots::{Move, Weights};
-use serde_json::{Value, json};
+use request::Result;
+use request::answer::{self, json};
 use wasm_bindgen::prelude::*;
-
-type Result<T> = std::result::Result<T, JsError>;
 
 #[wasm_bindgen]
 pub struct Bot(gridrules_bots::Bot);
@@ -26,6 +25,13 @@ impl Bot {
         Ok(self.0.act(&AnyGame::load(save)?)?)
     }
 
+    pub fn placement(&mut self, save: &str) -> Result<String> {
+        let position = AnyGame::load(save)?.any_position();
+        let (placement, tetris) = (self.0.placement(&position)?, position.tetris()?);
+        let actions = tetris.actions(&placement).unwrap_or_default();
+        Ok(json(&answer::placement(tetris, &placement, actions)?))
+    }
+
     pub fn play(&mut self, save: &str, max_moves: u32) -> Result<Vec<usize>> {
         Ok(self
             .0
@@ -38,28 +44,39 @@ impl Bot {
 
     pub fn advise(&mut self, save: &str, known_pieces: Option<usize>) -> Result<String> {
         let advice = self.0.advise(&AnyGame::load(save)?, known_pieces)?;
-        let moves: Vec<_> = advice.moves.iter().map(move_json).collect();
-        Ok(json!({ "bot": advice.bot.to_string(), "moves": moves }).to_string())
+        Ok(json(&records::Advice {
+            bot: advice.bot.to_string(),
+            moves: advice.moves.into_iter().map(describe).collect(),
+        }))
     }
 
     pub fn solve(&mut self, save: &str) -> Result<String> {
         let solution = self.0.solve(&AnyGame::load(save)?.any_position())?;
-        Ok(json!({ "actions": solution.actions, "isProved": solution.is_proved }).to_string())
+        Ok(json(&records::Solution {
+            actions: solution.actions,
+            is_proved: solution.is_proved,
+        }))
     }
 }
 
-fn move_json(advised: &Move) -> Value {
-    let mut fields = json!({ "action": advised.action, "value": advised.value });
-    if let Some(it) = &advised.landing {
-        fields["landing"] = json!({
-            "piece": it.piece as u8,
-            "cells": it.cells,
-            "keys": it.keys,
-            "spin": it.spin,
-            "hold": it.hold,
-        });
+fn describe(advised: Move) -> records::Move {
+    records::Move {
+        action: advised.action,
+        value: advised.value,
+        landing: advised.landing.map(|landing| records::Landing {
+            piece: landing.piece as u8,
+            cells: landing.cells,
+            keys: landing.keys,
+            spin: landing.spin.name(),
+            hold: landing.hold,
+        }),
     }
-    fields
+}
+
+#[wasm_bindgen]
+pub fn options(request: &str) -> Result<String> {
+    let rows = gridrules_bots::Bot::options(&request::spec(request)?)?;
+    Ok(answer::options(rows))
 }
 
 #[wasm_bindgen]

@@ -1,4 +1,5 @@
-//! Writes the modules to `wasm/`, with wasm-bindgen's glue. Its own command takes far longer to build.
+//! Writes the modules to `wasm/`, with wasm-bindgen's glue and the records' types. wasm-bindgen's
+//! own command takes far longer to build.
 
 use anyhow::Result;
 use wasm_bindgen_cli_support::Bindgen;
@@ -22,5 +23,9 @@ fn main() -> Result<()> {
             .omit_default_module_path(true)
             .remove_name_section(true)
             .generate("wasm")
-    })
+    })?;
+    Ok(std::fs::write(
+        "wasm/records.d.ts",
+        records::declarations(),
+    )?)
 }

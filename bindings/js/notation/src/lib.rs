@@ -2,10 +2,9 @@
 
 use gridrules::notation::{self, Cells, Reading};
 use gridrules::{AnyGame, Game, Replay};
-use serde_json::{Value as Json, json};
+use request::Result;
+use request::answer::json;
 use wasm_bindgen::prelude::*;
-
-type Result<T> = std::result::Result<T, JsError>;
 
 #[wasm_bindgen]
 pub fn read_game(
@@ -25,22 +24,24 @@ pub fn read_board(
     page: Option<usize>,
 ) -> Result<String> {
     let board = notation::read_page(text, &request::spec(request)?, meaning(cells)?, page)?;
-    Ok(describe(&board.into()).to_string())
+    Ok(json(&describe(board.into())))
 }
 
 #[wasm_bindgen]
 pub fn read_boards(request: &str, text: &str, cells: Option<String>) -> Result<String> {
     let readings = notation::read_boards(text, &request::spec(request)?, meaning(cells)?)?;
-    Ok(Json::from_iter(readings.iter().map(describe)).to_string())
+    Ok(json(&Vec::from_iter(readings.into_iter().map(describe))))
 }
 
 fn meaning(cells: Option<String>) -> Result<Option<Cells>> {
     Ok(cells.map(|cells| cells.parse()).transpose()?)
 }
 
-fn describe(reading: &Reading) -> Json {
-    let rows: Json = reading.board.iter_rows().collect();
-    json!({ "board": rows, "warnings": reading.warnings })
+fn describe(reading: Reading) -> records::Reading {
+    records::Reading {
+        board: reading.board.iter_rows().map(Vec::from).collect(),
+        warnings: reading.warnings,
+    }
 }
 
 #[wasm_bindgen]

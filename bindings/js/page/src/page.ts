@@ -1,4 +1,4 @@
-import { load, loadReplay, make } from "gridrules";
+import { Game, make, open } from "gridrules";
 import { entryOf, kindOf, NAMES, usualSpec } from "./catalog";
 import { box, button, byId, causeOf, element, say, setText } from "./dom";
 import { watchEarlier } from "./earlier";
@@ -6,7 +6,7 @@ import { Controls, SHORTCUT_HELP } from "./input";
 import type { Kept } from "./kept";
 import { linkedSession } from "./link";
 import { watchMenu } from "./menu";
-import { isReplay, Session } from "./session";
+import { Session } from "./session";
 import { Shelf } from "./shelf";
 import { read } from "./storage";
 import { Table } from "./table";
@@ -68,15 +68,14 @@ export class Page {
   async open(file: File): Promise<void> {
     try {
       if (file.size > MAX_FILE_BYTES) throw new Error("a replay has at most 64 MiB");
-      const text = await file.text();
-      if (!isReplay(text)) {
-        this.begin(Session.ofSave(load(text)));
+      const opened = open(await file.text());
+      if (opened instanceof Game) {
+        this.begin(Session.ofSave(opened));
         return;
       }
-      const replay = loadReplay(text);
-      this.#show(Session.ofReplay(replay.upTo(0), true));
+      this.#show(Session.ofReplay(opened.upTo(0), true));
       this.#table.leave();
-      this.#viewer.open(replay);
+      this.#viewer.open(opened);
     } catch (error) {
       say(`${file.name} cannot be opened: ${causeOf(error)}`);
     }

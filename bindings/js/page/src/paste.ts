@@ -6,7 +6,7 @@ import { Session } from "./session";
 export async function pasted(spec: string, text: string, given: ReadOptions): Promise<Session> {
   await init();
   const [name = ""] = spec.split("(");
-  const preset = optionOf(spec, "preset");
+  const preset = optionOf(spec, "preset") as ReadOptions["preset"];
   const game = readGame(text, name, {
     // The default preset gives way to one that the text names.
     preset: preset === "basic" ? undefined : preset,

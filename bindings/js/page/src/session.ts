@@ -1,5 +1,5 @@
-import { load, loadReplay, makeReplay } from "gridrules";
-import type { Game, GameOptions, Input, Replay } from "gridrules";
+import { makeReplay, open, Replay } from "gridrules";
+import type { Game, GameOptions, Input } from "gridrules";
 import { optionOf } from "./catalog";
 
 /** A game in play, with its history. */
@@ -36,9 +36,8 @@ export class Session {
 
   /** Opens what `stored` gave. */
   static ofText(text: string, isAided: boolean): Session {
-    return isReplay(text)
-      ? Session.ofReplay(loadReplay(text), isAided)
-      : Session.ofSave(load(text));
+    const opened = open(text);
+    return opened instanceof Replay ? Session.ofReplay(opened, isAided) : Session.ofSave(opened);
   }
 
   get game(): Game {
@@ -93,8 +92,4 @@ export class Session {
   stored(): string {
     return this.replay() ?? this.#game.save();
   }
-}
-
-export function isReplay(text: string): boolean {
-  return text.includes('"gridrules-replay"');
 }

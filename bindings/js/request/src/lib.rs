@@ -1,9 +1,14 @@
-//! A spec as `src/check.ts` writes it, for each module.
+//! What the modules share: how a request is read, answered and refused.
 
-use gridrules::{Board, Spec};
+pub mod answer;
+mod error;
+
+use gridrules::{Board, Error, ErrorKind, Spec};
 use serde::Deserialize;
-use wasm_bindgen::JsError;
 
+pub use error::Result;
+
+/// A spec as `src/check.ts` writes it.
 #[derive(Deserialize)]
 struct Request {
     spec: String,
@@ -12,8 +17,9 @@ struct Request {
     board: Option<Vec<Vec<i64>>>,
 }
 
-pub fn spec(request: &str) -> Result<Spec, JsError> {
-    let request: Request = serde_json::from_str(request)?;
+pub fn spec(request: &str) -> Result<Spec> {
+    let request: Request =
+        serde_json::from_str(request).map_err(|error| Error::new(ErrorKind::Spec, error))?;
     let Spec {
         name, mut options, ..
     } = request.spec.parse()?;

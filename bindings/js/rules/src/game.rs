@@ -1,11 +1,12 @@
 //! One game.
 
-use gridrules::{AnyGame, Game as _, Input, Tile, Value};
-use serde_json::{Value as Json, json};
+use gridrules::{AnyGame, Game as _, Tile};
+use request::Result;
+use request::answer::{camel_case, json};
 use wasm_bindgen::prelude::*;
 
 use crate::position::Position;
-use crate::{Result, placements, rows};
+use crate::{read_input, rows};
 
 #[wasm_bindgen]
 pub struct Game(pub(crate) AnyGame);
@@ -22,6 +23,10 @@ impl Game {
 
     pub fn copy(&self) -> Self {
         Self(self.0.clone())
+    }
+
+    pub fn to_preset(&self, preset: &str) -> Result<Self> {
+        Ok(Self(self.0.to_preset(preset)?))
     }
 
     pub fn name(&self) -> String {
@@ -53,7 +58,7 @@ impl Game {
     }
 
     pub fn board(&self) -> String {
-        rows(&self.0.board()).to_string()
+        rows(&self.0.board())
     }
 
     pub fn cells(&self) -> Vec<u8> {
@@ -99,7 +104,7 @@ impl Game {
     }
 
     pub fn play(&mut self, input: &str) -> Result<f64> {
-        Ok(serde_json::from_str::<Input>(input)?.apply(&mut self.0)? as f64)
+        Ok(self.0.play(read_input(input)?)? as f64)
     }
 
     pub fn position(&self) -> Position {
@@ -107,33 +112,39 @@ impl Game {
     }
 
     pub fn placements(&self) -> Result<String> {
-        placements::of(&self.0).map(|list| list.to_string())
+        self.position().placements()
     }
 
     pub fn tiles(&self) -> String {
         let color = |[red, green, blue]: [u8; 3]| format!("#{red:02x}{green:02x}{blue:02x}");
-        let describe = |tile: Tile| json!({ "label": tile.label, "fill": color(tile.fill), "ink": color(tile.ink) });
-        Json::from_iter(self.0.tiles().into_iter().map(describe)).to_string()
+        let describe = |tile: Tile| records::Tile {
+            label: tile.label,
+            fill: color(tile.fill),
+            ink: color(tile.ink),
+        };
+        json(&Vec::from_iter(self.0.tiles().into_iter().map(describe)))
     }
 
-    pub fn values(&self) -> Result<String> {
-        let pairs: Vec<(&str, Value)> = self.0.values();
-        Ok(serde_json::to_string(&pairs)?)
+    /// As pairs of a name and a value.
+    pub fn values(&self) -> String {
+        let pairs = self.0.values().into_iter();
+        json(&Vec::from_iter(
+            pairs.map(|(name, value)| (camel_case(name), value)),
+        ))
     }
 
     pub fn last_step(&self) -> Option<String> {
         let step = self.0.last_step()?;
-        let record = json!({
-            "action": step.action,
-            "points": step.points,
-            "moved": step.moved,
-            "merged": step.merged,
-            "spawned": step.spawned,
-            "locked": step.locked,
-            "clearedCells": step.cleared_cells,
-            "clearedRows": step.cleared_rows,
-        });
-        Some(record.to_string())
+        Some(json(&records::LastStep {
+            action: step.action,
+            points: step.points,
+            moved: step.moved,
+            merged: step.merged,
+            spawned: step.spawned,
+            locked: step.locked,
+            cleared_cells: step.cleared_cells,
+            cleared_rows: step.cleared_rows,
+        }))
     }
 
     pub fn save(&self) -> String {

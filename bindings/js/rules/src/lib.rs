@@ -3,16 +3,38 @@
 //! Records cross as JSON, and scores and counts as `f64`, which holds all that a game can reach.
 
 mod game;
-mod placements;
 mod position;
 mod replay;
 
-use gridrules::Board;
-use serde_json::Value as Json;
-use wasm_bindgen::JsError;
+use gridrules::{Board, DocumentKind, Error, ErrorKind, Input};
+use request::{Result, answer};
+use wasm_bindgen::prelude::*;
 
-type Result<T> = std::result::Result<T, JsError>;
+#[wasm_bindgen]
+pub fn options(request: &str) -> Result<String> {
+    let rows = gridrules::options(&request::spec(request)?)?;
+    Ok(answer::options(rows))
+}
 
-fn rows(board: &Board) -> Json {
-    board.iter_rows().collect()
+/// `Document::open` would link matches and every notation. A text of no kind counts as a save, whose
+/// reader says what is wrong with it.
+#[wasm_bindgen]
+pub fn is_replay(text: &str) -> Result<bool> {
+    match DocumentKind::of(text) {
+        Some(DocumentKind::Replay) => Ok(true),
+        Some(DocumentKind::Save) | None => Ok(false),
+        Some(DocumentKind::Match) => {
+            let message = "this is a match, and only saves and replays open in JavaScript";
+            Err(Error::new(ErrorKind::Save, message).into())
+        }
+    }
+}
+
+fn rows(board: &Board) -> String {
+    answer::json(&Vec::from_iter(board.iter_rows()))
+}
+
+/// An input crosses as a replay's file has it.
+fn read_input(json: &str) -> gridrules::Result<Input> {
+    serde_json::from_str(json).map_err(|error| Error::new(ErrorKind::Action, error))
 }

@@ -1,10 +1,11 @@
 //! Positions and afterstates, for search.
 
-use gridrules::{AnyAfterstate, AnyPosition, Outcome};
-use serde_json::{Value as Json, json};
+use gridrules::{AnyAfterstate, AnyPosition, Error, Outcome};
+use request::Result;
+use request::answer::{self, json};
 use wasm_bindgen::prelude::*;
 
-use crate::{Result, rows};
+use crate::rows;
 
 #[wasm_bindgen]
 pub struct Position(pub(crate) AnyPosition);
@@ -12,11 +13,15 @@ pub struct Position(pub(crate) AnyPosition);
 #[wasm_bindgen]
 impl Position {
     pub fn board(&self) -> String {
-        rows(&self.0.board()).to_string()
+        rows(&self.0.board())
     }
 
     pub fn cells(&self) -> Vec<u8> {
         self.0.board().cells().into()
+    }
+
+    pub fn state(&self) -> Vec<u32> {
+        self.0.state()
     }
 
     pub fn is_over(&self) -> bool {
@@ -39,8 +44,15 @@ impl Position {
         self.0.distinct_actions().iter().collect()
     }
 
+    pub fn placements(&self) -> Result<String> {
+        let position = self.0.tetris()?;
+        let describe = |(placement, actions)| answer::placement(position, &placement, actions);
+        let routes = position.routes(true).into_iter();
+        Ok(json(&routes.map(describe).collect::<Result<Vec<_>>>()?))
+    }
+
     pub fn afterstate(&self, action: usize) -> Result<Option<Afterstate>> {
-        self.0.check_action(action)?;
+        Error::check_action(action, self.0.num_actions())?;
         Ok(self.0.afterstate(action).map(Afterstate))
     }
 }
@@ -55,16 +67,24 @@ impl Afterstate {
     }
 
     pub fn board(&self) -> String {
-        rows(&self.0.board()).to_string()
+        rows(&self.0.board())
     }
 
     pub fn cells(&self) -> Vec<u8> {
         self.0.board().cells().into()
     }
 
+    pub fn state(&self) -> Vec<u32> {
+        self.0.state()
+    }
+
     pub fn outcomes(&self) -> String {
-        let describe = |outcome: Outcome| json!({ "cell": outcome.cell, "value": outcome.value, "probability": outcome.probability });
-        Json::from_iter(self.0.outcomes().into_iter().map(describe)).to_string()
+        let describe = |outcome: Outcome| records::Outcome {
+            cell: outcome.cell,
+            value: outcome.value,
+            probability: outcome.probability,
+        };
+        json(&Vec::from_iter(self.0.outcomes().into_iter().map(describe)))
     }
 
     pub fn apply(

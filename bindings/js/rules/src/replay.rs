@@ -1,10 +1,12 @@
-//! Replays. An input crosses as a replay's file has it.
+//! Replays.
 
 use gridrules::Allow;
+use request::Result;
+use request::answer::json;
 use wasm_bindgen::prelude::*;
 
 use crate::game::Game;
-use crate::{Result, rows};
+use crate::{read_input, rows};
 
 #[wasm_bindgen]
 pub struct Replay(gridrules::Replay);
@@ -21,7 +23,7 @@ impl Replay {
 
     pub fn verify(text: &str, request: &str, allow_place: bool) -> Result<Self> {
         let allow = if allow_place {
-            Allow::Placements
+            Allow::WholeMoves
         } else {
             Allow::Steps
         };
@@ -34,7 +36,7 @@ impl Replay {
     }
 
     pub fn given_board(&self) -> Option<String> {
-        Some(rows(self.0.spec().options.given_board()?).to_string())
+        self.0.spec().options.given_board().map(rows)
     }
 
     pub fn length(&self) -> usize {
@@ -42,7 +44,7 @@ impl Replay {
     }
 
     pub fn input(&self, index: usize) -> Option<String> {
-        serde_json::to_string(self.0.inputs().get(index)?).ok()
+        self.0.inputs().get(index).map(json)
     }
 
     pub fn game(&self) -> Game {
@@ -50,15 +52,11 @@ impl Replay {
     }
 
     pub fn play(&mut self, input: &str) -> Result<f64> {
-        Ok(self.0.play(serde_json::from_str(input)?)? as f64)
+        Ok(self.0.play(read_input(input)?)? as f64)
     }
 
-    pub fn upto(&self, count: usize) -> Result<Self> {
-        let mut start = gridrules::Replay::new(self.0.spec())?;
-        for &input in self.0.inputs().iter().take(count) {
-            start.play(input)?;
-        }
-        Ok(Self(start))
+    pub fn up_to(&self, count: usize) -> Result<Self> {
+        Ok(Self(self.0.up_to(count)?))
     }
 
     pub fn save(&self) -> Result<String> {

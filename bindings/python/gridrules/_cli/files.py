@@ -2,7 +2,6 @@
 
 import itertools
 import os
-import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,9 +9,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from gridrules._cli import signals, streams, whole_file
-from gridrules._native import _quoted_path
+from gridrules._native import _document_kind, _quoted_path
 
-_GAME_LABEL = re.compile(rb'"format"\s*:\s*"gridrules-(save|replay|versus)"')
 # No larger file opens as a game.
 _MAX_GAME_BYTES = 64 << 20
 
@@ -66,7 +64,8 @@ def game_in(path: Path) -> bytes | None:
         return None
     with path.open("rb") as file:
         data = file.read(_MAX_GAME_BYTES + 1)
-    return data if len(data) <= _MAX_GAME_BYTES and _GAME_LABEL.search(data) else None
+    is_game = len(data) <= _MAX_GAME_BYTES and _document_kind(data.decode(errors="replace"))
+    return data if is_game else None
 
 
 def unused_name(path: Path) -> Path:

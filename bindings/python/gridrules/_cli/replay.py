@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gridrules import Game, Replay, Versus
 from gridrules._cli import arguments, files, gif, streams, terminal
-from gridrules._native import _quoted_path
+from gridrules._native import _document_kind, _quoted_path
 
 MAX_MIB = 64
 MAX_GIF_FRAMES = 300
@@ -65,7 +65,7 @@ def main(options: argparse.Namespace) -> None:
 
 
 def _opened(text: str, options: argparse.Namespace) -> Replay | Versus:
-    is_match = '"gridrules-versus"' in text
+    is_match = _document_kind(text) == "match"
     if options.deal is None:
         return Versus.load(text) if is_match else Replay.load(text, strict=options.strict)
     if is_match:

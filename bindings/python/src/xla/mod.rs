@@ -9,8 +9,8 @@ use std::ptr::NonNull;
 use std::sync::Arc;
 
 use gridrules::Model;
+use gridrules::memory;
 use gridrules::model::{Boards, Transitions};
-use gridrules::plumbing::memory;
 use parking_lot::Mutex;
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;

@@ -8,6 +8,8 @@ mod level;
 mod samegame;
 mod search;
 
+use gridrules::crossclear::CrossClearPosition;
+use gridrules::samegame::SameGamePosition;
 use gridrules::traits::OptionReader;
 use gridrules::{AnyPosition, Position, Rng};
 
@@ -17,7 +19,9 @@ use self::samegame::SameGameGuide;
 use self::search::{Guide, Line};
 use crate::parallel::{self, MAX_THREADS};
 use crate::plan::after;
-use crate::{KeepGoing, Result, Values};
+use crate::strategy::{Choice, Strategy};
+use crate::weights::Learnt;
+use crate::{Result, Values};
 
 const MAX_NODES: u64 = 1_000_000_000_000;
 /// Bounds the memory, to about 100 MB a thread.
@@ -48,74 +52,84 @@ pub(crate) struct Beam {
     seeks_empty_board: bool,
 }
 
-/// Calls a method with the guide for the position. In another game it gives `Ok(None)`.
+#[derive(Clone, Copy)]
+pub(crate) enum Puzzle<'a> {
+    SameGame(&'a SameGamePosition),
+    CrossClear(&'a CrossClearPosition),
+}
+
+/// Calls a method with the guide for the position.
 macro_rules! guided {
     ($beam:ident.$method:ident($position:expr $(, $argument:expr)*)) => {
         match $position {
-            AnyPosition::SameGame(root) if $beam.seeks_empty_board => {
+            Puzzle::SameGame(root) if $beam.seeks_empty_board => {
                 $beam.$method::<ClearingGuide>(root $(, $argument)*)
             }
-            AnyPosition::SameGame(root) => $beam.$method::<SameGameGuide>(root $(, $argument)*),
-            AnyPosition::CrossClear(root) => $beam.$method::<CrossClearGuide>(root $(, $argument)*),
-            _ => Ok(None),
+            Puzzle::SameGame(root) => $beam.$method::<SameGameGuide>(root $(, $argument)*),
+            Puzzle::CrossClear(root) => $beam.$method::<CrossClearGuide>(root $(, $argument)*),
         }
     };
 }
 
-impl Beam {
-    pub(crate) fn new(options: &mut OptionReader, seed: u64) -> Result<Self> {
+impl Strategy for Beam {
+    const PLAYS: &str = "SameGame and Cross Clear";
+
+    type Position<'a> = Puzzle<'a>;
+
+    fn new(options: &mut OptionReader, seed: u64, _: Option<&Learnt>) -> Result<Self> {
+        options.about("The moves that it looks at: by default 12 million in SameGame, and 500,000 in Cross Clear.");
         Ok(Self {
             seed,
             nodes: options.optional("nodes", 1..=MAX_NODES)?,
-            threads: options.number("threads", 1, 1..=MAX_THREADS)?,
-            seeks_empty_board: options.choice("goal", &["score", "clear"])? == "clear",
+            threads: (options.about("The most threads. They change no result.")).number(
+                "threads",
+                1,
+                1..=MAX_THREADS,
+            )?,
+            seeks_empty_board: (options.about("The most points, or the fewest tiles left."))
+                .choice("goal", &["score", "clear"])?
+                == "clear",
         })
     }
 
-    /// The best whole game that it finds.
-    pub(crate) fn solve(
-        self,
-        root: &AnyPosition,
-        keep_going: KeepGoing,
-    ) -> Result<Option<Solution>> {
-        let found = guided!(self.search(root, keep_going))?;
-        Ok(found.map(|(line, is_proved)| Solution {
-            actions: line.actions(),
-            is_proved,
-        }))
+    fn recognise(position: &AnyPosition) -> Option<Puzzle<'_>> {
+        match position {
+            AnyPosition::SameGame(own) => Some(Puzzle::SameGame(own)),
+            AnyPosition::CrossClear(own) => Some(Puzzle::CrossClear(own)),
+            _ => None,
+        }
+    }
+
+    fn choose(&mut self, root: Puzzle) -> Result<Choice> {
+        Ok(Choice::Line(self.solve(root)?.actions))
     }
 
     /// A move is worth the best whole game that is found to start with it.
-    pub(crate) fn write_values(
-        self,
-        root: &AnyPosition,
-        values: Values,
-        keep_going: KeepGoing,
-    ) -> Result<Option<()>> {
-        guided!(self.write_values_by(root, values, keep_going))
+    fn evaluate(&mut self, root: Puzzle, values: Values) -> Result<()> {
+        guided!(self.write_values(root, values))
     }
 
+    fn solve(&mut self, root: Puzzle) -> Result<Solution> {
+        let (line, is_proved) = guided!(self.search(root))?;
+        Ok(Solution {
+            actions: line.actions(),
+            is_proved,
+        })
+    }
+}
+
+impl Beam {
     /// The moves share the nodes, so the line that it would play is sought too, and is seldom beaten.
-    fn write_values_by<G: Guide>(
-        self,
-        root: &G::Position,
-        values: Values,
-        keep_going: KeepGoing,
-    ) -> Result<Option<()>> {
-        let Some((played, _)) = self.search::<G>(root, keep_going)? else {
-            return Ok(None);
-        };
+    fn write_values<G: Guide>(self, root: &G::Position, values: Values) -> Result<()> {
+        let (played, _) = self.search::<G>(root)?;
         let (guide, mut steps) = (G::new(root), Vec::new());
         guide.expand(root, guide.root_level(), |child| steps.push(child.step));
         let nodes = Some(self.budget::<G>() / steps.len() as u64);
         for step in steps {
             let (action, next) = (step.action.into(), after(root, step.action.into()));
             let later = match next.is_over() {
-                true => Some((Line::default(), true)),
-                false => Self { nodes, ..self }.search::<G>(&next, keep_going)?,
-            };
-            let Some((later, _)) = later else {
-                return Ok(None);
+                true => Line::default(),
+                false => Self { nodes, ..self }.search::<G>(&next)?.0,
             };
             let mut gain = step.gain + later.gain;
             if played.actions()[0] == action {
@@ -130,25 +144,19 @@ impl Beam {
                 values[action] = gain.into();
             }
         }
-        Ok(Some(()))
+        Ok(())
     }
 
     /// The best line that it finds, and whether that is proved to be the best.
-    fn search<G: Guide>(
-        self,
-        root: &G::Position,
-        keep_going: KeepGoing,
-    ) -> Result<Option<(Line, bool)>> {
+    fn search<G: Guide>(self, root: &G::Position) -> Result<(Line, bool)> {
         let (guide, budget) = (G::new(root), self.budget::<G>());
         search::check_room(&guide, 1, 1)?;
-        let Some(pilot) = search::best_line(&guide, root, &Line::default(), 1, keep_going) else {
-            return Ok(None);
-        };
+        let pilot = search::best_line(&guide, root, &Line::default(), 1)?;
         if pilot.1 <= SMALL_PILOT
             && !is_unbeatable(&guide, &pilot.0)
             && let Some(line) = exact::best_line(&guide, root, MAX_EXACT_NODES.min(budget / 4))
         {
-            return Ok(Some((line, true)));
+            return Ok((line, true));
         }
         // More nodes go half into wider beams and half into more of them, but at least two rounds fit.
         let pilots = budget / pilot.1;
@@ -156,11 +164,9 @@ impl Beam {
             .min(pilots / (2 * BEAMS_A_ROUND as u64))
             .min(MAX_WIDTH) as usize;
         search::check_room(&guide, width, self.threads.min(BEAMS_A_ROUND))?;
-        let best = self.improve(&guide, root, pilot, width, keep_going);
-        Ok(best.map(|line| {
-            let is_proved = is_unbeatable(&guide, &line);
-            (line, is_proved)
-        }))
+        let best = self.improve(&guide, root, pilot, width)?;
+        let is_proved = is_unbeatable(&guide, &best);
+        Ok((best, is_proved))
     }
 
     fn budget<G: Guide>(self) -> u64 {
@@ -174,26 +180,20 @@ impl Beam {
         root: &G::Position,
         (mut best, pilot_nodes): (Line, u64),
         width: usize,
-        keep_going: KeepGoing,
-    ) -> Option<Line> {
+    ) -> Result<Line> {
         if width == 0 {
-            return Some(best);
+            return Ok(best);
         }
         let (budget, mut spent, mut beams) = (self.budget::<G>(), pilot_nodes, 0);
         while spent < budget && !is_unbeatable(guide, &best) {
             let progress = spent as f32 / budget as f32;
-            let round = parallel::map(
-                BEAMS_A_ROUND,
-                self.threads,
-                keep_going,
-                |beam, keep_going| {
-                    let rng = &mut Rng::new(self.seed, beams + beam as u64);
-                    // The prefix grows to about two thirds of the line as the budget is spent.
-                    let share = 0.7 * progress + 0.07 * (jitter(rng) - 1.0);
-                    let prefix = best.prefix((share * best.len() as f32) as usize);
-                    search::best_line(&guide.varied(rng), root, &prefix, width, keep_going)
-                },
-            )?;
+            let round = parallel::map(BEAMS_A_ROUND, self.threads, |beam| {
+                let rng = &mut Rng::new(self.seed, beams + beam as u64);
+                // The prefix grows to about two thirds of the line as the budget is spent.
+                let share = 0.7 * progress + 0.07 * (jitter(rng) - 1.0);
+                let prefix = best.prefix((share * best.len() as f32) as usize);
+                search::best_line(&guide.varied(rng), root, &prefix, width)
+            })?;
             for (line, nodes) in round {
                 (spent, beams) = (spent + nodes, beams + 1);
                 if line.gain >= best.gain {
@@ -201,7 +201,7 @@ impl Beam {
                 }
             }
         }
-        Some(best)
+        Ok(best)
     }
 }
 

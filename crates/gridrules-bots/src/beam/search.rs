@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
-use gridrules::plumbing::memory;
 use gridrules::{Position, Rng};
+use gridrules::{interrupt, memory};
 
 use super::level::{Candidate, Level};
 use crate::plan::after;
-use crate::{Error, ErrorKind, KeepGoing, Result};
+use crate::{ErrorKind, Result};
 
 /// What the search needs to know of a game.
 pub(crate) trait Guide: Sync {
@@ -93,11 +93,8 @@ pub(super) fn check_room<G: Guide>(guide: &G, width: usize, beams: usize) -> Res
     const LIVE_LEVELS: usize = 32;
 
     let board = guide.root_level() * BYTES_A_LEVEL + LIVE_LEVELS * size_of::<Node<G::Position>>();
-    if memory::has_room(board.saturating_mul(width * beams)) {
-        return Ok(());
-    }
     let what = format_args!("a beam of {width} boards: give it fewer nodes");
-    Err(Error::out_of_memory(ErrorKind::Game, what))
+    memory::check_room(board.saturating_mul(width * beams), ErrorKind::Game, what)
 }
 
 /// The best whole game that it finds after `prefix`, with the count of moves that it looked at.
@@ -106,8 +103,7 @@ pub(super) fn best_line<G: Guide>(
     root: &G::Position,
     prefix: &Line,
     width: usize,
-    keep_going: KeepGoing,
-) -> Option<(Line, u64)> {
+) -> Result<(Line, u64)> {
     let position = prefix
         .actions()
         .into_iter()
@@ -168,15 +164,13 @@ pub(super) fn best_line<G: Guide>(
                 mark: Some(trail.len() as u32 - 1),
             })
         }));
-        if !keep_going() {
-            return None;
-        }
+        interrupt::check()?;
     }
-    let (gain, mark, last) = best?;
+    let (gain, mark, last) = best.expect("a game that is not over has a line");
     let backwards =
         std::iter::successors(Some((mark, last)), |&(mark, _)| Some(trail[mark? as usize]));
     let mut steps = prefix.steps.clone();
     steps.extend(backwards.map(|(_, step)| step));
     steps[prefix.len()..].reverse();
-    Some((Line { steps, gain }, nodes))
+    Ok((Line { steps, gain }, nodes))
 }

@@ -1,14 +1,16 @@
 //! The noisy cross-entropy method of Szita and Lőrincz (2006): sample weights, and move to the best.
 
-use gridrules::tetris::ResearchTetris;
+use std::io::BufRead;
+
+use gridrules::tetris::{ResearchRules, ResearchTetris};
 use gridrules::traits::OptionReader;
-use gridrules::{Game, Options, Rng};
+use gridrules::{Options, Rng, bail, interrupt};
 
 use super::Linear;
-use crate::error::bail;
-use crate::options::read_seed;
-use crate::train::FIRST_EPISODE;
-use crate::{CurvePoint, KeepGoing, Result, parallel};
+use crate::stored::Progress;
+use crate::train::{FIRST_EPISODE, Training, misfit};
+use crate::weights::Learnt;
+use crate::{CurvePoint, Result, parallel};
 
 /// The spread that training starts with.
 const FIRST_DEVIATION: f32 = 10.0;
@@ -20,95 +22,136 @@ const MAX_TRIALS: u64 = 10_000;
 pub(crate) struct CrossEntropy {
     seed: u64,
     game: Options,
-    population: usize,
-    elite: usize,
-    /// The games that each sample plays.
-    trials: u64,
-    /// Added to each variance, so that the search does not settle early. It fades as generations pass.
+    contest: Contest,
     noise: f32,
     max_moves: u64,
-    pub(crate) mean: Linear,
-    pub(crate) deviations: [f32; 8],
+    mean: Linear,
+    deviations: [f32; 8],
 }
 
-impl CrossEntropy {
-    pub(crate) fn new(options: &mut OptionReader, given: &Options) -> Result<Self> {
-        let seed = read_seed(options)?;
-        let mut game = Options::new().seed(seed);
-        for side in ["rows", "cols"] {
-            // The game goes first, since it knows the range.
-            game = game.set(side, given.get(side).unwrap_or("10"));
-            ResearchTetris::new(&game)?;
-            options.number(side, 10, 0..=usize::MAX)?;
-        }
-        let population = options.number("population", 100, 2..=10_000)?;
+/// How the samples of a generation are tried and chosen.
+pub(super) struct Contest {
+    population: usize,
+    elite: usize,
+    trials: u64,
+}
+
+impl Contest {
+    /// By default, one sample in `share` is of the elite.
+    pub(super) fn new(
+        options: &mut OptionReader,
+        population: usize,
+        share: usize,
+        trials: u64,
+    ) -> Result<Self> {
+        let population = options.about("The samples of a generation.").number(
+            "population",
+            population,
+            2..=10_000,
+        )?;
+        options.about(
+            "How many of them the weights move to. Its default and limit follow `population`.",
+        );
+        Ok(Self {
+            population,
+            elite: options.number("elite", population.div_ceil(share), 1..=population)?,
+            trials: options.about("The games that each sample plays.").number(
+                "trials",
+                trials,
+                1..=MAX_TRIALS,
+            )?,
+        })
+    }
+
+    /// Has each sample play the generation's episodes. Gives the elite, and the totals of all.
+    pub(super) fn hold<const N: usize>(
+        &self,
+        (generation, threads): (u64, usize),
+        mut sample: impl FnMut() -> [f32; N],
+        play: impl Fn([f32; N], u64) -> Result<CurvePoint> + Sync,
+    ) -> Result<(Vec<[f32; N]>, CurvePoint)> {
+        let samples: Vec<_> = (0..self.population).map(|_| sample()).collect();
+        let first = FIRST_EPISODE + generation * MAX_TRIALS;
+        let totals = parallel::map(samples.len(), threads, |index| {
+            (first..first + self.trials).try_fold(CurvePoint::default(), |total, episode| {
+                Ok(total.plus(play(samples[index], episode)?))
+            })
+        })?;
+        let mut ranked: Vec<_> = totals.iter().zip(samples).collect();
+        // Early samples score nothing, and differ only in how long they last.
+        ranked.sort_by_key(|(total, _)| std::cmp::Reverse((total.points, total.moves)));
+        let elite = ranked[..self.elite]
+            .iter()
+            .map(|&(_, sample)| sample)
+            .collect();
+        Ok((
+            elite,
+            totals
+                .into_iter()
+                .fold(CurvePoint::default(), CurvePoint::plus),
+        ))
+    }
+}
+
+impl Training for CrossEntropy {
+    fn new(options: &mut OptionReader, seed: u64) -> Result<Self> {
+        let (rows, cols) = options.size((10, 10), ResearchRules::ROWS, ResearchRules::COLS)?;
+        let contest = Contest::new(options, 100, 10, 10)?;
+        options
+            .about("Added to each variance, so that the search does not settle early. It fades.");
         Ok(Self {
             seed,
-            game,
-            population,
-            elite: options.number("elite", population.div_ceil(10), 1..=population)?,
-            trials: options.number("trials", 10, 1..=MAX_TRIALS)?,
+            game: Options::new()
+                .seed(seed)
+                .rows(rows.into())
+                .cols(cols.into()),
+            contest,
             noise: options.real("noise", 4.0, 0.0..=100.0)?,
-            max_moves: options.number("max_moves", 100_000, 1..=1_000_000_000)?,
+            max_moves: (options.about("The moves after which a game stops.")).number(
+                "max_moves",
+                100_000,
+                1..=1_000_000_000,
+            )?,
             mean: Linear([0.0; 8]),
             deviations: [FIRST_DEVIATION; 8],
         })
     }
 
-    pub(crate) fn resume(&mut self, mean: Linear, deviations: &[f32]) -> Result<()> {
-        (self.mean, self.deviations) = (mean, check_deviations(deviations)?);
+    fn step(&mut self, generation: u64, threads: usize) -> Result<CurvePoint> {
+        let rng = &mut Rng::new(self.seed, generation);
+        let (elite, totals) = self.contest.hold(
+            (generation, threads),
+            || sample(&self.mean.0, &self.deviations, rng),
+            |weights, episode| self.try_out(Linear(weights), episode),
+        )?;
+        self.fit(&elite, generation);
+        Ok(totals)
+    }
+
+    fn learnt(&self) -> Result<Learnt> {
+        Ok(Learnt::list(&self.mean.0))
+    }
+
+    fn resume(&mut self, learnt: &Learnt, progress: Progress, _: &mut dyn BufRead) -> Result<()> {
+        (self.mean, self.deviations) = (Linear(learnt.numbers()), deviations_of(&progress)?);
         Ok(())
     }
 
-    /// Plays one generation and moves to its elite. Stopped, it changes nothing.
-    pub(crate) fn breed(
-        &mut self,
-        generation: u64,
-        threads: usize,
-        keep_going: KeepGoing,
-    ) -> Option<CurvePoint> {
-        let rng = &mut Rng::new(self.seed, generation);
-        let samples: Vec<Linear> = (0..self.population)
-            .map(|_| Linear(sample(&self.mean.0, &self.deviations, rng)))
-            .collect();
-        let totals = parallel::map(samples.len(), threads, keep_going, |index, keep_going| {
-            self.try_out(&samples[index], generation, keep_going)
-        })?;
-        let mut ranked: Vec<_> = totals.iter().zip(samples).collect();
-        // Early samples clear no rows, and differ only in how long they last.
-        ranked.sort_by_key(|(total, _)| std::cmp::Reverse((total.points, total.moves)));
-        let elite: Vec<_> = ranked[..self.elite]
-            .iter()
-            .map(|&(_, sample)| sample.0)
-            .collect();
-        self.fit(&elite, generation);
-        totals.into_iter().reduce(CurvePoint::plus)
+    fn store(&self, progress: &mut Progress) {
+        progress.deviations = Some(self.deviations.into());
     }
+}
 
-    fn try_out(
-        &self,
-        sample: &Linear,
-        generation: u64,
-        keep_going: KeepGoing,
-    ) -> Option<CurvePoint> {
-        let mut total = CurvePoint::default();
-        for trial in 0..self.trials {
-            let options = self
-                .game
-                .clone()
-                .episode(FIRST_EPISODE + generation * MAX_TRIALS + trial);
-            let mut game = ResearchTetris::new(&options).expect("the options have been checked");
-            while game.moves() < self.max_moves
-                && let Some(action) = sample.act(game.position())
-            {
-                if game.moves().is_multiple_of(1024) && !keep_going() {
-                    return None;
-                }
-                game.step(action).expect("the action is legal");
+impl CrossEntropy {
+    fn try_out(&self, sample: Linear, episode: u64) -> Result<CurvePoint> {
+        let mut game = ResearchTetris::new(&self.game.clone().episode(episode))?;
+        while game.moves() < self.max_moves && !game.is_over() {
+            if game.moves().is_multiple_of(1024) {
+                interrupt::check()?;
             }
-            total = total.plus(CurvePoint::of(&game));
+            game.step(sample.act(game.position()))?;
         }
-        Some(total)
+        Ok(CurvePoint::of(&game))
     }
 
     fn fit(&mut self, elite: &[[f32; 8]], generation: u64) {
@@ -143,7 +186,8 @@ pub(super) fn moments<const N: usize>(samples: &[[f32; N]]) -> ([f32; N], [f32; 
     (mean, std::array::from_fn(variance))
 }
 
-pub(super) fn check_deviations<const N: usize>(deviations: &[f32]) -> Result<[f32; N]> {
+pub(super) fn deviations_of<const N: usize>(progress: &Progress) -> Result<[f32; N]> {
+    let deviations = progress.deviations.as_deref().ok_or_else(misfit)?;
     let is_possible = |deviation: &f32| (0.0..=1e6).contains(deviation);
     match deviations.try_into() {
         Ok(all) if deviations.iter().all(is_possible) => Ok(all),

@@ -4,10 +4,13 @@ mod attacker;
 mod contour;
 mod cross_entropy;
 mod linear;
+mod modern;
 mod stacker;
 
-pub(crate) use self::attacker::{AttackTraining, Attacker, Taste};
+pub(crate) use self::attacker::{AttackTraining, Attacker};
 pub(crate) use self::contour::{Contour, ValueIteration};
 pub(crate) use self::cross_entropy::CrossEntropy;
-pub(crate) use self::linear::{BCTS, DELLACHERIE, Linear};
-pub(crate) use self::stacker::{Keyed, Stacker};
+use self::linear::BCTS;
+pub(crate) use self::linear::{Bcts, Dellacherie, Linear};
+pub(crate) use self::modern::is_known;
+pub(crate) use self::stacker::Stacker;

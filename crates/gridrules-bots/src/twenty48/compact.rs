@@ -5,15 +5,15 @@
 
 use std::sync::OnceLock;
 
-use gridrules::plumbing::memory;
+use gridrules::memory;
 use integer_encoding::VarInt;
 use miniz_oxide::{deflate, inflate};
 
 use super::network::{Network, places};
 use super::packed::Packed;
 use super::search::Evaluator;
-use crate::error::bail;
-use crate::{Error, ErrorKind, Result};
+use crate::{ErrorKind, Result};
+use gridrules::bail;
 
 /// `cargo xtask weights` makes it. `--cfg gridrules_supplied_network` leaves it out of the program,
 /// so that a web page can download it later.
@@ -31,17 +31,14 @@ pub(crate) struct Compact {
 
 static UNPACKED: OnceLock<Compact> = OnceLock::new();
 
-/// Gives the built-in network its file, in a program that was built without it.
-#[doc(hidden)]
+/// Gives the built-in network its file, in a program that was built with
+/// `--cfg gridrules_supplied_network`, as the web's is. The file is `src/twenty48/built_in.weights`.
 pub fn supply_network(file: &[u8]) -> Result<()> {
     // A zlib stream ends with its checksum.
     const CHECKSUM: Option<[u8; 4]> = BUILT_IN.last_chunk().copied();
     const LENGTH: usize = BUILT_IN.len();
 
-    if !memory::has_room(ROOM) {
-        let what = "the built-in network";
-        return Err(Error::out_of_memory(ErrorKind::Weights, what));
-    }
+    memory::check_room(ROOM, ErrorKind::Weights, "the built-in network")?;
     let is_own = file.len() == LENGTH && file.last_chunk().copied() == CHECKSUM;
     let Some(network) = is_own.then(|| Compact::unpack(file)).flatten() else {
         bail!(Weights, "this is not the file of the built-in network");

@@ -108,7 +108,7 @@ fn line_value(cells: &[u8]) -> f32 {
 
 #[cfg(test)]
 mod tests {
-    use gridrules::{Game, Game2048, Options};
+    use gridrules::{Game2048, Options};
 
     use super::super::grid::Grid;
     use super::*;

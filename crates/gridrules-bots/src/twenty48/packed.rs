@@ -212,7 +212,7 @@ impl Grid for Packed {
 
 #[cfg(test)]
 mod tests {
-    use gridrules::{Game, Rng};
+    use gridrules::Rng;
 
     use super::super::grid::Unpacked;
     use super::*;

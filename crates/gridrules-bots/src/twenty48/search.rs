@@ -1,11 +1,11 @@
 //! Expectimax over afterstates, with a cut-off for unlikely lines and a cache.
 
-use gridrules::Position;
 use gridrules::traits::OptionReader;
 use gridrules::twenty48::Position2048;
+use gridrules::{Position, interrupt};
 
 use super::grid::Grid;
-use crate::{KeepGoing, Result};
+use crate::Result;
 
 const CACHE_BITS: u32 = 15;
 
@@ -21,9 +21,7 @@ pub(super) trait Evaluator<G> {
 
 #[derive(Clone)]
 pub(super) struct Search {
-    /// The most slides in a line, the first included.
     depth: u8,
-    /// A line that is less likely than this goes no deeper.
     cutoff: f32,
     cache: Vec<Entry>,
     /// Counts the searches. Only the present one's entries are used, so a choice depends on the
@@ -42,8 +40,12 @@ struct Entry {
 impl Search {
     pub(super) fn new(options: &mut OptionReader, default_depth: u8) -> Result<Self> {
         Ok(Self {
-            depth: options.number("depth", default_depth, 1..=12)?,
-            cutoff: options.real("cutoff", 0.008, 1e-6..=1.0)?,
+            depth: options
+                .about("The most slides in a line, the first included.")
+                .number("depth", default_depth, 1..=12)?,
+            cutoff: options
+                .about("A line that is less likely than this goes no deeper.")
+                .real("cutoff", 0.008, 1e-6..=1.0)?,
             cache: Vec::new(),
             age: 0,
         })
@@ -55,8 +57,7 @@ impl Search {
         position: &Position2048,
         actions: impl Iterator<Item = usize>,
         evaluator: &impl Evaluator<G>,
-        keep_going: KeepGoing,
-    ) -> Option<[f32; 4]> {
+    ) -> Result<[f32; 4]> {
         if self.age == 0 && self.depth > 1 {
             self.cache = vec![Entry::default(); 1 << CACHE_BITS];
         }
@@ -65,8 +66,7 @@ impl Search {
         let mut tree = Tree {
             search: self,
             evaluator,
-            keep_going,
-            is_stopped: false,
+            going: Ok(()),
         };
         let mut values = [f32::NEG_INFINITY; 4];
         for action in actions {
@@ -75,17 +75,16 @@ impl Search {
                 values[action] = tree.slide_value(grid, points, slides_left, 1.0);
             }
         }
-        let is_stopped = tree.is_stopped;
+        let going = tree.going;
         self.age %= u16::MAX;
-        (!is_stopped).then_some(values)
+        going.map(|()| values)
     }
 }
 
 struct Tree<'a, E> {
     search: &'a mut Search,
     evaluator: &'a E,
-    keep_going: KeepGoing<'a>,
-    is_stopped: bool,
+    going: Result<()>,
 }
 
 impl<E> Tree<'_, E> {
@@ -123,8 +122,10 @@ impl<E> Tree<'_, E> {
         if (entry.key, entry.age) == (key, age) && entry.slides_left >= slides_left {
             return entry.value;
         }
-        self.is_stopped |= slides_left > 2 && !(self.keep_going)();
-        if self.is_stopped {
+        if slides_left > 2 && self.going.is_ok() {
+            self.going = interrupt::check();
+        }
+        if self.going.is_err() {
             return 0.0;
         }
         let mut value = 0.0;

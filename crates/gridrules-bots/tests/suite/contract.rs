@@ -202,9 +202,9 @@ fn a_wrong_spec_is_refused_for_its_cause() {
         ("random(", "must end with"),
         (
             "beam(width=3)",
-            "beam has no option \"width\": its options are seed, threads, goal, nodes",
+            "beam has no option \"width\": its options are seed, nodes, threads, goal",
         ),
-        ("bcts(weights=file)", "beside the spec"),
+        ("linear(weights=file)", "beside the spec"),
         (
             "expectimax(depth=13)",
             "depth must be a whole number from 1 to 12",

@@ -3,7 +3,11 @@
 mod advice;
 mod batches;
 mod contract;
+#[allow(dead_code, reason = "its `main` is for the example")]
+#[path = "../../../gridrules/examples/lights_out.rs"]
+mod lights_out;
 mod player;
+mod registry;
 mod strength;
 mod training;
 mod weights;

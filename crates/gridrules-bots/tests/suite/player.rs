@@ -1,8 +1,9 @@
 //! A user's own player, under the bots' play loop.
 
-use gridrules::{AnyPosition, Game};
-use gridrules_bots::{ErrorKind, Player, Result};
+use gridrules::{AnyPosition, Game, Options, Position, engine};
+use gridrules_bots::{ErrorKind, Player, Random, Result};
 
+use crate::lights_out::{Lights, LightsOut};
 use crate::{assert_refused, bot, game};
 
 struct Lowest;
@@ -63,4 +64,24 @@ fn a_bot_is_the_same_player_behind_the_trait() {
             .unwrap()
     );
     assert_refused(boxed.act(&game("2048", 0)), ErrorKind::Game, "plays only");
+}
+
+#[test]
+fn a_game_from_outside_has_players_too() {
+    struct Winning;
+
+    impl Player<Lights> for Winning {
+        fn choose(&mut self, lights: &Lights) -> Result<usize> {
+            let wins =
+                |&action: &usize| lights.afterstate(action).unwrap().board().cells() == [0; 3];
+            Ok(lights.legal_actions().iter().find(wins).unwrap())
+        }
+    }
+
+    let start =
+        engine::Game::<LightsOut>::new(&Options::new().board("0 1 1".parse().unwrap())).unwrap();
+    assert_eq!(Winning.play(&mut start.clone(), None).unwrap(), [2]);
+    let mut game = start;
+    let presses = Random::<Lights>::new(7).play(&mut game, None).unwrap();
+    assert!(game.is_won() && game.score() == -(presses.len() as i64));
 }

@@ -104,11 +104,8 @@ fn the_curve_has_a_point_for_each_thousand_games() {
 #[test]
 fn wrong_training_is_refused_for_its_cause() {
     for (spec, cause) in [
-        (
-            "bcts",
-            "the trainers are coherence, ntuple, contour, linear and attacker",
-        ),
-        ("ntuple(rate=0.1)", "each weight finds its own"),
+        ("bcts", "the trainers are coherence, ntuple, linear"),
+        ("ntuple(rate=0.1)", "has no option \"rate\""),
         ("linear(rows=3)", "rows must be"),
         ("linear(rows=300)", "from 4 to 32"),
         ("linear(cols=wide)", "from 4 to 16"),

@@ -66,7 +66,7 @@ fn broken_weights_are_refused_for_their_cause() {
         (edited(r#""version":1"#, r#""version":0"#), "no version 0"),
         (
             edited("linear", "beam"),
-            "for ntuple, linear, contour or attacker, not \"beam\"",
+            "attacker or contour, not \"beam\"",
         ),
         (edited("linear", "ntuple"), "has `table` and no `weights`"),
         (edited(",0.5", ""), "must have 8 numbers, not 7"),

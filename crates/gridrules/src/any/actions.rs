@@ -1,8 +1,8 @@
 //! Typed actions, and their numbers.
 
-use super::Position;
 use crate::base::Result;
 use crate::base::error::ensure;
+use crate::engine::Position;
 
 /// Defines an enum of actions, listed in the order of their numbers.
 macro_rules! named_actions {

@@ -18,39 +18,15 @@
 //! ```
 
 pub use super::actions::Cell;
-use super::options::typed_options;
-use super::position::dealt_on;
-use super::{Game, GameOf};
+pub use super::builders::CrossClearOptions;
 use crate::base::{Board, Options, Result};
-use crate::engine::Step;
+use crate::engine::position::dealt_on;
+use crate::engine::{Game, Step};
 pub use crate::games::crossclear::CrossClearPosition;
-use crate::games::crossclear::CrossClearRules;
+pub use crate::games::crossclear::CrossClearRules;
 
 /// A game of Cross Clear.
-pub type CrossClear = GameOf<CrossClearPosition>;
-
-typed_options! {
-    /// The options of Cross Clear.
-    ///
-    /// ```
-    /// use gridrules::crossclear::CrossClearOptions;
-    ///
-    /// let game = CrossClearOptions::new().level(3).seed(7).start()?;
-    /// assert_eq!(game.time_limit_ms(), 170_000);
-    /// # Ok::<(), gridrules::Error>(())
-    /// ```
-    CrossClearOptions for CrossClear, rules CrossClearRules;
-    /// The board's height.
-    rows: usize,
-    /// The board's width.
-    cols: usize,
-    /// How many colours are dealt.
-    colors: usize,
-    /// The level to start at.
-    level: usize,
-    /// How much each side of the board grows after a win.
-    grow: usize,
-}
+pub type CrossClear = Game<CrossClearRules>;
 
 impl CrossClearPosition {
     /// The position at the start of a level with these tiles.
@@ -68,16 +44,16 @@ impl CrossClear {
 
     /// The level, from 1.
     pub fn level(&self) -> u16 {
-        self.0.rules().level
+        self.rules().level
     }
 
     /// The time on the clock.
     pub fn time_left_ms(&self) -> u32 {
-        self.0.clock().0
+        self.clock().0
     }
 
     /// The time that the clock started at.
     pub fn time_limit_ms(&self) -> u32 {
-        self.0.rules().time_limit_ms()
+        self.rules().time_limit_ms()
     }
 }

@@ -5,24 +5,22 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::game::Sealed;
-use super::position::Listed;
-use super::{Game, GameOf, Position};
+use super::versus::{self, Versus};
+use super::{Batch, Game, Model};
 use crate::base::error::bail;
 use crate::base::notation::Notation;
 use crate::base::quote::quoted;
 use crate::base::{
-    ActionSet, Afterstate, Board, Error, LastStep, Options, Outcome, Result, Spec, Tile, Value,
+    ActionSet, Afterstate, Board, Error, InputKind, OptionRow, OptionType, Options, Outcome,
+    Result, Spec,
 };
-use crate::engine::batch::Settings;
-use crate::engine::batch::stored::SavedBatch;
-use crate::engine::model::Model;
-use crate::engine::replay::Input;
-use crate::engine::save::Save;
-use crate::engine::{self, Replayable, Step};
+use crate::engine::batch::Undealt;
+use crate::engine::kind::Includes;
+use crate::engine::save::{self, Save};
+use crate::engine::{self, Position, Replayable};
 use crate::games::tetris::guideline::by_placement;
 use crate::games::{crossclear, samegame, tetris, twenty48};
-use crate::traits::Modelled;
+use crate::traits::Lanes;
 
 /// Builds all that has a case for each game. `$d` is a dollar sign, for the inner macro.
 macro_rules! games {
@@ -42,7 +40,7 @@ macro_rules! games {
         #[non_exhaustive]
         #[allow(clippy::large_enum_variant, reason = "a game is copied over another in place")]
         pub enum AnyGame {
-            $($(#[$doc])* $variant(GameOf<$position>),)*
+            $($(#[$doc])* $variant(engine::Game<$rules>),)*
         }
 
         /// The [`Position`] of an [`AnyGame`], whose methods it mirrors.
@@ -70,64 +68,31 @@ macro_rules! games {
             $($(#[$doc])* $variant(Afterstate<$position>),)*
         }
 
-        #[derive(Clone)]
-        #[allow(clippy::large_enum_variant, reason = "it is boxed")]
-        pub(super) enum AnyBatch {
-            $($variant(engine::Batch<$rules>),)*
-        }
-
-        #[derive(Clone)]
-        #[allow(clippy::large_enum_variant, reason = "it is boxed")]
-        pub(super) enum AnyModel {
-            $($variant(Model<$rules>),)*
-        }
-
         impl AnyGame {
             pub(super) fn plays_like(&self, other: &Self) -> bool {
                 match (self, other) {
-                    $((Self::$variant(own), Self::$variant(other)) => own.0.plays_like(&other.0),)*
+                    $((Self::$variant(own), Self::$variant(other)) => own.plays_like(other),)*
                     _ => false,
                 }
             }
         }
 
-        impl AnyBatch {
-            /// `None` for a game of another kind.
-            pub(super) fn set_game(&mut self, slot: usize, game: &AnyGame) -> Option<Result<()>> {
-                match (self, game) {
-                    $((Self::$variant(batch), AnyGame::$variant(game)) => Some(batch.set_game(slot, &game.0)),)*
-                    _ => None,
-                }
-            }
-        }
-
         $(
-            impl From<Model<$rules>> for AnyModel {
-                fn from(model: Model<$rules>) -> Self {
-                    Self::$variant(model)
+            impl Position for $position {
+                type Rules = $rules;
+            }
+
+            impl Includes<$rules> for AnyGame {
+                fn narrow(game: &Self) -> Result<&engine::Game<$rules>, Spec> {
+                    match game {
+                        Self::$variant(own) => Ok(own),
+                        other => Err(other.spec()),
+                    }
                 }
             }
 
-            impl Listed for $position {
-                type ListedRules = $rules;
-            }
-
-            impl Position for $position {}
-
-            impl From<engine::Batch<$rules>> for AnyBatch {
-                fn from(batch: engine::Batch<$rules>) -> Self {
-                    Self::$variant(batch)
-                }
-            }
-
-            impl Wrap for engine::Game<$rules> {
-                fn into_any(self) -> AnyGame {
-                    AnyGame::$variant(GameOf(self))
-                }
-            }
-
-            impl From<GameOf<$position>> for AnyGame {
-                fn from(game: GameOf<$position>) -> Self {
+            impl From<engine::Game<$rules>> for AnyGame {
+                fn from(game: engine::Game<$rules>) -> Self {
                     Self::$variant(game)
                 }
             }
@@ -135,6 +100,19 @@ macro_rules! games {
             impl From<$position> for AnyPosition {
                 fn from(position: $position) -> Self {
                     Self::$variant(position)
+                }
+            }
+
+            /// Another game's position is handed back.
+            impl<'a> TryFrom<&'a AnyPosition> for &'a $position {
+                type Error = &'a AnyPosition;
+
+                #[inline]
+                fn try_from(position: &'a AnyPosition) -> Result<Self, Self::Error> {
+                    match position {
+                        AnyPosition::$variant(own) => Ok(own),
+                        other => Err(other),
+                    }
                 }
             }
 
@@ -180,40 +158,32 @@ games! { $
     PlacementTetris(by_placement::PlacementPosition, by_placement::PlacementRules, tetris::NOTATION),
 }
 
-/// A conversion that stays out of the public interface, as `From` would not.
-pub(super) trait Wrap {
-    fn into_any(self) -> AnyGame;
-}
-
 /// What is made from a game's name.
 pub(super) struct Entry {
     name: &'static str,
     title: &'static str,
     presets: &'static [&'static str],
     pub(super) cell_width: usize,
+    inputs: &'static [&'static InputKind],
+    options: fn(&Options) -> Result<Vec<OptionRow>>,
     new: fn(&Spec) -> Result<AnyGame>,
     load: fn(Save) -> Result<AnyGame>,
 }
 
 /// What is made for many games at once.
 pub(super) struct Bulk {
-    pub(super) new_batch: fn(&Options, usize, &Settings) -> Result<AnyBatch>,
-    pub(super) load_batch: fn(SavedBatch<'_>) -> Result<AnyBatch>,
-    pub(super) new_model: fn(&Options) -> Result<AnyModel>,
+    pub(super) undealt: Undealt<AnyGame>,
+    pub(super) model: fn(&Options) -> Result<Model>,
 }
 
 impl Bulk {
-    const fn of<R: Modelled>() -> Self
+    const fn of<R: Lanes>() -> Self
     where
-        engine::Batch<R>: Into<AnyBatch>,
-        Model<R>: Into<AnyModel>,
+        AnyGame: Includes<R>,
     {
         Self {
-            new_batch: |options, size, settings| {
-                engine::Batch::<R>::new(options, size, settings).map(Into::into)
-            },
-            load_batch: |saved| saved.into_batch::<R>().map(Into::into),
-            new_model: |options| Model::<R>::new(options).map(Into::into),
+            undealt: Batch::undealt::<R>,
+            model: Model::of_rules::<R>,
         }
     }
 
@@ -223,17 +193,19 @@ impl Bulk {
 }
 
 impl Entry {
-    const fn of<R: Modelled>() -> Self
+    const fn of<R: Lanes>() -> Self
     where
-        engine::Game<R>: Wrap,
+        AnyGame: From<engine::Game<R>>,
     {
         Self {
             name: R::NAME,
             title: R::TITLE,
             presets: R::PRESETS,
             cell_width: R::CELL_WIDTH,
-            new: |spec| engine::Game::<R>::new(&spec.options).map(Wrap::into_any),
-            load: |save| save.into_game::<R>().map(Wrap::into_any),
+            inputs: R::OWN_INPUTS,
+            options: engine::Game::<R>::options,
+            new: |spec| engine::Game::<R>::new(&spec.options).map(Into::into),
+            load: |save| save.into_game::<R>().map(Into::into),
         }
     }
 
@@ -245,10 +217,24 @@ impl Entry {
         Ok(NOTATIONS[Self::index(spec)?])
     }
 
+    pub(super) fn input_kinds() -> impl Iterator<Item = &'static InputKind> {
+        ENTRIES.iter().flat_map(|entry| entry.inputs).copied()
+    }
+
+    fn presets(name: &str) -> Vec<&'static str> {
+        let named = ENTRIES.iter().filter(|entry| entry.name == name);
+        named.flat_map(|entry| entry.presets).copied().collect()
+    }
+
     fn index(spec: &Spec) -> Result<usize> {
-        let named = || (0..ENTRIES.len()).filter(|&index| ENTRIES[index].name == spec.name);
-        let presets_of = |index: usize| ENTRIES[index].presets;
-        let Some(first) = named().next() else {
+        let presets = Self::presets(&spec.name);
+        let preset = match presets[..] {
+            [] => None,
+            _ => Some(spec.options.choice("preset", &presets)?),
+        };
+        let has_preset = |entry: &Entry| preset.is_none_or(|own| entry.presets.contains(&own));
+        let plays = |entry: &Entry| entry.name == spec.name && has_preset(entry);
+        let Some(index) = ENTRIES.iter().position(plays) else {
             let names: Vec<&str> = AnyGame::names().map(|(name, _)| name).collect();
             bail!(
                 Spec,
@@ -257,15 +243,23 @@ impl Entry {
                 names.join(", ")
             );
         };
-        if presets_of(first).is_empty() {
-            return Ok(first);
-        }
-        let presets: Vec<&str> = named().flat_map(presets_of).copied().collect();
-        let preset = spec.options.choice("preset", &presets)?;
-        Ok(named()
-            .find(|&index| presets_of(index).contains(&preset))
-            .unwrap_or(first))
+        Ok(index)
     }
+}
+
+/// A row for each option of the game that a spec names, or with the name `versus`, of a match. The
+/// spec's preset decides which there are.
+pub fn options(spec: &Spec) -> Result<Vec<OptionRow>> {
+    if spec.name == versus::NAME {
+        return spec.options.describe(versus::NAME, Versus::declare);
+    }
+    let mut rows = (Entry::find(spec)?.options)(&spec.options)?;
+    // A game's presets can be spread over several rules, each of which knows only its own.
+    if let Some(row) = rows.iter_mut().find(|row| row.name == "preset") {
+        let presets = Entry::presets(&spec.name);
+        (row.default, row.values) = (Some(presets[0].into()), OptionType::Choice(presets));
+    }
+    Ok(rows)
 }
 
 impl AnyGame {
@@ -287,19 +281,7 @@ impl AnyGame {
 
     /// Reads what [`Game::save`] wrote. A leading byte-order mark is ignored.
     pub fn load(text: &str) -> Result<Self> {
-        Save::read(text)?.try_into()
-    }
-
-    /// The rows that a game of Tetris has cleared, in any preset.
-    #[doc(hidden)]
-    pub fn rows_cleared(&self) -> Option<u64> {
-        match self {
-            Self::Tetris(game) => Some((game.score() / tetris::basic::ROW_POINTS).cast_unsigned()),
-            Self::ResearchTetris(game) => Some(game.score().cast_unsigned()),
-            Self::GuidelineTetris(game) => Some(game.position().lines().into()),
-            Self::PlacementTetris(game) => Some(game.position().guideline().lines().into()),
-            _ => None,
-        }
+        save::FORMAT.read::<Save>(text)?.try_into()
     }
 }
 
@@ -313,60 +295,18 @@ macro_rules! forward {
     )*};
 }
 
-impl Sealed for AnyGame {
-    fn take_input(&mut self, input: Input) -> Result<i64> {
-        each!(Self, self, game => game.take_input(input))
-    }
-}
-
-impl Game for AnyGame {
-    forward! {
-        fn name() -> &'static str;
-        fn spec() -> Spec;
-        fn seed() -> u64;
-        fn episode() -> u64;
-        fn rows() -> usize;
-        fn cols() -> usize;
-        fn board() -> Board;
-        fn picture() -> Board;
-        fn tiles() -> Vec<Tile>;
-        fn hidden_rows() -> usize;
-        fn score() -> i64;
-        fn moves() -> u64;
-        fn is_over() -> bool;
-        fn is_won() -> bool;
-        fn values() -> Vec<(&'static str, Value)>;
-        fn any_position() -> AnyPosition;
-        fn num_actions() -> usize;
-        fn legal_actions() -> ActionSet;
-        fn action_name(action: usize) -> Result<String>;
-        fn would_remove(action: usize) -> Result<Vec<usize>>;
-        fn last_step() -> Option<LastStep>;
-        fn save() -> String;
-    }
-
-    #[inline]
-    fn step(&mut self, action: usize) -> Result<Step> {
-        each!(Self, self, game => game.step(action))
-    }
-
-    fn advance(&mut self, ms: u64) -> i64 {
-        each!(Self, self, game => game.advance(ms))
-    }
-
-    fn reseed(&mut self, seed: u64, episode: u64) {
-        each!(Self, self, game => game.reseed(seed, episode))
-    }
-
-    fn next_level(&mut self) -> Result<()> {
-        each!(Self, self, game => game.next_level())
-    }
-}
-
 impl AnyPosition {
     forward! {
+        /// See [`Position::rows`].
+        pub fn rows() -> usize;
+        /// See [`Position::cols`].
+        pub fn cols() -> usize;
         /// See [`Position::board`].
         pub fn board() -> Board;
+        /// See [`Position::state`].
+        pub fn state() -> Vec<u32>;
+        /// See [`Position::model_spec`].
+        pub fn model_spec() -> Spec;
         /// See [`Position::num_actions`].
         pub fn num_actions() -> usize;
         /// See [`Position::legal_actions`].
@@ -383,12 +323,6 @@ impl AnyPosition {
         pub fn would_remove(action: usize) -> Vec<usize>;
     }
 
-    /// Refuses an action outside the game's range, as [`Game::step`] does.
-    #[doc(hidden)]
-    pub fn check_action(&self, action: usize) -> Result<()> {
-        Error::check_action(action, self.num_actions())
-    }
-
     /// See [`Position::afterstate`].
     pub fn afterstate(&self, action: usize) -> Option<AnyAfterstate> {
         each!(Self, self, position => position.afterstate(action).map(Into::into))
@@ -399,6 +333,10 @@ impl AnyAfterstate {
     forward! {
         /// See [`Afterstate::reward`].
         pub fn reward() -> i64;
+        /// See [`Afterstate::state`].
+        pub fn state() -> Vec<u32>;
+        /// See [`Afterstate::model_spec`].
+        pub fn model_spec() -> Spec;
         /// See [`Afterstate::board`].
         pub fn board() -> Board;
     }

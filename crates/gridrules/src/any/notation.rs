@@ -132,17 +132,10 @@ pub fn read_page(
 /// # Ok::<(), gridrules::Error>(())
 /// ```
 pub fn read_boards(text: &str, spec: &Spec, cells: Option<Cells>) -> Result<Vec<Reading>> {
-    with_reader(spec, |reader| {
-        let tables = Reader {
-            takes_several: true,
-            ..reader
-        }
-        .tables(text)?;
-        Ok(reader
-            .boards(&tables, cells)?
-            .into_iter()
-            .map(Reading::from)
-            .collect())
+    with_reader(spec, |mut reader| {
+        reader.takes_several = true;
+        let boards = reader.boards(&reader.tables(text)?, cells)?;
+        Ok(boards.into_iter().map(Reading::from).collect())
     })
 }
 
@@ -176,10 +169,8 @@ fn with_reader<T>(spec: &Spec, read: impl FnOnce(Reader) -> Result<T>) -> Result
 /// ```
 pub fn game_id(game: &impl Game) -> Result<String> {
     check_name(game, "samegame", "a game ID")?;
-    colors::game_id(
-        &game.board(),
-        game.spec().options.get("subtract").unwrap_or("2"),
-    )
+    let options = game.spec().options;
+    colors::game_id(&game.board(), options.get("subtract").unwrap_or("2"))
 }
 
 /// A Tetris position as a fumen, with its pieces as a quiz. The board must have 10 columns, and a

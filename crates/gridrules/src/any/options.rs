@@ -1,34 +1,24 @@
 //! Typed options: for each game, a builder that has only that game's options.
 
-/// Defines a builder over [`Options`](crate::Options). Ranges and defaults stay with the game's
-/// `configure`, which checks them when the game is made.
+/// Defines a builder over [`Options`](crate::Options). `builders.rs`, which is generated, has
+/// one for each game.
 macro_rules! typed_options {
     (
         $(#[$doc:meta])*
         $options:ident for $game:ty, rules $rules:ty $(, preset $preset:literal)?;
-        $($(#[$setter_doc:meta])* $name:ident: $type:ty,)*
+        $($(#[$setter_doc:meta])* $name:ident: $type:ty $(as $spell:expr)?,)*
     ) => {
         $(#[$doc])*
         ///
         /// They convert to a [`Spec`](crate::Spec), for a batch or a replay.
         #[derive(Clone, Debug, PartialEq, Eq)]
         #[must_use]
-        pub struct $options($crate::base::Options);
+        pub struct $options(pub(super) $crate::base::Options);
 
         impl $options {
             /// The defaults.
             pub fn new() -> Self {
                 Self($crate::base::Options::new()$(.preset($preset))?)
-            }
-
-            /// The generator's key. The default is 0.
-            pub fn seed(self, seed: u64) -> Self {
-                Self(self.0.seed(seed))
-            }
-
-            /// Which of the seed's games to deal. The default is 0.
-            pub fn episode(self, episode: u64) -> Self {
-                Self(self.0.episode(episode))
             }
 
             /// Starts from this board instead of a deal.
@@ -39,6 +29,7 @@ macro_rules! typed_options {
             $(
                 $(#[$setter_doc])*
                 pub fn $name(self, $name: $type) -> Self {
+                    $(let $name = $spell($name);)?
                     Self(self.0.set(stringify!($name), $name))
                 }
             )*

@@ -16,16 +16,15 @@
 use std::fmt;
 
 pub use super::actions::Cell;
-use super::options::typed_options;
-use super::position::dealt_on;
-use super::{Game, GameOf};
+pub use super::builders::SameGameOptions;
 use crate::base::{Board, Options, Result};
-use crate::engine::Step;
-use crate::games::samegame::SameGameRules;
+use crate::engine::position::dealt_on;
+use crate::engine::{Game, Step};
+pub use crate::games::samegame::SameGameRules;
 pub use crate::games::samegame::{Census, Group, SameGamePosition, Successor};
 
 /// A game of SameGame.
-pub type SameGame = GameOf<SameGamePosition>;
+pub type SameGame = Game<SameGameRules>;
 
 /// A variant of SameGame. It decides the scoring, and the defaults of the other options.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,30 +47,6 @@ impl fmt::Display for Preset {
             Self::Tatham => "tatham",
         })
     }
-}
-
-typed_options! {
-    /// The options of SameGame.
-    ///
-    /// ```
-    /// use gridrules::Game;
-    /// use gridrules::samegame::{Preset, SameGameOptions};
-    ///
-    /// let game = SameGameOptions::new().preset(Preset::Standard).colors(4).start()?;
-    /// assert_eq!(game.rows(), 15);
-    /// # Ok::<(), gridrules::Error>(())
-    /// ```
-    SameGameOptions for SameGame, rules SameGameRules;
-    /// The variant.
-    preset: Preset,
-    /// The board's height.
-    rows: usize,
-    /// The board's width.
-    cols: usize,
-    /// How many colours are dealt.
-    colors: usize,
-    /// In [`Preset::Tatham`], what is taken from a group's size before it is squared.
-    subtract: u8,
 }
 
 impl SameGame {

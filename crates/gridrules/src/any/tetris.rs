@@ -2,7 +2,7 @@
 //!
 //! A locked cell holds its [`Piece`]'s number plus 1, or [`GARBAGE`]. The board is the locked cells
 //! only. Each preset has its own type: [`Tetris`] for `basic`, [`ResearchTetris`], [`GuidelineTetris`]
-//! and [`PlacementTetris`]. [`Versus`] is a match of two.
+//! and [`PlacementTetris`]. [`Versus`] is a match of two. All have [placements](TetrisPosition).
 //!
 //! ```
 //! use gridrules::{Game, Options, Tetris, tetris};
@@ -15,31 +15,29 @@
 //! ```
 
 use super::actions::named_actions;
-use super::options::typed_options;
-use super::position::dealt_on;
+pub use super::builders::{BasicOptions, GuidelineOptions, PlacementOptions, ResearchOptions};
 pub use super::versus::{Garbage, Versus};
-use super::{Game, GameOf, Position};
-pub use crate::base::Spin;
-use crate::base::error::ensure;
-use crate::base::{Board, Error, Result};
-use crate::engine::replay::Input;
-use crate::engine::{Replayable, Step};
-use crate::games::tetris::Letters;
-use crate::games::tetris::basic::BasicRules;
-pub use crate::games::tetris::basic::{BasicPlacement, BasicPosition};
-use crate::games::tetris::guideline::GuidelineRules;
-use crate::games::tetris::guideline::by_placement::PlacementRules;
-pub use crate::games::tetris::guideline::by_placement::{PlacementPosition, Reward};
+use super::{AnyGame, AnyPosition, Game as _};
+use crate::base::error::{bail, ensure};
+use crate::base::{Board, Error, Options, Result};
+use crate::engine::position::dealt_on;
+use crate::engine::{Game, Input, Position, Step};
+use crate::games::tetris::basic::ROW_POINTS;
+pub use crate::games::tetris::basic::{BasicPosition, BasicRules};
+pub use crate::games::tetris::guideline::by_placement::{
+    PlacementPosition, PlacementRules, Reward,
+};
 pub use crate::games::tetris::guideline::{
-    Bitboard, GuidelinePlacement, GuidelinePlacements, GuidelinePosition, Kicks, Lock, Rotation,
-    Streak,
+    Bitboard, GuidelinePlacements, GuidelinePosition, GuidelineRules, Kicks, Lock, Rotation, Streak,
 };
-use crate::games::tetris::research::ResearchRules;
-pub use crate::games::tetris::research::{ResearchPlacement, ResearchPlacements, ResearchPosition};
+pub use crate::games::tetris::research::{
+    ResearchPlacement, ResearchPlacements, ResearchPosition, ResearchRules,
+};
 pub use crate::games::tetris::{
-    DROP, FEATURE_NAMES, Falling, GARBAGE, HALF_TURN, HOLD, LEFT, Piece, RIGHT, ROTATE,
-    ROTATE_CLOCKWISE, SOFT_DROP, TICK,
+    DROP, FEATURE_NAMES, Falling, GARBAGE, HALF_TURN, HOLD, LEFT, Piece, Placement, RIGHT, ROTATE,
+    ROTATE_CLOCKWISE, Rating, SOFT_DROP, Spin, TICK, TetrisInput, TetrisPosition,
 };
+use crate::traits::Rules;
 
 /// A game of Tetris with the preset `basic`.
 ///
@@ -47,12 +45,11 @@ pub use crate::games::tetris::{
 /// `next_piece_cells`, which is that piece's shape with its top left corner at (0, 0). A
 /// batch's state is the piece (7 once the game is over), its turns, its pivot's row and column,
 /// and the next piece.
-pub type Tetris = GameOf<BasicPosition>;
+pub type Tetris = Game<BasicRules>;
 
 /// A game of Tetris with the preset `research`. An action is `turns * cols + col`.
 ///
-/// The options are `rows` (4 to 32, by default 20) and `cols` (4 to 16, by default 10). Its
-/// [values](crate::Game::values) are `piece` and `piece_shape`, and a batch's state is the piece.
+/// Its [values](crate::Game::values) are `piece` and `piece_shape`, and a batch's state is the piece.
 ///
 /// ```
 /// use gridrules::tetris::ResearchTetris;
@@ -71,7 +68,7 @@ pub type Tetris = GameOf<BasicPosition>;
 /// assert!(game.score() > 380);
 /// # Ok::<(), gridrules::Error>(())
 /// ```
-pub type ResearchTetris = GameOf<ResearchPosition>;
+pub type ResearchTetris = Game<ResearchRules>;
 
 /// A game of Tetris with the preset `guideline`. [`GuidelineOptions`] has its options.
 ///
@@ -99,10 +96,10 @@ pub type ResearchTetris = GameOf<ResearchPosition>;
 /// assert_eq!(gridrules::Position::board(&placed), game.board());
 /// # Ok::<(), gridrules::Error>(())
 /// ```
-pub type GuidelineTetris = GameOf<GuidelinePosition>;
+pub type GuidelineTetris = Game<GuidelineRules>;
 
 /// A game of Tetris with the preset `placements`: `guideline` without its keys and clock, in which
-/// an [action](GuidelinePlacement::action) places a piece. Its values and a batch's state are those
+/// an [action](Placement::action) places a piece. Its values and a batch's state are those
 /// of [`GuidelineTetris`].
 ///
 /// ```
@@ -116,83 +113,12 @@ pub type GuidelineTetris = GameOf<GuidelinePosition>;
 /// assert_eq!(game.score(), 2);
 /// # Ok::<(), gridrules::Error>(())
 /// ```
-pub type PlacementTetris = GameOf<PlacementPosition>;
+pub type PlacementTetris = Game<PlacementRules>;
 
-typed_options! {
-    /// The options of Tetris with the preset `basic`.
-    BasicOptions for Tetris, rules BasicRules, preset "basic";
-}
-
-typed_options! {
-    /// The options of Tetris with the preset `research`.
-    ResearchOptions for ResearchTetris, rules ResearchRules, preset "research";
-    /// The board's height.
-    rows: usize,
-    /// The board's width.
-    cols: usize,
-}
-
-typed_options! {
-    /// The options of Tetris with the preset `guideline`.
-    ///
-    /// ```
-    /// use gridrules::tetris::{GuidelineOptions, Key};
-    ///
-    /// let mut game = GuidelineOptions::new().level(5).seed(7).start()?;
-    /// let first = game.position().falling().unwrap().piece;
-    /// game.press(Key::Hold)?;
-    /// assert_eq!((game.position().held(), game.position().level()), (Some(first), 5));
-    /// # Ok::<(), gridrules::Error>(())
-    /// ```
-    GuidelineOptions for GuidelineTetris, rules GuidelineRules, preset "guideline";
-    /// The level to start at.
-    level: usize,
-    /// A limit on the time between locks, at which the piece is dropped.
-    max_piece_ms: u32,
-}
-
-typed_options! {
-    /// The options of Tetris with the preset `placements`.
-    PlacementOptions for PlacementTetris, rules PlacementRules, preset "placements";
-    /// The level to start at.
-    level: usize,
-    /// What a step scores.
-    reward: Reward,
-}
-
-/// Gives each builder the option that all presets share.
-macro_rules! queue_option {
-    ($($options:ident),*) => {$(
-        impl $options {
-            /// The first 1 to 21 pieces, the falling one first.
-            pub fn queue(self, pieces: &[Piece]) -> Self {
-                Self(self.0.set("queue", Letters(pieces.to_vec())))
-            }
-        }
-    )*};
-}
-
-queue_option!(
-    BasicOptions,
-    ResearchOptions,
-    GuidelineOptions,
-    PlacementOptions
-);
-
-/// Gives each builder the options that `guideline` and `placements` share.
+/// Gives each builder the setters that take two options at once.
 macro_rules! modern_options {
     ($($options:ident),*) => {$(
         impl $options {
-            /// What is left of the first bag, which follows any [queue](Self::queue).
-            pub fn bag(self, pieces: &[Piece]) -> Self {
-                Self(self.0.set("bag", Letters(pieces.to_vec())))
-            }
-
-            /// The piece that starts in hold.
-            pub fn hold(self, piece: Piece) -> Self {
-                Self(self.0.set("hold", piece.letter()))
-            }
-
             /// The combo to start with, and whether a difficult clear would be back-to-back.
             pub fn streak(self, Streak { combo, back_to_back }: Streak) -> Self {
                 Self(self.0.set("combo", combo).set("back_to_back", back_to_back))
@@ -305,13 +231,20 @@ impl GuidelineTetris {
     pub fn press(&mut self, key: Key) -> Result<Step> {
         self.step(key.into())
     }
+}
+
+impl<R: Rules<Position: TetrisPosition>> Game<R> {
+    /// [`TetrisPosition::list_placements`] of its position.
+    pub fn placements(&self, hold: bool) -> Vec<Placement> {
+        self.position().list_placements(hold)
+    }
 
     /// Plays a placement as one move, with no points for its drop. One that the position does not
-    /// have is an error. The [last step](Game::last_step) is then a drop.
+    /// have is an error. The [last step](Game::last_step) is then a drop, or the action that plays it.
     ///
     /// ```
     /// use gridrules::tetris::{GuidelineOptions, Piece};
-    /// use gridrules::{Board, Game};
+    /// use gridrules::Board;
     ///
     /// let well = Board::from_rows([[0, 9, 9, 9, 9, 9, 9, 9, 9, 9]; 5])?;
     /// let mut game = GuidelineOptions::new().board(well).hold(Piece::I).start()?;
@@ -321,64 +254,95 @@ impl GuidelineTetris {
     /// assert_eq!((game.moves(), game.position().attack()), (1, 4));
     /// # Ok::<(), gridrules::Error>(())
     /// ```
-    pub fn place(&mut self, placement: &GuidelinePlacement) -> Result<Step> {
-        self.0
-            .place(placement.cells(), placement.spin(), placement.holds())
+    pub fn place(&mut self, placement: &Placement) -> Result<Step> {
+        let reward = self.play((*placement).into())?;
+        Ok(Step::played(reward, self.is_over()))
     }
 
     /// Raises the stack by up to 40 rows of garbage, which leave the column `hole` empty. The falling
     /// piece is lifted as far as it must be. The game ends if that or the stack passes the top.
     ///
-    /// ```
-    /// use gridrules::Game;
+    /// In `placements` the piece then spawns again. `basic` and `research` take no garbage.
     ///
+    /// ```
     /// let mut game = gridrules::tetris::GuidelineOptions::new().start()?;
     /// game.add_garbage(1, 2)?;
     /// assert_eq!(game.board().cells()[390..], [9, 9, 0, 9, 9, 9, 9, 9, 9, 9]);
     /// # Ok::<(), gridrules::Error>(())
     /// ```
     pub fn add_garbage(&mut self, rows: usize, hole: usize) -> Result<()> {
-        self.0.add_garbage(rows, hole)
+        self.play(TetrisInput::Garbage { rows, hole }.into())
+            .map(drop)
+    }
+}
+
+impl AnyPosition {
+    /// Its placements, in any preset. Another game's position is an error.
+    pub fn tetris(&self) -> Result<&dyn TetrisPosition> {
+        Ok(match self {
+            Self::Tetris(own) => own,
+            Self::ResearchTetris(own) => own,
+            Self::GuidelineTetris(own) => own,
+            Self::PlacementTetris(own) => own,
+            other => bail!(
+                Action,
+                "placements are for tetris, not {}",
+                other.model_spec().name
+            ),
+        })
     }
 
-    pub(super) fn take_own_input(&mut self, input: Input) -> Result<i64> {
-        match input {
-            Input::Place { cells, spin, hold } => {
-                let cells = cells.map(|(row, col)| (row.into(), col.into()));
-                Ok(self.0.place(cells, spin, hold)?.reward)
-            }
-            Input::Garbage { rows, hole } => self.add_garbage(rows, hole).map(|()| 0),
-            _ => self.0.play(input),
+    /// The position of `guideline` that it is, in that preset or in `placements`.
+    pub fn guideline(&self) -> Option<&GuidelinePosition> {
+        match self {
+            Self::GuidelineTetris(own) => Some(own),
+            Self::PlacementTetris(own) => Some(own.guideline()),
+            _ => None,
         }
     }
 }
 
-impl PlacementTetris {
-    /// Raises the stack as [`GuidelineTetris::add_garbage`] does. The piece then spawns again, which
-    /// ends the game if it does not fit there.
+impl AnyGame {
+    /// See [`Game::place`]. Any game but Tetris is an error.
+    pub fn place(&mut self, placement: &Placement) -> Result<Step> {
+        let reward = self.play(Input::from(*placement))?;
+        Ok(Step::played(reward, self.is_over()))
+    }
+
+    /// The rows that a game of Tetris has cleared, in any preset.
+    pub fn rows_cleared(&self) -> Option<u64> {
+        match self {
+            Self::Tetris(game) => Some((game.score() / ROW_POINTS).cast_unsigned()),
+            Self::ResearchTetris(game) => Some(game.score().cast_unsigned()),
+            _ => Some(self.any_position().guideline()?.lines().into()),
+        }
+    }
+
+    /// A game of `guideline` or `placements` Tetris in either of those presets. See
+    /// [`GuidelineTetris::to_placements`], which here counts points.
     ///
     /// ```
-    /// use gridrules::Game;
+    /// use gridrules::{AnyGame, Game};
     ///
-    /// let mut game = gridrules::tetris::PlacementOptions::new().start()?;
-    /// game.add_garbage(20, 0)?;
-    /// assert!(!game.is_over());
-    /// game.add_garbage(1, 0)?;
-    /// assert!(game.is_over());
+    /// let game: AnyGame = "tetris(preset=guideline)".parse()?;
+    /// assert_eq!(game.to_preset("placements")?.num_actions(), 1920);
     /// # Ok::<(), gridrules::Error>(())
     /// ```
-    pub fn add_garbage(&mut self, rows: usize, hole: usize) -> Result<()> {
-        self.0.add_garbage(rows, hole)
-    }
-}
-
-impl From<GuidelinePlacement> for Input {
-    fn from(placement: GuidelinePlacement) -> Self {
-        Self::Place {
-            cells: placement.cells().map(|(row, col)| (row as u8, col as u8)),
-            spin: placement.spin(),
-            hold: placement.holds(),
-        }
+    pub fn to_preset(&self, preset: &str) -> Result<Self> {
+        let wanted = Options::new().preset(preset);
+        let wanted = wanted.choice("preset", &["guideline", "placements"])?;
+        Ok(match (self, wanted) {
+            (Self::GuidelineTetris(game), "placements") => {
+                game.to_placements(Reward::Points)?.into()
+            }
+            (Self::PlacementTetris(game), "guideline") => game.to_guideline().into(),
+            (Self::GuidelineTetris(_) | Self::PlacementTetris(_), _) => self.clone(),
+            _ => bail!(
+                State,
+                "only guideline and placements convert, not {}",
+                self.spec()
+            ),
+        })
     }
 }
 

@@ -13,40 +13,29 @@
 //! ```
 
 use super::actions::named_actions;
-use super::options::typed_options;
-use super::position::dealt_on;
-use super::{Game, GameOf};
+pub use super::builders::Options2048;
 use crate::base::{Board, Options, Result};
-use crate::engine::Step;
-use crate::games::twenty48::Rules2048;
+use crate::engine::position::dealt_on;
+use crate::engine::{Game, Step};
+pub use crate::games::twenty48::Rules2048;
 pub use crate::games::twenty48::{DOWN, LEFT, Position2048, RIGHT, UP};
 
 /// A game of 2048.
-pub type Game2048 = GameOf<Position2048>;
-
-typed_options! {
-    /// The options of 2048.
-    ///
-    /// ```
-    /// use gridrules::Game;
-    /// use gridrules::twenty48::Options2048;
-    ///
-    /// assert_eq!(Options2048::new().rows(5).seed(7).start()?.board().cells().len(), 20);
-    /// assert!(Options2048::new().rows(9).start().is_err());
-    /// # Ok::<(), gridrules::Error>(())
-    /// ```
-    ///
-    /// Another game's option does not compile:
-    ///
-    /// ```compile_fail,E0599
-    /// gridrules::twenty48::Options2048::new().colors(4);
-    /// ```
-    Options2048 for Game2048, rules Rules2048;
-    /// The board's height.
-    rows: usize,
-    /// The board's width.
-    cols: usize,
-}
+///
+/// ```
+/// use gridrules::twenty48::Options2048;
+///
+/// assert_eq!(Options2048::new().rows(5).seed(7).start()?.board().cells().len(), 20);
+/// assert!(Options2048::new().rows(9).start().is_err());
+/// # Ok::<(), gridrules::Error>(())
+/// ```
+///
+/// Another game's option does not compile:
+///
+/// ```compile_fail,E0599
+/// gridrules::twenty48::Options2048::new().colors(4);
+/// ```
+pub type Game2048 = Game<Rules2048>;
 
 named_actions! {
     /// Where the tiles slide.

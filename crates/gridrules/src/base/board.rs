@@ -49,16 +49,10 @@ impl Board {
     where
         T: Copy + Display + TryInto<u8>,
     {
-        let (mut count, mut cols, mut cells) = (0, 0, Vec::new());
-        for row in rows {
-            let (row, number) = (row.as_ref(), count);
-            count += 1;
-            ensure!(
-                count <= Self::MAX_SIDE,
-                Board,
-                "a board has at most {} rows",
-                Self::MAX_SIDE
-            );
+        let (max, mut cols, mut cells) = (Self::MAX_SIDE, 0, Vec::new());
+        for (number, row) in rows.into_iter().enumerate() {
+            ensure!(number < max, Board, "a board has at most {max} rows");
+            let row = row.as_ref();
             let length = row.len();
             if number == 0 {
                 cols = length;
@@ -79,7 +73,7 @@ impl Board {
                 cells.push(cell);
             }
         }
-        check_side("rows", count)?;
+        check_side("rows", cells.len() / cols.max(1))?;
         Ok(Self { cols, cells })
     }
 

@@ -14,11 +14,7 @@ pub struct Outcome {
 
 impl Outcome {
     /// The only outcome of an action that draws nothing.
-    pub const CERTAIN: Self = Self {
-        cell: None,
-        value: None,
-        probability: 1.0,
-    };
+    pub const CERTAIN: Self = Self::new(None, None, 1.0);
 
     /// An outcome of a game's own, which gives `cell` and `value` their meaning.
     pub const fn new(cell: Option<usize>, value: Option<u8>, probability: f64) -> Self {

@@ -7,7 +7,6 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 use crate::base::error::bail;
-use crate::base::options::whole_number;
 use crate::base::quote::quoted;
 use crate::base::{Result, Value};
 
@@ -36,12 +35,8 @@ impl<const N: usize> From<[(&str, Value); N]> for Fields {
 
 impl<'a> FromIterator<(&'a str, Value)> for Fields {
     fn from_iter<I: IntoIterator<Item = (&'a str, Value)>>(fields: I) -> Self {
-        Self(
-            fields
-                .into_iter()
-                .map(|(name, value)| (name.to_owned(), value))
-                .collect(),
-        )
+        let owned = |(name, value): (&str, Value)| (name.to_owned(), value);
+        Self(fields.into_iter().map(owned).collect())
     }
 }
 
@@ -54,6 +49,10 @@ impl Fields {
     /// Whether a field that may be left out is there.
     pub fn contains(&self, name: &str) -> bool {
         self.0.contains_key(name)
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     fn take(&mut self, name: &str) -> Result<Value> {
@@ -107,5 +106,12 @@ fn in_range<T: Integer>(name: &str, value: &Value, range: &RangeInclusive<T>) ->
     match T::try_from(number) {
         Ok(number) if range.contains(&number) => Ok(number),
         _ => bail!(Save, "{name} must be {}, not {number}", whole_number(range)),
+    }
+}
+
+fn whole_number<T: Display + PartialEq>(range: &RangeInclusive<T>) -> String {
+    match (range.start(), range.end()) {
+        (only, high) if only == high => only.to_string(),
+        (low, high) => format!("a whole number from {low} to {high}"),
     }
 }

@@ -1,49 +1,55 @@
-//! Lets a binding stop a long load, save or deal, as Ctrl-C should.
+//! Stops long work, such as a search, a training or a load, as Ctrl-C should.
 //!
-//! The question is kept with the thread, since some of the loops that ask it run inside serde.
+//! ```
+//! use gridrules::{Batch, ErrorKind, interrupt};
+//!
+//! let deal = || Batch::new(&"2048".parse()?, 100_000, &Default::default());
+//! assert_eq!(interrupt::during(|| false, deal).unwrap_err().kind(), ErrorKind::Interrupted);
+//! ```
 
-use std::cell::Cell;
+// The question is kept with the thread, since some of the loops that ask it run inside serde.
 
-use crate::base::Result;
 use crate::base::error::ensure;
+use crate::base::{ErrorKind, Result};
 
 const ITEMS_BETWEEN_POLLS: usize = 1024;
 
-type KeepGoing = Box<dyn FnMut() -> bool>;
+scoped_tls_hkt::scoped_thread_local!(static mut KEEP_GOING: for<'a> &'a mut (dyn FnMut() -> bool + 'a));
 
-thread_local! {
-    static KEEP_GOING: Cell<Option<KeepGoing>> = const { Cell::new(None) };
+/// Does `work`, whose long calls ask `keep_going` now and then, on this thread. Once it says no, they
+/// fail with [`ErrorKind::Interrupted`]. Where calls nest, the innermost one's is asked.
+pub fn during<T>(mut keep_going: impl FnMut() -> bool, work: impl FnOnce() -> T) -> T {
+    let mut is_going = true;
+    let mut ask = || {
+        is_going = is_going && keep_going();
+        is_going
+    };
+    KEEP_GOING.set(&mut ask, work)
 }
 
-/// Does `work`, whose long loops ask `keep_going` now and then, and fail once it says no.
-pub fn during<T>(keep_going: impl FnMut() -> bool + 'static, work: impl FnOnce() -> T) -> T {
-    struct Restore(Option<KeepGoing>);
-
-    impl Drop for Restore {
-        fn drop(&mut self) {
-            KEEP_GOING.set(self.0.take());
-        }
+/// [`during`], with `None` for work that was stopped.
+pub fn unless_stopped<T>(
+    keep_going: impl FnMut() -> bool,
+    work: impl FnOnce() -> Result<T>,
+) -> Result<Option<T>> {
+    match during(keep_going, work) {
+        Err(error) if error.kind() == ErrorKind::Interrupted => Ok(None),
+        done => done.map(Some),
     }
+}
 
-    let _outer = Restore(KEEP_GOING.replace(Some(Box::new(keep_going))));
-    work()
+/// Fails if the work should stop. Long work of your own calls it now and then.
+pub fn check() -> Result<()> {
+    let is_going = !KEEP_GOING.is_set() || KEEP_GOING.with(|keep_going| keep_going());
+    ensure!(is_going, Interrupted, "interrupted");
+    Ok(())
 }
 
 /// Called with the number of each item of a long loop.
 #[inline(always)]
 pub(crate) fn poll(item: usize) -> Result<()> {
     match (item + 1) % ITEMS_BETWEEN_POLLS {
-        0 => ask(),
+        0 => check(),
         _ => Ok(()),
     }
-}
-
-#[cold]
-fn ask() -> Result<()> {
-    if let Some(mut keep_going) = KEEP_GOING.take() {
-        let going = keep_going();
-        KEEP_GOING.set(Some(keep_going));
-        ensure!(going, State, "interrupted");
-    }
-    Ok(())
 }

@@ -39,12 +39,9 @@ impl Layout {
     pub fn write_planes(&self, observations: &[u8], planes: &mut [u8]) -> Result<()> {
         let [count, rows, cols] = self.planes_shape();
         let (cells, max) = (rows * cols, self.max_cell);
-        check_buffer(
-            "observations",
-            observations.len(),
-            observations.len().next_multiple_of(cells),
-        )?;
-        check_buffer("planes", planes.len(), observations.len() * count)?;
+        let length = observations.len();
+        check_buffer("observations", length, length.next_multiple_of(cells))?;
+        check_buffer("planes", planes.len(), length * count)?;
         let highest = highest(observations);
         ensure!(
             highest <= max,
@@ -122,21 +119,13 @@ impl<'a> Output<'a> {
     }
 
     pub(crate) fn check(&self, layout: &Layout, size: usize) -> Result<()> {
-        let lengths = [
-            (
-                "observations",
-                self.observations.len(),
-                layout.rows * layout.cols,
-            ),
-            ("states", self.states.len(), layout.state_max.len()),
-            ("masks", self.masks.len(), layout.num_actions),
-            ("rewards", self.rewards.len(), 1),
-            ("terminated", self.terminated.len(), 1),
-            ("truncated", self.truncated.len(), 1),
-        ];
-        lengths
-            .into_iter()
-            .try_for_each(|(name, length, each)| check_buffer(name, length, each * size))
+        let [cells, entries, actions] = layout.view_lengths();
+        check_buffer("observations", self.observations.len(), size * cells)?;
+        check_buffer("states", self.states.len(), size * entries)?;
+        check_buffer("masks", self.masks.len(), size * actions)?;
+        check_buffer("rewards", self.rewards.len(), size)?;
+        check_buffer("terminated", self.terminated.len(), size)?;
+        check_buffer("truncated", self.truncated.len(), size)
     }
 
     #[inline(always)]
@@ -166,16 +155,6 @@ impl<'a> Output<'a> {
     }
 
     #[inline(always)]
-    fn view_lengths(&self) -> [usize; 3] {
-        let size = self.rewards.len();
-        [
-            self.observations.len() / size,
-            self.states.len() / size,
-            self.masks.len() / size,
-        ]
-    }
-
-    #[inline(always)]
     pub(crate) fn view(&mut self, layout: &Layout, slot: usize) -> View<'_> {
         let [cells, entries, actions] = layout.view_lengths();
         (
@@ -188,7 +167,9 @@ impl<'a> Output<'a> {
     /// The view of each slot in turn.
     #[inline(always)]
     pub(crate) fn views(&mut self) -> impl Iterator<Item = View<'_>> {
-        let [cells, entries, actions] = self.view_lengths();
+        let size = self.rewards.len();
+        let cells = self.observations.len() / size;
+        let (entries, actions) = (self.states.len() / size, self.masks.len() / size);
         let mut states = &mut *self.states;
         let observations = self.observations.chunks_exact_mut(cells);
         let pairs = observations.zip(self.masks.chunks_exact_mut(actions));

@@ -90,13 +90,11 @@ impl Rng {
     }
 
     /// The generator that [`Self::position`] describes.
-    #[doc(hidden)]
     pub fn resume(seed: u64, stream: u64, drawn: u64) -> Self {
         Self::at(Owner::Player, seed, stream, drawn)
     }
 
     /// Its whole state: the seed, the stream and the number of draws so far.
-    #[doc(hidden)]
     pub fn position(&self) -> (u64, u64, u64) {
         (self.seed, self.stream, self.drawn())
     }

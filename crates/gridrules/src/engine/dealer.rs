@@ -4,16 +4,8 @@ use std::sync::Arc;
 
 use crate::base::actions::CAPACITY;
 use crate::base::error::ensure;
-use crate::base::options::{Extras, read_options};
-use crate::base::{Board, Error, Generator, Options, Result, Rng};
+use crate::base::{Board, Generator, OptionReader, OptionRow, Options, Result, Rng};
 use crate::traits::Rules;
-
-const EXTRAS: Extras = Extras {
-    read_later: &["seed", "episode"],
-    not_text: "board",
-    why_not_text: "a board is given as an array, not as text",
-    end_of_list: " and board",
-};
 
 /// A game can be anybody's, so this is also where it is held to the bounds of [`Rules`].
 #[derive(Clone, Debug)]
@@ -27,10 +19,9 @@ pub(crate) struct Dealer<R: Rules> {
 
 impl<R: Rules> Dealer<R> {
     pub(crate) fn new(options: &Options) -> Result<Self> {
-        let ((rules, size, pads_board), resolved) =
-            read_options(R::NAME, options, &EXTRAS, |reader| {
-                Ok::<_, Error>((R::configure(reader)?, reader.size, reader.pads_board))
-            })?;
+        let ((rules, size, pads_board), resolved) = options.read(R::NAME, |reader| {
+            Ok((Self::declare(reader)?, reader.size, reader.pads_board))
+        })?;
         let (rows, cols) = match size {
             Some((rows, cols)) => (rows.into(), cols.into()),
             None => R::size(&rules.deal(None, &mut Rng::new(0, 0))),
@@ -59,6 +50,20 @@ impl<R: Rules> Dealer<R> {
             dealer.given = Some(rules.read_board(board)?);
         }
         Ok(dealer)
+    }
+
+    pub(crate) fn describe(options: &Options) -> Result<Vec<OptionRow>> {
+        options.describe(R::NAME, Self::declare)
+    }
+
+    /// The game's own options, and then those that every game has.
+    pub(crate) fn declare(options: &mut OptionReader<'_>) -> Result<R> {
+        let rules = R::configure(options)?;
+        options.seed_and_episode()?;
+        options
+            .about("The board to start from, in place of a deal.")
+            .beside("board", "an array")?;
+        Ok(rules)
     }
 
     pub(crate) fn deal(&self, rng: &mut impl Generator) -> Result<R::Position> {

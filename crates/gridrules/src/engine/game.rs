@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
+use super::Input;
 use super::dealer::Dealer;
-use super::save::{Save, to_json};
+use super::save::{self, Save};
 use crate::base::error::{bail, ensure};
-use crate::base::{ActionSet, Board, Error, LastStep, Options, Result, Rng, Spec, Tile, Value};
+use crate::base::{
+    ActionSet, Board, Error, LastStep, OptionRow, Options, OwnInput, Result, Rng, Spec, Tile, Value,
+};
 use crate::traits::{Clock, Rules, Show, Store, has_ended, play};
 
 /// What a step reports.
@@ -18,6 +21,16 @@ pub struct Step {
     pub legal: bool,
     /// Whether the game is now over.
     pub is_over: bool,
+}
+
+impl Step {
+    pub(crate) fn played(reward: i64, is_over: bool) -> Self {
+        Self {
+            reward,
+            legal: true,
+            is_over,
+        }
+    }
 }
 
 /// All that changes in play, the generator aside.
@@ -42,8 +55,9 @@ impl<R: Rules> ScoredPosition<R> {
 
 /// A position of the rules `R`, with its options, generator, score and clock.
 ///
-/// Its methods do what those of the trait [`Game`](crate::Game) do, and `Display` shows it in the
-/// same way. The [traits](crate::traits) have an example.
+/// Each of the crate's games is an alias of this type, and the [traits](crate::traits) show how to add
+/// one. `Display` shows a game as plain text, and in colour with `{:#}`. A clone carries the generator
+/// and so knows the future, until it is [reseeded](Self::reseed).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Game<R: Rules> {
     pub(super) now: ScoredPosition<R>,
@@ -65,6 +79,11 @@ impl<R: Rules> Game<R> {
         Ok(Self::resume(&dealer, now, rng))
     }
 
+    /// A row for each of the options that go with these, such as those of a preset.
+    pub fn options(given: &Options) -> Result<Vec<OptionRow>> {
+        Dealer::<R>::describe(given)
+    }
+
     pub(super) fn resume(dealer: &Dealer<R>, now: ScoredPosition<R>, rng: Rng) -> Self {
         Self {
             now,
@@ -73,6 +92,21 @@ impl<R: Rules> Game<R> {
             options: Arc::clone(&dealer.options),
             last: None,
         }
+    }
+
+    /// The game's name, as in a spec.
+    pub fn name(&self) -> &'static str {
+        R::NAME
+    }
+
+    /// The board's height.
+    pub fn rows(&self) -> usize {
+        R::size(self.position()).0
+    }
+
+    /// The board's width.
+    pub fn cols(&self) -> usize {
+        R::size(self.position()).1
     }
 
     /// The checked options.
@@ -123,7 +157,7 @@ impl<R: Rules> Game<R> {
         has_ended::<R>(self.position(), self.clock())
     }
 
-    /// Whether the game is won.
+    /// Whether the game is won. Tetris never is, and 2048 goes on after a win.
     pub fn is_won(&self) -> bool {
         R::is_won(self.position())
     }
@@ -164,7 +198,7 @@ impl<R: Rules> Game<R> {
         })
     }
 
-    /// Passes time, and returns the points scored meanwhile.
+    /// Passes time, and returns the points scored meanwhile. A game without a clock ignores it.
     pub fn advance(&mut self, ms: u64) -> i64 {
         if ms == 0 || self.is_over() {
             return 0;
@@ -178,6 +212,49 @@ impl<R: Rules> Game<R> {
         effect.points
     }
 
+    /// Does any one thing to the game, and returns the points that it scored.
+    pub fn play(&mut self, input: Input) -> Result<i64> {
+        match input {
+            Input::Step(action) => return Ok(self.step(action)?.reward),
+            Input::Advance(ms) => return Ok(self.advance(ms)),
+            Input::Own(own) => return self.play_own(own),
+            Input::Reseed { seed, episode } => self.reseed(seed, episode),
+            Input::NextLevel => self.next_level()?,
+        }
+        Ok(0)
+    }
+
+    fn play_own(&mut self, input: OwnInput) -> Result<i64> {
+        let (spec, what) = (|| self.spec(), input.kind.what);
+        ensure!(
+            R::OWN_INPUTS.contains(&input.kind),
+            Action,
+            "{} cannot take {what}",
+            spec()
+        );
+        ensure!(!self.is_over(), State, "the game is over");
+        let before = self.now.position;
+        match R::take_input(&mut self.now.position, &mut self.rng, input)? {
+            Some(action) => return Ok(self.step(action)?.reward),
+            None if self.now.position != before => self.last = None,
+            None => {}
+        }
+        Ok(0)
+    }
+
+    /// This game under other rules, which have a position like its own. The clock starts afresh.
+    pub(crate) fn under<S: Rules>(
+        &self,
+        options: &Options,
+        position: S::Position,
+        score: i64,
+    ) -> Result<Game<S>> {
+        let dealer = Dealer::<S>::new(options)?;
+        let mut now = ScoredPosition::start(&dealer.rules, position);
+        (now.score, now.moves) = (score, self.moves());
+        Ok(Game::resume(&dealer, now, self.rng.clone()))
+    }
+
     /// Changes the position by other means than a step, so that there is no last step.
     pub(crate) fn edit(&mut self, change: impl FnOnce(&mut R::Position, &mut R::Clock, &mut Rng)) {
         change(&mut self.now.position, &mut self.now.clock, &mut self.rng);
@@ -189,7 +266,8 @@ impl<R: Rules> Game<R> {
         self.rng = Rng::for_game(seed, episode, 0);
     }
 
-    /// Deals the next episode of a game that is over, as [`Rules::next_level`] says.
+    /// Deals the next episode of a game that is over, as [`Rules::next_level`] says: in Cross Clear, a
+    /// level up after a win.
     pub fn next_level(&mut self) -> Result<()> {
         let Some(options) = self.rules.next_level(self.position()) else {
             bail!(State, "{} has no next level", R::NAME);
@@ -206,12 +284,17 @@ impl<R: Rules> Game<R> {
 }
 
 impl<R: Show> Game<R> {
-    /// A copy of the board.
+    /// A copy of the board. In Tetris that is the locked cells.
     pub fn board(&self) -> Board {
         R::board(self.position())
     }
 
-    /// The cells as an agent [observes](Show::observe) them.
+    /// How many rows at the top a picture leaves out: 18 on Tetris's 40-row board, else none.
+    pub fn hidden_rows(&self) -> usize {
+        R::HIDDEN_ROWS
+    }
+
+    /// The cells as an agent [observes](Show::observe) them, which shows a falling piece as 8.
     pub fn picture(&self) -> Board {
         let ((rows, cols), mut state) = (R::size(self.position()), R::STATE_MAX.to_vec());
         Board::written(rows, cols, |cells| {
@@ -224,28 +307,37 @@ impl<R: Show> Game<R> {
         R::tiles(self.position())
     }
 
-    /// What else the game shows, by name.
+    /// What else this game shows, by name. Each game's module lists the names.
     pub fn values(&self) -> Vec<(&'static str, Value)> {
         self.rules.values(self.position(), self.clock())
     }
 
-    /// The cells that an action would remove. An action out of range is an error.
+    /// The cells that an action would remove, in ascending order; none if it is not legal. An
+    /// action out of range is an error.
     pub fn would_remove(&self, action: usize) -> Result<Vec<usize>> {
         Error::check_action(action, self.num_actions())?;
-        Ok(if self.is_over() {
-            Vec::new()
-        } else {
-            would_remove::<R>(self.position(), action)
-        })
+        if self.is_over() {
+            return Ok(Vec::new());
+        }
+        Ok(would_remove::<R>(self.position(), action))
     }
 
-    /// What people call an action. One out of range is an error.
+    /// What people call an action, such as "left" or "row 3, column 5", counting from 1. One out of
+    /// range is an error.
+    ///
+    /// ```
+    /// use gridrules::{AnyGame, Game};
+    ///
+    /// assert_eq!("samegame".parse::<AnyGame>()?.action_name(24)?, "row 3, column 5");
+    /// # Ok::<(), gridrules::Error>(())
+    /// ```
     pub fn action_name(&self, action: usize) -> Result<String> {
         Error::check_action(action, self.num_actions())?;
         Ok(R::action_name(self.position(), action))
     }
 
-    /// What the last legal step did, or the last change by the clock if that came later.
+    /// What the last legal step did, or the last lock by the clock if that came later. After garbage
+    /// there is none.
     pub fn last_step(&self) -> Option<LastStep> {
         let (action, before) = self.last?;
         let mut step = LastStep {
@@ -261,12 +353,21 @@ impl<R: Show> Game<R> {
 impl<R: Show + Store> Game<R> {
     /// The whole game as versioned JSON.
     pub fn save(&self) -> String {
-        to_json(&Save::of(self))
+        serde_json::to_string(self).expect("a save has only text keys")
     }
 
     /// Reads what [`Self::save`] wrote for this kind of game.
+    ///
+    /// ```
+    /// use gridrules::{Game2048, Options, Tetris};
+    ///
+    /// let game = Tetris::new(&Options::new().seed(7))?;
+    /// assert_eq!(Tetris::load(&game.save())?, game);
+    /// assert!(Game2048::load(&game.save()).is_err());
+    /// # Ok::<(), gridrules::Error>(())
+    /// ```
     pub fn load(text: &str) -> Result<Self> {
-        Save::read(text)?.into_game()
+        save::FORMAT.read::<Save>(text)?.into_game()
     }
 }
 

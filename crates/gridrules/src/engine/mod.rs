@@ -1,18 +1,22 @@
-//! One game, a batch, saves and replays, for any game that implements the [traits](crate::traits).
+//! A game, a batch, a model and a replay, for any rules that implement the [traits](crate::traits).
 //!
-//! The crate's own games have the same at its root, where the game can be chosen at run time.
+//! The types of these names at the crate's root are the same, for a game that is named at run time.
 
 pub(crate) mod batch;
 mod checked_actions;
 pub(crate) mod dealer;
 mod game;
+pub(crate) mod kind;
 pub(crate) mod model;
 mod picture;
+pub(crate) mod position;
 pub(crate) mod replay;
 pub(crate) mod save;
 
 pub use self::batch::Batch;
-pub use self::game::Game;
-pub use self::game::Step;
-pub(crate) use self::game::would_remove;
-pub use self::replay::{Replay, Replayable};
+pub use self::game::{Game, Step};
+pub use self::kind::Kind;
+pub use self::model::Model;
+pub use self::position::Position;
+pub use self::replay::{Input, Replay, Replayable};
+pub use self::save::Label;

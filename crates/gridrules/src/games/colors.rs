@@ -3,7 +3,7 @@
 use percent_encoding::percent_decode_str;
 
 use crate::base::board::highest;
-use crate::base::error::{bail, ensure};
+use crate::base::error::ensure;
 use crate::base::notation::{Cells, Coded, Fits, Mark, Notation, Origin, Place, Table, undecided};
 use crate::base::quote::quoted;
 use crate::base::{Board, Result};
@@ -51,11 +51,10 @@ fn likely(tables: &[&Table], fits: Fits, plays_full: bool) -> Result<Cells> {
 }
 
 fn decode(table: &Table, meaning: Cells, colors: u8) -> Result<Vec<u8>> {
-    let letters = table.marks().filter_map(|mark| match mark {
+    let mut letters = Vec::from_iter(table.marks().filter_map(|mark| match mark {
         Mark::Symbol(letter) => Some(letter),
         _ => None,
-    });
-    let mut letters: Vec<char> = letters.collect();
+    }));
     if let Some(&first) = letters.first() {
         letters.retain(|letter| letter.is_lowercase() == first.is_lowercase());
         letters.sort_unstable();
@@ -66,9 +65,7 @@ fn decode(table: &Table, meaning: Cells, colors: u8) -> Result<Vec<u8>> {
     let (empty, last) = (first - 1, first + i64::from(colors) - 1);
     let expected = format_args!("a colour from {first} to {last}, or {empty} for none");
     table.decode(expected, |mark| match mark {
-        Mark::Number(color) => (empty..=last)
-            .contains(&color)
-            .then(|| (color - empty) as u8),
+        Mark::Number(color) => u8::try_from(color - empty).ok().filter(|&it| it <= colors),
         _ => Some(0),
     })
 }
@@ -82,91 +79,66 @@ fn decode_letters(table: &Table, letters: &[char], colors: u8) -> Result<Vec<u8>
     table.decode(expected, |mark| match mark {
         Mark::Empty | Mark::Number(0) => Some(0),
         Mark::Number(_) => None,
-        Mark::Symbol(letter) => {
-            let rank = letters.binary_search(&letter).ok()? as u8 + 1;
-            let color = if are_initials {
-                rank
-            } else {
-                in_alphabet(letter)
-            };
-            (color <= colors).then_some(color)
-        }
+        Mark::Symbol(letter) => match letters.binary_search(&letter).ok()? as u8 {
+            rank if are_initials => (rank < colors).then_some(rank + 1),
+            _ => Some(in_alphabet(letter)),
+        },
     })
 }
 
 /// A game ID of Simon Tatham's Same Game, such as `4x3c3s2:1,1,3,…`, alone or at the end of a link.
 fn read_game_id(text: &str, place: Place) -> Coded {
     let words = text.lines().next()?.split_whitespace();
-    let mut ids = words
-        .take_while(|word| !word.starts_with('#'))
-        .filter_map(|word| {
-            let id = word.split_once(".html#").map_or(word, |(_, id)| id);
-            let id =
-                percent_decode_str(id.trim_matches(['"', '\'', '`', '>', ')'])).decode_utf8_lossy();
-            let (settings, rest) = id.split_at(id.find([':', '#'])?);
-            let (cols, rows) = settings.split(['c', 's', 'r']).next()?.split_once('x')?;
-            let size = (rows.parse().ok()?, cols.parse().ok()?);
-            let table = match rest.strip_prefix(':') {
-                Some("") => return None,
-                Some(cells) => game_id_table(size, cells, place),
-                None => {
-                    Err(place.expected("a game ID with a colon and its cells", "a random seed"))
-                }
-            };
-            Some(table.and_then(|mut table| {
-                let subtract = settings
-                    .split_once('s')
-                    .map_or("2", |(_, rest)| rest.trim_end_matches('r'));
-                ensure!(
-                    ["1", "2"].contains(&subtract),
-                    Board,
-                    "{place}: a game ID scores by s1 or s2"
-                );
-                table.set("preset", "tatham");
-                table.set("subtract", subtract);
-                Ok((table, 1))
-            }))
-        });
-    let id = ids.next()?;
-    Some(
-        ids.next()
-            .map_or(id, |_| Err(place.error("expected one game ID in a line"))),
-    )
+    let words = words.take_while(|word| !word.starts_with('#'));
+    let mut ids = words.filter_map(|word| game_id_in(word, place));
+    Some(match (ids.next()?, ids.next()) {
+        (id, None) => id.map(|table| (table, 1)),
+        _ => Err(place.error("expected one game ID in a line")),
+    })
 }
 
-fn game_id_table((rows, cols): (u8, u8), cells: &str, place: Place) -> Result<Table> {
+fn game_id_in(word: &str, place: Place) -> Option<Result<Table>> {
+    let id = word.split_once(".html#").map_or(word, |(_, id)| id);
+    let id = percent_decode_str(id.trim_matches(['"', '\'', '`', '>', ')'])).decode_utf8_lossy();
+    let (settings, rest) = id.split_at(id.find([':', '#'])?);
+    let (cols, rows) = settings.split(['c', 's', 'r']).next()?.split_once('x')?;
+    let size = (rows.parse().ok()?, cols.parse().ok()?);
+    let subtract = settings.split_once('s').map_or("2", |(_, rest)| rest);
+    Some(match rest.strip_prefix(':') {
+        Some("") => return None,
+        Some(cells) => game_id_table(size, subtract.trim_end_matches('r'), cells, place),
+        None => Err(place.expected("a game ID with a colon and its cells", "a random seed")),
+    })
+}
+
+fn game_id_table((rows, cols): (u8, u8), subtract: &str, cells: &str, at: Place) -> Result<Table> {
     let color = |cell: &str| match cell.parse::<u8>() {
         Ok(color) => Ok(Mark::Number(color.into())),
-        Err(_) => Err(place.expected("a colour's number in the game ID", quoted(cell))),
+        Err(_) => Err(at.expected("a colour's number in the game ID", quoted(cell))),
     };
     let marks = cells.trim_end_matches(',').split(',').map(color);
     let marks: Vec<_> = marks.collect::<Result<_>>()?;
-    let (wanted, given) = (usize::from(rows) * usize::from(cols), marks.len());
-    if given != wanted {
-        bail!(
-            Board,
-            "{place}: expected {wanted} cells in a game ID of {cols}x{rows}, not {given}"
-        );
+    let count = usize::from(rows) * usize::from(cols);
+    if marks.len() != count {
+        let wanted = format_args!("{count} cells in a game ID of {cols}x{rows}");
+        return Err(at.expected(wanted, marks.len()));
     }
-    Ok(Table {
-        meaning: Some(Cells::FromOne),
-        ..Table::folded(&marks, cols.into(), place)
-    })
+    if !["1", "2"].contains(&subtract) {
+        return Err(at.error("a game ID scores by s1 or s2"));
+    }
+    let mut table = Table::folded(&marks, cols.into(), at);
+    table.meaning = Some(Cells::FromOne);
+    table.set("preset", "tatham");
+    table.set("subtract", subtract);
+    Ok(table)
 }
 
 /// That program wants three colours or more. It scores (n − `subtract`)².
 pub(crate) fn game_id(board: &Board, subtract: &str) -> Result<String> {
-    ensure!(
-        board.cells().len() > 1,
-        Board,
-        "a game ID needs two cells or more"
-    );
     let (rows, cols, colors) = (board.rows(), board.cols(), highest(board.cells()).max(3));
-    let cells: Vec<_> = board.cells().iter().map(u8::to_string).collect();
-    Ok(format!(
-        "{cols}x{rows}c{colors}s{subtract}:{}",
-        cells.join(",")
-    ))
+    ensure!(rows * cols > 1, Board, "a game ID needs two cells or more");
+    let cells = Vec::from_iter(board.cells().iter().map(u8::to_string)).join(",");
+    Ok(format!("{cols}x{rows}c{colors}s{subtract}:{cells}"))
 }
 
 /// The name of the action that clicks a cell.

@@ -1,17 +1,105 @@
 //! Many games in arrays, stepped together.
 
-use super::{Clock, Rules, Show, Store, has_ended};
+use super::{Clock, Expansion, Moves, Ratings, Rules, Show, Stage, Store, has_ended};
+use crate::base::error::ensure;
 use crate::base::generators::MAX_SLOTS;
 use crate::base::vector::Kernel;
-use crate::base::{Generators, Output, Rng};
+use crate::base::{Board, Generators, Options, Outcome, Output, Result, Rng};
 
-/// How a batch holds and steps a game. The default is a loop over [`Rules`].
+/// How a batch and a model hold a game in arrays. The defaults are a loop over [`Rules`], and suit a
+/// game whose board is its whole position. With chance, the board must also show that a draw is due.
+#[allow(
+    unused_variables,
+    reason = "the names document the defaults' arguments"
+)]
 pub trait Lanes: Show + Store {
+    /// Whether a board with no state is a position too, in a game that has one.
+    const BOARD_IS_ENOUGH: bool = false;
+    /// The name of each feature that [`Self::rate`] gives an action.
+    const FEATURE_NAMES: &'static [&'static str] = &[];
+    /// Whether [`Self::expand_in_lanes`] is worth gathering a batch's boards for.
+    const EXPANDS_IN_LANES: bool = false;
+
     /// The game's own arrays, if it has any for these options and this plan. Every slot is
     /// [set](Slots::set) or [dealt](Slots::deal) before it is used.
-    #[allow(unused_variables, reason = "the name documents the argument")]
     fn slots(&self, plan: &Plan<'_, Self>) -> Option<Box<dyn Slots<Self>>> {
         None
+    }
+
+    /// What a position holds beside its board.
+    fn state_names(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Options whose model reads this position. The default has its size, if that is an option.
+    fn options_of(position: &Self::Position) -> Options {
+        let (rows, cols) = Self::size(position);
+        let sized = Options::new().rows(rows).cols(cols);
+        match sized.read(Self::NAME, Self::configure) {
+            Ok(_) => sized,
+            Err(_) => Options::new(),
+        }
+    }
+
+    /// Checks a board of the right size with its state, which is empty if none was given, and
+    /// writes it over a position of these options. Making a new one would take longer than a move.
+    fn read_position(
+        &self,
+        cells: &[u8],
+        state: &[u32],
+        stage: Stage,
+        position: &mut Self::Position,
+    ) -> Result<()> {
+        let (rows, cols) = Self::size(position);
+        *position = self.read_board(&Board::new(rows, cols, cells)?)?;
+        let has_number = |outcome: Outcome| {
+            let numbered = Self::outcome(Self::number_of(outcome));
+            (numbered.cell, numbered.value) == (outcome.cell, outcome.value)
+        };
+        let shows_chance =
+            || Self::awaits_chance(position) && Self::outcomes(position).all(has_number);
+        ensure!(
+            stage == Stage::Position || !Self::HAS_CHANCE || shows_chance(),
+            Spec,
+            "the model of {} needs `Lanes::read_position` and the numbers of its outcomes",
+            Self::NAME
+        );
+        Ok(())
+    }
+
+    /// Writes an entry for each of [`Self::state_names`].
+    #[inline(always)]
+    fn write_state(position: &Self::Position, state: &mut [u32]) {}
+
+    /// The outcomes' numbers are `0..num_outcomes`.
+    fn num_outcomes(&self) -> usize {
+        if Self::HAS_CHANCE { 256 } else { 1 }
+    }
+
+    /// The number of a draw's outcome. The default is its value.
+    #[inline(always)]
+    fn number_of(outcome: Outcome) -> usize {
+        outcome.value.unwrap_or(0).into()
+    }
+
+    /// The outcome with a number in range, whatever its probability.
+    #[inline(always)]
+    fn outcome(number: usize) -> Outcome {
+        Outcome::new(None, Some(number as u8), 0.0)
+    }
+
+    /// Rates each legal action, in a game that has features.
+    fn rate(position: &Self::Position, ratings: Ratings<'_>) {}
+
+    /// Makes all the moves at once. It gives false, and may have written anything, if it has no
+    /// kernel for them or meets a board that [`Self::read_position`] should look at.
+    fn step_in_lanes(&self, moves: Moves<'_>) -> bool {
+        false
+    }
+
+    /// The same for every action of each board.
+    fn expand_in_lanes(&self, expansion: Expansion<'_>) -> bool {
+        false
     }
 }
 

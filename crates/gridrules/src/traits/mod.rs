@@ -1,4 +1,4 @@
-//! What a game implements to get seeded play, saves, replays and batches from the
+//! What a game implements to get seeded play, saves, replays, batches and a model from the
 //! [engine](crate::engine).
 //!
 //! | trait | job | a new game needs |
@@ -6,7 +6,7 @@
 //! | [`Rules`] | the options, the deal, the legal actions, a move and its chance | eleven items |
 //! | [`Show`] | observations, tiles, named values, and what the last step did | nothing |
 //! | [`Store`] | the fields of a save, and what loading checks | nothing, if the board is the position and there is no clock |
-//! | [`Lanes`] | the arrays of many games, and their step | nothing |
+//! | [`Lanes`] | the arrays of a batch and of the model | nothing, if the board is the position |
 //!
 //! ```
 //! use gridrules::engine::Game;
@@ -65,20 +65,21 @@
 //!
 //! `examples/lights_out.rs` is a whole game.
 
+mod arrays;
 mod clock;
 mod lanes;
-mod model;
 mod plain_slots;
 mod rules;
 mod show;
 mod store;
 
+pub use self::arrays::{Expansion, Moves, Ratings, Stage};
+pub(crate) use self::arrays::{check_entry, check_state};
 pub use self::clock::Clock;
 pub use self::lanes::{Lanes, Plan, Slots, Turn};
-pub(crate) use self::model::{Expansion, Modelled, Moves, Stage, check_entry, check_state};
 pub(crate) use self::plain_slots::PlainSlots;
 pub use self::rules::{Effect, Rules};
 pub(crate) use self::rules::{act_with_chance, has_ended, play};
 pub use self::show::Show;
 pub use self::store::Store;
-pub use crate::base::{Fields, Generator, Generators, OptionReader};
+pub use crate::base::{Fields, Generator, Generators, InputKind, OptionReader, OwnInput};

@@ -4,7 +4,9 @@ use std::fmt::Debug;
 use std::hash::Hash;
 
 use super::Clock;
-use crate::base::{ActionSet, Board, Generator, OptionReader, Options, Outcome, Result};
+use crate::base::{
+    ActionSet, Board, Generator, InputKind, OptionReader, Options, Outcome, OwnInput, Result,
+};
 
 /// What a legal action, or passing time, did.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -56,6 +58,10 @@ pub trait Rules: Copy + Eq + Debug + Send + Sync + 'static {
     /// Whether any move is answered by chance. Such a game implements [`Self::awaits_chance`] and
     /// [`Self::sample`], and for a search also [`Self::outcomes`] and [`Self::resolve`].
     const HAS_CHANCE: bool = false;
+    /// The kinds of input that [`Self::take_input`] takes.
+    const OWN_INPUTS: &'static [&'static InputKind] = &[];
+    /// Whether the action that completes such a move is all of it, so that a replay records that step.
+    const MOVES_ARE_ACTIONS: bool = false;
 
     /// All that decides legality, reward and chance, except time.
     type Position: Copy + Eq + Hash + Debug + Send + Sync + 'static;
@@ -127,6 +133,16 @@ pub trait Rules: Copy + Eq + Debug + Send + Sync + 'static {
     /// Whether the game is won, which need not end it.
     fn is_won(position: &Self::Position) -> bool {
         false
+    }
+
+    /// Takes one of [`Self::OWN_INPUTS`] in a game that is not over, and gives the legal action that
+    /// completes it, if it is a move. One that is refused must change nothing.
+    fn take_input(
+        position: &mut Self::Position,
+        rng: &mut impl Generator,
+        input: OwnInput,
+    ) -> Result<Option<usize>> {
+        Ok(None)
     }
 
     /// The options that follow this ended game, or `None` in a game without levels to pass.

@@ -1,7 +1,7 @@
 //! The batch against the plain batch and against single games.
 
 use gridrules::batch::{Buffers, Settings};
-use gridrules::plumbing::for_each_kernel;
+use gridrules::kernel;
 use gridrules::{AnyGame, Batch, Board, ErrorKind, Game, Rng, Spec, tetris};
 use gridrules_reference::tetris::{guideline, research};
 use gridrules_reference::{self as reference, crossclear, samegame, twenty48};
@@ -56,7 +56,7 @@ fn mixed_actions(batch: &Batch, rng: &mut Rng) -> Vec<u32> {
 }
 
 fn check_against_plain<G: reference::Game>(spec: &str, options: G::Options) {
-    for_each_kernel(|kernel| check_kernel_against_plain::<G>(kernel, spec, options));
+    kernel::for_each(|kernel| check_kernel_against_plain::<G>(kernel, spec, options));
 }
 
 fn check_kernel_against_plain<G: reference::Game>(kernel: &str, spec: &str, options: G::Options) {

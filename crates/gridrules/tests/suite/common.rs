@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::path::Path;
 use std::{env, fs};
 
-use gridrules::plumbing::for_each_kernel;
+use gridrules::kernel;
 use gridrules::{AnyGame, Board, ErrorKind, Game, Input, Result, Rng, Spec, Value};
 use gridrules_reference::vectors::Snapshot;
 use proptest::test_runner::{Config, RngSeed};
@@ -36,7 +36,7 @@ pub fn published<T: DeserializeOwned>(name: &str) -> T {
 
 /// Runs a test on each kernel that this processor has. A failure's output ends with the kernel's name.
 pub fn on_each_kernel(mut test: impl FnMut()) {
-    for_each_kernel(|kernel| {
+    kernel::for_each(|kernel| {
         println!("on the kernel {kernel}");
         test();
     });

@@ -1,5 +1,6 @@
 //! A replay proves a score only for the deal that it is held to.
 
+use gridrules::tetris::TetrisInput;
 use gridrules::tetris::{self, GuidelineOptions};
 use gridrules::{Allow, AnyGame, Board, ErrorKind, Game, Input, Replay, Rng, Spec};
 
@@ -82,13 +83,17 @@ fn reseeds_and_garbage_never_pass_and_placements_only_on_request() {
     let (seed, episode) = (0, 0);
     for (input, cause, passes) in [
         (Input::Reseed { seed, episode }, "1 is a reseed", false),
-        (Input::Garbage { rows: 1, hole: 0 }, "1 is garbage", false),
+        (
+            Input::from(TetrisInput::Garbage { rows: 1, hole: 0 }),
+            "1 is garbage",
+            false,
+        ),
         (place, "1 is a whole placement", true),
     ] {
         let text = recorded(&deal, &[Input::Advance(1), input]).save().unwrap();
         let verify = |allow| Replay::verify(&text, &deal, allow);
         assert_refused(verify(Allow::Steps), ErrorKind::Save, cause);
-        assert_eq!(verify(Allow::Placements).is_ok(), passes);
+        assert_eq!(verify(Allow::WholeMoves).is_ok(), passes);
     }
 }
 
@@ -121,13 +126,16 @@ fn an_audit_counts_what_bears_on_the_score() {
             episode: 0,
         },
         Input::Advance(20),
-        Input::Garbage { rows: 40, hole: 0 },
+        Input::from(TetrisInput::Garbage { rows: 40, hole: 0 }),
         Input::Advance(5000),
         Input::Step(tetris::DROP),
     ];
     let audit = recorded(&spec, &inputs).audit().unwrap();
     assert!(audit.has_board);
-    assert_eq!((audit.reseeds, audit.garbage, audit.placements), (1, 1, 1));
+    assert_eq!(
+        (audit.reseeds, audit.outside_changes, audit.whole_moves),
+        (1, 1, 1)
+    );
     assert_eq!((audit.illegal_moves, audit.first_illegal), (2, Some(3)));
     assert_eq!(audit.time_ms, 320);
 }

@@ -311,11 +311,11 @@ fn a_bad_replay_names_its_cause() {
             json!(["next_level"]),
             "input 0: 2048 has no next level",
         ),
-        ("/inputs", json!([-1]), "an input is an action"),
+        ("/inputs", json!([-1]), "an input is one of: an action"),
         (
             "/inputs",
             json!([{"advance": 0.5}]),
-            "an input is an action",
+            "an input is one of: an action",
         ),
     ] {
         assert_refused(

@@ -5,7 +5,7 @@ use gridrules::tetris::{
     DROP, GuidelinePosition, GuidelineTetris, HOLD, LEFT, Piece, RIGHT, ROTATE, ROTATE_CLOCKWISE,
     SOFT_DROP, Spin,
 };
-use gridrules::{Batch, Board, ErrorKind, Game, Input, Options, Position, Rng};
+use gridrules::{Batch, Board, ErrorKind, Input, Options, Position, Rng};
 use gridrules_reference::tetris::guideline as plain;
 use proptest::prelude::{any, proptest};
 use serde_json::{Value, json};
@@ -15,7 +15,7 @@ use crate::common::{
 };
 use crate::pair::Pair;
 
-pub type GuidelinePair = Pair<GuidelinePosition, plain::Tetris>;
+pub type GuidelinePair = Pair<gridrules::tetris::GuidelineRules, plain::Tetris>;
 
 const EMPTY: &[&str] = &[".........."];
 

@@ -49,7 +49,7 @@ fn bad_specs_name_their_cause() {
         ("2048(rows=4.5)", "not \"4.5\""),
         ("2048(colors=3)", "2048 has no option \"colors\""),
         ("2048(preset=basic)", "2048 has no option \"preset\""),
-        ("2048(board=1)", "a board is given as an array"),
+        ("2048(board=1)", "beside the spec, as an array"),
         ("samegame(preset=hard)", "preset must be basic or standard"),
         ("samegame(rows=0)", "from 1 to 32"),
         ("samegame(cols=33)", "from 1 to 32"),

@@ -32,7 +32,7 @@ fn pair_2048(
     cols: usize,
     cells: Option<&[u8]>,
     rng: &mut Rng,
-) -> Pair<gridrules::twenty48::Position2048, twenty48::Twenty48> {
+) -> Pair<gridrules::twenty48::Rules2048, twenty48::Twenty48> {
     let board = cells.map(|cells| Board::new(rows, cols, cells).unwrap());
     Pair::new(
         Options::new().rows(rows).cols(cols),

@@ -58,7 +58,11 @@ fn faults(module: &[&str], source: &str) -> Vec<String> {
         .match_indices("crate::")
         .chain(code.match_indices("super::"));
     let mut found = Vec::new();
-    for (at, _) in starts.filter(|&(at, _)| !code[..at].ends_with("::")) {
+    // An exported macro has only the public names.
+    let is_own = |at| {
+        !code[..at].ends_with("::") && !(module == ["base", "error"] && code[..at].ends_with('$'))
+    };
+    for (at, _) in starts.filter(|&(at, _)| is_own(at)) {
         for written in paths(&code[at..]) {
             let mut path = [module, &["tests"][..usize::from(at > tests)]].concat();
             for &name in &written {
@@ -143,9 +147,10 @@ fn each_game_has_a_file_for_each_job() {
         .into_iter()
         .filter(|game| game != "tetris");
     for game in games.chain(PRESETS.map(|preset| format!("tetris/{preset}"))) {
-        for job in ["rules.rs", "lanes.rs", "show.rs", "store.rs", "model.rs"] {
+        for job in ["rules", "lanes", "show", "store", "model"] {
+            let module = source().join("games").join(&game).join(job);
             assert!(
-                source().join("games").join(&game).join(job).is_file(),
+                module.with_extension("rs").is_file() || module.join("mod.rs").is_file(),
                 "{game}/{job}"
             );
         }

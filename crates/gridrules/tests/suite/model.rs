@@ -277,6 +277,9 @@ fn a_batch_gives_its_whole_positions() {
                     batch.afterstates(false).unwrap(),
                 );
                 assert_eq!(batch.afterstates(true).unwrap(), after);
+                let mut whole = batch.rated_afterstates(true).unwrap();
+                (whole.rows_cleared, whole.features) = Default::default();
+                assert_eq!(whole, after);
                 assert_eq!(
                     (bare.legal, bare.rewards, bare.boards),
                     (after.legal, after.rewards, vec![])

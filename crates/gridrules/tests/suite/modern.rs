@@ -1,12 +1,12 @@
 //! The options of modern Tetris, its placements as moves, attack, garbage and matches.
 
+use gridrules::tetris::TetrisInput;
 use gridrules::tetris::{
-    DROP, GuidelineOptions, GuidelinePlacement, GuidelinePosition, GuidelineTetris, HALF_TURN,
-    Kicks, Piece, PlacementPosition, ROTATE, ROTATE_CLOCKWISE, Rotation, SOFT_DROP, Spin, Streak,
-    Versus,
+    DROP, GuidelineOptions, GuidelinePosition, GuidelineTetris, HALF_TURN, Kicks, Piece, Placement,
+    ROTATE, ROTATE_CLOCKWISE, Rotation, SOFT_DROP, Spin, Streak, Versus,
 };
 use gridrules::{
-    AnyGame, Batch, Board, ErrorKind, Game, GameOf, Input, Model, Options, Position, Replay, Rng,
+    AnyGame, Batch, Board, ErrorKind, Game, Input, Model, Options, Position, Replay, Rng, engine,
 };
 use gridrules_reference::Game as _;
 use gridrules_reference::tetris::guideline as plain;
@@ -50,7 +50,7 @@ pub fn any_options(rng: &mut Rng) -> (Options, plain::Options) {
     (options, own)
 }
 
-fn numbers(placement: GuidelinePlacement) -> [usize; 6] {
+fn numbers(placement: Placement) -> [usize; 6] {
     let [a, b, c, d] = placement
         .cells()
         .map(|(row, col)| (10 * row + col) as usize);
@@ -64,15 +64,15 @@ fn numbers(placement: GuidelinePlacement) -> [usize; 6] {
     ]
 }
 
-fn all_placements(position: &GuidelinePosition) -> Vec<GuidelinePlacement> {
+fn all_placements(position: &GuidelinePosition) -> Vec<Placement> {
     let (own, held) = (position.placements(), position.hold_placements());
     own.iter().chain(held.iter()).collect()
 }
 
 /// Mostly the placement that scores the most and lies lowest.
-fn good_placement(position: &GuidelinePosition, rng: &mut Rng) -> GuidelinePlacement {
+fn good_placement(position: &GuidelinePosition, rng: &mut Rng) -> Placement {
     let all = all_placements(position);
-    let rating = |own: &GuidelinePlacement| {
+    let rating = |own: &Placement| {
         let holes = position.features(own).unwrap()[4] as i32;
         (
             position.place(own, Piece::I).unwrap().1,
@@ -103,20 +103,27 @@ fn every_option_and_input_plays_as_the_reference() {
             (options, own.max_piece_ms) = (options.set("max_piece_ms", limit), Some(limit.into()));
         }
         let board = rough_board(1 + below(rng, 16), 10, 0, rng);
-        let mut pair =
-            Pair::<GuidelinePosition, plain::Tetris>::new(options, own, Some(board), rng);
+        let mut pair = Pair::<gridrules::tetris::GuidelineRules, plain::Tetris>::new(
+            options,
+            own,
+            Some(board),
+            rng,
+        );
         while !pair.game.is_over() && pair.game.moves() < 60 {
             let input = match rng.below(12) {
-                0 => Input::Garbage {
+                0 => Input::from(TetrisInput::Garbage {
                     rows: [1, 2, 3, 4, 9, 25][below(rng, 6)],
                     hole: below(rng, 10),
-                },
+                }),
                 1..5 => good_placement(pair.game.position(), rng).into(),
                 _ => random_input(&pair.game, rng),
             };
             pair.apply(input);
             check_totals(pair.game.position(), &pair.reference);
-            assert_eq!(GameOf::load(&pair.game.save()).as_ref(), Ok(&pair.game));
+            assert_eq!(
+                engine::Game::load(&pair.game.save()).as_ref(),
+                Ok(&pair.game)
+            );
         }
         attack += pair.game.position().attack();
     }
@@ -136,7 +143,7 @@ fn the_preset_placements_plays_as_the_reference() {
             ][round % 3];
             let board = rough_board(1 + below(rng, 20), 10, 0, rng);
             let options = options.set("reward", name);
-            let mut pair = Pair::<PlacementPosition, plain::Placing>::new(
+            let mut pair = Pair::<gridrules::tetris::PlacementRules, plain::Placing>::new(
                 options,
                 (own, reward),
                 Some(board),
@@ -388,18 +395,20 @@ fn a_short_board_stands_on_the_floor_and_garbage_is_grey() {
 #[test]
 fn a_replay_records_placements_and_garbage() {
     let mut replay = Replay::new(&"tetris(preset=guideline,queue=IO)".parse().unwrap()).unwrap();
-    let square = Input::Place {
+    let square = Input::from(TetrisInput::Place {
         cells: [(39, 0), (38, 0), (39, 1), (38, 1)],
         spin: Spin::None,
         hold: true,
-    };
+    });
     replay.play(square).unwrap();
     let last = replay.game().last_step().unwrap();
     assert_eq!(
         (last.action, last.points, last.locked),
         (DROP, 0, vec![380, 381, 390, 391])
     );
-    replay.play(Input::Garbage { rows: 2, hole: 9 }).unwrap();
+    replay
+        .play(Input::from(TetrisInput::Garbage { rows: 2, hole: 9 }))
+        .unwrap();
     assert_eq!(
         (replay.game().last_step(), replay.game().moves()),
         (None, 1)
@@ -409,11 +418,11 @@ fn a_replay_records_placements_and_garbage() {
     for (input, cause) in [
         (square, "no such placement"),
         (
-            Input::Garbage { rows: 41, hole: 0 },
+            Input::from(TetrisInput::Garbage { rows: 41, hole: 0 }),
             "rows must be from 0 to 40",
         ),
         (
-            Input::Garbage { rows: 1, hole: 10 },
+            Input::from(TetrisInput::Garbage { rows: 1, hole: 10 }),
             "hole must be from 0 to 9",
         ),
     ] {
@@ -423,7 +432,7 @@ fn a_replay_records_placements_and_garbage() {
     assert_refused(
         square.apply(&mut make("tetris")),
         ErrorKind::Action,
-        "preset guideline",
+        "has no hold",
     );
 }
 
@@ -486,7 +495,9 @@ fn after_garbage_in_the_preset_placements_the_piece_spawns_again() {
     let mut replay = Replay::new(&"tetris(preset=placements,queue=o)".parse().unwrap()).unwrap();
     // O spawns in rows 18 and 19, and falls to 20 where it can. Garbage to row 21 leaves that room.
     for (rows, bottom) in [(19, Some(20)), (1, Some(19)), (1, None)] {
-        replay.play(Input::Garbage { rows, hole: 0 }).unwrap();
+        replay
+            .play(Input::from(TetrisInput::Garbage { rows, hole: 0 }))
+            .unwrap();
         let AnyGame::PlacementTetris(game) = replay.game() else {
             unreachable!()
         };

@@ -726,6 +726,10 @@ fn fields_beat_prose_and_keep_every_piece() {
             "line 3: a game cannot start with hold used",
         ),
         ("Hold used: yes", "hold used"),
+        (
+            "I have a T piece and the next is I",
+            "the falling piece is in doubt",
+        ),
     ] {
         assert_refused(
             position("tetris", &format!("XXXX..XXXX\n{notes}"), None),

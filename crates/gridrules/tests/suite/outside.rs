@@ -229,7 +229,7 @@ fn its_own_arrays_play_as_the_loop_over_its_rules() {
         plain.step(&actions, expected.output()).unwrap();
         own.step(&actions, buffers.output()).unwrap();
         assert_eq!(buffers, expected);
-        own = Batch::load(&own.clone().save().unwrap()).unwrap();
+        own = Batch::<Pig<true>>::load(&own.clone().save().unwrap()).unwrap();
     }
     assert_eq!(own.save(), plain.save());
     assert!(own.progress().any(|slot| slot.score > 0));
@@ -245,4 +245,18 @@ fn its_saves_and_replays_keep_the_pot_and_the_clock() {
     assert_eq!(&Game::load(&game.save()).unwrap(), game);
     let loaded = Replay::<Game<Pig<false>>>::load(&replay.save().unwrap()).unwrap();
     assert_eq!(loaded.game(), game);
+}
+
+#[test]
+fn a_model_that_would_lose_the_pot_is_refused() {
+    let batch = Batch::<Pig<false>>::new(&Options::new(), 2, &Settings::default()).unwrap();
+    let errors = [
+        gridrules::engine::Model::<Pig<false>>::new(&Options::new()).err(),
+        batch.model().children(&batch.positions().unwrap()).err(),
+    ];
+    assert!(
+        errors
+            .into_iter()
+            .all(|error| error.unwrap().to_string().contains("more than its board"))
+    );
 }

@@ -1,18 +1,23 @@
 //! A game played side by side with the plain reference.
 
-use gridrules::{Board, Game, GameOf, Input, Options, Position, Rng};
+use gridrules::tetris::TetrisInput;
+use gridrules::traits::Lanes;
+use gridrules::{AnyPosition, Board, Input, Options, Rng, engine};
 use gridrules_reference::Game as Reference;
 use gridrules_reference::vectors::Snapshot;
 
 use crate::common::{random_input, snapshot};
 
 /// A game and its reference, which get the same inputs.
-pub struct Pair<P: Position, R> {
-    pub game: GameOf<P>,
+pub struct Pair<P: Lanes, R> {
+    pub game: engine::Game<P>,
     pub reference: R,
 }
 
-impl<P: Position, R: Reference> Pair<P, R> {
+impl<P: Lanes, R: Reference> Pair<P, R>
+where
+    AnyPosition: From<P::Position>,
+{
     pub fn new(options: Options, plain: R::Options, board: Option<Board>, rng: &mut Rng) -> Self {
         let mut wide = || u64::from(rng.below(u32::MAX)) << rng.below(33);
         let (seed, episode) = (wide(), wide());
@@ -25,7 +30,7 @@ impl<P: Position, R: Reference> Pair<P, R> {
             None => (R::deal(plain, seed, episode), options),
         };
         let pair = Self {
-            game: GameOf::new(&options).unwrap(),
+            game: engine::Game::new(&options).unwrap(),
             reference,
         };
         pair.compare();
@@ -54,24 +59,30 @@ impl<P: Position, R: Reference> Pair<P, R> {
                 self.reference.reseed(seed, episode);
                 0
             }
-            Input::Place { cells, spin, hold } => {
-                let [a, b, c, d] = cells.map(|(row, col)| 10 * usize::from(row) + usize::from(col));
-                self.reference
-                    .place([a, b, c, d, spin as usize, hold.into()])
-                    .unwrap()
-            }
-            Input::Garbage { rows, hole } => {
-                self.reference.add_garbage(rows, hole);
-                0
-            }
-            _ => unreachable!("only Cross Clear has levels"),
+            other => match TetrisInput::of(other).expect("only Cross Clear has levels") {
+                TetrisInput::Place { cells, spin, hold } => {
+                    let [a, b, c, d] = cells.map(|(row, col)| 10 * row as usize + col as usize);
+                    let numbers = [a, b, c, d, spin as usize, hold.into()];
+                    self.reference.place(numbers).unwrap()
+                }
+                TetrisInput::Garbage { rows, hole } => {
+                    self.reference.add_garbage(rows, hole);
+                    0
+                }
+                _ => unreachable!(),
+            },
         };
         assert_eq!(input.apply(&mut self.game), Ok(expected), "{input:?}");
         self.compare();
     }
 
     /// Plays up to `most` inputs, and calls `check` at the start and after each.
-    pub fn play_checking(&mut self, most: usize, rng: &mut Rng, check: impl Fn(&GameOf<P>, &R)) {
+    pub fn play_checking(
+        &mut self,
+        most: usize,
+        rng: &mut Rng,
+        check: impl Fn(&engine::Game<P>, &R),
+    ) {
         check(&self.game, &self.reference);
         for _ in 0..most {
             let was_over = self.game.is_over();

@@ -4,7 +4,7 @@ use gridrules::tetris::{
     Bitboard, DROP, GuidelinePosition, GuidelineTetris, Kicks, LEFT, Piece, RIGHT, ROTATE,
     ROTATE_CLOCKWISE, Rotation, SOFT_DROP, Spin,
 };
-use gridrules::{Board, ErrorKind, Game, Input, Options, Position, Rng};
+use gridrules::{Board, ErrorKind, Input, Options, Position, Rng};
 use gridrules_reference::tetris::guideline as plain;
 
 use crate::common::{assert_refused, below, on_each_kernel, play, rough_board, sorted, stack};

@@ -1,7 +1,7 @@
 //! Tetris `research`: play and features, against the reference and against the definitions.
 
-use gridrules::tetris::{Piece, ResearchPosition, ResearchTetris};
-use gridrules::{Game, Input, Options, Rng};
+use gridrules::tetris::{Piece, ResearchTetris};
+use gridrules::{Input, Options, Rng};
 use gridrules_reference::Game as _;
 use gridrules_reference::tetris::research;
 use proptest::prelude::{any, proptest};
@@ -9,7 +9,7 @@ use proptest::prelude::{any, proptest};
 use crate::common::{below, on_each_kernel, rough_board, seeded, stack};
 use crate::pair::Pair;
 
-type ResearchPair = Pair<ResearchPosition, research::Tetris>;
+type ResearchPair = Pair<gridrules::tetris::ResearchRules, research::Tetris>;
 
 fn check_placements(game: &ResearchTetris, reference: &research::Tetris) {
     assert_eq!(game.position().piece() as u8, reference.piece());

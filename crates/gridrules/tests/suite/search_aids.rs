@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use gridrules::samegame::Census;
-use gridrules::tetris::{DROP, GuidelineTetris, Piece};
-use gridrules::{Board, ErrorKind, Game, Options, Outcome, Position, Rng, SameGame, Tetris};
+use gridrules::tetris::{DROP, GuidelineTetris, Piece, TetrisPosition};
+use gridrules::{Board, ErrorKind, Options, Outcome, Position, Rng, SameGame, Tetris};
 use gridrules_reference::tetris::research;
 
 use crate::common::{assert_refused, below, on_each_kernel, play, rough_board};
@@ -151,16 +151,17 @@ fn basic_placements_are_where_keys_lead_by_the_shortest_way() {
             let placements = game.position().placements();
             assert_eq!(placements.len(), fewest_keys.len());
             for placement in placements {
-                assert_eq!(placement.keys.len(), fewest_keys[&placement.cells]);
+                let keys = game.position().keys(&placement).unwrap();
+                assert_eq!(keys.len(), fewest_keys[&placement.cells()]);
                 let mut played = game.clone();
-                let (&last, moves) = placement.keys.split_last().unwrap();
+                let (&last, moves) = keys.split_last().unwrap();
                 play(&mut played, moves);
                 let falling = played.position().falling().unwrap();
-                assert_eq!((falling.landing, last), (placement.cells, DROP));
-                if placement.cells[0].0 >= 0 {
+                assert_eq!((falling.landing, last), (placement.cells(), DROP));
+                if placement.cells()[0].0 >= 0 {
                     assert_eq!(
-                        placement.features,
-                        plain_features(&board, falling.piece, placement.cells)
+                        game.position().rating(&placement).unwrap().features,
+                        plain_features(&board, falling.piece, placement.cells())
                     );
                 }
             }

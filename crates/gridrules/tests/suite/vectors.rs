@@ -26,15 +26,17 @@ fn replay(file: &str) {
         let points = match input {
             Input::Action(action) => game.step(action).unwrap().reward,
             Input::Advance(ms) => game.advance(ms),
-            Input::Garbage(rows, hole) => gridrules::Input::Garbage { rows, hole }
-                .apply(game)
-                .unwrap(),
+            Input::Garbage(rows, hole) => {
+                gridrules::Input::from(gridrules::tetris::TetrisInput::Garbage { rows, hole })
+                    .apply(game)
+                    .unwrap()
+            }
             Input::Place([cells @ .., spin, hold]) => {
-                let place = gridrules::Input::Place {
-                    cells: cells.map(|cell| ((cell / 10) as u8, (cell % 10) as u8)),
+                let place = gridrules::Input::from(gridrules::tetris::TetrisInput::Place {
+                    cells: cells.map(|cell| ((cell / 10) as i8, (cell % 10) as i8)),
                     spin: [Spin::None, Spin::Mini, Spin::Full][spin],
                     hold: hold == 1,
-                };
+                });
                 place.apply(game).unwrap()
             }
         };

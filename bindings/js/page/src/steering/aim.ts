@@ -5,6 +5,8 @@ import type { Command, Steering } from "./steering";
 
 const shapeOf = ({ cells }: Placement) => String(cornered(cells).sort());
 const colOf = ({ cells }: Placement) => leftOf(cells);
+/** Actions count up through a piece's turns, and `placements()` promises no order. */
+const byAction = (a: Placement, b: Placement) => (a.actions[0] ?? 0) - (b.actions[0] ?? 0);
 
 /** The presets of Tetris in which nothing falls, and an action is a whole placement. */
 export class Aim implements Steering {
@@ -84,7 +86,7 @@ export class Aim implements Steering {
   #current(game: Game): Placement | undefined {
     const save = game.save();
     if (save !== this.#save) {
-      [this.#save, this.#choices] = [save, game.placements()];
+      [this.#save, this.#choices] = [save, game.placements().sort(byAction)];
       const [first] = this.#choices;
       const isUpright = (other: Placement) =>
         first && !other.hold && shapeOf(other) === shapeOf(first);

@@ -8,7 +8,7 @@ import gridrules
 from gridrules import Game, Replay
 from gridrules._cli import boards, files
 from gridrules._cli.replay import MAX_MIB
-from gridrules._native import _parse_spec
+from gridrules._native import _document_kind, _parse_spec
 
 # Few enough digits to read off the screen and type again.
 RANDOM_SEEDS = 1_000_000
@@ -33,7 +33,7 @@ def _resumed(path: Path, spec: str | None) -> Replay | Game:
     named = None if spec is None else gridrules.make(spec)
     with files.blaming(path):
         text = files.read_text(path, MAX_MIB)
-        start = Replay.load(text) if '"gridrules-replay"' in text else gridrules.load(text)
+        start = Replay.load(text) if _document_kind(text) == "replay" else gridrules.load(text)
         game = start.game if isinstance(start, Replay) else start
         if spec is not None and named is not None:
             wanted, found = _options(named.spec), _options(game.spec)

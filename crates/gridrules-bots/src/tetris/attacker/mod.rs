@@ -4,19 +4,20 @@ mod features;
 mod stack;
 mod train;
 
-use gridrules::plumbing::vectorise;
-use gridrules::tetris::{
-    Bitboard, GuidelinePlacement, GuidelinePosition, Piece, PlacementPosition, Streak,
-};
+use gridrules::kernel::vectorise;
+use gridrules::tetris::{Bitboard, GuidelinePosition, Piece, Placement, Streak};
 use gridrules::traits::OptionReader;
+use gridrules::{AnyPosition, Position, interrupt};
 use rustc_hash::FxHashSet;
 
-pub(crate) use self::features::{FEATURES, Taste};
+use self::features::{FEATURES, Taste};
 pub(crate) use self::train::AttackTraining;
-use crate::{KeepGoing, Result, Values};
+use super::modern::Modern;
+use crate::strategy::{Choice, Rated, Strategy, best};
+use crate::weights::{Form, Learnt};
+use crate::{Result, Values};
 
 const PREVIEWS: usize = 5;
-const MAX_WIDTH: usize = 100_000;
 /// What a move loses for each piece by which its best line fell out of the beam early.
 const DROPPED_OUT: f32 = 1e3;
 const LOSS: f32 = -1e6;
@@ -46,79 +47,84 @@ struct Node {
 struct Candidate {
     value: f32,
     parent: u32,
-    placement: GuidelinePlacement,
+    placement: Placement,
     spare: Option<Piece>,
 }
 
-impl Attacker {
-    pub(crate) fn new(options: &mut OptionReader, taste: Option<Taste>) -> Result<Self> {
+impl Strategy for Attacker {
+    const PLAYS: &str = "Tetris with the presets guideline and placements";
+
+    type Position<'a> = Modern<'a>;
+
+    fn new(options: &mut OptionReader, _: u64, weights: Option<&Learnt>) -> Result<Self> {
         Ok(Self {
-            taste: taste.unwrap_or(Taste::TUNED),
-            width: options.number("width", 600, 1..=MAX_WIDTH)?,
-            previews: options.number("previews", PREVIEWS, 0..=PREVIEWS)?,
+            taste: weights.map_or(Taste::TUNED, |learnt| Taste(learnt.numbers())),
+            width: read_width(options, 600)?,
+            previews: (options.about("How many previews it looks at.")).number(
+                "previews",
+                PREVIEWS,
+                0..=PREVIEWS,
+            )?,
         })
     }
 
-    /// The same bot, looking at no more than so many previews.
-    pub(crate) fn seeing(&self, previews: usize) -> Self {
-        Self {
-            previews: self.previews.min(previews),
-            ..*self
-        }
+    fn recognise(position: &AnyPosition) -> Option<Modern<'_>> {
+        Modern::of(position)
     }
 
-    pub(crate) fn place(
-        &self,
-        position: &GuidelinePosition,
-        keep_going: KeepGoing,
-    ) -> Option<GuidelinePlacement> {
-        let moves = self.rate_moves(position, keep_going)?.into_iter();
-        Some(
-            moves
-                .reduce(|best, other| if other.1 > best.1 { other } else { best })?
-                .0,
-        )
+    fn choose(&mut self, position: Modern) -> Result<Choice> {
+        Ok(position.playing(&self.best(position.guideline())?))
     }
 
     /// A key is worth the best placement whose shortest keys start with it.
-    pub(crate) fn write_key_values(
-        &self,
-        position: &GuidelinePosition,
-        values: Values,
-        keep_going: KeepGoing,
-    ) -> Option<()> {
-        let moves = self.rate_moves(position, keep_going)?;
-        for key in gridrules::Position::legal_actions(position) {
-            values[key] = LOSS.into();
+    fn evaluate(&mut self, position: Modern, values: Values) -> Result<()> {
+        if let Modern::Keys(own) = position {
+            own.legal_actions()
+                .iter()
+                .for_each(|key| values[key] = LOSS.into());
         }
-        for (placement, value) in moves {
-            let key = position.keys(&placement).expect("the placement is its own")[0];
-            values[key] = values[key].max(value.into());
-        }
-        Some(())
-    }
-
-    pub(crate) fn write_values(
-        &self,
-        position: &PlacementPosition,
-        values: Values,
-        keep_going: KeepGoing,
-    ) -> Option<()> {
-        for (placement, value) in self.rate_moves(position.guideline(), keep_going)? {
-            if let Some(action) = placement.action() {
+        for (placement, value) in self.rate(position.guideline())? {
+            let action = match position {
+                Modern::Keys(own) => own.keys(&placement).map(|keys| keys[0]),
+                Modern::Placements(_) => placement.action(),
+            };
+            if let Some(action) = action {
                 values[action] = values[action].max(value.into());
             }
         }
-        Some(())
+        Ok(())
+    }
+
+    fn place(&mut self, position: Modern) -> Result<Option<Placement>> {
+        self.best(position.guideline()).map(Some)
+    }
+
+    fn rate_placements(&mut self, position: Modern, previews: usize) -> Result<Option<Rated>> {
+        let previews = self.previews.min(previews);
+        Self { previews, ..*self }
+            .rate(position.guideline())
+            .map(Some)
+    }
+}
+
+fn read_width(options: &mut OptionReader, default: usize) -> Result<usize> {
+    options.about("The boards that the search keeps after each piece.");
+    options.number("width", default, 1..=100_000)
+}
+
+impl Attacker {
+    pub(crate) const FORM: Form = Form::List(FEATURES);
+
+    fn best(&self, position: &GuidelinePosition) -> Result<Placement> {
+        self.rate(position).map(best)
     }
 
     /// Each placement, with the value of the best line that it starts.
-    pub(crate) fn rate_moves(
-        &self,
-        position: &GuidelinePosition,
-        keep_going: KeepGoing,
-    ) -> Option<Vec<(GuidelinePlacement, f32)>> {
-        let (falling, queue) = (position.falling()?.piece, position.queue());
+    fn rate(&self, position: &GuidelinePosition) -> Result<Rated> {
+        let (falling, queue) = (
+            position.falling().expect("the game is not over").piece,
+            position.queue(),
+        );
         let mut pieces = queue[..self.previews].iter().copied();
         // Whichever of the two the first move leaves is the spare.
         let other = position.held().or_else(|| pieces.next());
@@ -150,8 +156,8 @@ impl Attacker {
             candidates.clear();
             let mut least = f32::NEG_INFINITY;
             for (parent, node) in (0..).zip(&beam) {
-                if parent % 256 == 0 && !keep_going() {
-                    return None;
+                if parent % 256 == 0 {
+                    interrupt::check()?;
                 }
                 vectorise(
                     #[inline(always)]
@@ -176,13 +182,11 @@ impl Attacker {
                 }],
             );
         }
-        Some(
-            moves
-                .into_iter()
-                .map(|(placement, _)| placement)
-                .zip(values)
-                .collect(),
-        )
+        Ok(moves
+            .into_iter()
+            .map(|(placement, _)| placement)
+            .zip(values)
+            .collect())
     }
 
     /// Adds a node's children that are worth more than `least`.
@@ -226,7 +230,7 @@ impl Attacker {
     }
 
     #[inline(always)]
-    fn after(&self, node: &Node, placement: &GuidelinePlacement, spare: Option<Piece>) -> Node {
+    fn after(&self, node: &Node, placement: &Placement, spare: Option<Piece>) -> Node {
         let mut next = Node { spare, ..*node };
         let rows = next.board.place(placement);
         let is_perfect = rows > 0 && next.board.height() == 0;

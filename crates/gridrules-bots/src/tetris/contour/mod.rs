@@ -6,47 +6,60 @@ mod train;
 
 use std::sync::{Arc, LazyLock};
 
-use gridrules::Position;
 use gridrules::tetris::{ResearchPlacement, ResearchPosition};
+use gridrules::traits::OptionReader;
+use gridrules::{AnyPosition, Position};
 
 use self::inputs::{SIDE, inputs};
 use self::network::{Parameters, risk};
 pub(crate) use self::train::ValueIteration;
 use super::BCTS;
-use crate::weights::Learnt;
-use crate::{Values, Weights};
+use crate::strategy::{Choice, Strategy};
+use crate::weights::{Form, Learnt};
+use crate::{Result, Values, Weights};
 
 /// The network judges only so many placements, the best by [`BCTS`]. So it need not learn the bad ones.
 const SHORTLIST: usize = 5;
 /// What a placement's value loses for being off the shortlist.
 const UNLISTED: f32 = 1000.0;
 
-#[derive(Clone, PartialEq)]
-pub(crate) struct Contour(pub(crate) Arc<Parameters>);
+#[derive(Clone)]
+pub(crate) struct Contour(Arc<Parameters>);
 
 impl Contour {
-    /// `cargo xtask weights` makes it.
-    pub(crate) fn built_in() -> Self {
-        static BUILT_IN: LazyLock<Contour> =
-            LazyLock::new(
-                || match Weights::read(&include_bytes!("built_in.weights")[..]) {
-                    Ok(Weights(Learnt::Contour(bot))) => bot,
-                    _ => unreachable!("the file is our own"),
-                },
-            );
-        BUILT_IN.clone()
+    pub(crate) const FORM: Form = Form::List(size_of::<Parameters>() / size_of::<f32>());
+
+    fn of(learnt: &Learnt) -> Self {
+        Self(learnt.numbers().into())
+    }
+}
+
+impl Strategy for Contour {
+    const PLAYS: &str = "Tetris with the preset research on a 10 x 10 board";
+
+    type Position<'a> = &'a ResearchPosition;
+
+    fn new(_: &mut OptionReader, _: u64, weights: Option<&Learnt>) -> Result<Self> {
+        /// `cargo xtask weights` makes it.
+        static BUILT_IN: LazyLock<Contour> = LazyLock::new(|| {
+            let weights = Weights::read(&include_bytes!("built_in.weights")[..]);
+            Contour::of(&weights.expect("the file is our own").learnt)
+        });
+        Ok(weights.map_or_else(|| BUILT_IN.clone(), Self::of))
     }
 
-    pub(crate) fn fits(position: &ResearchPosition) -> bool {
-        (position.rows(), position.cols()) == (SIDE, SIDE)
+    fn recognise(position: &AnyPosition) -> Option<&ResearchPosition> {
+        let position: &ResearchPosition = position.try_into().ok()?;
+        ((position.rows(), position.cols()) == (SIDE, SIDE)).then_some(position)
     }
 
-    pub(crate) fn act(&self, position: &ResearchPosition) -> Option<usize> {
+    fn choose(&mut self, position: &ResearchPosition) -> Result<Choice> {
         let placements = position.placements();
-        safest(&self.0, shortlist(&placements)).map(|(placement, _)| placement.action)
+        let (best, _) = safest(&self.0, shortlist(&placements)).expect("the game is not over");
+        Ok(Choice::Action(best.action))
     }
 
-    pub(crate) fn write_values(&self, position: &ResearchPosition, values: Values) {
+    fn evaluate(&mut self, position: &ResearchPosition, values: Values) -> Result<()> {
         let placements = position.placements();
         let value = |placement| -risk(&self.0, &inputs(placement));
         for placement in placements.iter() {
@@ -55,6 +68,7 @@ impl Contour {
         for placement in shortlist(&placements) {
             values[placement.action] = value(placement).into();
         }
+        Ok(())
     }
 }
 
@@ -64,7 +78,7 @@ fn shortlist<'a>(
 ) -> impl Iterator<Item = &'a ResearchPlacement<'a>> + Clone {
     let mut best = [(f32::MIN, placements.len()); SHORTLIST];
     for (at, placement) in placements.iter().enumerate() {
-        let value = BCTS.evaluate(&placement.features);
+        let value = BCTS.value(&placement.features);
         if value > best[SHORTLIST - 1].0 {
             let rank = best.iter().filter(|&&(other, _)| other >= value).count();
             best[rank..].rotate_right(1);

@@ -2,18 +2,20 @@
 //! safest placement. So a rare loss is learnt without waiting for it to happen.
 
 use std::array::from_fn;
+use std::io::BufRead;
 use std::sync::Arc;
 
 use gridrules::tetris::{ResearchPlacement, ResearchTetris};
 use gridrules::traits::OptionReader;
-use gridrules::{Game, Options, Rng};
+use gridrules::{Options, Rng, interrupt};
 
 use super::inputs::{SIDE, inputs};
 use super::network::{Parameters, add_gradient, risk, untrained};
 use super::{Contour, safest, shortlist};
-use crate::options::read_seed;
-use crate::train::FIRST_EPISODE;
-use crate::{CurvePoint, KeepGoing, Result};
+use crate::stored::Progress;
+use crate::train::{FIRST_EPISODE, Training, misfit};
+use crate::weights::Learnt;
+use crate::{CurvePoint, Result};
 
 /// The games that move in step. Each gives one sample of a batch.
 const GAMES: u64 = 32;
@@ -28,21 +30,24 @@ const GENERATIONS_TO_HALF_RATE: f32 = 10.0;
 pub(crate) struct ValueIteration {
     seed: u64,
     moves: u64,
-    pub(crate) bot: Contour,
+    bot: Contour,
 }
 
-impl ValueIteration {
-    pub(crate) fn new(options: &mut OptionReader) -> Result<Self> {
-        let seed = read_seed(options)?;
+impl Training for ValueIteration {
+    fn new(options: &mut OptionReader, seed: u64) -> Result<Self> {
         Ok(Self {
             seed,
-            moves: options.number("moves", 100_000, GAMES..=MAX_MOVES)?,
+            moves: options.about("The moves of a generation.").number(
+                "moves",
+                100_000,
+                GAMES..=MAX_MOVES,
+            )?,
             bot: Contour(Arc::new(untrained(&mut Rng::new(seed, u64::MAX)))),
         })
     }
 
-    /// Learns from new games, and keeps the mean of the weights on the way. Stopped, it changes nothing.
-    pub(crate) fn learn(&mut self, generation: u64, keep_going: KeepGoing) -> Option<CurvePoint> {
+    /// Learns from new games, and keeps the mean of the weights on the way.
+    fn step(&mut self, generation: u64, _threads: usize) -> Result<CurvePoint> {
         let mut episode = FIRST_EPISODE + generation * 2 * MAX_MOVES;
         let mut deal = || {
             episode += 1;
@@ -54,7 +59,7 @@ impl ValueIteration {
         let (mut parameters, mut mean) = (*self.bot.0, *self.bot.0);
         let mut adam = Adam::new(FIRST_RATE / (1.0 + generation as f32 / GENERATIONS_TO_HALF_RATE));
         for batch in 0..self.moves / GAMES {
-            keep_going().then_some(())?;
+            interrupt::check()?;
             let mut gradient = from_fn(|_| 0.0);
             for game in &mut games {
                 sample_and_move(&parameters, game, rng, &mut gradient);
@@ -68,12 +73,19 @@ impl ValueIteration {
             mean = from_fn(|at| mean[at] + share * (parameters[at] - mean[at]));
         }
         self.bot = Contour(Arc::new(mean));
-        Some(
-            games
-                .iter()
-                .map(CurvePoint::of)
-                .fold(played, CurvePoint::plus),
-        )
+        Ok(games
+            .iter()
+            .map(CurvePoint::of)
+            .fold(played, CurvePoint::plus))
+    }
+
+    fn learnt(&self) -> Result<Learnt> {
+        Ok(Learnt::list(&self.bot.0[..]))
+    }
+
+    fn resume(&mut self, learnt: &Learnt, progress: Progress, _: &mut dyn BufRead) -> Result<()> {
+        self.bot = Contour::of(learnt);
+        progress.deviations.map_or(Ok(()), |_| Err(misfit()))
     }
 }
 

@@ -6,25 +6,24 @@
 
 mod exchange;
 mod lane;
+mod training;
 mod worker;
 
-use std::collections::VecDeque;
 use std::sync::Mutex;
 use std::thread::available_parallelism;
 
 use gridrules::Rng;
-use gridrules::plumbing::Threads;
-use gridrules::traits::OptionReader;
+use gridrules::Threads;
 
 use self::exchange::Exchange;
 pub(crate) use self::lane::Lane;
+pub(crate) use self::training::ByGames;
 use self::worker::{Course, Share, Worker};
-use super::Trained;
 use super::network::{Network, TUPLE_SIZE, TUPLES, place};
 use super::zeroed::Zeroed;
-use crate::error::bail;
-use crate::options::read_seed;
+use super::{Compact, Trained};
 use crate::{CurvePoint, Result};
+use gridrules::bail;
 
 const LANES: usize = 16;
 /// At first all games meet the same weights, and would overshoot together at the full rate.
@@ -42,46 +41,10 @@ pub(crate) struct Coherence {
     /// One for each weight.
     records: Zeroed<Record>,
     lanes: [Lane; LANES],
-    pub(crate) generations: u64,
-    /// The games of the last generation that [`Self::next_game`] has yet to give.
-    pub(crate) uncounted: VecDeque<CurvePoint>,
+    generations: u64,
 }
 
 impl Coherence {
-    pub(crate) fn new(options: &mut OptionReader) -> Result<Self> {
-        let seed = read_seed(options)?;
-        let rng = &mut Rng::new(seed, u64::MAX);
-        Ok(Self {
-            seed,
-            decay: options.real("decay", 0.5, 0.0..=1.0)?,
-            restart: options.real("restart", 0.6, 0.0..=0.9)?,
-            network: Network::new()?,
-            records: Zeroed::new(Network::SIZE, "the training of an n-tuple network")?,
-            lanes: std::array::from_fn(|_| Lane::dealt(rng)),
-            generations: 0,
-            uncounted: VecDeque::new(),
-        })
-    }
-
-    /// Learns for a generation, and gives its totals.
-    pub(crate) fn next_generation(&mut self, threads: usize) -> CurvePoint {
-        let ended = self.learn(threads).into_iter();
-        ended.fold(CurvePoint::default(), CurvePoint::plus)
-    }
-
-    /// The next whole game to end, with the moves of the restarts before it. Learning still goes a
-    /// generation at a time, so where a training stops changes nothing.
-    pub(crate) fn next_game(&mut self, threads: usize) -> CurvePoint {
-        let mut played = CurvePoint::default();
-        while played.games == 0 {
-            match self.uncounted.pop_front() {
-                Some(ended) => played = played.plus(ended),
-                None => self.uncounted = self.learn(threads).into(),
-            }
-        }
-        played
-    }
-
     /// Plays and learns until a generation's games have ended, and gives each of them.
     fn learn(&mut self, threads: usize) -> Vec<CurvePoint> {
         let generation = self.generations;
@@ -118,7 +81,7 @@ impl Coherence {
     }
 
     /// The weights to play by.
-    pub(crate) fn averaged(&self) -> Result<Trained> {
+    fn averaged(&self) -> Result<Trained> {
         let mut averaged = Network::new()?;
         let (weights, now) = (averaged.weights_mut(), lateness(self.generations.max(1)));
         for (place, &[_, size, changes]) in self.records.iter().enumerate() {
@@ -129,13 +92,14 @@ impl Coherence {
         Ok(Trained::new(averaged))
     }
 
-    /// How much each weight has had to learn, by its place. That grows with its use.
-    pub(crate) fn usage(&self) -> impl Iterator<Item = f32> {
-        self.records.iter().map(|&[_, size, _]| size)
+    /// The file of a [`Compact`] network. A weight's use shows in how much it has had to learn.
+    pub(crate) fn compact(&self, count: usize) -> Result<Vec<u8>> {
+        let usage = self.records.iter().map(|&[_, size, _]| size);
+        Ok(Compact::pack(&self.averaged()?.network, usage, count))
     }
 
     /// Each weight that has learnt, with its record, in the order of their indices.
-    pub(crate) fn entries(&self) -> impl Iterator<Item = (u32, [f32; 4])> {
+    fn entries(&self) -> impl Iterator<Item = (u32, [f32; 4])> {
         let (weights, records) = (self.network.weights(), &self.records);
         (0..Network::SIZE as u32).filter_map(|index| {
             let place = place(index) as usize;
@@ -145,7 +109,7 @@ impl Coherence {
     }
 
     /// Takes back one of the [`Self::entries`].
-    pub(crate) fn set(&mut self, index: u32, entry: [f32; 4]) -> Result<()> {
+    fn set(&mut self, index: u32, entry: [f32; 4]) -> Result<()> {
         let [weight, record @ ..] = entry;
         if !(record.iter().all(|sum| sum.is_finite()) && record[1] > 0.0) {
             bail!(Weights, "no training gives the file's `records`");
@@ -158,22 +122,10 @@ impl Coherence {
 
     /// Starts from weights that were learnt in another way. Each is new to the records, and so has
     /// the full rate.
-    pub(crate) fn adopt(&mut self, network: &Network) -> Result<()> {
+    fn adopt(&mut self, network: &Network) -> Result<()> {
         let mut entries = network.entries();
         entries
             .try_for_each(|(index, weight)| self.set(index, [weight, 0.0, f32::MIN_POSITIVE, 0.0]))
-    }
-
-    pub(crate) fn lanes(&self) -> &[Lane] {
-        &self.lanes
-    }
-
-    pub(crate) fn resume(&mut self, lanes: &[Lane]) -> Result<()> {
-        match lanes.try_into() {
-            Ok(all) if lanes.iter().all(Lane::is_possible) => self.lanes = all,
-            _ => bail!(Weights, "no training gives the file's `games`"),
-        }
-        Ok(())
     }
 }
 

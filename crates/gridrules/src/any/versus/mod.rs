@@ -1,16 +1,17 @@
 //! A match of `guideline` Tetris between two players.
 
-mod stored;
+pub(super) mod stored;
 
 use std::collections::VecDeque;
 
-use super::tetris::{GuidelinePlacement, GuidelineTetris};
-use super::{Game, GameOf};
+use super::tetris::{GuidelineRules, GuidelineTetris, Placement};
 use crate::base::error::ensure;
-use crate::base::{Error, ErrorKind, Options, Result, Rng};
+use crate::base::{Error, ErrorKind, OptionReader, Options, Result, Rng};
+use crate::engine::dealer::Dealer;
 
 const MOST_RISING_ROWS: u32 = 8;
-const DEFAULT_MAX_TURNS: u32 = 1000;
+/// What a spec calls a match.
+pub(super) const NAME: &str = "versus";
 
 /// An attack that waits to rise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,7 +50,7 @@ pub struct Versus {
     games: [GuidelineTetris; 2],
     waiting: [VecDeque<Garbage>; 2],
     holes: Rng,
-    turns: Vec<[GuidelinePlacement; 2]>,
+    turns: Vec<[Placement; 2]>,
     resigned: [bool; 2],
 }
 
@@ -59,14 +60,10 @@ impl Versus {
 
     /// Deals both games from these options.
     pub fn new(options: &Options) -> Result<Self> {
-        let (max_turns, of_game) = options.split_off("max_turns", 1..=Self::MAX_TURNS)?;
-        let (max_turns, game) = (
-            max_turns.unwrap_or(DEFAULT_MAX_TURNS),
-            GameOf::new(&of_game)?,
-        );
-        let mut resolved = GuidelineTetris::spec(&game)
-            .options
-            .set("max_turns", max_turns);
+        let (max_turns, _) = options.read(NAME, Self::declare)?;
+        let of_game = options.clone().without("max_turns");
+        let game = GuidelineTetris::new(&of_game)?;
+        let mut resolved = game.spec().options.set("max_turns", max_turns);
         resolved.board = of_game.board;
         Ok(Self {
             options: resolved,
@@ -77,6 +74,13 @@ impl Versus {
             turns: Vec::new(),
             resigned: [false; 2],
         })
+    }
+
+    /// The options of its games, and its own.
+    pub(super) fn declare(options: &mut OptionReader<'_>) -> Result<u32> {
+        Dealer::<GuidelineRules>::declare(options)?;
+        options.about("The turns after which the match is a draw.");
+        options.number("max_turns", 1000, 1..=Self::MAX_TURNS)
     }
 
     /// Its options, with the defaults filled in. They deal the match again.
@@ -95,7 +99,7 @@ impl Versus {
     }
 
     /// What was played in each turn so far.
-    pub fn turns(&self) -> &[[GuidelinePlacement; 2]] {
+    pub fn turns(&self) -> &[[Placement; 2]] {
         &self.turns
     }
 
@@ -117,7 +121,7 @@ impl Versus {
 
     /// Plays a turn, and gives the rows that each player sent. A placement that its player's position
     /// does not have is an error, and then neither is played.
-    pub fn play(&mut self, placements: [GuidelinePlacement; 2]) -> Result<[u32; 2]> {
+    pub fn play(&mut self, placements: [Placement; 2]) -> Result<[u32; 2]> {
         self.check_in_play()?;
         self.turns
             .try_reserve(1)
@@ -171,7 +175,7 @@ impl Versus {
         }
         // In other programs garbage rises before the spawn, and no piece is lifted clear of it.
         if lock.rows == 0 && room < MOST_RISING_ROWS {
-            game.0.respawn();
+            game.respawn();
         }
         Ok(attack)
     }

@@ -3,17 +3,13 @@
 use serde::{Deserialize, Serialize};
 
 use super::Versus;
-use crate::any::tetris::GuidelinePlacement;
+use crate::any::tetris::{Placement, TetrisPosition};
 use crate::base::error::ensure;
-use crate::base::{Board, Error, ErrorKind, Result, Spin, interrupt};
+use crate::base::{Board, Error, ErrorKind, Result, interrupt};
 use crate::engine::save::{Decimal, Format, SavedOptions};
+use crate::games::tetris::Spin;
 
-const FORMAT: Format = Format {
-    name: "gridrules-versus",
-    version: 1,
-    what: "match",
-    max_bytes: 32 << 20,
-};
+pub(in crate::any) const FORMAT: Format = Format::new("gridrules-versus", 1, "match", 32 << 20);
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -40,7 +36,7 @@ struct SavedPlacement {
 impl Versus {
     /// The match as versioned JSON: its options and its turns. It fails only if memory runs out.
     pub fn save(&self) -> Result<String> {
-        let saved = |own: GuidelinePlacement| SavedPlacement {
+        let saved = |own: Placement| SavedPlacement {
             cells: own.cells(),
             spin: own.spin(),
             hold: own.holds(),
@@ -50,8 +46,8 @@ impl Versus {
             .seed_and_episode()
             .expect("it was dealt from them");
         FORMAT.write(&SavedMatch {
-            format: FORMAT.name.to_owned(),
-            version: FORMAT.version,
+            format: FORMAT.label.name.to_owned(),
+            version: FORMAT.label.version,
             options: SavedOptions::of(&self.options),
             seed: Decimal(seed),
             episode: Decimal(episode),

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use super::lines::{Gap, Line, characters, has_word, is_status};
 use super::{Origin, Reader, Table};
-use crate::base::Result;
+use crate::base::{Board, Result};
 
 /// How much a block is like a board. Only the best of a text are read.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -80,13 +80,13 @@ impl Reader<'_> {
                     && is_row(at)
                     && (at + 1 == lines.len() || !self.takes_several)
                     && !self.is_usual(run.len(), row.cells.len())
-                    && line
-                        .written()
-                        .all(|cell| seen.contains(cell) || !cell.contains(char::is_alphabetic));
+                    && !line.written().any(|cell| is_new(cell, &seen));
                 let stands_alone = row.is_labelled && !row.is_announced || !row.tables.is_empty();
                 !(is_taken[at] || stands_alone || !line.tables.is_empty())
                     && (gap == Gap::None || is_near || line.shape() == row.shape())
-                    && (is_cut || self.resembles(line, run, &seen) || self.ends_as_row(line, run))
+                    && (is_cut
+                        || self.resembles(line, run, &seen)
+                        || self.ends_as_row(line, run, &seen))
             };
             while start > 0 && !is_taken[start] && joins(start - 1, lines[start].gap) {
                 start -= 1;
@@ -103,9 +103,8 @@ impl Reader<'_> {
     /// Whether the line is a row like those of the run, which has the cells `seen`, but for a slip.
     fn resembles(&self, line: &Line, run: &[Line], seen: &BTreeSet<&str>) -> bool {
         let ((is_compact, width), count) = (run[0].shape(), line.written().count());
-        let is_new = |cell: &str| cell.contains(char::is_alphabetic) && !seen.contains(cell);
         let is_strange =
-            |cell: &&str| !self.is_cell(cell) || self.takes_any_letter() && is_new(cell);
+            |cell: &&str| !self.is_cell(cell) || self.takes_any_letter() && is_new(cell, seen);
         let slips = Vec::from_iter(line.written().filter(is_strange));
         let (kinds, has_word) = (BTreeSet::from_iter(&slips).len(), has_word(line.text));
         // Split as the rows are, since spaces may have been meant as cells.
@@ -135,7 +134,7 @@ impl Reader<'_> {
     }
 
     /// Whether a row follows a label or other words, where figures or a queue might.
-    fn ends_as_row(&self, line: &Line, run: &[Line]) -> bool {
+    fn ends_as_row(&self, line: &Line, run: &[Line], seen: &BTreeSet<&str>) -> bool {
         let (is_compact, width) = run[0].shape();
         let cells = match (line.is_labelled, is_compact) {
             (true, _) => line.cells.clone(),
@@ -143,16 +142,12 @@ impl Reader<'_> {
             (_, false) => line.cells[line.cells.len().saturating_sub(width)..].to_vec(),
         };
         let is_exact = cells.len() == width && self.known(&cells) == width;
-        if line.is_labelled
-            && (line.is_announced || !line.is_clean || line.is_compact != is_compact)
-        {
+        let is_alike = line.is_compact == is_compact;
+        if line.is_labelled && (line.is_announced || !line.is_clean || !is_alike) {
             let is_near = cells.len().abs_diff(width) < 2 && self.known(&cells) > 2.max(width / 2);
-            return line.is_announced && line.is_compact == is_compact && (is_exact || is_near);
+            return line.is_announced && is_alike && (is_exact || is_near);
         }
-        let is_familiar = run
-            .iter()
-            .flat_map(Line::written)
-            .any(|cell| cells.contains(&cell));
+        let is_familiar = cells.iter().any(|cell| seen.contains(cell));
         let is_figure = is_compact && cells.concat().parse::<u64>().is_ok() && cells[0] != "0";
         let is_missed = match self.notation.has_floor {
             true => cells.iter().any(|cell| [".", "_", "0"].contains(cell)),
@@ -170,10 +165,8 @@ impl Reader<'_> {
             let parts = runs(part.clone(), |at| lines[at].gap == Gap::Rule);
             if tall(&parts) > 1 { parts } else { vec![part] }
         };
-        let parts = runs(block.clone(), |at| {
-            lines[at].gap == Gap::Blank || lines[at].names_board()
-        });
-        let parts: Vec<_> = parts.into_iter().flat_map(ruled).collect();
+        let is_parted = |at: usize| lines[at].gap == Gap::Blank || lines[at].names_board();
+        let parts = Vec::from_iter(runs(block.clone(), is_parted).into_iter().flat_map(ruled));
         let width = lines[block.end - 1].cells.len();
         let is_whole = |part: &Range<usize>| self.is_usual(part.len(), width);
         let are_uneven = parts.iter().any(|part| part.len() != parts[0].len());
@@ -202,10 +195,17 @@ impl Reader<'_> {
     }
 }
 
+/// Whether the cell has letters, and is none of those `seen`.
+fn is_new(cell: &str, seen: &BTreeSet<&str>) -> bool {
+    cell.contains(char::is_alphabetic) && !seen.contains(cell)
+}
+
 /// Whether the line is the run's size, as `3 x 4` or `15 15 5` may be, or far too short for a row.
 fn is_size(line: &Line, run: &[Line]) -> bool {
-    let rows = run.chunk_by(|_, row| row.gap < Gap::Blank).next();
-    let (rows, cols) = (rows.map_or(0, <[_]>::len), run[0].cells.len());
+    // No board is taller, so a long run is not searched again for each line.
+    let below = run.iter().take(2 * Board::MAX_SIDE).skip(1);
+    let rows = 1 + below.take_while(|row| row.gap < Gap::Blank).count();
+    let cols = run[0].cells.len();
     let words = line.text.split([' ', '\t', ',', ';', 'x', '"']);
     let words = Vec::from_iter(words.filter(|word| !word.is_empty()));
     let sizes = Vec::from_iter(words.iter().map_while(|word| word.parse().ok()));

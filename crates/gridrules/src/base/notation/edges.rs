@@ -67,8 +67,9 @@ impl Reader<'_> {
         if inner.0 * inner.1 == 0 || cells.is_empty() {
             return Ok(false);
         }
+        let has_gaps = marks.iter().any(|mark| mark.is_empty());
         if cells.iter().all(|cell| cell.is_empty()) {
-            let writes_gaps = seen.contains("-1") || marks.iter().any(|mark| mark.is_empty());
+            let writes_gaps = has_gaps || seen.contains("-1");
             let ends_in_commas = edge == Edge::Right && !line.is_barred && !seen.contains("");
             return match (rows, cols) == self.size {
                 false if ends_in_commas || inner == self.size => Ok(true),
@@ -82,10 +83,8 @@ impl Reader<'_> {
         let spoils_size = is_unusual && self.is_usual(inner.0, inner.1);
         if edge == Edge::Left && !line.is_compact && cells.iter().all(|&cell| cell == "-") {
             // These are the bullets of a list, unless the board writes its empty cells so.
-            return Ok(!seen.contains("-")
-                && is_unusual
-                && (spoils_size || marks.iter().any(|mark| mark.is_empty()))
-                || inner == self.size);
+            let is_likely = !seen.contains("-") && is_unusual && (spoils_size || has_gaps);
+            return Ok(is_likely || inner == self.size);
         }
 
         // Where any letter is a colour, a word is told by letters that the board lacks.
@@ -96,12 +95,9 @@ impl Reader<'_> {
             && cells.concat().chars().all(char::is_alphabetic);
         if is_row && is_word && rows > 2 && cols > 3 && 2 * new.len() > cols {
             let case = |cell: &str| cell.chars().next().map(|letter| u32::from(letter) / 32);
-            let gap = if edge == Edge::Top {
-                rest[0].gap
-            } else {
-                line.gap
-            };
-            return match gap == Gap::None && seen.iter().any(|cell| case(cell) == case(cells[0])) {
+            let below = if edge == Edge::Top { &rest[0] } else { line };
+            let is_alike = seen.iter().any(|cell| case(cell) == case(cells[0]));
+            return match below.gap == Gap::None && is_alike {
                 true => Err(line.place.error(WORD)),
                 false => Ok(true),
             };
@@ -165,15 +161,12 @@ fn unpadded<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
 
 /// The least of labels that count from 0, 1 or A. Numbers may count down, or show their last digit.
 fn first_label(labels: &[&str]) -> Option<char> {
-    let counts = |&first: &u8, step: usize, label: &str| match (first as char).to_digit(10) {
-        Some(first) => [99, 10]
-            .map(|end| Ok((first as usize + step) % end))
-            .contains(&label.parse()),
-        None => label.as_bytes() == [first.wrapping_add(step as u8)],
+    let counts = |first: char, step: u32, label: &str| match (first.to_digit(10), label.parse()) {
+        (Some(first), Ok(number)) => [(first + step) % 99, (first + step) % 10].contains(&number),
+        (digit, _) => digit.is_none() && label.as_bytes() == [(first as u32 + step) as u8],
     };
-    let up = |first: &&u8| (labels.iter().zip(0..)).all(|(label, at)| counts(first, at, label));
+    let up = |&first: &char| (labels.iter().zip(0..)).all(|(label, at)| counts(first, at, label));
     let down =
-        |last: &&u8| (labels.iter().rev().zip(0..)).all(|(label, at)| counts(last, at, label));
-    let first = b"01Aa".iter().find(up).or(b"01".iter().find(down));
-    first.map(|&first| first.into())
+        |&last: &char| (labels.iter().rev().zip(0..)).all(|(label, at)| counts(last, at, label));
+    "01Aa".chars().find(up).or("01".chars().find(down))
 }

@@ -7,15 +7,7 @@ const BARS: [char; 4] = ['|', '│', '┃', '║'];
 /// What follows the `#` in a spreadsheet's cell whose formula failed.
 const FORMULA_ERRORS: [&str; 7] = ["N/A", "REF!", "DIV/0!", "VALUE!", "NAME?", "NUM!", "NULL!"];
 /// The last words of labels that stand before a row.
-const BOARD_NAMES: [&str; 7] = [
-    "board",
-    "row",
-    "grid",
-    "field",
-    "stack",
-    "state",
-    "observation",
-];
+const BOARD_NAMES: &str = "board row grid field stack state observation";
 
 /// What stands between a line and the one above it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -66,40 +58,21 @@ impl<'a> Line<'a> {
 
     /// The stroke of a line that is drawn with only one, as the top of a frame is.
     fn stroke(&self) -> Option<char> {
-        let is_joint = |&sign: &char| " \t+:".contains(sign) || BARS.contains(&sign);
-        let unboxed = |sign| {
-            if ('─'..='╿').contains(&sign) {
-                '='
-            } else {
-                sign
-            }
-        };
-        let mut signs = (self.text.chars().filter(|sign| !is_joint(sign))).map(unboxed);
-        let first = signs.next().filter(|&first| "-=_~*#".contains(first))?;
-        signs.all(|sign| sign == first).then_some(first)
+        let is_joint = |sign| " \t+:".contains(sign) || BARS.contains(&sign);
+        let is_box = |sign| matches!(sign, '─'..='╿');
+        let signs = self.text.replace(is_joint, "").replace(is_box, "=");
+        let first = signs.chars().next()?;
+        ("-=_~*#".contains(first) && signs.chars().all(|sign| sign == first)).then_some(first)
     }
 }
 
 impl Reader<'_> {
-    /// The text with one kind of line end and no colours. Our picture in colour has only spaces for
-    /// its empty cells, so it gets bars.
+    /// The text with one kind of line end and no colours.
     pub(super) fn plain(&self, text: &str) -> String {
         let mut lines: Vec<String> = Vec::new();
-        let text = text.replace("\r\n", "\n");
-        for line in text.split(['\n', '\r']) {
-            let length = lines.last().map_or(0, String::len);
-            let is_row =
-                |row: &&String| row.len() == length && row.is_ascii() && row.ends_with(' ');
-            let rows = lines
-                .iter()
-                .rev()
-                .take_while(|row| is_status(line) && !is_status(row));
-            let first = lines.len() - rows.take_while(is_row).count();
-            let labels = lines[first..].iter().flat_map(|row| row.split_whitespace());
-            let width = (labels.map(|label| label.len() + 1)).fold(self.cell_width, usize::max);
-            for row in (lines[first..].iter_mut()).filter(|_| length.is_multiple_of(width)) {
-                let cells = (0..length).step_by(width).map(|at| &row[at..at + width]);
-                *row = cells.fold("|".into(), |row, cell| row + cell + "|");
+        for line in text.replace("\r\n", "\n").split(['\n', '\r']) {
+            if is_status(line) {
+                self.bar_picture(&mut lines);
             }
             let mut runs = line.split('\x1b');
             let start = runs.next().unwrap_or("").to_owned();
@@ -109,23 +82,30 @@ impl Reader<'_> {
         lines.join("\n")
     }
 
+    /// Our picture in colour, which ends the lines, has only spaces for its empty cells.
+    fn bar_picture(&self, lines: &mut [String]) {
+        let length = lines.last().map_or(0, String::len);
+        let is_row = |row: &str| row.len() == length && row.is_ascii() && row.ends_with(' ');
+        let above = lines.iter().rposition(|row| !is_row(row) || is_status(row));
+        let rows = &mut lines[above.map_or(0, |at| at + 1)..];
+        let labels = rows.iter().flat_map(|row| row.split_whitespace());
+        let width = (labels.map(|label| label.len() + 1)).fold(self.cell_width, usize::max);
+        for row in rows.iter_mut().filter(|_| length.is_multiple_of(width)) {
+            let cells = (0..length).step_by(width).map(|at| &row[at..at + width]);
+            *row = cells.fold("|".into(), |row, cell| row + cell + "|");
+        }
+    }
+
     /// The lines that are not blank, comments or rules.
     pub(super) fn lines<'a>(&self, text: &'a str) -> Result<Vec<Line<'a>>> {
         // Tabs place cells if they are more than an indent, or strays at the ends of lines.
         let tabbed = Vec::from_iter(text.lines().filter(|line| line.contains('\t')));
-        let is_sparse = |line: &str| {
-            tabbed.len() > 1
-                && line
-                    .strip_suffix('\t')
-                    .is_some_and(|row| row.contains('\t'))
-        };
-        let has_tabs = (tabbed.iter()).any(|line| line.trim().contains('\t') || is_sparse(line));
+        let is_sparse = |line: &str| line.ends_with('\t') && line.matches('\t').count() > 1;
+        let places = |row: &&str| row.trim().contains('\t') || tabbed.len() > 1 && is_sparse(row);
+        let has_tabs = tabbed.iter().any(places);
         let (mut lines, mut gap, mut rest, mut skip) = (Vec::new(), Gap::Blank, text, 0);
         for (written, place) in text.split('\n').zip((1..).map(Place::Line)) {
-            let mut line = Line {
-                gap,
-                ..self.line(place, written, has_tabs)
-            };
+            let mut line = self.line(place, gap, written, has_tabs);
             if skip > 0 {
                 skip -= 1;
             } else if !line.cells.is_empty() || line.is_labelled {
@@ -148,10 +128,8 @@ impl Reader<'_> {
         }
 
         // A line of `_` or `-` is a row, and no rule, where the other rows write empty cells so.
-        let rows = lines
-            .iter()
-            .filter(|line| line.is_clean && !line.is_labelled);
-        let rows = rows.filter(|line| line.stroke().is_none());
+        let is_row = |line: &&Line| line.is_clean && !line.is_labelled && line.stroke().is_none();
+        let rows = lines.iter().filter(is_row);
         let uses = |mark| rows.clone().any(|row| row.cells.contains(&mark));
         let [low, dash, dot, zero] = ["_", "-", ".", "0"].map(uses);
         let is_cell = |stroke| stroke == '_' && (low || !dot && !zero) || stroke == '-' && dash;
@@ -168,22 +146,19 @@ impl Reader<'_> {
         Ok(lines)
     }
 
-    fn line<'a>(&self, place: Place, text: &'a str, has_tabs: bool) -> Line<'a> {
+    fn line<'a>(&self, place: Place, gap: Gap, text: &'a str, has_tabs: bool) -> Line<'a> {
         let text = self.uncommented(text);
         let (row, beside) = beside(unnumbered(text));
         let labelled = self.label(row);
-        let row = labelled.map_or(row, |(_, rest)| rest);
+        let (label, row) = labelled.unwrap_or(("", row));
         let (is_compact, cells) = self.cells(row, has_tabs);
         // Colours are letters of one case.
         let is_mixed = row.contains(char::is_lowercase) && row.contains(char::is_uppercase);
         let is_word = is_mixed && is_compact && self.takes_any_letter();
-        let label = labelled
-            .map_or("", |(label, _)| label)
-            .trim()
-            .to_lowercase();
+        let label = label.trim().to_lowercase();
         Line {
             place,
-            gap: Gap::None,
+            gap,
             text,
             beside,
             tables: Vec::new(),
@@ -191,7 +166,7 @@ impl Reader<'_> {
             is_barred: row.contains(BARS),
             is_clean: !is_word && self.known(&cells) == cells.len().max(1),
             is_labelled: labelled.is_some(),
-            is_announced: BOARD_NAMES.iter().any(|name| label.ends_with(name)),
+            is_announced: BOARD_NAMES.split(' ').any(|name| label.ends_with(name)),
             cells,
         }
     }
@@ -214,11 +189,7 @@ impl Reader<'_> {
     /// Whether the text starts as a row of the well does, and is no row that `# ` comments out.
     pub(super) fn is_drawn(&self, text: &str) -> bool {
         let (text, width) = (text.trim_start(), self.size.1);
-        let is_row = |signs: &[&str]| {
-            signs
-                .get(..width)
-                .is_some_and(|row| self.known(row) == width)
-        };
+        let is_row = |signs: &[&str]| signs.len() >= width && self.known(&signs[..width]) == width;
         let words = Vec::from_iter(text.split_whitespace());
         let is_comment = matches!(words[..], ["#", row, ..] if row.len() >= width);
         self.notation.has_floor && !is_comment && (is_row(&characters(text)) || is_row(&words))
@@ -245,9 +216,7 @@ impl Reader<'_> {
         let Some((before, _)) = line.split_once('#').filter(|(_, rest)| !is_formula(rest)) else {
             return line;
         };
-        let row = self
-            .label(before)
-            .map_or(line, |(label, _)| &line[label.len() + 1..]);
+        let row = &line[self.label(before).map_or(0, |(label, _)| label.len() + 1)..];
         let is_drawn = self.is_drawn(unnumbered(row)) || self.is_blocks(row);
         let is_row = |text: &&str| {
             let (is_compact, cells) = self.cells(unnumbered(text), false);
@@ -288,23 +257,18 @@ impl Reader<'_> {
         let unended = text.trim().strip_suffix([',', ';']).unwrap_or(text);
         // After a short number or another delimiter, a last comma opens a blank cell.
         let is_table = unended.contains([',', ';']) && !unended.ends_with([']', ')']);
-        let row = if is_table || unended.len() < 3 {
-            text
-        } else {
-            unended
-        };
+        let keeps_end = is_table || unended.len() < 3;
+        let row = if keeps_end { text } else { unended };
         let is_spaced =
             row.split('\t').any(|cell| cell.trim().contains(' ')) || row.contains(",\t");
         // Beside a semicolon or a tab, a comma is a decimal point.
         let parts = |&sign: &char| row.contains(sign) && (sign != '\t' || has_tabs && !is_spaced);
         let words = row.split_whitespace().map(bare);
+        let words = words.filter(|word| !["", "/"].contains(word));
         match [';', '\t', ','].into_iter().find(parts) {
             Some(delimiter) => (false, row.split(delimiter).map(bare).collect()),
             None if !bare(row).contains(char::is_whitespace) => (true, characters(bare(row))),
-            None => (
-                false,
-                words.filter(|word| !["", "/"].contains(word)).collect(),
-            ),
+            None => (false, words.collect()),
         }
     }
 }
@@ -312,12 +276,10 @@ impl Reader<'_> {
 /// Parts a row from a field such as `Next: T` that stands two spaces or more to its right.
 fn beside(line: &str) -> (&str, &str) {
     let label = line.rsplit_once(':').map_or("", |(label, _)| label);
-    match label
-        .rsplit_once("  ")
-        .filter(|(row, name)| has_word(name) && !row.trim().is_empty())
-    {
-        Some((row, _)) => (row.trim_end(), &line[row.len()..]),
-        None => (line, "."),
+    let (row, name) = label.rsplit_once("  ").unwrap_or_default();
+    match has_word(name) && !row.trim().is_empty() {
+        true => (row.trim_end(), &line[row.len()..]),
+        false => (line, "."),
     }
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::{Origin, Reader, Table};
-use crate::base::error::{bail, ensure};
+use crate::base::error::bail;
 use crate::base::quote::quoted;
 use crate::base::{Board, Error, ErrorKind, Result};
 
@@ -52,16 +52,11 @@ impl FromStr for Cells {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        match Self::NAMED
-            .iter()
-            .find(|(_, name)| name.eq_ignore_ascii_case(text.trim()))
-        {
-            Some(&(cells, _)) => Ok(cells),
-            None => bail!(
-                Spec,
-                "cells must be reversed, exponents, tiles, from-0 or from-1, not {}",
-                quoted(text)
-            ),
+        let is_meant = |(_, name): &(Self, &str)| name.eq_ignore_ascii_case(text.trim());
+        let names = "reversed, exponents, tiles, from-0 or from-1";
+        match Self::NAMED.into_iter().find(is_meant) {
+            Some((cells, _)) => Ok(cells),
+            None => bail!(Spec, "cells must be {names}, not {}", quoted(text)),
         }
     }
 }
@@ -76,17 +71,11 @@ pub(crate) fn undecided(doubt: impl fmt::Display, choice: &str) -> Error {
 impl Reader<'_> {
     /// The boards that games start from. One meaning serves all that do not say their own.
     pub(crate) fn boards(&self, tables: &[Table], wanted: Option<Cells>) -> Result<Vec<Board>> {
-        let open: Vec<_> = tables
-            .iter()
-            .filter(|table| table.meaning.is_none())
-            .collect();
+        let open = Vec::from_iter(tables.iter().filter(|table| table.meaning.is_none()));
         let fits = |meaning| open.iter().all(|table| self.fitted(table, meaning).is_ok());
         let meaning = match wanted {
-            Some(cells) => {
-                let (name, is_possible) = (self.name, self.notation.meanings.contains(&cells));
-                ensure!(is_possible, Spec, "in {name}, cells cannot be {cells}");
-                cells
-            }
+            Some(cells) if self.notation.meanings.contains(&cells) => cells,
+            Some(cells) => bail!(Spec, "in {}, cells cannot be {cells}", self.name),
             None => (self.notation.likely)(&open, &fits)?,
         };
         let board = |(table, number): (&Table, usize)| match self.fitted(table, meaning) {
@@ -102,16 +91,13 @@ impl Reader<'_> {
         let at_table = |error: Error| error.within(ErrorKind::Board, table.place());
         let cells = (self.notation.decode)(table, table.meaning.unwrap_or(meaning))?;
         let mut board = Board::new(table.rows.len(), table.cols(), &cells).map_err(at_table)?;
-        if self.notation.has_floor && !self.is_whole_well(table) {
+        // Rows give the well its height, if the game leaves that free.
+        let is_free = || (self.start)(Board::written(board.rows(), board.cols(), |_| ())).is_ok();
+        let may_be_whole = matches!(table.origin, Origin::Anyone | Origin::Picture);
+        if self.notation.has_floor && !(may_be_whole && is_free()) {
             board = standing(board, self.size.0);
         }
         (self.start)(board).map_err(at_table)
-    }
-
-    /// Rows give the well its height, if the game leaves that free.
-    fn is_whole_well(&self, table: &Table) -> bool {
-        let empty = Board::written(table.rows.len(), table.cols(), |_| ());
-        matches!(table.origin, Origin::Anyone | Origin::Picture) && (self.start)(empty).is_ok()
     }
 }
 

@@ -100,23 +100,19 @@ impl Reader<'_> {
         ensure!(self.page != Some(0), Spec, "pages count from 1, not 0");
         let found = self.find(text.trim_start_matches('\u{feff}'))?.into_iter();
         let mut tables = Vec::from_iter(found.flat_map(|table| self.unfolded(table)));
-        let (rows, cols) = self.size;
-        match (&tables[..], self.page) {
-            ([], _) => return Err(self.refusal(text)),
-            ([_, second, ..], _) if !self.takes_several => {
-                return Err(second.place().error(SECOND));
-            }
-            ([one], Some(page @ 2..)) if !one.is_page => bail!(Board, "there is no page {page}"),
-            ([one], _)
-                if one.cols() == cols
-                    && matches!(one.place(), Place::Line(_))
-                    && one.origin == Origin::Anyone =>
-            {
-                let height = one.rows.len();
-                if height > rows && height % rows == 0 && !self.notation.has_floor {
-                    let choice = format!("part them by blank lines, or give rows={height}");
-                    bail!(Board, "these may be boards of {rows} rows: {choice}");
-                }
+        let first = tables.first().ok_or_else(|| self.refusal(text))?;
+        if let Some(second) = tables.get(1).filter(|_| !self.takes_several) {
+            return Err(second.place().error(SECOND));
+        }
+        let ((rows, cols), height) = (self.size, first.rows.len());
+        let is_typed = first.origin == Origin::Anyone && matches!(first.place(), Place::Line(_));
+        let is_multiple = first.cols() == cols && height > rows && height % rows == 0;
+        match self.page {
+            _ if tables.len() > 1 => {}
+            Some(page @ 2..) if !first.is_page => bail!(Board, "there is no page {page}"),
+            _ if is_typed && is_multiple && !self.notation.has_floor => {
+                let choice = format!("part them by blank lines, or give rows={height}");
+                bail!(Board, "these may be boards of {rows} rows: {choice}");
             }
             _ => {}
         }
@@ -152,10 +148,10 @@ impl Reader<'_> {
         let Some(width) = self.folded_width(table.cols()) else {
             return vec![table];
         };
-        let rows = std::mem::take(&mut table.rows);
-        if self.notation.has_floor && !self.is_usual(rows[0].marks.len() / width, width) {
+        if self.notation.has_floor && !self.is_usual(table.cols() / width, width) {
             table.origin = Origin::Stack;
         }
+        let rows = std::mem::take(&mut table.rows);
         let board = |row: Row| Table {
             rows: Table::folded(&row.marks, width, row.place).rows,
             ..table.clone()

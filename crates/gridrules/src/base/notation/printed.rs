@@ -10,6 +10,7 @@ const MAX_DEPTH: usize = 12;
 const BRACKETS: [char; 3] = ['[', '(', '{'];
 /// The keys that hold the board, the likeliest first.
 const KEYS: [&str; 5] = ["positions", "board", "gamestate", "grid", "state"];
+const NAME_KEYS: [&str; 4] = ["type", "name", "kind", "shape"];
 
 type Tables = Result<Vec<Table>>;
 
@@ -36,11 +37,9 @@ impl Reader<'_> {
             let is_whole = self.folded_width(items.len()).is_some() && !are_rows(items);
             if is_deep || is_whole || is_quoted && (are_rows(items) || items[0].is_object()) {
                 let found = self.tables_in(&value)?;
-                end = if found.is_empty() {
-                    end
-                } else {
-                    text.len() - rest.len()
-                };
+                if !found.is_empty() {
+                    end = text.len() - rest.len();
+                }
                 tables.extend(found);
             }
         }
@@ -51,17 +50,14 @@ impl Reader<'_> {
         if let Some(table) = (self.notation.state)(value) {
             return Ok(vec![table?]);
         }
-        let items = match value {
-            Value::Array(items) => items,
-            Value::Object(fields) => return self.tables_in_fields(fields),
-            Value::String(text) => return self.find(text),
-            _ => return Ok(Vec::new()),
-        };
-        match items.first() {
-            _ if are_rows(items) => self.find(&texts(value).join("\n")),
-            Some(first) if is_board(first) => self.tables_in_each(items),
-            Some(Value::Array(_)) => self.rows_in(items),
-            _ => self.rows_in(std::slice::from_ref(value)),
+        match value {
+            Value::Object(fields) => self.tables_in_fields(fields),
+            Value::String(text) => self.find(text),
+            Value::Array(items) if are_rows(items) => self.find(&texts(value).join("\n")),
+            Value::Array(items) if is_board(&items[0]) => self.tables_in_each(items),
+            Value::Array(items) if items[0].is_array() => self.rows_in(items),
+            Value::Array(_) => self.rows_in(std::slice::from_ref(value)),
+            _ => Ok(Vec::new()),
         }
     }
 
@@ -100,10 +96,9 @@ impl Reader<'_> {
     /// None where most items are no cells, as in prose.
     fn rows_in(&self, rows: &[Value]) -> Tables {
         let cells: Vec<_> = rows.iter().flat_map(texts).collect();
-        match 2 * self.known(&cells) > cells.len() {
-            true => Ok(vec![Table::listed(rows, self.notation)?]),
-            false => Ok(Vec::new()),
-        }
+        let are_cells = 2 * self.known(&cells) > cells.len();
+        let table = are_cells.then(|| Table::listed(rows, self.notation));
+        table.into_iter().collect()
     }
 }
 
@@ -122,9 +117,7 @@ pub(crate) fn notes(fields: &Map<String, Value>) -> Vec<Note> {
 
 /// A list is its items, and a dict its type.
 fn brief(value: &Value) -> String {
-    let name = ["type", "name", "kind", "shape"]
-        .iter()
-        .find_map(|&key| value[key].as_str());
+    let name = NAME_KEYS.iter().find_map(|&key| value[key].as_str());
     match (value, name) {
         (Value::Array(items), _) => Vec::from_iter(items.iter().map(brief)).join(", "),
         (Value::Object(_), name) => name.unwrap_or("dict").into(),

@@ -128,6 +128,16 @@ impl Kernel {
         self
     }
 
+    /// A [chosen](Self::chosen) kernel. WebAssembly's is fixed when it is built, and saying so keeps
+    /// the portable code out of its modules.
+    #[inline(always)]
+    pub(crate) fn settled(self) -> Self {
+        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+        return Self(Some(Level::Simd128(Simd128::new())));
+        #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
+        self
+    }
+
     #[inline(always)]
     pub(crate) fn level(self) -> Option<Level> {
         self.0

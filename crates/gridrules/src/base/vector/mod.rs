@@ -10,6 +10,12 @@
 #![allow(unsafe_code)]
 
 mod level;
+#[cfg(any(
+    target_arch = "x86_64",
+    target_arch = "aarch64",
+    target_feature = "simd128"
+))]
+mod macros;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod pair;

@@ -4,8 +4,8 @@ use std::arch::aarch64::*;
 use std::mem::transmute_copy;
 
 use super::Simd;
+use super::macros::{by_width, intrinsics};
 use super::pair::Pair;
-use super::simd::{by_width, intrinsics};
 
 /// Registers of 16 bytes.
 #[derive(Clone, Copy, Debug)]

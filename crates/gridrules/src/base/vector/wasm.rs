@@ -3,8 +3,8 @@
 use std::arch::wasm32::*;
 
 use super::Simd;
+use super::macros::{by_width, intrinsics};
 use super::pair::Pair;
-use super::simd::{by_width, intrinsics};
 
 /// Registers of 16 bytes. A module that uses them does not load where they are missing.
 #[derive(Clone, Copy, Debug)]

@@ -3,8 +3,8 @@
 use std::arch::x86_64::*;
 
 use super::Simd;
+use super::macros::{by_width, intrinsics};
 use super::pair::Pair;
-use super::simd::{by_width, intrinsics};
 
 /// Defines a token, which only a processor with all of the features gives.
 macro_rules! token {

@@ -8,15 +8,15 @@ pub(crate) mod stored;
 pub(crate) mod threads;
 
 use std::fmt::{self, Display};
+use std::sync::Arc;
 
-pub(crate) use self::own_games::{Start, other_options};
-pub(crate) use self::settings::{MAX_SIZE, MAX_THREADS, first_episode};
 pub use self::settings::{Progress, Settings};
-use self::shard::{SHARD_SLOTS, Shard};
+use self::shard::{AnyShard, SHARD_SLOTS, Shard};
 use self::threads::Threads;
-use super::Game;
 use super::checked_actions::copy_checked;
 use super::dealer::Dealer;
+use super::kind::{Includes, Kind};
+use super::model::{Afterstates, Children, Job, Model, Positions, Worker};
 use crate::base::error::ensure;
 use crate::base::output::check_buffer;
 use crate::base::slot_set::SlotSet;
@@ -30,71 +30,103 @@ use crate::traits::Lanes;
 /// A batch of fewer cannot fill the widest vectors.
 const FEW_SLOTS: usize = 64;
 
-/// Games of the rules `R`, each in a slot, that step together and start again when they end.
+/// Games of one spec, each in a slot, that step together and start again when they end.
 ///
-/// It is what [`gridrules::Batch`](crate::Batch) is, for one game that is known at compile time.
-#[derive(Clone)]
-pub struct Batch<R: Lanes> {
-    pub(super) dealer: Dealer<R>,
+/// With seed `s`, deal `k` of slot `i` is the game of seed `s` and episode `i * 2^32 + k`. Deals that
+/// are over from the start are passed over, and 1,000 of those in a row are an error. That error
+/// alone can come after other slots have moved; the slot that met it keeps its old game.
+///
+/// A slot whose episode has ended ignores its next action and deals instead, with a reward of 0,
+/// unless [`reset`](Self::reset) deals first. On one thread, stepping allocates nothing.
+///
+/// ```
+/// use gridrules::batch::{Batch, Settings};
+///
+/// let mut batch = Batch::new(&"2048(seed=7)".parse()?, 256, &Settings::default())?;
+/// let mut buffers = batch.buffers();
+/// let (mut rng, mut actions) = (gridrules::Rng::new(0, 0), [0; 256]);
+/// for _ in 0..100 {
+///     batch.random_actions(&mut rng, &mut actions)?;
+///     batch.step(&actions, buffers.output())?;
+/// }
+/// assert!(buffers.rewards.iter().sum::<f64>() > 0.0);
+/// # Ok::<(), gridrules::Error>(())
+/// ```
+pub struct Batch<K: Kind> {
+    model: Model<K>,
     board: Option<Board>,
     layout: Layout,
     settings: Settings,
-    shards: Vec<Shard<R>>,
+    shards: Vec<Box<dyn AnyShard<K>>>,
     threads: Threads,
     /// The step's actions, once checked.
     actions: Vec<u16>,
 }
 
+/// Makes a batch of so many slots, none of which is dealt yet.
+pub(crate) type Undealt<K> = fn(&Options, usize, &Settings) -> Result<Batch<K>>;
+
 impl<R: Lanes> Batch<R> {
     /// Makes `size` slots and deals each. The option `episode` must be 0.
     pub fn new(options: &Options, size: usize, settings: &Settings) -> Result<Self> {
-        let mut batch = Self::undealt(options, size, settings)?;
-        let (seed, episode) = options.seed_and_episode()?;
-        ensure!(
-            episode == 0,
-            Spec,
-            "a batch numbers its episodes itself, so episode must be 0, not {episode}"
-        );
-        for (number, shard) in batch.shards.iter_mut().enumerate() {
-            interrupt::poll((number + 1) * SHARD_SLOTS - 1)?;
-            shard.seed(&batch.dealer, number * SHARD_SLOTS, seed)?;
-        }
-        Ok(batch)
+        Self::undealt::<R>(options, size, settings)?.dealt(options)
     }
+}
 
-    fn undealt(options: &Options, size: usize, settings: &Settings) -> Result<Self> {
+impl<K: Kind> Batch<K> {
+    /// The most slots that a batch has.
+    pub const MAX_SIZE: usize = settings::MAX_SIZE;
+    /// The most threads that a batch uses.
+    pub const MAX_THREADS: usize = settings::MAX_THREADS;
+
+    pub(crate) fn undealt<R: Lanes>(
+        options: &Options,
+        size: usize,
+        settings: &Settings,
+    ) -> Result<Self>
+    where
+        K: Includes<R>,
+    {
         settings::check_size(size)?;
         settings.check()?;
-        let dealer = Dealer::<R>::new(options)?;
+        let worker = Arc::new(Worker::new(Dealer::<R>::new(options)?)?);
+        let highest_given = options.board.iter().flat_map(Board::cells).max();
+        let least = worker
+            .dealer
+            .rules
+            .max_cell(highest_given.copied().unwrap_or(0));
+        let max_cell = settings.max_cell.unwrap_or(least);
+        ensure!(
+            max_cell >= least,
+            Batch,
+            "max_cell must be at least {least} with these options, not {max_cell}"
+        );
+        let layout = Layout {
+            rows: worker.shape.rows,
+            cols: worker.shape.cols,
+            max_cell,
+            state_max: R::STATE_MAX,
+            num_actions: worker.shape.num_actions,
+        };
         let kernel = match size {
             ..FEW_SLOTS => Kernel::chosen().narrowed(),
             _ => Kernel::chosen(),
         };
-        let mut layout = Self::layout_of(&dealer, options.board.as_ref())?;
-        if let Some(wider) = settings.max_cell {
-            let least = layout.max_cell;
-            ensure!(
-                wider >= least,
-                Batch,
-                "max_cell must be at least {least} with these options, not {wider}"
-            );
-            layout.max_cell = wider;
-        }
         let too_many = || Error::out_of_memory(ErrorKind::Batch, format_args!("{size} slots"));
         let actions = memory::filled(0, size).map_err(|_| too_many())?;
         let mut shards =
             memory::with_capacity(size.div_ceil(SHARD_SLOTS)).map_err(|_| too_many())?;
         for slots in actions.chunks(SHARD_SLOTS) {
-            if !shards.is_empty() && !memory::has_room(Shard::<R>::BYTES + (1 << 20)) {
-                drop(shards);
-                return Err(too_many());
+            if !shards.is_empty() {
+                let bytes = Shard::<R>::BYTES + (1 << 20);
+                memory::check_room(bytes, ErrorKind::Batch, format_args!("{size} slots"))?;
             }
-            shards.push(Shard::new(&dealer, settings, kernel, slots.len()));
+            shards.push(Box::new(Shard::new(&worker, settings, kernel, slots.len())) as _);
         }
         Ok(Self {
-            layout,
-            dealer,
+            model: Model::of_worker(worker),
             board: options.board.clone(),
+            layout,
             settings: *settings,
             shards,
             threads: Threads::for_slots(settings.threads, size),
@@ -102,17 +134,23 @@ impl<R: Lanes> Batch<R> {
         })
     }
 
-    fn layout_of(dealer: &Dealer<R>, board: Option<&Board>) -> Result<Layout> {
-        let position = dealer.deal(&mut Rng::new(0, 0))?;
-        let (rows, cols) = R::size(&position);
-        let highest_given = board.iter().flat_map(|board| board.cells()).max();
-        Ok(Layout {
-            rows,
-            cols,
-            max_cell: dealer.rules.max_cell(highest_given.copied().unwrap_or(0)),
-            state_max: R::STATE_MAX,
-            num_actions: R::num_actions(&position),
-        })
+    pub(crate) fn dealt(mut self, options: &Options) -> Result<Self> {
+        let (seed, episode) = options.seed_and_episode()?;
+        ensure!(
+            episode == 0,
+            Spec,
+            "a batch numbers its episodes itself, so episode must be 0, not {episode}"
+        );
+        for number in 0..self.shards.len() {
+            interrupt::poll((number + 1) * SHARD_SLOTS - 1)?;
+            self.seed_shard(number, seed)?;
+        }
+        Ok(self)
+    }
+
+    /// The episode of a slot's deal 0, when the whole batch has one seed.
+    pub fn first_episode(slot: usize) -> u64 {
+        (slot as u64) << 32
     }
 
     /// The number of slots.
@@ -122,9 +160,9 @@ impl<R: Lanes> Batch<R> {
 
     /// The game's name and options, with the board if one was given, but no seed.
     pub fn spec(&self) -> Spec {
-        let mut options = Options::clone(&self.dealer.options);
-        options.board.clone_from(&self.board);
-        Spec::new(R::NAME, options)
+        let mut spec = self.model.spec();
+        spec.options.board.clone_from(&self.board);
+        spec
     }
 
     /// The settings that it was made with.
@@ -145,20 +183,10 @@ impl<R: Lanes> Batch<R> {
     /// Writes each slot's observation, state and mask, and leaves the other outputs alone.
     pub fn observe(&self, mut output: Output<'_>) -> Result<()> {
         output.check(&self.layout, self.size())?;
-        for (slot, view) in output.views().enumerate() {
-            let (shard, slot) = self.find(slot);
-            shard.write_view(slot, view);
+        for shard in &self.shards {
+            shard.observe(output.split_off(&self.layout, shard.ledger().len()));
         }
         Ok(())
-    }
-
-    /// Writes the observations alone, in a game that has no state beside them.
-    pub(super) fn write_observations(&self, observations: &mut [u8]) {
-        let boards = observations.chunks_exact_mut(self.layout.rows * self.layout.cols);
-        for (slot, cells) in boards.enumerate() {
-            let (shard, slot) = self.find(slot);
-            shard.slots.observe(slot, cells, &mut []);
-        }
     }
 
     /// Writes [`Output::masks`] alone.
@@ -170,9 +198,7 @@ impl<R: Lanes> Batch<R> {
             .iter()
             .zip(masks.chunks_mut(SHARD_SLOTS * num_actions))
         {
-            for (slot, mask) in masks.chunks_exact_mut(num_actions).enumerate() {
-                shard.slots.write_mask(slot, mask);
-            }
+            shard.write_masks(masks);
         }
         Ok(())
     }
@@ -192,6 +218,17 @@ impl<R: Lanes> Batch<R> {
     ///
     /// `output` then has its new game, with the reward and flags of the old one. The old game's
     /// last observation, state and mask go to `finals`, whose other slots are left alone.
+    ///
+    /// ```
+    /// use gridrules::batch::{Batch, Settings};
+    ///
+    /// let mut batch = Batch::new(&"samegame(rows=1,cols=2,colors=1)".parse()?, 1, &Settings::default())?;
+    /// let (mut next, mut last) = (batch.buffers(), batch.buffers());
+    /// batch.step_and_reset(&[0], next.output(), last.finals())?;
+    /// assert!(next.terminated[0]);
+    /// assert_eq!((last.observations, next.observations), (vec![0, 0], vec![1, 1]));
+    /// # Ok::<(), gridrules::Error>(())
+    /// ```
     pub fn step_and_reset<A>(
         &mut self,
         actions: &[A],
@@ -209,7 +246,7 @@ impl<R: Lanes> Batch<R> {
     fn take_actions<A: Copy + Display + TryInto<u16>>(&mut self, actions: &[A]) -> Result<()> {
         check_length("actions", actions.len(), self.size())?;
         let copied = copy_checked(
-            self.shards[0].ledger.kernel,
+            self.shards[0].ledger().kernel,
             self.layout.num_actions,
             actions,
             &mut self.actions,
@@ -226,7 +263,7 @@ impl<R: Lanes> Batch<R> {
         mut finals: Option<Finals<'_>>,
     ) -> Result<()> {
         output.check(&self.layout, self.size())?;
-        let (dealer, layout) = (&self.dealer, &self.layout);
+        let layout = &self.layout;
         let shards = self
             .shards
             .iter_mut()
@@ -238,13 +275,9 @@ impl<R: Lanes> Batch<R> {
                 .map(|finals| finals.split_off(layout, count));
             (shard, actions, output.split_off(layout, count), finals)
         });
-        self.threads
-            .run(parts, |(shard, actions, mut output, finals)| {
-                shard.step(dealer, actions, output.reborrow())?;
-                finals.map_or(Ok(()), |finals| {
-                    shard.restart_ended(dealer, layout, output, finals)
-                })
-            })
+        self.threads.run(parts, |(shard, actions, output, finals)| {
+            shard.step(layout, actions, output, finals)
+        })
     }
 
     /// Deals the next game in each chosen slot, and writes its observation, state and mask.
@@ -254,12 +287,7 @@ impl<R: Lanes> Batch<R> {
         let mut shards = self.shards.iter_mut().zip(chosen.chunks(SHARD_SLOTS));
         shards.try_for_each(|(shard, chosen)| {
             let output = output.split_off(&self.layout, chosen.len());
-            shard.reset(
-                &self.dealer,
-                &self.layout,
-                &SlotSet::flagged(chosen),
-                output,
-            )
+            shard.reset(&self.layout, &SlotSet::flagged(chosen), output)
         })
     }
 
@@ -267,67 +295,123 @@ impl<R: Lanes> Batch<R> {
     pub fn seed_slot(&mut self, slot: usize, seed: u64, episode: u64) -> Result<()> {
         self.check_slot(slot)?;
         let only = SlotSet::from_iter([slot % SHARD_SLOTS]);
-        self.shards[slot / SHARD_SLOTS].deal(&self.dealer, &only, &|_, _| (seed, episode))
+        self.shards[slot / SHARD_SLOTS].deal(&only, &|_, _| (seed, episode))
     }
 
     /// Starts every slot again, as in a new batch with this seed.
     pub fn seed(&mut self, seed: u64) -> Result<()> {
-        let mut shards = self.shards.iter_mut().enumerate();
-        shards.try_for_each(|(number, shard)| shard.seed(&self.dealer, number * SHARD_SLOTS, seed))
+        (0..self.shards.len()).try_for_each(|number| self.seed_shard(number, seed))
+    }
+
+    fn seed_shard(&mut self, number: usize, seed: u64) -> Result<()> {
+        let (shard, first) = (&mut self.shards[number], number * SHARD_SLOTS);
+        let all = SlotSet::below(shard.ledger().len());
+        shard.deal(&all, &|slot, _| (seed, Self::first_episode(first + slot)))
     }
 
     /// Draws a legal action for each slot. A slot whose game is over gets 0.
     pub fn random_actions(&self, rng: &mut Rng, actions: &mut [u32]) -> Result<()> {
         check_length("actions", actions.len(), self.size())?;
         for (shard, actions) in self.shards.iter().zip(actions.chunks_mut(SHARD_SLOTS)) {
-            shard.slots.choose(rng, actions);
+            shard.choose(rng, actions);
         }
         Ok(())
     }
 
     /// A copy of a slot's game. It has no last step, which batches do not keep.
-    pub fn game(&self, slot: usize) -> Result<Game<R>> {
+    pub fn game(&self, slot: usize) -> Result<K::Game> {
         self.check_slot(slot)?;
         let (shard, slot) = self.find(slot);
-        Ok(Game::resume(
-            &self.dealer,
-            shard.scored_position(slot),
-            shard.rng(slot),
-        ))
+        Ok(shard.game(slot))
     }
 
     /// A copy of a slot's position.
-    #[inline]
-    pub fn position(&self, slot: usize) -> Result<R::Position> {
+    pub fn position(&self, slot: usize) -> Result<K::Position> {
         self.check_slot(slot)?;
         let (shard, slot) = self.find(slot);
-        Ok(shard.slots.get(slot).0)
-    }
-
-    /// Shows each slot's game in turn, which spares a copy of it.
-    #[inline]
-    pub(crate) fn visit_games(&self, mut visit: impl FnMut(usize, &R::Position, &R::Clock)) {
-        for slot in 0..self.size() {
-            let (shard, own) = self.find(slot);
-            let (position, clock) = &shard.slots.get(own);
-            visit(slot, position, clock);
-        }
+        Ok(shard.position(slot))
     }
 
     /// Where each slot stands.
     pub fn progress(&self) -> impl ExactSizeIterator<Item = Progress> {
-        (0..self.size()).map(|slot| self.progress_of(slot))
+        let slots = (0..self.size()).map(|slot| self.find(slot));
+        slots.map(|(shard, slot)| shard.ledger().progress(slot))
     }
 
-    pub(crate) fn progress_of(&self, slot: usize) -> Progress {
-        let (shard, slot) = self.find(slot);
-        shard.ledger.progress(slot)
+    /// The slots whose games are over, by their positions or by their clocks.
+    pub fn finished_slots(&self) -> impl Iterator<Item = usize> {
+        (0..self.size()).filter(|&slot| {
+            let (shard, slot) = self.find(slot);
+            shard.ledger().ended.contains(slot) && shard.is_over(slot)
+        })
+    }
+
+    /// The model of its game and options.
+    pub fn model(&self) -> Model<K> {
+        self.model.clone()
+    }
+
+    /// Each slot's board and state, as a [`Model`](crate::Model) takes them.
+    ///
+    /// ```
+    /// let batch = gridrules::Batch::new(&"tetris".parse()?, 8, &Default::default())?;
+    /// let masks = batch.model().action_masks(&batch.positions()?)?;
+    /// assert_eq!(masks, [true; 8 * 5]);
+    /// # Ok::<(), gridrules::Error>(())
+    /// ```
+    pub fn positions(&self) -> Result<Positions> {
+        let mut positions = self.model.shape().positions(self.size())?;
+        self.run(&mut Job::Positions(&mut positions))?;
+        Ok(positions)
+    }
+
+    /// [`Model::afterstates`] of each slot's game, with or without the boards and states. No action is
+    /// legal once a game's time has run out.
+    pub fn afterstates(&self, with_boards: bool) -> Result<Afterstates> {
+        self.expanded(with_boards, false)
+    }
+
+    /// The same with their features, which do not count towards the limit on its size.
+    pub fn rated_afterstates(&self, with_boards: bool) -> Result<Afterstates> {
+        self.expanded(with_boards, true)
+    }
+
+    fn expanded(&self, with_boards: bool, with_features: bool) -> Result<Afterstates> {
+        let mut after = self
+            .model
+            .shape()
+            .afterstates(self.size(), with_boards, with_features)?;
+        self.run(&mut Job::Afterstates(&mut after)).map(|()| after)
+    }
+
+    /// [`Model::children`] of each slot's game, with or without the boards and states. Where few
+    /// actions are legal, it is far smaller than [`Self::afterstates`].
+    ///
+    /// ```
+    /// let spec = "tetris(preset=placements,queue=oo)".parse()?;
+    /// let children = gridrules::Batch::new(&spec, 4, &Default::default())?.children(false)?;
+    /// assert_eq!((children.actions.len(), children.features.len()), (4 * 18, 4 * 18 * 8));
+    /// # Ok::<(), gridrules::Error>(())
+    /// ```
+    pub fn children(&self, with_boards: bool) -> Result<Children> {
+        self.model
+            .shape()
+            .children(with_boards, &|job| self.run(job))
+    }
+
+    fn run(&self, job: &mut Job<'_>) -> Result<()> {
+        let mut shards = self.shards.iter().enumerate();
+        shards.try_for_each(|(number, shard)| shard.run(number * SHARD_SLOTS, job))
     }
 
     /// A slot's shard, and its number there.
     #[inline]
-    fn find(&self, slot: usize) -> (&Shard<R>, usize) {
-        (&self.shards[slot / SHARD_SLOTS], slot % SHARD_SLOTS)
+    fn find(&self, slot: usize) -> (&dyn AnyShard<K>, usize) {
+        (&*self.shards[slot / SHARD_SLOTS], slot % SHARD_SLOTS)
+    }
+
+    fn find_mut(&mut self, slot: usize) -> (&mut dyn AnyShard<K>, usize) {
+        (&mut *self.shards[slot / SHARD_SLOTS], slot % SHARD_SLOTS)
     }
 
     #[inline]
@@ -351,7 +435,20 @@ fn check_length(what: &str, length: usize, size: usize) -> Result<()> {
     Ok(())
 }
 
-impl<R: Lanes> fmt::Debug for Batch<R> {
+impl<K: Kind> Clone for Batch<K> {
+    fn clone(&self) -> Self {
+        Self {
+            model: self.model.clone(),
+            board: self.board.clone(),
+            shards: self.shards.clone(),
+            threads: self.threads.clone(),
+            actions: self.actions.clone(),
+            ..*self
+        }
+    }
+}
+
+impl<K: Kind> fmt::Debug for Batch<K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Batch")
             .field("size", &self.size())

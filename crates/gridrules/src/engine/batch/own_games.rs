@@ -1,29 +1,37 @@
 //! Boards and games that the caller puts into slots. Each slot keeps its own sequence of deals.
 
 use super::Batch;
-use super::shard::{Episode, MAX_DEAD_DEALS, SHARD_SLOTS};
-use crate::base::error::{bail, ensure};
-use crate::base::{Board, Bookmark, Error, ErrorKind, Result, Rng, Spec, memory};
-use crate::engine::Game;
-use crate::engine::game::ScoredPosition;
-use crate::traits::{Lanes, has_ended};
+use crate::base::error::ensure;
+use crate::base::{Board, Error, ErrorKind, Result, memory};
+use crate::engine::Kind;
 
-/// The seed and episode that a slot starts from, or none for those of its next deal.
-pub(crate) type Start = Option<(u64, u64)>;
-
-impl<R: Lanes> Batch<R> {
+impl<K: Kind> Batch<K> {
     /// Starts the next episode of each of these slots on a board, as the option `board` would.
+    ///
+    /// A board that the option refuses, one with no move to make, and one from which play could
+    /// pass [`max_cell`](crate::batch::Layout::max_cell) are errors, and then no slot changes.
+    ///
+    /// ```
+    /// use gridrules::{Batch, Game};
+    ///
+    /// let mut batch = Batch::new(&"2048(rows=2,cols=2)".parse()?, 8, &Default::default())?;
+    /// batch.start_on(&[5], &[3, 3, 0, 1])?;
+    /// assert_eq!(batch.game(5)?.board().cells(), [3, 3, 0, 1]);
+    /// # Ok::<(), gridrules::Error>(())
+    /// ```
     pub fn start_on(&mut self, slots: &[usize], boards: &[u8]) -> Result<()> {
         self.start_seeded_on(slots, boards, &|_| None)
     }
 
-    pub(crate) fn start_seeded_on(
+    /// [`Self::start_on`], from the seed and episode that `start` gives for a slot, if any.
+    pub fn start_seeded_on(
         &mut self,
         slots: &[usize],
         boards: &[u8],
-        start: &dyn Fn(usize) -> Start,
+        start: &dyn Fn(usize) -> Option<(u64, u64)>,
     ) -> Result<()> {
-        let (count, cells) = (slots.len(), self.layout.rows * self.layout.cols);
+        let (layout, is_alone) = (self.layout, self.size() == 1);
+        let (count, cells) = (slots.len(), layout.rows * layout.cols);
         ensure!(
             boards.len() == count * cells,
             Batch,
@@ -33,59 +41,52 @@ impl<R: Lanes> Batch<R> {
         );
         self.check_targets(slots)?;
         // Dealing twice needs no room for all the games, and still changes nothing on an error.
-        for is_checked in [false, true] {
-            for (&slot, board) in slots.iter().zip(boards.chunks_exact(cells)) {
-                let dealt = self.first_playable_on(slot, board, start(slot));
-                let own = dealt.map_err(|error| match self.size() {
-                    1 => error,
-                    _ => error.within(ErrorKind::Board, format_args!("slot {slot}")),
+        for keep in [false, true] {
+            for (&slot, cells) in slots.iter().zip(boards.chunks_exact(cells)) {
+                let board = Board::new(layout.rows, layout.cols, cells)?;
+                let (shard, own) = self.find_mut(slot);
+                let started = shard.start_on(own, &board, start(slot), &layout, keep);
+                started.map_err(|error| match is_alone {
+                    true => error,
+                    false => error.within(ErrorKind::Board, format_args!("slot {slot}")),
                 })?;
-                if is_checked {
-                    let shard = &mut self.shards[slot / SHARD_SLOTS];
-                    shard.set_episode(slot % SHARD_SLOTS, &own, own.bookmark.deal());
-                }
             }
         }
         Ok(())
     }
 
-    /// The first playable deal on a board. In Tetris, that can depend on the first piece.
-    fn first_playable_on(&self, slot: usize, cells: &[u8], start: Start) -> Result<Episode<R>> {
-        let (rules, (shard, slot)) = (&self.dealer.rules, self.find(slot));
-        let given = rules.read_board(&Board::new(self.layout.rows, self.layout.cols, cells)?)?;
-        self.check_observable(&given)?;
-        let (seed, last) = shard.ledger.last_deal(slot);
-        let (seed, first) = start.unwrap_or((seed, last.wrapping_add(1)));
-        for dead in 0..MAX_DEAD_DEALS {
-            let rng = &mut Rng::for_game(seed, first.wrapping_add(dead), 0);
-            let now = ScoredPosition::start(rules, rules.deal(Some(&given), rng));
-            if !has_ended::<R>(&now.position, &now.clock) {
-                return Ok(Episode::new(now, rng.bookmark()));
-            }
-        }
-        bail!(Board, "a game on this board is over from the start")
-    }
-
-    /// Starts an episode in a slot from a copy of a game, with its score, clock and generator.
-    pub fn set_game(&mut self, slot: usize, game: &Game<R>) -> Result<()> {
+    /// Starts an episode in a slot from a copy of a game, with its score, clock and generator. The
+    /// slot's later deals stay its own.
+    ///
+    /// A game with other options, one that is over, and one that could pass [`max_cell`](crate::batch::Layout::max_cell)
+    /// are errors.
+    ///
+    /// ```
+    /// use gridrules::{AnyGame, Batch};
+    ///
+    /// let mut batch = Batch::new(&"2048".parse()?, 8, &Default::default())?;
+    /// let game: AnyGame = "2048(seed=7)".parse()?;
+    /// batch.set_game(3, &game)?;
+    /// assert_eq!(batch.game(3)?, game);
+    /// # Ok::<(), gridrules::Error>(())
+    /// ```
+    pub fn set_game(&mut self, slot: usize, game: &K::Game) -> Result<()> {
         self.check_slot(slot)?;
-        if game.options != self.dealer.options {
-            return Err(other_options(self.spec(), game.spec()));
-        }
-        ensure!(
-            !game.is_over(),
-            State,
-            "the game is over, so no episode can start from it"
-        );
-        self.check_observable(game.position())?;
-        self.replace(slot, &Episode::new(game.now, game.rng.bookmark()));
-        Ok(())
+        let (layout, (shard, slot)) = (self.layout, self.find_mut(slot));
+        shard.set_game(slot, game, &layout)
     }
 
     /// Copies each source's episode over its target's. All are read before any is written.
     ///
-    /// A copy carries the generator, unless it is given a seed: then it is [reseeded](Game::reseed)
-    /// at episode 0.
+    /// A copy carries the generator, unless it is given a seed: then it is
+    /// [reseeded](crate::Game::reseed) at episode 0. The target's later deals stay its own.
+    ///
+    /// ```
+    /// let mut batch = gridrules::Batch::new(&"samegame".parse()?, 3, &Default::default())?;
+    /// batch.copy_slots(&[0, 0], &[1, 2], None)?;
+    /// assert_eq!(batch.game(2)?, batch.game(0)?);
+    /// # Ok::<(), gridrules::Error>(())
+    /// ```
     pub fn copy_slots(
         &mut self,
         sources: &[usize],
@@ -105,26 +106,16 @@ impl<R: Lanes> Batch<R> {
         }
         sources.iter().try_for_each(|&slot| self.check_slot(slot))?;
         self.check_targets(targets)?;
-        let episodes = sources.iter().map(|&slot| {
+        let mut stash = self.shards[0].new_stash(count).ok_or_else(out_of_memory)?;
+        for (index, &slot) in sources.iter().enumerate() {
             let (shard, slot) = self.find(slot);
-            shard.episode(slot)
-        });
-        let mut episodes = memory::collect(episodes).map_err(|_| out_of_memory())?;
-        for (episode, &seed) in episodes.iter_mut().zip(seeds.unwrap_or_default()) {
-            episode.bookmark = Bookmark {
-                seed,
-                ..Bookmark::default()
-            };
+            shard.stash(slot, seeds.map(|seeds| seeds[index]), &mut stash);
         }
-        for (episode, &slot) in episodes.iter().zip(targets) {
-            self.replace(slot, episode);
+        for (index, &slot) in targets.iter().enumerate() {
+            let (shard, slot) = self.find_mut(slot);
+            shard.unstash(slot, &stash, index);
         }
         Ok(())
-    }
-
-    fn replace(&mut self, slot: usize, episode: &Episode<R>) {
-        let (shard, slot) = (&mut self.shards[slot / SHARD_SLOTS], slot % SHARD_SLOTS);
-        shard.set_episode(slot, episode, shard.ledger.last_deal(slot));
     }
 
     fn check_targets(&self, slots: &[usize]) -> Result<()> {
@@ -136,24 +127,6 @@ impl<R: Lanes> Batch<R> {
         }
         Ok(())
     }
-
-    fn check_observable(&self, position: &R::Position) -> Result<()> {
-        let (highest, max) = (R::highest_ahead(position), self.layout.max_cell);
-        ensure!(
-            highest <= max,
-            Board,
-            "play from this board could show {highest}, but observations go up to {max}: \
-             make the batch with max_cell={highest}"
-        );
-        Ok(())
-    }
-}
-
-/// The error for a game that a batch cannot hold.
-pub(crate) fn other_options(mut batch: Spec, game: Spec) -> Error {
-    batch.options.board = None;
-    let message = format_args!("the batch plays {batch}, so it cannot take {game}");
-    Error::new(ErrorKind::Spec, message)
 }
 
 fn out_of_memory() -> Error {

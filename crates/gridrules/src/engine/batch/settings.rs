@@ -3,8 +3,8 @@
 use crate::base::Result;
 use crate::base::error::ensure;
 
-pub(crate) const MAX_SIZE: usize = 1 << 20;
-pub(crate) const MAX_THREADS: usize = 256;
+pub(super) const MAX_SIZE: usize = 1 << 20;
+pub(super) const MAX_THREADS: usize = 256;
 
 /// How a [`Batch`](crate::Batch) runs its games.
 ///
@@ -51,16 +51,12 @@ impl Settings {
             Batch,
             "a batch has 1 to {max} threads, not {threads}"
         );
-        ensure!(
-            self.max_episode_steps != Some(0),
-            Batch,
-            "max_episode_steps must be at least 1"
-        );
-        ensure!(
-            self.max_idle_steps != Some(0),
-            Batch,
-            "max_idle_steps must be at least 1"
-        );
+        for (name, limit) in [
+            ("max_episode_steps", self.max_episode_steps),
+            ("max_idle_steps", self.max_idle_steps),
+        ] {
+            ensure!(limit != Some(0), Batch, "{name} must be at least 1");
+        }
         Ok(())
     }
 }
@@ -72,11 +68,6 @@ pub(super) fn check_size(size: usize) -> Result<()> {
         "a batch has 1 to {MAX_SIZE} slots, not {size}"
     );
     Ok(())
-}
-
-/// The episode of a slot's deal 0, when the whole batch has one seed.
-pub(crate) fn first_episode(slot: usize) -> u64 {
-    (slot as u64) << 32
 }
 
 /// Where one slot of a [`Batch`](crate::Batch) stands.

@@ -1,27 +1,85 @@
 //! A run of slots that is stepped as one, by one thread.
 
+use std::any::Any;
+use std::sync::Arc;
+
+use super::Settings;
 use super::ledger::{Counts, Ledger};
 use super::stored::{SavedDeal, SavedSlot};
-use super::{Settings, first_episode};
-use crate::base::error::ensure;
+use crate::base::error::{bail, ensure};
 use crate::base::generators::MAX_SLOTS;
 use crate::base::output::View;
 use crate::base::slot_set::SlotSet;
 use crate::base::vector::Kernel;
-use crate::base::{Bookmark, Finals, Layout, Output, Result, Rng};
-use crate::engine::dealer::Dealer;
+use crate::base::{
+    Board, Bookmark, Error, ErrorKind, Finals, Layout, Output, Result, Rng, Spec, memory,
+};
+use crate::engine::Game;
 use crate::engine::game::ScoredPosition;
+use crate::engine::kind::{Includes, Kind};
+use crate::engine::model::{Boards, Job, Worker};
 use crate::engine::save::{Decimal, SavedState};
-use crate::traits::{Lanes, PlainSlots, Plan, Slots, Turn, has_ended};
+use crate::traits::{Clock, Lanes, PlainSlots, Plan, Slots, Turn, has_ended};
 
 /// Few enough that their outputs stay in the cache between passes.
 pub(super) const SHARD_SLOTS: usize = MAX_SLOTS;
-pub(super) const MAX_DEAD_DEALS: u64 = 1000;
+const MAX_DEAD_DEALS: u64 = 1000;
+
+/// The seed and episode to deal a slot from, given those of its last deal.
+pub(super) type Restart<'a> = &'a dyn Fn(usize, (u64, u64)) -> (u64, u64);
+/// Copies of episodes, in the type that their shards know.
+pub(super) type Stash = Box<dyn Any>;
+
+/// A [`Shard`], whatever its rules. Slots count from its own first.
+pub(super) trait AnyShard<K: Kind>: Send + Sync {
+    fn ledger(&self) -> &Ledger;
+    fn boxed_clone(&self) -> Box<dyn AnyShard<K>>;
+
+    /// With `finals`, the slots that end show themselves there, and start again.
+    fn step(
+        &mut self,
+        layout: &Layout,
+        actions: &mut [u16],
+        output: Output<'_>,
+        finals: Option<Finals<'_>>,
+    ) -> Result<()>;
+    fn reset(&mut self, layout: &Layout, chosen: &SlotSet, output: Output<'_>) -> Result<()>;
+    /// Gives each chosen slot its first playable deal from where `start` says. A slot that has none
+    /// keeps its game, as do those after it.
+    fn deal(&mut self, chosen: &SlotSet, start: Restart<'_>) -> Result<()>;
+
+    fn observe(&self, output: Output<'_>);
+    fn write_masks(&self, masks: &mut [bool]);
+    fn choose(&self, rng: &mut Rng, actions: &mut [u32]);
+    fn game(&self, slot: usize) -> K::Game;
+    fn position(&self, slot: usize) -> K::Position;
+    fn is_over(&self, slot: usize) -> bool;
+    /// Its first slot has the index `first` in the job.
+    fn run(&self, first: usize, job: &mut Job<'_>) -> Result<()>;
+
+    /// Deals on a board, which in Tetris can be playable for only some first pieces. The slot gets
+    /// the game only if `keep` says so.
+    fn start_on(
+        &mut self,
+        slot: usize,
+        board: &Board,
+        start: Option<(u64, u64)>,
+        layout: &Layout,
+        keep: bool,
+    ) -> Result<()>;
+    fn set_game(&mut self, slot: usize, game: &K::Game, layout: &Layout) -> Result<()>;
+    fn new_stash(&self, capacity: usize) -> Option<Stash>;
+    fn stash(&self, slot: usize, seed: Option<u64>, stash: &mut Stash);
+    fn unstash(&mut self, slot: usize, stash: &Stash, index: usize);
+
+    fn save(&self, slot: usize) -> SavedSlot;
+    fn restore(&mut self, slot: usize, saved: SavedSlot) -> Result<()>;
+}
 
 /// A slot's game, with its generator and what the batch has counted of it.
-pub(super) struct Episode<R: Lanes> {
-    pub(super) now: ScoredPosition<R>,
-    pub(super) bookmark: Bookmark,
+struct Episode<R: Lanes> {
+    now: ScoredPosition<R>,
+    bookmark: Bookmark,
     steps: u32,
     idle_steps: u32,
     ended: bool,
@@ -29,7 +87,7 @@ pub(super) struct Episode<R: Lanes> {
 
 impl<R: Lanes> Episode<R> {
     /// One that starts here.
-    pub(super) fn new(now: ScoredPosition<R>, bookmark: Bookmark) -> Self {
+    fn new(now: ScoredPosition<R>, bookmark: Bookmark) -> Self {
         Self {
             now,
             bookmark,
@@ -41,54 +99,35 @@ impl<R: Lanes> Episode<R> {
 }
 
 pub(super) struct Shard<R: Lanes> {
-    pub(super) slots: Box<dyn Slots<R>>,
-    pub(super) ledger: Ledger,
+    worker: Arc<Worker<R>>,
+    slots: Box<dyn Slots<R>>,
+    ledger: Ledger,
 }
 
-impl<R: Lanes> Shard<R> {
-    /// The most memory that one takes.
-    pub(super) const BYTES: usize = SHARD_SLOTS * (size_of::<ScoredPosition<R>>() + 256);
-
-    pub(super) fn new(
-        dealer: &Dealer<R>,
-        settings: &Settings,
-        kernel: Kernel,
-        count: usize,
-    ) -> Self {
-        let plan = Plan {
-            count,
-            step_ms: settings.step_ms,
-            given: dealer.given.as_ref(),
-            kernel,
-        };
-        let (slots, kernel) = match dealer.rules.slots(&plan) {
-            Some(own) => (own, kernel),
-            None => (Box::new(PlainSlots::new(&plan)) as _, kernel.narrowed()),
-        };
-        let ledger = Ledger::new(kernel, settings, count);
-        Self { slots, ledger }
+impl<R: Lanes, K: Includes<R>> AnyShard<K> for Shard<R> {
+    fn ledger(&self) -> &Ledger {
+        &self.ledger
     }
 
-    pub(super) fn scored_position(&self, slot: usize) -> ScoredPosition<R> {
-        let (position, clock) = self.slots.get(slot);
-        ScoredPosition {
-            position,
-            clock,
-            score: self.ledger.scores[slot],
-            moves: self.ledger.counts(slot).moves,
-        }
+    fn boxed_clone(&self) -> Box<dyn AnyShard<K>> {
+        Box::new(Self {
+            worker: Arc::clone(&self.worker),
+            slots: self.slots.boxed_clone(),
+            ledger: self.ledger.clone(),
+        })
     }
 
-    pub(super) fn step(
+    fn step(
         &mut self,
-        dealer: &Dealer<R>,
+        layout: &Layout,
         actions: &mut [u16],
         mut output: Output<'_>,
+        finals: Option<Finals<'_>>,
     ) -> Result<()> {
         let (due, mut dealt) = (self.ledger.ended.clone(), Ok(()));
         if !due.is_empty() {
             due.iter().for_each(|slot| actions[slot] = Turn::REST);
-            dealt = self.deal_next(dealer, &due);
+            dealt = AnyShard::<K>::deal(self, &due, &next_deal);
         }
         if R::HAS_CHANCE {
             self.ledger.generators.refill();
@@ -96,63 +135,25 @@ impl<R: Lanes> Shard<R> {
         self.slots
             .step(self.ledger.turn(actions, output.reborrow()));
         self.ledger.count_step(&due, &mut output);
-        dealt
-    }
-
-    /// Copies what the ended slots show to `finals`, and starts them again.
-    pub(super) fn restart_ended(
-        &mut self,
-        dealer: &Dealer<R>,
-        layout: &Layout,
-        mut output: Output<'_>,
-        mut finals: Finals<'_>,
-    ) -> Result<()> {
+        let (Ok(()), Some(mut finals)) = (&dealt, finals) else {
+            return dealt;
+        };
         let ended = self.ledger.ended.clone();
-        ended
-            .iter()
-            .for_each(|slot| finals.keep(slot, output.view(layout, slot)));
-        self.reset(dealer, layout, &ended, output)
+        for slot in ended.iter() {
+            finals.keep(slot, output.view(layout, slot));
+        }
+        AnyShard::<K>::reset(self, layout, &ended, output)
     }
 
-    pub(super) fn reset(
-        &mut self,
-        dealer: &Dealer<R>,
-        layout: &Layout,
-        chosen: &SlotSet,
-        mut output: Output<'_>,
-    ) -> Result<()> {
-        let dealt = self.deal_next(dealer, chosen);
+    fn reset(&mut self, layout: &Layout, chosen: &SlotSet, mut output: Output<'_>) -> Result<()> {
+        let dealt = AnyShard::<K>::deal(self, chosen, &next_deal);
         for slot in chosen.iter() {
             self.write_view(slot, output.view(layout, slot));
         }
         dealt
     }
 
-    pub(super) fn write_view(&self, slot: usize, (cells, state, mask): View<'_>) {
-        self.slots.observe(slot, cells, state);
-        self.slots.write_mask(slot, mask);
-    }
-
-    fn deal_next(&mut self, dealer: &Dealer<R>, chosen: &SlotSet) -> Result<()> {
-        self.deal(dealer, chosen, &|_, (seed, episode)| {
-            (seed, episode.wrapping_add(1))
-        })
-    }
-
-    /// Starts each slot as in a batch with one seed, whose slot `first` is this shard's slot 0.
-    pub(super) fn seed(&mut self, dealer: &Dealer<R>, first: usize, seed: u64) -> Result<()> {
-        let all = SlotSet::below(self.ledger.len());
-        self.deal(dealer, &all, &|slot, _| (seed, first_episode(first + slot)))
-    }
-
-    /// Gives each chosen slot its first playable deal from the seed and episode that `start` makes
-    /// of its last deal's. A slot that has none keeps its game, as do those after it.
-    pub(super) fn deal(
-        &mut self,
-        dealer: &Dealer<R>,
-        chosen: &SlotSet,
-        start: &dyn Fn(usize, (u64, u64)) -> (u64, u64),
-    ) -> Result<()> {
+    fn deal(&mut self, chosen: &SlotSet, start: Restart<'_>) -> Result<()> {
         let (mut chosen, mut result) = (chosen.iter().peekable(), Ok(()));
         // The first blocks of these streams are made together, a slot to a lane.
         while chosen.peek().is_some() {
@@ -168,7 +169,7 @@ impl<R: Lanes> Shard<R> {
             }
             for &(slot, bookmark) in &before[..count] {
                 // One failure is enough to report, and each costs a thousand deals.
-                result = result.and_then(|()| self.deal_playable(dealer, slot));
+                result = result.and_then(|()| self.deal_playable(slot));
                 if result.is_err() {
                     self.ledger.generators.resume(slot, bookmark);
                 }
@@ -177,8 +178,213 @@ impl<R: Lanes> Shard<R> {
         result
     }
 
+    fn observe(&self, mut output: Output<'_>) {
+        for (slot, view) in output.views().enumerate() {
+            self.write_view(slot, view);
+        }
+    }
+
+    fn write_masks(&self, masks: &mut [bool]) {
+        for (slot, mask) in masks
+            .chunks_exact_mut(self.worker.shape.num_actions)
+            .enumerate()
+        {
+            self.slots.write_mask(slot, mask);
+        }
+    }
+
+    fn choose(&self, rng: &mut Rng, actions: &mut [u32]) {
+        self.slots.choose(rng, actions);
+    }
+
+    fn game(&self, slot: usize) -> K::Game {
+        let Episode { now, bookmark, .. } = self.episode(slot);
+        Game::resume(&self.worker.dealer, now, bookmark.rng()).into()
+    }
+
+    fn position(&self, slot: usize) -> K::Position {
+        self.slots.get(slot).0.into()
+    }
+
+    fn is_over(&self, slot: usize) -> bool {
+        let (position, clock) = &self.slots.get(slot);
+        has_ended::<R>(position, clock)
+    }
+
+    fn run(&self, first: usize, job: &mut Job<'_>) -> Result<()> {
+        let (shape, count) = (&self.worker.shape, self.ledger.len());
+        // Without a state the observation is the whole position, and far quicker to get.
+        if R::STATE_MAX.is_empty() && shape.state_names.is_empty() {
+            if let Job::Positions(all) = job {
+                self.write_observations(&mut all.boards[first * shape.cells()..]);
+                return Ok(());
+            }
+            if R::EXPANDS_IN_LANES && matches!(job, Job::Afterstates(_)) {
+                let mut boards = vec![0; count * shape.cells()];
+                self.write_observations(&mut boards);
+                if self.worker.run_in_lanes(Boards::new(&boards), first, job) {
+                    return Ok(());
+                }
+            }
+        }
+        for slot in 0..count {
+            let (position, clock) = &mut self.slots.get(slot);
+            if !clock.has_run_out() || matches!(job, Job::Positions(_)) {
+                self.worker.work(job, first + slot, position)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn start_on(
+        &mut self,
+        slot: usize,
+        board: &Board,
+        start: Option<(u64, u64)>,
+        layout: &Layout,
+        keep: bool,
+    ) -> Result<()> {
+        let rules = self.worker.dealer.rules;
+        let given = rules.read_board(board)?;
+        check_observable(R::highest_ahead(&given), layout)?;
+        let (seed, first) = start.unwrap_or(next_deal(slot, self.ledger.last_deal(slot)));
+        for dead in 0..MAX_DEAD_DEALS {
+            let rng = &mut Rng::for_game(seed, first.wrapping_add(dead), 0);
+            let now = ScoredPosition::start(&rules, rules.deal(Some(&given), rng));
+            if has_ended::<R>(&now.position, &now.clock) {
+                continue;
+            }
+            if keep {
+                let bookmark = rng.bookmark();
+                self.set_episode(slot, &Episode::new(now, bookmark), bookmark.deal());
+            }
+            return Ok(());
+        }
+        bail!(Board, "a game on this board is over from the start")
+    }
+
+    fn set_game(&mut self, slot: usize, game: &K::Game, layout: &Layout) -> Result<()> {
+        let options = &self.worker.dealer.options;
+        let refusal = |other: Spec| {
+            let own = Spec::new(R::NAME, (**options).clone());
+            let message = format_args!("the batch plays {own}, so it cannot take {other}");
+            Error::new(ErrorKind::Spec, message)
+        };
+        let game = K::narrow(game).map_err(refusal)?;
+        if game.options != *options {
+            return Err(refusal(game.spec()));
+        }
+        ensure!(
+            !game.is_over(),
+            State,
+            "the game is over, so no episode can start from it"
+        );
+        check_observable(R::highest_ahead(game.position()), layout)?;
+        let episode = Episode::new(game.now, game.rng.bookmark());
+        self.set_episode(slot, &episode, self.ledger.last_deal(slot));
+        Ok(())
+    }
+
+    fn new_stash(&self, capacity: usize) -> Option<Stash> {
+        Some(Box::new(
+            memory::with_capacity::<Episode<R>>(capacity).ok()?,
+        ))
+    }
+
+    fn stash(&self, slot: usize, seed: Option<u64>, stash: &mut Stash) {
+        let mut episode = self.episode(slot);
+        if let Some(seed) = seed {
+            episode.bookmark = Bookmark {
+                seed,
+                ..Bookmark::default()
+            };
+        }
+        let episodes: &mut Vec<_> = stash.downcast_mut().expect("a batch has one kind of shard");
+        episodes.push(episode);
+    }
+
+    fn unstash(&mut self, slot: usize, stash: &Stash, index: usize) {
+        let episodes: &Vec<_> = stash.downcast_ref().expect("a batch has one kind of shard");
+        self.set_episode(slot, &episodes[index], self.ledger.last_deal(slot));
+    }
+
+    fn save(&self, slot: usize) -> SavedSlot {
+        let (own, (seed, episode)) = (self.episode(slot), self.ledger.last_deal(slot));
+        let is_from_elsewhere = (seed, episode) != own.bookmark.deal();
+        SavedSlot {
+            state: SavedState::of(&own.now, own.bookmark),
+            steps: own.steps,
+            idle_steps: own.idle_steps,
+            ended: own.ended,
+            last_deal: is_from_elsewhere.then_some(SavedDeal {
+                seed: Decimal(seed),
+                episode: Decimal(episode),
+            }),
+        }
+    }
+
+    fn restore(&mut self, slot: usize, saved: SavedSlot) -> Result<()> {
+        let (now, bookmark) = saved.state.restore(&self.worker.dealer)?;
+        ensure!(
+            saved.ended || !has_ended::<R>(&now.position, &now.clock),
+            Save,
+            "its game is over, but its episode has not ended"
+        );
+        let own = Episode {
+            now,
+            bookmark,
+            steps: saved.steps,
+            idle_steps: saved.idle_steps,
+            ended: saved.ended,
+        };
+        let last_deal = saved.last_deal.map(|deal| (deal.seed.0, deal.episode.0));
+        self.set_episode(slot, &own, last_deal.unwrap_or(bookmark.deal()));
+        Ok(())
+    }
+}
+
+impl<R: Lanes> Shard<R> {
+    /// The most memory that one takes.
+    pub(super) const BYTES: usize = SHARD_SLOTS * (size_of::<ScoredPosition<R>>() + 256);
+
+    pub(super) fn new(
+        worker: &Arc<Worker<R>>,
+        settings: &Settings,
+        kernel: Kernel,
+        count: usize,
+    ) -> Self {
+        let plan = Plan {
+            count,
+            step_ms: settings.step_ms,
+            given: worker.dealer.given.as_ref(),
+            kernel,
+        };
+        let (slots, kernel) = match worker.dealer.rules.slots(&plan) {
+            Some(own) => (own, kernel),
+            None => (Box::new(PlainSlots::new(&plan)) as _, kernel.narrowed()),
+        };
+        Self {
+            worker: Arc::clone(worker),
+            slots,
+            ledger: Ledger::new(kernel, settings, count),
+        }
+    }
+
+    fn write_view(&self, slot: usize, (cells, state, mask): View<'_>) {
+        self.slots.observe(slot, cells, state);
+        self.slots.write_mask(slot, mask);
+    }
+
+    fn write_observations(&self, observations: &mut [u8]) {
+        let boards = observations.chunks_exact_mut(self.worker.shape.cells());
+        for (slot, cells) in boards.take(self.ledger.len()).enumerate() {
+            self.slots.observe(slot, cells, &mut []);
+        }
+    }
+
     #[inline]
-    fn deal_playable(&mut self, dealer: &Dealer<R>, slot: usize) -> Result<()> {
+    fn deal_playable(&mut self, slot: usize) -> Result<()> {
+        let dealer = &self.worker.dealer;
         let (given, generators) = (dealer.given.as_ref(), &mut self.ledger.generators);
         let mut dead = 0;
         while !self.slots.deal(slot, &dealer.rules, given, generators) {
@@ -195,14 +401,15 @@ impl<R: Lanes> Shard<R> {
         Ok(())
     }
 
-    pub(super) fn rng(&self, slot: usize) -> Rng {
-        self.ledger.generators.bookmark(slot).rng()
-    }
-
-    pub(super) fn episode(&self, slot: usize) -> Episode<R> {
-        let counts = self.ledger.counts(slot);
+    fn episode(&self, slot: usize) -> Episode<R> {
+        let ((position, clock), counts) = (self.slots.get(slot), self.ledger.counts(slot));
         Episode {
-            now: self.scored_position(slot),
+            now: ScoredPosition {
+                position,
+                clock,
+                score: self.ledger.scores[slot],
+                moves: counts.moves,
+            },
             bookmark: self.ledger.generators.bookmark(slot),
             steps: counts.steps,
             idle_steps: counts.idle_steps,
@@ -211,7 +418,7 @@ impl<R: Lanes> Shard<R> {
     }
 
     /// The slot's next deal follows `last_deal`.
-    pub(super) fn set_episode(&mut self, slot: usize, episode: &Episode<R>, last_deal: (u64, u64)) {
+    fn set_episode(&mut self, slot: usize, episode: &Episode<R>, last_deal: (u64, u64)) {
         let (now, ledger) = (&episode.now, &mut self.ledger);
         self.slots.set(slot, &now.position, &now.clock);
         ledger.resume(slot, episode.bookmark, last_deal);
@@ -224,51 +431,25 @@ impl<R: Lanes> Shard<R> {
         ledger.scores[slot] = now.score;
         ledger.ended.set(slot, episode.ended);
     }
+}
 
-    pub(super) fn save(&self, slot: usize) -> SavedSlot {
-        let (own, (seed, episode)) = (self.episode(slot), self.ledger.last_deal(slot));
-        let is_from_elsewhere = (seed, episode) != own.bookmark.deal();
-        SavedSlot {
-            state: SavedState::of(&own.now, own.bookmark),
-            steps: own.steps,
-            idle_steps: own.idle_steps,
-            ended: own.ended,
-            last_deal: is_from_elsewhere.then_some(SavedDeal {
-                seed: Decimal(seed),
-                episode: Decimal(episode),
-            }),
-        }
-    }
-
-    /// Gives false, and changes nothing, for a game that is over in an episode that has not ended.
-    pub(super) fn restore(
-        &mut self,
-        dealer: &Dealer<R>,
-        slot: usize,
-        saved: SavedSlot,
-    ) -> Result<bool> {
-        let (now, bookmark) = saved.state.restore(dealer)?;
-        if !saved.ended && has_ended::<R>(&now.position, &now.clock) {
-            return Ok(false);
-        }
-        let own = Episode {
-            now,
-            bookmark,
-            steps: saved.steps,
-            idle_steps: saved.idle_steps,
-            ended: saved.ended,
-        };
-        let last_deal = saved.last_deal.map(|deal| (deal.seed.0, deal.episode.0));
-        self.set_episode(slot, &own, last_deal.unwrap_or(bookmark.deal()));
-        Ok(true)
+impl<K: Kind> Clone for Box<dyn AnyShard<K>> {
+    fn clone(&self) -> Self {
+        self.boxed_clone()
     }
 }
 
-impl<R: Lanes> Clone for Shard<R> {
-    fn clone(&self) -> Self {
-        Self {
-            slots: self.slots.boxed_clone(),
-            ledger: self.ledger.clone(),
-        }
-    }
+fn next_deal(_slot: usize, (seed, episode): (u64, u64)) -> (u64, u64) {
+    (seed, episode.wrapping_add(1))
+}
+
+fn check_observable(highest: u8, layout: &Layout) -> Result<()> {
+    let max = layout.max_cell;
+    ensure!(
+        highest <= max,
+        Board,
+        "play from this board could show {highest}, but observations go up to {max}: \
+         make the batch with max_cell={highest}"
+    );
+    Ok(())
 }

@@ -5,20 +5,14 @@ use std::iter;
 use serde::{Deserialize, Serialize};
 
 use super::settings::check_size;
-use super::shard::SHARD_SLOTS;
-use super::{Batch, Settings};
+use super::{Batch, Settings, Undealt};
 use crate::base::error::ensure;
-use crate::base::{Board, Error, ErrorKind, Result, Spec, interrupt, memory};
-use crate::engine::dealer::Dealer;
+use crate::base::{Board, ErrorKind, Result, Spec, interrupt, memory};
+use crate::engine::Kind;
 use crate::engine::save::{Decimal, Format, MAX_PIECE_BYTES, SavedOptions, SavedState, check_game};
 use crate::traits::Lanes;
 
-const FORMAT: Format = Format {
-    name: "gridrules-batch",
-    version: 1,
-    what: "saved batch",
-    max_bytes: 512 << 20,
-};
+const FORMAT: Format = Format::new("gridrules-batch", 1, "saved batch", 512 << 20);
 
 /// Few enough that the text always fits, so a batch that is too large is refused before any is written.
 const MAX_CELLS: usize = 50_000_000;
@@ -61,133 +55,103 @@ pub(super) struct SavedDeal {
     pub(super) episode: Decimal,
 }
 
-impl SavedSlot {
-    pub(super) fn parse(line: &str) -> Result<Self> {
-        FORMAT.parse(line, line.len())
-    }
-}
-
-impl<R: Lanes> Batch<R> {
+impl<K: Kind> Batch<K> {
     /// The whole batch as versioned JSON Lines. More than 50,000,000 cells in all its slots are an error.
+    ///
+    /// ```
+    /// use gridrules::batch::{Batch, Settings};
+    ///
+    /// let mut batch = Batch::new(&"tetris(seed=7)".parse()?, 8, &Settings::default())?;
+    /// let mut buffers = batch.buffers();
+    /// batch.step(&[gridrules::tetris::DROP; 8], buffers.output())?;
+    /// assert_eq!(Batch::load(&batch.save()?)?.game(5)?, batch.game(5)?);
+    /// # Ok::<(), gridrules::Error>(())
+    /// ```
     pub fn save(&self) -> Result<String> {
         check_cells(self.size(), self.layout.rows * self.layout.cols)?;
         let Spec { name, options } = self.spec();
-        let Settings {
-            threads,
-            step_ms,
-            max_episode_steps,
-            max_idle_steps,
-            max_cell,
-        } = *self.settings();
+        let settings = &self.settings;
         let header = Header {
-            format: FORMAT.name.to_owned(),
-            version: FORMAT.version,
+            format: FORMAT.label.name.to_owned(),
+            version: FORMAT.label.version,
             game: name,
             options: SavedOptions::of(&options),
             board: options.board,
-            threads,
-            step_ms,
-            max_episode_steps,
-            max_idle_steps,
-            max_cell,
+            threads: settings.threads,
+            step_ms: settings.step_ms,
+            max_episode_steps: settings.max_episode_steps,
+            max_idle_steps: settings.max_idle_steps,
+            max_cell: settings.max_cell,
             slots: self.size(),
         };
         let slots = (0..self.size()).map(|slot| self.find(slot));
         FORMAT.write_lines(&header, slots.map(|(shard, slot)| shard.save(slot)))
     }
+}
 
+impl<R: Lanes> Batch<R> {
     /// Reads what [`Self::save`] wrote. The batch goes on exactly as the saved one would.
     pub fn load(text: &str) -> Result<Self> {
-        SavedBatch::open(text)?.into_batch()
+        load(text, |spec| {
+            check_game::<R>(&spec.name)?;
+            Ok(Self::undealt::<R>)
+        })
     }
 }
 
-/// A saved batch whose first line has been read.
-pub(crate) struct SavedBatch<'a> {
-    header: Header,
-    text: &'a str,
+/// Gives the maker of a batch of a spec's game.
+type Find<K> = fn(&Spec) -> Result<Undealt<K>>;
+
+pub(crate) fn load<K: Kind>(text: &str, find: Find<K>) -> Result<Batch<K>> {
+    FORMAT.check_size(text.len())?;
+    let first = lines(text).next().unwrap_or(Ok(""))?;
+    ensure!(
+        first.ends_with('}'),
+        Save,
+        "cannot read the saved batch: its first line must be a whole JSON object"
+    );
+    restore(FORMAT.read(first)?, text, find)
+        .map_err(|error| error.within(ErrorKind::Save, "the saved batch is not valid"))
 }
 
-impl<'a> SavedBatch<'a> {
-    pub(crate) fn open(text: &'a str) -> Result<Self> {
-        FORMAT.check_size(text.len())?;
-        let first = lines(text).next().unwrap_or(Ok(""))?;
-        ensure!(
-            first.ends_with('}'),
-            Save,
-            "cannot read the saved batch: its first line must be a whole JSON object"
-        );
-        let header = FORMAT.read(first)?;
-        Ok(Self { header, text })
+fn restore<K: Kind>(header: Header, text: &str, find: Find<K>) -> Result<Batch<K>> {
+    let spec = Spec::new(&header.game, header.options.with_board(header.board));
+    let (undealt, size) = (find(&spec)?, header.slots);
+    check_size(size)?;
+    let layout = undealt(&spec.options, 1, &Settings::default())?.layout;
+    check_cells(size, layout.rows * layout.cols)?;
+    let slots = slot_lines(text, size)?;
+    let settings = Settings {
+        threads: header.threads,
+        step_ms: header.step_ms,
+        max_episode_steps: header.max_episode_steps,
+        max_idle_steps: header.max_idle_steps,
+        max_cell: header.max_cell,
+    };
+    let mut batch = undealt(&spec.options, size, &settings)?;
+    for (slot, line) in slots.into_iter().enumerate() {
+        interrupt::poll(slot)?;
+        let (shard, own) = batch.find_mut(slot);
+        let saved = FORMAT.parse(line, line.len());
+        saved
+            .and_then(|saved| shard.restore(own, saved))
+            .map_err(|error| error.within(ErrorKind::Save, format_args!("slot {slot}")))?;
     }
+    Ok(batch)
+}
 
-    pub(crate) fn spec(&self) -> Spec {
-        let Header {
-            game,
-            options,
-            board,
-            ..
-        } = &self.header;
-        Spec::new(game, options.with_board(board.clone()))
+fn slot_lines(text: &str, size: usize) -> Result<Vec<&str>> {
+    let mut slots = memory::with_capacity(size + 1).map_err(|_| FORMAT.out_of_memory())?;
+    for line in lines(text).skip(1).take(size + 1) {
+        slots.push(line?);
     }
-
-    pub(crate) fn broken(error: Error) -> Error {
-        error.within(ErrorKind::Save, "the saved batch is not valid")
-    }
-
-    pub(crate) fn into_batch<R: Lanes>(self) -> Result<Batch<R>> {
-        self.restore().map_err(Self::broken)
-    }
-
-    fn restore<R: Lanes>(self) -> Result<Batch<R>> {
-        let (Spec { name, options }, size) = (self.spec(), self.header.slots);
-        check_game::<R>(&name)?;
-        check_size(size)?;
-        let layout = Batch::<R>::layout_of(&Dealer::new(&options)?, None)?;
-        check_cells(size, layout.rows * layout.cols)?;
-        let slots = self.slot_lines()?;
-        let mut batch = Batch::<R>::undealt(&options, size, &self.settings())?;
-        for (slot, line) in slots.into_iter().enumerate() {
-            interrupt::poll(slot)?;
-            let place = |error: Error| error.within(ErrorKind::Save, format_args!("slot {slot}"));
-            let shard = &mut batch.shards[slot / SHARD_SLOTS];
-            let saved = SavedSlot::parse(line).map_err(place)?;
-            ensure!(
-                shard
-                    .restore(&batch.dealer, slot % SHARD_SLOTS, saved)
-                    .map_err(place)?,
-                Save,
-                "slot {slot}'s game is over, but its episode has not ended"
-            );
-        }
-        Ok(batch)
-    }
-
-    fn slot_lines(&self) -> Result<Vec<&'a str>> {
-        let size = self.header.slots;
-        let mut slots = memory::with_capacity(size + 1).map_err(|_| FORMAT.out_of_memory())?;
-        for line in lines(self.text).skip(1).take(size + 1) {
-            slots.push(line?);
-        }
-        ensure!(
-            slots.len() == size,
-            Save,
-            "it states {size} slots, but has {} lines of them",
-            if slots.len() < size { "fewer" } else { "more" }
-        );
-        Ok(slots)
-    }
-
-    fn settings(&self) -> Settings {
-        let header = &self.header;
-        Settings {
-            threads: header.threads,
-            step_ms: header.step_ms,
-            max_episode_steps: header.max_episode_steps,
-            max_idle_steps: header.max_idle_steps,
-            max_cell: header.max_cell,
-        }
-    }
+    ensure!(
+        slots.len() == size,
+        Save,
+        "it states {size} slots, but has {} lines of them",
+        if slots.len() < size { "fewer" } else { "more" }
+    );
+    Ok(slots)
 }
 
 fn check_cells(slots: usize, cells_a_slot: usize) -> Result<()> {

@@ -170,10 +170,7 @@ mod pooled {
     /// A copy starts helpers of its own.
     impl Clone for Threads {
         fn clone(&self) -> Self {
-            Self {
-                count: self.count,
-                pool: None,
-            }
+            Self::new(self.count)
         }
     }
 

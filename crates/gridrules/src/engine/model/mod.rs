@@ -1,323 +1,297 @@
-//! The rules as pure functions over arrays of boards.
+//! The rules as pure functions over arrays of boards, for search and learning.
 
+mod jobs;
 mod records;
 mod room;
-mod slots;
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
+use std::sync::Arc;
 
+pub(crate) use self::jobs::{Job, Worker};
+use self::jobs::{Rollouts, Work};
 pub use self::records::{Afterstates, Boards, Children, Positions, Shape, Transitions};
 pub use self::room::Call;
-pub(crate) use self::room::MAX_OUTPUT_BYTES;
-use self::room::{out_of_memory, zeros};
+use self::room::zeros;
 use super::checked_actions::copy_checked;
 use super::dealer::Dealer;
+use super::kind::{Includes, Kind};
 use crate::base::error::{bail, ensure};
-use crate::base::rng::scale;
 use crate::base::vector::Kernel;
-use crate::base::{ErrorKind, Generator, Options, Result, Rng, Spec, interrupt};
-use crate::traits::{Expansion, Modelled, Moves, Stage, act_with_chance};
+use crate::base::{ErrorKind, Options, Result, Spec};
+use crate::traits::Lanes;
 
-/// See [`gridrules::Model`](crate::Model).
-#[derive(Clone, Debug)]
-pub(crate) struct Model<R: Modelled> {
-    dealer: Dealer<R>,
-    /// Any position of these options, for boards to be read over.
-    blank: R::Position,
+/// A game's rules as pure functions: boards in, boards out. It holds no game, and knows no time.
+///
+/// Each call takes any number of boards, one after another, and in Tetris and Cross Clear their
+/// [states](Shape::state_names). What one call gives, the next can take by reference. A board that
+/// no game can hold is an error that names its index.
+///
+/// ```
+/// use gridrules::Model;
+/// use gridrules::model::Boards;
+///
+/// let model: Model = "2048(rows=2,cols=2)".parse()?;
+/// let children = model.children(Boards::new(&[1, 1, 2, 3]))?;
+/// assert_eq!((&children.actions, &children.rewards), (&vec![0, 2], &vec![4.0, 4.0]));
+/// assert_eq!(children.boards, [2, 0, 2, 3, 0, 2, 2, 3]);
+///
+/// // An outcome is twice the new tile's cell, plus 1 for a 4.
+/// assert_eq!(model.chances(&children)?[..4], [0.0, 0.0, 0.9, 0.1]);
+/// assert_eq!(model.apply(&children, &[3, 0])?.boards, [2, 2, 2, 3, 1, 2, 2, 3]);
+/// # Ok::<(), gridrules::Error>(())
+/// ```
+pub struct Model<K: Kind> {
+    worker: Arc<dyn Work<K>>,
+    name: &'static str,
+    options: Arc<Options>,
     shape: Shape,
-    kernel: Kernel,
+    board_is_enough: bool,
+    has_chance: bool,
+    /// Whether a board with its state is a whole position.
+    holds_positions: bool,
 }
 
-/// A generator that has one word. A second draw takes what the first left of it.
-struct Word(u32);
-
-impl Generator for Word {
-    #[inline(always)]
-    fn word(&mut self) -> u32 {
-        self.0
-    }
-
-    #[inline(always)]
-    fn below(&mut self, n: u32) -> u32 {
-        let rest = self.0.wrapping_mul(n);
-        scale(std::mem::replace(&mut self.0, rest), n)
+impl<R: Lanes> Model<R> {
+    /// The model of these options. A seed or an episode among them makes no difference.
+    pub fn new(options: &Options) -> Result<Self> {
+        Self::of_rules::<R>(options)
     }
 }
 
-impl<R: Modelled> Model<R> {
-    pub(crate) fn new(options: &Options) -> Result<Self> {
-        let dealer = Dealer::<R>::new(options)?;
-        options.seed_and_episode()?;
-        let position = dealer.deal(&mut Rng::new(0, 0))?;
-        Ok(Self::of(dealer, position))
+impl<K: Kind> Model<K> {
+    /// The most that one call gives. More is refused before any of it is allocated.
+    pub const MAX_OUTPUT_BYTES: usize = room::MAX_OUTPUT_BYTES;
+
+    pub(crate) fn of_rules<R: Lanes>(options: &Options) -> Result<Self>
+    where
+        K: Includes<R>,
+    {
+        let worker = Worker::new(Dealer::<R>::new(options)?)?;
+        let model = Self::of_worker(worker.into());
+        model.check_whole().map(|()| model)
     }
 
-    fn of(dealer: Dealer<R>, blank: R::Position) -> Self {
-        let ((rows, cols), num_actions) = (R::size(&blank), R::num_actions(&blank));
-        let shape = Shape {
-            rows,
-            cols,
-            num_actions,
-            num_outcomes: dealer.rules.num_outcomes(),
-            state_names: dealer.rules.state_names(),
-        };
+    fn check_whole(&self) -> Result<()> {
+        ensure!(
+            self.holds_positions,
+            Spec,
+            "a position of {} is more than its board, so its model needs `Lanes::state_names`",
+            self.name
+        );
+        Ok(())
+    }
+
+    pub(super) fn of_worker<R: Lanes>(worker: Arc<Worker<R>>) -> Self
+    where
+        K: Includes<R>,
+    {
         Self {
-            dealer,
-            blank,
-            shape,
-            kernel: Kernel::chosen(),
+            name: R::NAME,
+            options: Arc::clone(&worker.dealer.options),
+            shape: worker.shape,
+            board_is_enough: R::BOARD_IS_ENOUGH,
+            has_chance: R::HAS_CHANCE,
+            holds_positions: !worker.shape.state_names.is_empty()
+                || R::save(&worker.blank).is_empty(),
+            worker,
         }
     }
 
-    pub(crate) fn spec(&self) -> Spec {
-        Spec::new(R::NAME, Options::clone(&self.dealer.options))
+    /// The game's name and options, with no seed or board.
+    pub fn spec(&self) -> Spec {
+        Spec::new(self.name, Options::clone(&self.options))
     }
 
-    pub(crate) fn shape(&self) -> &Shape {
+    /// The shapes of one board's arrays.
+    pub fn shape(&self) -> &Shape {
         &self.shape
     }
 
-    pub(crate) fn deal(&self, seeds: &[u64]) -> Result<Transitions> {
-        let mut next = self.transitions(seeds.len())?;
-        for (index, &seed) in seeds.iter().enumerate() {
-            interrupt::poll(index)?;
-            let position = self.dealer.deal(&mut Rng::for_game(seed, 0, 0))?;
-            self.write_transition(&position, &mut next, index);
-        }
-        Ok(next)
+    /// The start of episode 0 of each seed, on the spec's board if it has one.
+    ///
+    /// ```
+    /// use gridrules::{AnyGame, Game, Model};
+    ///
+    /// let dealt = "samegame".parse::<Model>()?.deal(&[7])?;
+    /// assert_eq!(dealt.boards, "samegame(seed=7)".parse::<AnyGame>()?.board().cells());
+    /// # Ok::<(), gridrules::Error>(())
+    /// ```
+    pub fn deal(&self, seeds: &[u64]) -> Result<Transitions> {
+        let mut next = self.shape.transitions(seeds.len())?;
+        self.worker.deal(seeds, &mut next).map(|()| next)
     }
 
-    pub(crate) fn action_masks(&self, boards: Boards<'_>) -> Result<Vec<bool>> {
-        let (count, actions) = (self.count(boards)?, self.shape.num_actions);
+    /// For each board, whether each action is legal. None is in a game that is over.
+    pub fn action_masks<'a>(&self, boards: impl Into<Boards<'a>>) -> Result<Vec<bool>> {
+        let (boards, count) = self.counted(boards.into())?;
         self.shape.check_room(Call::Masks, count)?;
-        let mut masks = zeros(count * actions)?;
-        self.each(boards, Stage::Position, |index, position| {
-            self.write_mask(position, &mut masks, index);
-            Ok(())
-        })?;
+        let mut masks = zeros(count * self.shape.num_actions)?;
+        self.worker.run(boards, &mut Job::Masks(&mut masks))?;
         Ok(masks)
     }
 
-    pub(crate) fn afterstates(&self, boards: Boards<'_>) -> Result<Afterstates> {
-        let count = self.count(boards)?;
-        let mut after = self.no_afterstates(count, true)?;
-        if !self.expand_in_lanes(boards.cells, &mut after) {
-            self.each(boards, Stage::Position, |index, position| {
-                self.expand(position, &mut after, index);
-                Ok(())
-            })?;
-        }
+    /// What every action of each board leads to, before any chance.
+    pub fn afterstates<'a>(&self, boards: impl Into<Boards<'a>>) -> Result<Afterstates> {
+        let (boards, count) = self.counted(boards.into())?;
+        let mut after = self.shape.afterstates(count, true, false)?;
+        self.worker.run(boards, &mut Job::Afterstates(&mut after))?;
         Ok(after)
     }
 
-    fn expand_in_lanes(&self, boards: &[u8], after: &mut Afterstates) -> bool {
-        let into = Expansion {
-            boards: &mut after.boards,
-            rewards: &mut after.rewards,
-            legal: &mut after.legal,
-        };
-        self.dealer.rules.expand_in_lanes(self.kernel, boards, into)
-    }
-
-    fn no_afterstates(&self, count: usize, with_boards: bool) -> Result<Afterstates> {
-        let (actions, boards) = (self.shape.num_actions, usize::from(with_boards));
+    /// The same as a flat list, with only the legal actions, and in SameGame one for each group. It
+    /// has their [features](Shape::feature_names) too.
+    pub fn children<'a>(&self, boards: impl Into<Boards<'a>>) -> Result<Children> {
+        let (boards, _) = self.counted(boards.into())?;
         self.shape
-            .check_room(Call::Afterstates { with_boards }, count)?;
-        Ok(Afterstates {
-            boards: zeros(boards * count * actions * self.shape.cells())?,
-            states: zeros(boards * count * actions * self.shape.state_names.len())?,
-            rewards: zeros(count * actions)?,
-            legal: zeros(count * actions)?,
-        })
+            .children(true, &|job| self.worker.run(boards, job))
     }
 
-    /// Writes the boards and states only if there is room for any.
-    fn expand(&self, position: &R::Position, after: &mut Afterstates, index: usize) {
-        for action in R::legal_actions(position) {
-            let (mut next, entry) = (*position, index * self.shape.num_actions + action);
-            let effect = R::act(&mut next, action).unwrap_or_default();
-            (after.legal[entry], after.rewards[entry]) = (true, effect.points as f64);
-            if !after.boards.is_empty() {
-                self.write(&next, &mut after.boards, &mut after.states, entry);
-            }
-        }
-    }
-
-    pub(crate) fn children(&self, boards: Boards<'_>) -> Result<Children> {
-        let (mut parents, mut actions) = (Vec::new(), Vec::new());
-        // The list is small beside the boards, whose size it settles before they are allocated.
-        self.each(boards, Stage::Position, |index, position| {
-            let distinct = R::distinct_actions(position);
-            let more = distinct.len();
-            self.shape
-                .check_room(Call::Children, actions.len() + more)?;
-            let reserved = parents.try_reserve(more).and(actions.try_reserve(more));
-            reserved.map_err(|_| out_of_memory())?;
-            actions.extend(distinct);
-            parents.resize(actions.len(), index);
-            Ok(())
-        })?;
-        let mut children = Children {
-            boards: zeros(actions.len() * self.shape.cells())?,
-            states: zeros(actions.len() * self.shape.state_names.len())?,
-            rewards: zeros(actions.len())?,
-            parents,
-            actions,
-        };
-        let mut child = 0;
-        self.each(boards, Stage::Position, |index, position| {
-            while children.parents.get(child) == Some(&index) {
-                let mut next = *position;
-                let effect = R::act(&mut next, children.actions[child]).unwrap_or_default();
-                children.rewards[child] = effect.points as f64;
-                self.write(&next, &mut children.boards, &mut children.states, child);
-                child += 1;
-            }
-            Ok(())
-        })?;
-        Ok(children)
-    }
-
-    pub(crate) fn chances(&self, afterstates: Boards<'_>) -> Result<Vec<f64>> {
-        let (count, outcomes) = (self.count(afterstates)?, self.shape.num_outcomes);
+    /// For each afterstate, the probability of each outcome.
+    ///
+    /// In 2048 an outcome is twice the new tile's cell, plus 1 for a 4. In Tetris it is the number
+    /// of the piece that is drawn. Where nothing is drawn, the one outcome is 0.
+    pub fn chances<'a>(&self, afterstates: impl Into<Boards<'a>>) -> Result<Vec<f64>> {
+        let (boards, count) = self.counted(afterstates.into())?;
         self.shape.check_room(Call::Chances, count)?;
-        let mut all = zeros(count * outcomes)?;
-        self.each(afterstates, Stage::Afterstate, |index, after| {
-            let chances = &mut all[index * outcomes..][..outcomes];
-            if R::awaits_chance(after) {
-                R::outcomes(after).for_each(|one| chances[R::number_of(one)] = one.probability);
-            } else {
-                chances[0] = 1.0;
-            }
-            Ok(())
-        })?;
-        Ok(all)
+        let mut chances = zeros(count * self.shape.num_outcomes)?;
+        self.worker.run(boards, &mut Job::Chances(&mut chances))?;
+        Ok(chances)
     }
 
-    pub(crate) fn apply<O>(&self, afterstates: Boards<'_>, outcomes: &[O]) -> Result<Transitions>
+    /// Gives each afterstate an outcome. One whose [chance](Self::chances) is 0 is an error.
+    pub fn apply<'a, O>(
+        &self,
+        afterstates: impl Into<Boards<'a>>,
+        outcomes: &[O],
+    ) -> Result<Transitions>
     where
         O: Copy + Display + TryInto<u16>,
     {
-        let count = self.count(afterstates)?;
+        let (boards, count) = self.counted(afterstates.into())?;
         check_length("outcomes", outcomes.len(), count)?;
-        let mut next = self.transitions(count)?;
-        self.each(afterstates, Stage::Afterstate, |index, after| {
-            let number = outcomes[index].try_into().map_or(usize::MAX, usize::from);
-            let is_possible = match R::awaits_chance(after) {
-                true => number < self.shape.num_outcomes && R::resolve(after, R::outcome(number)),
-                false => number == 0,
-            };
-            ensure!(
-                is_possible,
-                Action,
-                "board {index} cannot have the outcome {}",
-                outcomes[index]
-            );
-            self.write_transition(after, &mut next, index);
-            Ok(())
-        })?;
+        let (mut next, mut checked) = (self.shape.transitions(count)?, zeros(count)?);
+        let bound = self.shape.num_outcomes;
+        if let Err((index, _)) = copy_checked(Kernel::chosen(), bound, outcomes, &mut checked) {
+            let outcome = outcomes[index];
+            bail!(Action, "board {index} cannot have the outcome {outcome}");
+        }
+        self.worker
+            .run(boards, &mut Job::Apply(&checked, &mut next))?;
         Ok(next)
     }
 
-    pub(crate) fn step<A>(
+    /// Plays an action on each board, and has its word answer the chance as a game's generator
+    /// would. A game without chance needs no words.
+    ///
+    /// An action that is not legal does nothing, and one out of range is an error.
+    ///
+    /// ```
+    /// use gridrules::Model;
+    /// use gridrules::model::Boards;
+    /// use gridrules::twenty48::Direction;
+    ///
+    /// let model: Model = "2048(rows=2,cols=2)".parse()?;
+    /// let next = model.step(Boards::new(&[1, 1, 0, 0]), &[Direction::Left], &[u32::MAX])?;
+    /// assert_eq!((next.boards, next.rewards), (vec![2, 0, 0, 2], vec![4.0]));
+    /// # Ok::<(), gridrules::Error>(())
+    /// ```
+    pub fn step<'a, A>(
         &self,
-        boards: Boards<'_>,
+        boards: impl Into<Boards<'a>>,
         actions: &[A],
         words: &[u32],
     ) -> Result<Transitions>
     where
         A: Copy + Display + TryInto<u16>,
     {
-        let count = self.count(boards)?;
+        let (boards, count) = self.counted(boards.into())?;
         check_length("actions", actions.len(), count)?;
-        if R::HAS_CHANCE || !words.is_empty() {
+        if self.has_chance || !words.is_empty() {
             check_length("words", words.len(), count)?;
         }
-        let (next, mut checked) = (self.transitions(count)?, zeros(count)?);
-        copy_checked(self.kernel, self.shape.num_actions, actions, &mut checked).map_err(
-            |(index, error)| error.within(ErrorKind::Action, format_args!("board {index}")),
-        )?;
-        self.step_checked(boards, &checked, words, next)
-    }
-
-    fn step_checked(
-        &self,
-        boards: Boards<'_>,
-        actions: &[u16],
-        words: &[u32],
-        mut next: Transitions,
-    ) -> Result<Transitions> {
-        let moves = Moves {
-            boards: boards.cells,
-            states: boards.states,
+        let (mut next, mut checked) = (self.shape.transitions(count)?, zeros(count)?);
+        copy_checked(
+            Kernel::chosen(),
+            self.shape.num_actions,
             actions,
-            words,
-            next_boards: &mut next.boards,
-            next_states: &mut next.states,
-            masks: &mut next.masks,
-            rewards: &mut next.rewards,
-            terminated: &mut next.terminated,
-        };
-        if actions.is_empty() || self.dealer.rules.step_in_lanes(self.kernel, moves) {
-            return Ok(next);
-        }
-        self.each(boards, Stage::Position, |index, position| {
-            let word = &mut Word(words.get(index).copied().unwrap_or(0));
-            let effect = act_with_chance::<R>(position, word, actions[index].into());
-            next.rewards[index] = effect.unwrap_or_default().points as f64;
-            self.write_transition(position, &mut next, index);
-            Ok(())
-        })?;
+            &mut checked,
+        )
+        .map_err(|(index, error)| error.within(ErrorKind::Action, format_args!("board {index}")))?;
+        self.worker
+            .run(boards, &mut Job::Step(&checked, words, &mut next))?;
         Ok(next)
     }
 
-    pub(crate) fn rollouts(
+    /// For each board, the points of `count` games of random play, to the end or for `max_moves`.
+    ///
+    /// Board `i` draws its actions and its chance from [`Rng::new(seed, i)`](crate::Rng::new), one
+    /// game after another. 2048 on a large board can last for hours, so give it a limit.
+    ///
+    /// ```
+    /// use gridrules::Model;
+    /// use gridrules::model::Boards;
+    ///
+    /// let model: Model = "samegame(rows=1,cols=4)".parse()?;
+    /// assert_eq!(model.rollouts(Boards::new(&[1, 2, 2, 1]), 3, 7, None)?, [4, 4, 4]);
+    /// # Ok::<(), gridrules::Error>(())
+    /// ```
+    pub fn rollouts<'a>(
         &self,
-        boards: Boards<'_>,
+        boards: impl Into<Boards<'a>>,
         count: usize,
         seed: u64,
         max_moves: Option<u64>,
     ) -> Result<Vec<i64>> {
-        let starts = self.count(boards)?;
+        let (boards, starts) = self.counted(boards.into())?;
         self.shape.check_room(Call::Rollouts(count), starts)?;
         let mut points = zeros(starts * count)?;
         // A bad board is refused before the long work, not in the middle of it.
-        self.each(boards, Stage::Position, |_, _| Ok(()))?;
-        let (max_moves, mut work) = (max_moves.unwrap_or(u64::MAX), 0);
-        self.each(boards, Stage::Position, |index, start| {
-            let rng = &mut Rng::new(seed, index as u64);
-            for points in &mut points[index * count..][..count] {
-                *points = self.kernel.vectorise(
-                    #[inline(always)]
-                    || play_at_random::<R>(*start, rng, max_moves, &mut work),
-                )?;
-            }
-            Ok(())
-        })?;
+        self.worker.run(boards, &mut Job::Check)?;
+        let games = Rollouts {
+            count,
+            seed,
+            max_moves: max_moves.unwrap_or(u64::MAX),
+            points: &mut points,
+            work: 0,
+        };
+        self.worker.run(boards, &mut Job::Rollouts(games))?;
         Ok(points)
     }
 
-    /// One board's position or afterstate.
-    pub(crate) fn only(&self, boards: Boards<'_>, stage: Stage) -> Result<R::Position> {
-        let count = self.count(boards)?;
-        ensure!(count == 1, Batch, "there must be one board, not {count}");
-        let mut position = self.blank;
-        self.read(boards.cells, boards.states, stage, &mut position)?;
-        Ok(position)
+    /// The position of one board, for a bot or a search of your own.
+    pub fn position<'a>(&self, board: impl Into<Boards<'a>>) -> Result<K::Position> {
+        self.worker.position(self.only(board.into())?)
     }
 
-    /// How many boards there are, if the arrays fit each other.
-    fn count(&self, Boards { cells, states }: Boards<'_>) -> Result<usize> {
-        let (Shape { rows, cols, .. }, entries) = (self.shape, self.shape.state_names.len());
-        let (count, name) = (cells.len() / (rows * cols), R::NAME);
+    /// The afterstate of one board, whose action scored `reward`.
+    pub fn afterstate<'a>(
+        &self,
+        board: impl Into<Boards<'a>>,
+        reward: i64,
+    ) -> Result<K::Afterstate> {
+        self.worker.afterstate(self.only(board.into())?, reward)
+    }
+
+    fn only<'a>(&self, board: Boards<'a>) -> Result<Boards<'a>> {
+        let (board, count) = self.counted(board)?;
+        ensure!(count == 1, Batch, "there must be one board, not {count}");
+        Ok(board)
+    }
+
+    /// The boards and how many they are, if the arrays fit each other.
+    fn counted<'a>(&self, boards: Boards<'a>) -> Result<(Boards<'a>, usize)> {
+        self.check_whole()?;
+        let (Boards { cells, states }, Shape { rows, cols, .. }) = (boards, self.shape);
+        let (count, entries) = (cells.len() / (rows * cols), self.shape.state_names.len());
+        let name = self.name;
         ensure!(
             cells.len() == count * rows * cols,
             Batch,
             "{} cells are no whole number of {rows} x {cols} boards",
             cells.len()
         );
-        if states.len() == count * entries || states.is_empty() && R::BOARD_IS_ENOUGH {
-            Ok(count)
+        if states.len() == count * entries || states.is_empty() && self.board_is_enough {
+            Ok((boards, count))
         } else if entries == 0 {
             bail!(Batch, "a position of {name} is its board, and has no state")
         } else if states.is_empty() {
@@ -333,109 +307,22 @@ impl<R: Modelled> Model<R> {
             )
         }
     }
+}
 
-    #[inline(never)]
-    fn read(
-        &self,
-        cells: &[u8],
-        state: &[u32],
-        stage: Stage,
-        position: &mut R::Position,
-    ) -> Result<()> {
-        self.dealer.rules.read(cells, state, stage, position)?;
-        ensure!(
-            stage == Stage::Afterstate || !R::awaits_chance(position),
-            Board,
-            "it is an afterstate, so apply an outcome first"
-        );
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn each(
-        &self,
-        boards: Boards<'_>,
-        stage: Stage,
-        mut visit: impl FnMut(usize, &mut R::Position) -> Result<()>,
-    ) -> Result<()> {
-        let entries = boards.states.len() / self.count(boards)?.max(1);
-        let mut position = self.blank;
-        for (index, cells) in boards.cells.chunks_exact(self.shape.cells()).enumerate() {
-            interrupt::poll(index)?;
-            let state = &boards.states[index * entries..][..entries];
-            if let Err(error) = self.read(cells, state, stage, &mut position) {
-                bail!(Board, "board {index}: {error}");
-            }
-            visit(index, &mut position)?;
+impl<K: Kind> Clone for Model<K> {
+    fn clone(&self) -> Self {
+        Self {
+            worker: Arc::clone(&self.worker),
+            options: Arc::clone(&self.options),
+            ..*self
         }
-        Ok(())
-    }
-
-    fn transitions(&self, count: usize) -> Result<Transitions> {
-        self.shape.check_room(Call::Transitions, count)?;
-        Ok(Transitions {
-            boards: zeros(count * self.shape.cells())?,
-            states: zeros(count * self.shape.state_names.len())?,
-            rewards: zeros(count)?,
-            terminated: zeros(count)?,
-            masks: zeros(count * self.shape.num_actions)?,
-        })
-    }
-
-    #[inline(always)]
-    fn write(&self, position: &R::Position, boards: &mut [u8], states: &mut [u32], index: usize) {
-        let (cells, entries) = (self.shape.cells(), self.shape.state_names.len());
-        R::write_board(position, &mut boards[index * cells..][..cells]);
-        R::write_state(position, &mut states[index * entries..][..entries]);
-    }
-
-    #[inline(always)]
-    fn write_mask(&self, position: &R::Position, masks: &mut [bool], index: usize) {
-        let mask = &mut masks[index * self.shape.num_actions..][..self.shape.num_actions];
-        R::legal_actions(position).write_mask_with(self.kernel, mask);
-    }
-
-    #[inline(always)]
-    fn write_transition(&self, position: &R::Position, next: &mut Transitions, index: usize) {
-        self.write(position, &mut next.boards, &mut next.states, index);
-        self.write_mask(position, &mut next.masks, index);
-        next.terminated[index] = R::is_over(position);
     }
 }
 
-/// Gives the points. `work` counts towards the next question whether to go on.
-#[inline(always)]
-fn play_at_random<R: Modelled>(
-    mut position: R::Position,
-    rng: &mut Rng,
-    max_moves: u64,
-    work: &mut usize,
-) -> Result<i64> {
-    let (mut points, mut moves) = (0_i64, 0);
-    loop {
-        *work = work.wrapping_add(1);
-        interrupt::poll(*work)?;
-        if moves == max_moves {
-            return Ok(points);
-        }
-        let Some(action) = R::legal_actions(&position).pick(rng) else {
-            return Ok(points);
-        };
-        let effect = act_with_chance::<R>(&mut position, rng, action);
-        points = points.saturating_add(effect.unwrap_or_default().points);
-        moves += 1;
+impl<K: Kind> fmt::Debug for Model<K> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Model({})", self.spec())
     }
-}
-
-/// The spec, board and state from which a model makes this position again.
-pub(crate) fn take_apart<R: Modelled>(position: &R::Position) -> (Spec, Positions) {
-    let options = R::options_of(position);
-    let dealer = Dealer::<R>::new(&options).expect("a position's own options are valid");
-    let mut states = vec![0; dealer.rules.state_names().len()];
-    R::write_state(position, &mut states);
-    let boards = R::board(position).cells().to_vec();
-    let spec = Spec::new(R::NAME, options);
-    (spec, Positions { boards, states })
 }
 
 fn check_length(what: &str, length: usize, count: usize) -> Result<()> {

@@ -14,6 +14,8 @@ pub struct Shape {
     pub num_outcomes: usize,
     /// The name of each entry of a state. 2048 and SameGame have none.
     pub state_names: &'static [&'static str],
+    /// The name of each feature of an action. Tetris has them where an action places a piece.
+    pub feature_names: &'static [&'static str],
 }
 
 impl Shape {
@@ -77,6 +79,11 @@ records! {
         rewards: f64,
         /// Whether the action is legal.
         legal: bool,
+        /// The rows that it clears. This and the features are empty, except in a batch's
+        /// [`rated_afterstates`](crate::engine::Batch::rated_afterstates).
+        rows_cleared: i64,
+        /// Its [features](Shape::feature_names).
+        features: f32,
     }
 
     /// An afterstate for each distinct legal action, in the order of their parents and actions.
@@ -87,6 +94,10 @@ records! {
         actions: usize,
         /// That action's points.
         rewards: f64,
+        /// The rows that it clears, in a game that has features.
+        rows_cleared: i64,
+        /// Its [features](Shape::feature_names).
+        features: f32,
     }
 
     /// The position that each board has come to.

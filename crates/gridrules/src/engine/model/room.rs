@@ -1,10 +1,10 @@
 //! How much a call may give, and the memory for it.
 
-use super::Shape;
+use super::{Afterstates, Children, Job, Positions, Shape, Transitions};
 use crate::base::error::ensure;
 use crate::base::{Error, ErrorKind, Result};
 
-pub(crate) const MAX_OUTPUT_BYTES: usize = 1 << 31;
+pub(super) const MAX_OUTPUT_BYTES: usize = 1 << 31;
 
 /// What is asked for, as far as its size goes.
 #[derive(Clone, Copy, Debug)]
@@ -16,7 +16,9 @@ pub enum Call {
         with_boards: bool,
     },
     /// The count is of the children.
-    Children,
+    Children {
+        with_boards: bool,
+    },
     Chances,
     Transitions,
     Rollouts(usize),
@@ -24,7 +26,6 @@ pub enum Call {
 
 impl Shape {
     /// Refuses a call on so many boards that its results would be too large.
-    #[doc(hidden)]
     pub fn check_room(&self, call: Call, count: usize) -> Result<()> {
         const NUMBER: usize = size_of::<f64>();
         let position = self.cells() + size_of::<u32>() * self.state_names.len();
@@ -34,7 +35,11 @@ impl Shape {
             Call::Afterstates { with_boards } => {
                 self.num_actions * (usize::from(with_boards) * position + NUMBER + 1)
             }
-            Call::Children => position + 3 * NUMBER,
+            Call::Children { with_boards } => {
+                let width = self.feature_names.len();
+                let rating = width * size_of::<f32>() + usize::from(width > 0) * NUMBER;
+                usize::from(with_boards) * position + 3 * NUMBER + rating
+            }
             Call::Chances => self.num_outcomes * NUMBER,
             Call::Transitions => position + self.num_actions + NUMBER + 1,
             Call::Rollouts(games) => games.saturating_mul(NUMBER),
@@ -47,6 +52,67 @@ impl Shape {
             MAX_OUTPUT_BYTES >> 30
         );
         Ok(())
+    }
+
+    pub(in crate::engine) fn positions(&self, count: usize) -> Result<Positions> {
+        self.check_room(Call::Positions, count)?;
+        Ok(Positions {
+            boards: zeros(count * self.cells())?,
+            states: zeros(count * self.state_names.len())?,
+        })
+    }
+
+    pub(super) fn transitions(&self, count: usize) -> Result<Transitions> {
+        self.check_room(Call::Transitions, count)?;
+        let Positions { boards, states } = self.positions(count)?;
+        Ok(Transitions {
+            boards,
+            states,
+            rewards: zeros(count)?,
+            terminated: zeros(count)?,
+            masks: zeros(count * self.num_actions)?,
+        })
+    }
+
+    pub(in crate::engine) fn afterstates(
+        &self,
+        count: usize,
+        with_boards: bool,
+        with_features: bool,
+    ) -> Result<Afterstates> {
+        self.check_room(Call::Afterstates { with_boards }, count)?;
+        let entries = count * self.num_actions;
+        let Positions { boards, states } = self.positions(usize::from(with_boards) * entries)?;
+        let rated = usize::from(with_features && !self.feature_names.is_empty()) * entries;
+        Ok(Afterstates {
+            boards,
+            states,
+            rewards: zeros(entries)?,
+            legal: zeros(entries)?,
+            rows_cleared: zeros(rated)?,
+            features: zeros(rated * self.feature_names.len())?,
+        })
+    }
+
+    /// The children of the positions that `run` does its jobs on.
+    pub(in crate::engine) fn children(
+        &self,
+        with_boards: bool,
+        run: &dyn Fn(&mut Job<'_>) -> Result<()>,
+    ) -> Result<Children> {
+        let (mut children, call) = (Children::default(), Call::Children { with_boards });
+        run(&mut Job::ListChildren(&mut children, call))?;
+        let (count, width) = (children.actions.len(), self.feature_names.len());
+        Positions {
+            boards: children.boards,
+            states: children.states,
+        } = self.positions(usize::from(with_boards) * count)?;
+        children.rewards = zeros(count)?;
+        children.rows_cleared = zeros(usize::from(width > 0) * count)?;
+        children.features = zeros(width * count)?;
+        let rated = self.afterstates(usize::from(width > 0), false, true)?;
+        run(&mut Job::FillChildren(&mut children, 0, rated))?;
+        Ok(children)
     }
 }
 

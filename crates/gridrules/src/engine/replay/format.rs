@@ -1,22 +1,20 @@
 //! A replay as versioned JSON. `docs/formats.md` describes the format.
 
 use std::fmt;
+use std::marker::PhantomData;
 
-use serde::de::{self, SeqAccess, Visitor};
+use serde::de::{self, DeserializeSeed, Expected, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use serde_json::Value as Json;
 
 use super::{Input, Replay, Replayable, limits};
 use crate::base::error::ensure;
 use crate::base::interrupt;
-use crate::base::{Board, Error, ErrorKind, Result, Spec, Spin};
+use crate::base::{Board, Error, ErrorKind, OwnInput, Result, Spec};
 use crate::engine::save::{Decimal, Format, SavedOptions};
 
-pub(super) const FORMAT: Format = Format {
-    name: "gridrules-replay",
-    version: 1,
-    what: "replay",
-    max_bytes: 64 << 20,
-};
+pub(crate) const FORMAT: Format = Format::new("gridrules-replay", 1, "replay", 64 << 20);
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -41,59 +39,56 @@ impl<G: Replayable> Serialize for Replay<G> {
             .seed_and_episode()
             .expect("the game was made from them");
         let saved = SavedReplay {
-            format: FORMAT.name.to_owned(),
-            version: FORMAT.version,
+            format: FORMAT.label.name.to_owned(),
+            version: FORMAT.label.version,
             game: spec.name.clone(),
             options: SavedOptions::of(&spec.options),
             seed: Decimal(seed),
             episode: Decimal(episode),
             board: spec.options.board.clone(),
-            score: Some(game.points()),
+            score: Some(game.standing().0),
             inputs,
         };
         saved.serialize(serializer)
     }
 }
 
-/// What a file says was played, and what that scored.
-pub(super) struct Record {
-    pub(super) inputs: Vec<Input>,
-    score: Option<i64>,
+/// A replay that has been parsed, but not played.
+type Unplayed<G> = SavedReplay<InputList<G>>;
+
+impl<G: Replayable> Unplayed<G> {
+    pub(super) fn read(text: &str) -> Result<Self> {
+        let (text, inputs) = FORMAT.open(text)?;
+        FORMAT.parse(text, limits::check_pieces(text, inputs)?)
+    }
+
+    pub(super) fn inputs(&self) -> &[Input] {
+        &self.inputs.0
+    }
+
+    /// The replay before its first input.
+    pub(super) fn start(&self) -> Result<Replay<G>> {
+        FORMAT.label.check(&self.format, self.version)?;
+        limits::check_count(self.inputs().len())?;
+        let options = self.options.with_board(self.board.clone());
+        let options = options.seed(self.seed.0).episode(self.episode.0);
+        Replay::new(&Spec::new(&self.game, options))
+            .map_err(|error| error.within(ErrorKind::Save, "the replay is not valid"))
+    }
 }
 
 impl<G: Replayable> Replay<G> {
-    /// Reads a replay's start, and the inputs that are still to be played.
-    pub(super) fn open(text: &str) -> Result<(Self, Record)> {
-        let (text, inputs) = FORMAT.open(text)?;
-        let piece = limits::check_pieces(text, inputs)?;
-        Self::start_of(FORMAT.parse(text, piece)?)
-    }
-
-    fn start_of(saved: SavedReplay<InputList>) -> Result<(Self, Record)> {
-        FORMAT.check(&saved.format, saved.version)?;
-        let (InputList(inputs), score) = (saved.inputs, saved.score);
-        limits::check_count(inputs.len())?;
-        let options = saved
-            .options
-            .with_board(saved.board)
-            .seed(saved.seed.0)
-            .episode(saved.episode.0);
-        let start = Self::new(&Spec::new(&saved.game, options))
-            .map_err(|error| error.within(ErrorKind::Save, "the replay is not valid"))?;
-        Ok((start, Record { inputs, score }))
-    }
-
-    pub(super) fn play_through(mut self, record: Record) -> Result<Self> {
-        for (index, input) in record.inputs.iter().enumerate() {
+    pub(super) fn play_through(mut self, saved: Unplayed<G>) -> Result<Self> {
+        for (index, input) in saved.inputs().iter().enumerate() {
             interrupt::poll(index)?;
             let place = |error: Error| {
                 error.within(ErrorKind::Save, format_args!("the replay's input {index}"))
             };
-            self.game.play(*input).map_err(place)?;
+            self.game.take(*input).map_err(place)?;
         }
-        self.inputs = record.inputs;
-        let score = self.game.points();
-        let stated = record.score.unwrap_or(score);
+        self.inputs = saved.inputs.0;
+        let (score, ..) = self.game.standing();
+        let stated = saved.score.unwrap_or(score);
         ensure!(
             stated == score,
             Save,
@@ -103,26 +98,24 @@ impl<G: Replayable> Replay<G> {
     }
 }
 
-impl<G: Replayable> TryFrom<SavedReplay<InputList>> for Replay<G> {
+impl<G: Replayable> TryFrom<Unplayed<G>> for Replay<G> {
     type Error = Error;
 
-    fn try_from(saved: SavedReplay<InputList>) -> Result<Self> {
-        let (start, record) = Self::start_of(saved)?;
-        start.play_through(record)
+    fn try_from(saved: Unplayed<G>) -> Result<Self> {
+        saved.start()?.play_through(saved)
     }
 }
 
 /// A `Vec<Input>` whose reading can run out of memory, or be interrupted.
-#[derive(Default)]
-pub(crate) struct InputList(Vec<Input>);
+pub(crate) struct InputList<G>(Vec<Input>, PhantomData<G>);
 
-impl<'de> Deserialize<'de> for InputList {
+impl<'de, G: Replayable> Deserialize<'de> for InputList<G> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_seq(Self::default())
+        deserializer.deserialize_seq(Self(Vec::new(), PhantomData))
     }
 }
 
-impl<'de> Visitor<'de> for InputList {
+impl<'de, G: Replayable> Visitor<'de> for InputList<G> {
     type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -130,7 +123,7 @@ impl<'de> Visitor<'de> for InputList {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
-        while let Some(input) = list.next_element()? {
+        while let Some(input) = list.next_element_seed(InputOf::<G>(PhantomData))? {
             interrupt::poll(self.0.len()).map_err(de::Error::custom)?;
             self.0
                 .try_reserve(1)
@@ -141,70 +134,104 @@ impl<'de> Visitor<'de> for InputList {
     }
 }
 
-/// An action is a bare number, since most inputs are actions.
 #[derive(Serialize, Deserialize)]
-#[serde(
-    untagged,
-    expecting = "an input is an action, {\"advance\": ms}, {\"reseed\": {\"seed\": \"s\", \"episode\": \"e\"}}, \"next_level\", {\"place\": {\"cells\": four [row, col], \"spin\": \"none\", \"hold\": false}} or {\"garbage\": {\"rows\": r, \"hole\": h}}; its numbers have no sign or decimal point"
-)]
-enum SavedInput {
-    Step(usize),
-    Named(NamedInput),
+#[serde(deny_unknown_fields)]
+struct Reseed {
+    seed: Decimal,
+    episode: Decimal,
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case", deny_unknown_fields)]
-enum NamedInput {
-    Advance(u64),
-    Reseed {
-        seed: Decimal,
-        episode: Decimal,
-    },
-    NextLevel,
-    Place {
-        cells: [(u8, u8); 4],
-        spin: Spin,
-        hold: bool,
-    },
-    Garbage {
-        rows: usize,
-        hole: usize,
-    },
-}
+/// Reads one input of such a game. An action is a bare number, since most inputs are actions.
+pub(crate) struct InputOf<G>(pub(crate) PhantomData<G>);
 
-impl Serialize for Input {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let saved = match *self {
-            Self::Step(action) => SavedInput::Step(action),
-            Self::Advance(ms) => SavedInput::Named(NamedInput::Advance(ms)),
-            Self::Reseed { seed, episode } => SavedInput::Named(NamedInput::Reseed {
-                seed: Decimal(seed),
-                episode: Decimal(episode),
-            }),
-            Self::NextLevel => SavedInput::Named(NamedInput::NextLevel),
-            Self::Place { cells, spin, hold } => {
-                SavedInput::Named(NamedInput::Place { cells, spin, hold })
-            }
-            Self::Garbage { rows, hole } => SavedInput::Named(NamedInput::Garbage { rows, hole }),
-        };
-        saved.serialize(serializer)
+impl<'de, G: Replayable> DeserializeSeed<'de> for InputOf<G> {
+    type Value = Input;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Input, D::Error> {
+        let refusal = |_| de::Error::custom(&Self(PhantomData) as &dyn Expected);
+        deserializer.deserialize_any(self).map_err(refusal)
     }
 }
 
-impl<'de> Deserialize<'de> for Input {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(match SavedInput::deserialize(deserializer)? {
-            SavedInput::Step(action) => Self::Step(action),
-            SavedInput::Named(NamedInput::Advance(ms)) => Self::Advance(ms),
-            SavedInput::Named(NamedInput::Reseed { seed, episode }) => Self::Reseed {
-                seed: seed.0,
-                episode: episode.0,
-            },
-            SavedInput::Named(NamedInput::NextLevel) => Self::NextLevel,
-            SavedInput::Named(NamedInput::Place { cells, spin, hold }) => {
-                Self::Place { cells, spin, hold }
+impl<'de, G: Replayable> Visitor<'de> for InputOf<G> {
+    type Value = Input;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut forms = String::from(FORMS);
+        for kind in G::input_kinds() {
+            if !forms.contains(kind.form) {
+                forms += &format!(r#", {{"{}": {}}}"#, kind.name, kind.form);
             }
-            SavedInput::Named(NamedInput::Garbage { rows, hole }) => Self::Garbage { rows, hole },
-        })
+        }
+        write!(
+            f,
+            "an input is one of: {forms}; its numbers have no sign or decimal point"
+        )
+    }
+
+    fn visit_u64<E: de::Error>(self, action: u64) -> Result<Input, E> {
+        action.try_into().map(Input::Step).map_err(E::custom)
+    }
+
+    fn visit_i64<E: de::Error>(self, action: i64) -> Result<Input, E> {
+        action.try_into().map(Input::Step).map_err(E::custom)
+    }
+
+    fn visit_str<E: de::Error>(self, name: &str) -> Result<Input, E> {
+        (name == NEXT_LEVEL)
+            .then_some(Input::NextLevel)
+            .ok_or_else(|| E::custom(""))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Input, A::Error> {
+        let input = match entries.next_key::<String>()?.as_deref() {
+            Some("advance") => Some(Input::Advance(entries.next_value()?)),
+            Some("reseed") => {
+                let Reseed {
+                    seed: Decimal(seed),
+                    episode: Decimal(episode),
+                } = entries.next_value()?;
+                Some(Input::Reseed { seed, episode })
+            }
+            name => match G::input_kinds().find(|kind| Some(kind.name) == name) {
+                Some(kind) => (kind.read)(&entries.next_value()?)
+                    .map(|words| Input::Own(OwnInput { kind, words })),
+                None => None,
+            },
+        };
+        match input {
+            Some(input) if entries.next_key::<IgnoredAny>()?.is_none() => Ok(input),
+            _ => Err(de::Error::custom("")),
+        }
+    }
+}
+
+const NEXT_LEVEL: &str = "next_level";
+const FORMS: &str =
+    r#"an action, {"advance": ms}, {"reseed": {"seed": "s", "episode": "e"}}, "next_level""#;
+
+impl Serialize for Input {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match *self {
+            Self::Step(action) => action.serialize(serializer),
+            Self::Advance(ms) => serializer.collect_map([("advance", ms)]),
+            Self::Reseed { seed, episode } => {
+                let (seed, episode) = (Decimal(seed), Decimal(episode));
+                serializer.collect_map([("reseed", Reseed { seed, episode })])
+            }
+            Self::NextLevel => serializer.serialize_str(NEXT_LEVEL),
+            Self::Own(OwnInput { kind, words }) => {
+                serializer.collect_map([(kind.name, InOrder((kind.write)(words)))])
+            }
+        }
+    }
+}
+
+/// An object whose fields keep their order.
+struct InOrder(Vec<(&'static str, Json)>);
+
+impl Serialize for InOrder {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
     }
 }

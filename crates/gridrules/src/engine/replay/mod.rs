@@ -7,15 +7,15 @@ mod limits;
 use serde::Deserialize;
 
 pub use self::fair_play::{Allow, Audit};
-use self::format::{FORMAT, InputList, SavedReplay};
+pub(crate) use self::format::{FORMAT, InputOf};
+use self::format::{InputList, SavedReplay};
 use super::Game;
-use crate::base::error::{bail, ensure};
-use crate::base::memory;
+use crate::base::error::ensure;
 use crate::base::quote::quoted;
-use crate::base::{Result, Spec, Spin};
+use crate::base::{InputKind, OwnInput, Result, Spec, interrupt, memory};
 use crate::traits::Rules;
 
-pub(crate) const MAX_INPUTS: usize = 10_000_000;
+const MAX_INPUTS: usize = 10_000_000;
 
 /// One thing done to a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,22 +34,8 @@ pub enum Input {
     },
     /// [`Game::next_level`](crate::Game::next_level).
     NextLevel,
-    /// [`GuidelineTetris::place`](crate::tetris::GuidelineTetris::place). A placement converts to it.
-    Place {
-        /// As (row, column).
-        cells: [(u8, u8); 4],
-        /// What the lock counts as.
-        spin: Spin,
-        /// Whether hold comes first.
-        hold: bool,
-    },
-    /// [`GuidelineTetris::add_garbage`](crate::tetris::GuidelineTetris::add_garbage).
-    Garbage {
-        /// How many rows rise.
-        rows: usize,
-        /// The column that they leave empty.
-        hole: usize,
-    },
+    /// One that the game defines, such as a [`TetrisInput`](crate::tetris::TetrisInput).
+    Own(OwnInput),
 }
 
 /// A game that a [`Replay`] can record: any [`Game`], or an [`AnyGame`](crate::AnyGame).
@@ -57,11 +43,17 @@ pub trait Replayable: Clone {
     /// Makes the game that a spec names, and gives that spec with every option filled in.
     fn start(spec: &Spec) -> Result<(Self, Spec)>;
 
-    /// Applies an input, and returns the points that it scored.
-    fn play(&mut self, input: Input) -> Result<i64>;
+    /// The kinds of [own input](Rules::OWN_INPUTS) that such games have.
+    fn input_kinds() -> impl Iterator<Item = &'static InputKind>;
 
-    /// The points so far.
-    fn points(&self) -> i64;
+    /// Applies an input, and returns the points that it scored.
+    fn take(&mut self, input: Input) -> Result<i64>;
+
+    /// The input to record for one: a move of the game's own is a step where one plays it.
+    fn plainest(&self, input: Input) -> Input;
+
+    /// The score, the moves, and whether the game is over.
+    fn standing(&self) -> (i64, u64, bool);
 
     /// Whether any inputs would do the same to both, however their options were written.
     fn plays_like(&self, other: &Self) -> bool;
@@ -80,26 +72,32 @@ impl<R: Rules> Replayable for Game<R> {
         Ok((game, resolved))
     }
 
-    fn play(&mut self, input: Input) -> Result<i64> {
-        match input {
-            Input::Step(action) => return Ok(self.step(action)?.reward),
-            Input::Advance(ms) => return Ok(self.advance(ms)),
-            Input::Reseed { seed, episode } => self.reseed(seed, episode),
-            Input::NextLevel => self.next_level()?,
-            Input::Place { .. } => bail!(
-                Action,
-                "only Tetris with the preset guideline takes a placement"
-            ),
-            Input::Garbage { .. } => bail!(
-                Action,
-                "only Tetris with the preset guideline or placements takes garbage"
-            ),
-        }
-        Ok(0)
+    fn input_kinds() -> impl Iterator<Item = &'static InputKind> {
+        R::OWN_INPUTS.iter().copied()
     }
 
-    fn points(&self) -> i64 {
-        self.score()
+    fn take(&mut self, input: Input) -> Result<i64> {
+        self.play(input)
+    }
+
+    #[inline]
+    fn plainest(&self, input: Input) -> Input {
+        match input {
+            Input::Own(own)
+                if R::MOVES_ARE_ACTIONS
+                    && own.kind.is_move
+                    && R::OWN_INPUTS.contains(&own.kind)
+                    && !self.is_over() =>
+            {
+                let action = R::take_input(&mut { *self.position() }, &mut self.rng.clone(), own);
+                action.ok().flatten().map_or(input, Input::Step)
+            }
+            _ => input,
+        }
+    }
+
+    fn standing(&self) -> (i64, u64, bool) {
+        (self.score(), self.moves(), self.is_over())
     }
 
     fn plays_like(&self, other: &Self) -> bool {
@@ -109,9 +107,20 @@ impl<R: Rules> Replayable for Game<R> {
 
 /// A game that records its inputs, and is stored as them.
 ///
-/// It is what [`gridrules::Replay`](crate::Replay) is, for any kind of game.
+/// ```
+/// use gridrules::{Game, Input, Replay, tetris};
+///
+/// let mut replay = Replay::new(&"tetris(seed=7)".parse()?)?;
+/// replay.play(Input::Step(tetris::LEFT))?;
+/// replay.play(Input::Advance(12_000))?;
+///
+/// let loaded = Replay::load(&replay.save()?)?;
+/// assert_eq!(loaded.game(), replay.game());
+/// assert_eq!(loaded.game().moves(), 1);
+/// # Ok::<(), gridrules::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "SavedReplay<InputList>", bound = "G: Replayable")]
+#[serde(try_from = "SavedReplay<InputList<G>>", bound = "G: Replayable")]
 pub struct Replay<G> {
     spec: Spec,
     inputs: Vec<Input>,
@@ -119,6 +128,9 @@ pub struct Replay<G> {
 }
 
 impl<G: Replayable> Replay<G> {
+    /// The most inputs that a replay holds.
+    pub const MAX_INPUTS: usize = MAX_INPUTS;
+
     /// Starts the game that a spec names.
     pub fn new(spec: &Spec) -> Result<Self> {
         let (game, mut resolved) = G::start(spec)?;
@@ -136,7 +148,8 @@ impl<G: Replayable> Replay<G> {
         self.inputs
             .try_reserve(1)
             .map_err(|_| FORMAT.out_of_memory())?;
-        let points = self.game.play(input)?;
+        let input = self.game.plainest(input);
+        let points = self.game.take(input)?;
         self.inputs.push(input);
         Ok(points)
     }
@@ -156,6 +169,32 @@ impl<G: Replayable> Replay<G> {
         &self.game
     }
 
+    /// The replay of its first `count` inputs. More than it has is an error.
+    ///
+    /// ```
+    /// use gridrules::{Game, Input, Replay};
+    ///
+    /// let mut replay = Replay::new(&"tetris".parse()?)?;
+    /// replay.play(Input::Step(0))?;
+    /// replay.play(Input::Step(1))?;
+    /// assert_eq!(replay.up_to(1)?.game().moves(), 1);
+    /// # Ok::<(), gridrules::Error>(())
+    /// ```
+    pub fn up_to(&self, count: usize) -> Result<Self> {
+        let all = self.inputs.len();
+        ensure!(
+            count <= all,
+            Action,
+            "count must be from 0 to {all}, not {count}"
+        );
+        let mut start = Self::new(&self.spec)?;
+        for (index, &input) in self.inputs[..count].iter().enumerate() {
+            interrupt::poll(index)?;
+            start.play(input)?;
+        }
+        Ok(start)
+    }
+
     /// The replay as versioned JSON. One past the 64 MiB that [`Self::load`] reads is an error.
     pub fn save(&self) -> Result<String> {
         FORMAT.write(self)
@@ -163,12 +202,11 @@ impl<G: Replayable> Replay<G> {
 
     /// Reads what [`Self::save`] wrote and plays it through, to the score that it states.
     pub fn load(text: &str) -> Result<Self> {
-        let (start, record) = Self::open(text)?;
-        start.play_through(record)
+        SavedReplay::read(text)?.try_into()
     }
 
     /// `clone`, with an error if the inputs do not fit in memory.
-    pub(crate) fn try_clone(&self) -> Result<Self> {
+    pub fn try_clone(&self) -> Result<Self> {
         let inputs = memory::collect(self.inputs.iter().copied());
         Ok(Self {
             spec: self.spec.clone(),

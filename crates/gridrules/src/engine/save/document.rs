@@ -1,6 +1,5 @@
 //! Reads and writes a whole JSON document, within its version and its limits.
 
-use std::fmt::Display;
 use std::io::{self, Write};
 
 use serde::{Deserialize, Serialize};
@@ -19,13 +18,8 @@ pub(crate) const MAX_PIECE_BYTES: usize = 1 << 20;
 
 /// A kind of JSON document.
 pub(crate) struct Format {
-    /// Its `format` field.
-    pub(crate) name: &'static str,
-    /// The newest version, which is the one written.
-    pub(crate) version: u64,
-    /// What messages call it.
-    pub(crate) what: &'static str,
-    pub(crate) max_bytes: usize,
+    pub(crate) label: Label,
+    max_bytes: usize,
 }
 
 /// What is looked at before a document is parsed. A later version may have any other fields.
@@ -40,6 +34,21 @@ struct Outline<'a> {
 }
 
 impl Format {
+    pub(crate) const fn new(
+        name: &'static str,
+        version: u64,
+        what: &'static str,
+        max_bytes: usize,
+    ) -> Self {
+        let label = Label {
+            name,
+            version,
+            what,
+            is_plural: false,
+        };
+        Self { label, max_bytes }
+    }
+
     pub(crate) fn read<'a, T: Deserialize<'a>>(&self, text: &'a str) -> Result<T> {
         let (text, _) = self.open(text)?;
         self.parse(text, text.len())
@@ -50,40 +59,41 @@ impl Format {
         self.check_size(text.len())?;
         let text = text.trim_start_matches('\u{feff}');
         if !text.trim_start().starts_with('{') {
-            return Err(self.unreadable("expected a JSON object"));
+            return Err(self.label.unreadable("expected a JSON object"));
         }
         // The outline copies at most a name or the format, twice over if it has an escape.
         self.check_room(2 * text.len())?;
         // Text after the object is let pass here, so that another format is named as such.
         let outline = Outline::deserialize(&mut serde_json::Deserializer::from_str(text))
-            .map_err(|error| self.unreadable(json_error(&error)))?;
+            .map_err(|error| self.label.unreadable(json_error(&error)))?;
         let version = outline.version.get();
         let version = version.parse().map_err(|_| {
-            self.unreadable(format_args!(
+            self.label.unreadable(format_args!(
                 "its version must be a whole number with no decimal point or quotes, not {}",
                 excerpt(version)
             ))
         })?;
-        self.check(&outline.format, version)?;
+        self.label.check(&outline.format, version)?;
         Ok((text, outline.inputs))
     }
 
     /// `piece` is the most of the text that is held as parsed JSON at one time.
     pub(crate) fn parse<'a, T: Deserialize<'a>>(&self, text: &'a str, piece: usize) -> Result<T> {
         self.check_room(piece * PARSED_JSON_BYTES)?;
-        serde_json::from_str(text).map_err(|error| self.unreadable(json_error(&error)))
+        serde_json::from_str(text).or_else(|error| {
+            // serde keeps only the message of an interruption.
+            interrupt::check()?;
+            Err(self.label.unreadable(json_error(&error)))
+        })
     }
 
     fn check_room(&self, bytes: usize) -> Result<()> {
-        if memory::has_room(bytes) {
-            Ok(())
-        } else {
-            Err(self.out_of_memory())
-        }
+        let what = self.label.what;
+        memory::check_room(bytes, ErrorKind::Save, format_args!("the {what}"))
     }
 
     pub(crate) fn out_of_memory(&self) -> Error {
-        Error::out_of_memory(ErrorKind::Save, format_args!("the {}", self.what))
+        Error::out_of_memory(ErrorKind::Save, format_args!("the {}", self.label.what))
     }
 
     pub(crate) fn write(&self, document: &impl Serialize) -> Result<String> {
@@ -97,11 +107,13 @@ impl Format {
         rest: impl Iterator<Item = impl Serialize>,
     ) -> Result<String> {
         self.bounded(|text| {
-            text.write_line(first)?;
-            rest.enumerate().try_for_each(|(number, line)| {
+            serde_json::to_writer(&mut *text, first)?;
+            for (number, line) in rest.enumerate() {
                 interrupt::poll(number).map_err(io::Error::other)?;
-                text.write_line(&line)
-            })
+                text.write_all(b"\n")?;
+                serde_json::to_writer(&mut *text, &line)?;
+            }
+            text.write_all(b"\n")
         })
     }
 
@@ -111,49 +123,25 @@ impl Format {
             format: self,
             bytes: Vec::new(),
         };
-        write(&mut text).map_err(|error| Error::new(ErrorKind::Save, error))?;
+        write(&mut text)?;
         Ok(String::from_utf8(text.bytes).expect("JSON is UTF-8"))
     }
 
-    fn unreadable(&self, cause: impl Display) -> Error {
-        self.label().unreadable(cause)
-    }
-
     pub(crate) fn check_size(&self, bytes: usize) -> Result<()> {
+        let (most, what) = (self.max_bytes, self.label.what);
         ensure!(
-            bytes <= self.max_bytes,
+            bytes <= most,
             Save,
-            "a {} has at most {} MiB",
-            self.what,
-            self.max_bytes >> 20
+            "a {what} has at most {} MiB",
+            most >> 20
         );
         Ok(())
-    }
-
-    pub(crate) fn check(&self, format: &str, version: u64) -> Result<()> {
-        self.label().check(format, version)
-    }
-
-    fn label(&self) -> Label {
-        Label {
-            name: self.name,
-            version: self.version,
-            what: self.what,
-            is_plural: false,
-        }
     }
 }
 
 struct BoundedText<'a> {
     format: &'a Format,
     bytes: Vec<u8>,
-}
-
-impl BoundedText<'_> {
-    fn write_line(&mut self, value: &impl Serialize) -> io::Result<()> {
-        serde_json::to_writer(&mut *self, value)?;
-        self.write_all(b"\n")
-    }
 }
 
 impl Write for BoundedText<'_> {
@@ -172,8 +160,4 @@ impl Write for BoundedText<'_> {
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
     }
-}
-
-pub(crate) fn to_json(document: &impl Serialize) -> String {
-    serde_json::to_string(document).expect("our documents have only text keys")
 }

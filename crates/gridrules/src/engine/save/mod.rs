@@ -6,7 +6,7 @@ mod label;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-pub(crate) use self::document::{Format, MAX_PIECE_BYTES, to_json};
+pub(crate) use self::document::{Format, MAX_PIECE_BYTES};
 pub(crate) use self::json::{Decimal, SavedOptions};
 pub use self::label::Label;
 use super::Game;
@@ -17,12 +17,7 @@ use crate::base::quote::quoted;
 use crate::base::{Board, Bookmark, Error, ErrorKind, Fields, Result, Spec};
 use crate::traits::{Rules, Show, Store};
 
-const FORMAT: Format = Format {
-    name: "gridrules-save",
-    version: 1,
-    what: "save",
-    max_bytes: 1 << 20,
-};
+pub(crate) const FORMAT: Format = Format::new("gridrules-save", 1, "save", 1 << 20);
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -68,17 +63,13 @@ impl Save {
             from: SavedPosition::of::<R>(&previous),
         };
         Self {
-            format: FORMAT.name.to_owned(),
-            version: FORMAT.version,
+            format: FORMAT.label.name.to_owned(),
+            version: FORMAT.label.version,
             game: R::NAME.to_owned(),
             options: SavedOptions::of(&game.options),
             state: SavedState::of(&game.now, game.rng.bookmark()),
             last_step: game.last.map(step),
         }
-    }
-
-    pub(crate) fn read(text: &str) -> Result<Self> {
-        FORMAT.read(text)
     }
 
     pub(crate) fn spec(&self) -> Spec {
@@ -90,7 +81,7 @@ impl Save {
     }
 
     pub(crate) fn into_game<R: Show + Store>(self) -> Result<Game<R>> {
-        FORMAT.check(&self.format, self.version)?;
+        FORMAT.label.check(&self.format, self.version)?;
         self.restore().map_err(Self::broken)
     }
 
@@ -143,33 +134,22 @@ impl SavedState {
         mut self,
         dealer: &Dealer<R>,
     ) -> Result<(ScoredPosition<R>, Bookmark)> {
-        let Self {
-            seed,
-            episode,
-            drawn,
-            score,
-            moves,
-            ..
-        } = self;
         let position = self.position.restore(dealer)?;
-        R::check_totals(&position, score, moves)?;
+        R::check_totals(&position, self.score, self.moves)?;
         let clock = dealer.rules.load_clock(&position, &mut self.clock)?;
         self.clock.finish()?;
         let now = ScoredPosition {
             position,
             clock,
-            score,
-            moves,
+            score: self.score,
+            moves: self.moves,
         };
-        let (seed, episode) = (seed.0, episode.0);
-        Ok((
-            now,
-            Bookmark {
-                seed,
-                episode,
-                drawn,
-            },
-        ))
+        let bookmark = Bookmark {
+            seed: self.seed.0,
+            episode: self.episode.0,
+            drawn: self.drawn,
+        };
+        Ok((now, bookmark))
     }
 }
 

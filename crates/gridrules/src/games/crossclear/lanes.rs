@@ -8,18 +8,7 @@ use super::views::{Views, legal_bytes, read_boards};
 use crate::base::generators::MAX_SLOTS;
 use crate::base::vector::{Aligned, Kernel, Level, Simd, U8s, dispatch};
 use crate::base::{ActionSet, Rng};
-use crate::traits::{Clock, Lanes, Plan, Slots, Turn, has_ended};
-
-impl Lanes for CrossClearRules {
-    fn slots(&self, plan: &Plan<'_, Self>) -> Option<Box<dyn Slots<Self>>> {
-        Some(Box::new(CrossClearSlots::new(
-            self,
-            plan.kernel,
-            plan.count,
-            plan.step_ms,
-        )?))
-    }
-}
+use crate::traits::{Clock, Slots, Turn, has_ended};
 
 #[derive(Clone)]
 pub(super) struct CrossClearSlots {

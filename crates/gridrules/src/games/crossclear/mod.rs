@@ -11,7 +11,7 @@ mod sweeps;
 mod views;
 
 pub use self::position::CrossClearPosition;
-pub(crate) use self::rules::CrossClearRules;
+pub use self::rules::CrossClearRules;
 use crate::base::notation::Notation;
 use crate::games::colors;
 

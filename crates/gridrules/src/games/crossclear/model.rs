@@ -5,12 +5,16 @@ use super::position::CrossClearPosition;
 use super::rules::{CrossClearRules, MAX_COLORS};
 use super::sweeps::GROUP;
 use crate::base::board::check_cells;
-use crate::base::vector::Kernel;
 use crate::base::{Options, Result};
-use crate::traits::{Modelled, Moves, Stage, check_entry};
+use crate::traits::{Lanes, Moves, Plan, Slots, Stage, check_entry};
 
-impl Modelled for CrossClearRules {
+impl Lanes for CrossClearRules {
     const BOARD_IS_ENOUGH: bool = true;
+
+    fn slots(&self, plan: &Plan<'_, Self>) -> Option<Box<dyn Slots<Self>>> {
+        let slots = CrossClearSlots::new(self, plan.kernel, plan.count, plan.step_ms)?;
+        Some(Box::new(slots))
+    }
 
     fn state_names(&self) -> &'static [&'static str] {
         &["tiles_at_start"]
@@ -21,7 +25,7 @@ impl Modelled for CrossClearRules {
     }
 
     #[inline]
-    fn read(
+    fn read_position(
         &self,
         cells: &[u8],
         state: &[u32],
@@ -45,9 +49,9 @@ impl Modelled for CrossClearRules {
         state[0] = position.tiles_at_start.into();
     }
 
-    fn step_in_lanes(&self, kernel: Kernel, mut moves: Moves<'_>) -> bool {
+    fn step_in_lanes(&self, mut moves: Moves<'_>) -> bool {
         let total = moves.actions.len();
-        let Some(mut slots) = CrossClearSlots::new(self, kernel, total.min(GROUP), 0) else {
+        let Some(mut slots) = CrossClearSlots::new(self, moves.kernel, total.min(GROUP), 0) else {
             return false;
         };
         let length = moves.boards.len() / total;
@@ -57,7 +61,7 @@ impl Modelled for CrossClearRules {
             let given = moves.states.get(first..first + count);
             let are_valid = slots.read(boards, given, &mut moves.next_states[first..][..count]);
             if are_valid {
-                moves.play_in(&mut slots, kernel, (first, count));
+                moves.play_in(&mut slots, (first, count));
             }
             are_valid
         })

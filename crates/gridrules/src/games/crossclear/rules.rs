@@ -9,8 +9,9 @@ use crate::traits::{Clock, Effect, Rules};
 pub(super) const MAX_COLORS: u8 = 16;
 const MAX_LEVEL: u16 = 1000;
 
+/// The checked options of Cross Clear.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct CrossClearRules {
+pub struct CrossClearRules {
     pub(super) rows: u8,
     pub(super) cols: u8,
     pub(super) colors: u8,
@@ -88,9 +89,16 @@ impl Rules for CrossClearRules {
 
     fn configure(options: &mut OptionReader<'_>) -> Result<Self> {
         let (rows, cols) = options.size((12, 21), 1..=MAX_SIDE, 1..=MAX_SIDE)?;
-        let colors = options.number("colors", 8, 1..=MAX_COLORS)?;
-        let level = options.number("level", 1, 1..=MAX_LEVEL)?;
-        let grow = options.number("grow", 0, 0..=8)?;
+        let colors =
+            options
+                .about("How many colours are dealt.")
+                .number("colors", 8, 1..=MAX_COLORS)?;
+        let level = options
+            .about("The level to start at.")
+            .number("level", 1, 1..=MAX_LEVEL)?;
+        let grow = options
+            .about("How much each side of the board grows after a win.")
+            .number("grow", 0, 0..=8)?;
         Ok(Self {
             rows,
             cols,
@@ -188,7 +196,7 @@ impl Rules for CrossClearRules {
 
 /// The milliseconds on the clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct TimeLeft(pub(crate) u32);
+pub struct TimeLeft(pub(crate) u32);
 
 impl TimeLeft {
     #[inline]

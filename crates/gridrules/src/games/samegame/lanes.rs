@@ -19,16 +19,10 @@ use crate::base::board::highest;
 use crate::base::generators::MAX_SLOTS;
 use crate::base::vector::{Aligned, Kernel, Level, Simd, dispatch};
 use crate::base::{Generators, Rng};
-use crate::traits::{Lanes, Plan, Slots, Turn};
+use crate::traits::{Slots, Turn};
 
 /// The slots whose marked cells are gathered, in the nearest cache, before they are written out.
 const RUN: usize = 16;
-
-impl Lanes for SameGameRules {
-    fn slots(&self, plan: &Plan<'_, Self>) -> Option<Box<dyn Slots<Self>>> {
-        Some(Box::new(SameGameSlots::new(self, plan.kernel, plan.count)?))
-    }
-}
 
 /// The boards of [`MAX_GAMES`] slots in a row. Those past the last slot stay empty.
 #[derive(Clone, Copy, Default)]

@@ -18,7 +18,7 @@ mod tiles;
 mod wide;
 
 pub use self::position::{Group, SameGamePosition};
-pub(crate) use self::rules::SameGameRules;
+pub use self::rules::SameGameRules;
 pub use self::successors::{Census, Successor};
 use crate::base::notation::Notation;
 use crate::games::colors;

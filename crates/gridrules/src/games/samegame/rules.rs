@@ -10,8 +10,9 @@ use crate::base::vector::Kernel;
 use crate::base::{ActionSet, Board, Generator, OptionReader, Result};
 use crate::traits::{Effect, Rules};
 
+/// The checked options of SameGame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct SameGameRules {
+pub struct SameGameRules {
     pub(super) rows: u8,
     pub(super) cols: u8,
     pub(super) colors: u8,
@@ -79,10 +80,17 @@ impl Rules for SameGameRules {
         let (scoring, side, colors) = match options.preset(Self::PRESETS)? {
             "basic" => (Scoring::Basic, 10, 3),
             "standard" => (Scoring::Standard, 15, 5),
-            _ => (Scoring::Tatham(options.number("subtract", 2, 1..=2)?), 5, 3),
+            _ => {
+                options.about("What is taken from a group's size before it is squared.");
+                (Scoring::Tatham(options.number("subtract", 2, 1..=2)?), 5, 3)
+            }
         };
         let (rows, cols) = options.size((side, side), 1..=32, 1..=32)?;
-        let colors = options.number("colors", colors, 1..=MAX_COLORS)?;
+        let colors = options.about("How many colours are dealt.").number(
+            "colors",
+            colors,
+            1..=MAX_COLORS,
+        )?;
         Ok(Self {
             rows,
             cols,

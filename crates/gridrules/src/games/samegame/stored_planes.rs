@@ -21,14 +21,14 @@ macro_rules! with_tiles {
         use $crate::games::samegame::tiles::Tiles;
         let kernel = $kernel;
         match $planes {
-            StoredPlanes::Small(planes) => $crate::base::vector::dispatch_narrow!(kernel, |simd| {
+            StoredPlanes::Small(planes) => $crate::base::vector::dispatch_narrow!(kernel.settled(), |simd| {
                 let ($tiles, $stored) = (Tiles::in_registers(simd, planes), planes);
                 $body
             }, else apart(|| {
                 let ($tiles, $stored) = (Tiles(planes.map(Columns)), planes);
                 $body
             })),
-            StoredPlanes::Large(planes) => apart(|| $crate::base::vector::dispatch_narrow!(kernel, |simd| {
+            StoredPlanes::Large(planes) => apart(|| $crate::base::vector::dispatch_narrow!(kernel.settled(), |simd| {
                 let ($tiles, $stored) = (Tiles::wide(simd, planes), planes);
                 $body
             }, else {

@@ -87,15 +87,9 @@ impl Pages {
     }
 
     fn add(&mut self, board: &Board, piece: usize, comment: &str) -> Result<()> {
-        let mut flags = if self.digits.is_empty() {
-            GUIDELINE_COLORS
-        } else {
-            0
-        };
+        let flags = GUIDELINE_COLORS * usize::from(self.digits.is_empty())
+            + HAS_COMMENT * usize::from(!comment.is_empty());
         self.add_field(field(board)?);
-        if !comment.is_empty() {
-            flags |= HAS_COMMENT;
-        }
         self.push(piece + 32 * CELLS * flags, 3);
         if !comment.is_empty() {
             let escaped = utf8_percent_encode(comment, NON_ALPHANUMERIC).to_string();

@@ -214,16 +214,6 @@ impl<const ROWS: usize, const COLS: usize> Matrix<ROWS, COLS> {
         top as usize + self.window(top).trailing_zeros() as usize / 16
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.stack_top() == self.rows()
-    }
-
-    /// Whether a cell is filled or outside the board.
-    #[inline]
-    pub(super) fn is_blocked(&self, row: i32, col: i32) -> bool {
-        row < 0 || !(0..self.cols.into()).contains(&col) || self.window(row) >> col & 1 != 0
-    }
-
     /// The first `N` columns, with bit 0 at the floor.
     #[inline(always)]
     pub(super) fn columns<const N: usize>(&self) -> [u64; N] {

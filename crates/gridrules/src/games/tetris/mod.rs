@@ -4,20 +4,26 @@ pub(crate) mod basic;
 mod features;
 pub(crate) mod fumen;
 pub(crate) mod guideline;
+mod input;
 pub(crate) mod matrix;
 mod notation;
 mod piece;
+mod placement;
 mod queue;
 pub(crate) mod research;
 mod route;
 mod row_vectors;
 mod shown;
+mod spin;
 
 pub use self::features::FEATURE_NAMES;
+pub use self::input::TetrisInput;
 pub(crate) use self::notation::NOTATION;
 pub use self::piece::Piece;
+pub use self::placement::{Placement, Rating, TetrisPosition};
 pub(crate) use self::queue::Letters;
 pub use self::shown::Falling;
+pub use self::spin::Spin;
 
 /// The action that shifts the piece left.
 pub const LEFT: usize = 0;

@@ -12,6 +12,7 @@ use crate::base::{Board, Result};
 
 const EXPECTED: &str =
     "a piece's letter or number from 1 to 7, one of X, G, # and 9, or an empty cell";
+const MAP_PIECES: &str = "a map's queue and hold after ?";
 /// The size of a board in TETR.IO and in the Tetris Bot Protocol.
 const ROWS: usize = 40;
 const COLS: usize = 10;
@@ -53,11 +54,8 @@ fn map(text: &str, place: Place) -> Coded {
             .next()
             .filter(|cells| cells.len().is_multiple_of(COLS) && !cells.is_empty())?;
         for cell in cells.chars() {
-            marks.push(Mark::Number(if cell == '_' {
-                0
-            } else {
-                cell_of(cell)?.into()
-            }));
+            let cell = if cell == '_' { 0 } else { cell_of(cell)? };
+            marks.push(Mark::Number(cell.into()));
         }
         let Some(queue) = parts.next() else { continue };
         let mut table = Table::folded(&marks, COLS, place);
@@ -66,11 +64,7 @@ fn map(text: &str, place: Place) -> Coded {
             match pieces(&letters).map(|pieces| pieces.len()) {
                 Some(0) => {}
                 Some(count) if count == 1 || name == "queue" => table.set(name, letters),
-                _ => {
-                    return Some(Err(
-                        place.expected("a map's queue and hold after ?", "other signs")
-                    ));
-                }
+                _ => return Some(Err(place.expected(MAP_PIECES, "other signs"))),
             }
         }
         return Some(Ok((table, count)));

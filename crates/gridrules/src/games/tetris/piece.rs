@@ -161,6 +161,39 @@ static PIVOTED: [[Shape; 4]; 7] = {
     shapes
 };
 
+/// Each piece's cells in its box of the Super Rotation System, and the box's side.
+const BOXES: [([(i8, i8); 4], i8); 7] = [
+    ([(1, 0), (1, 1), (1, 2), (1, 3)], 4),
+    ([(0, 2), (1, 0), (1, 1), (1, 2)], 3),
+    ([(0, 0), (1, 0), (1, 1), (1, 2)], 3),
+    ([(0, 1), (1, 0), (1, 1), (1, 2)], 3),
+    ([(0, 0), (0, 1), (1, 1), (1, 2)], 3),
+    ([(0, 1), (0, 2), (1, 0), (1, 1)], 3),
+    ([(0, 0), (0, 1), (1, 0), (1, 1)], 2),
+];
+
+/// By piece and clockwise turns, from the box's top left.
+pub(super) static SHAPES: [[Shape; 4]; 7] = {
+    let mut shapes = [[Shape::new(BOXES[0].0); 4]; 7];
+    let mut piece = 0;
+    while piece < 7 {
+        let (mut cells, last, mut turns) = (BOXES[piece].0, BOXES[piece].1 - 1, 0);
+        while turns < 4 {
+            shapes[piece][turns] = Shape::new(cells);
+            let [a, b, c, d] = cells;
+            cells = [
+                (a.1, last - a.0),
+                (b.1, last - b.0),
+                (c.1, last - c.0),
+                (d.1, last - d.0),
+            ];
+            turns += 1;
+        }
+        piece += 1;
+    }
+    shapes
+};
+
 /// A shape with its origin on the board.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Placed {

@@ -3,8 +3,7 @@
 use std::fmt::{self, Write};
 
 use super::Piece;
-use crate::base::error::{bail, ensure};
-use crate::base::quote::quoted;
+use crate::base::error::ensure;
 use crate::base::{Fields, Generator, OptionReader, Options, Outcome, Result, Value};
 
 /// Pieces that come before any draw: an octal digit for each, which is its number plus 1, the next
@@ -27,17 +26,26 @@ impl Given {
 
     /// The option `queue`.
     pub(super) fn read(options: &mut OptionReader<'_>) -> Result<Self> {
-        let queue = options.parsed("queue", |text| Letters::read("queue", text, Self::CAPACITY))?;
+        let queue = Letters::read(
+            options.about("The first pieces, the falling one first."),
+            "queue",
+            Self::CAPACITY,
+        )?;
         Ok(queue.map_or(Self::NONE, |queue| Self::new(&queue.0)))
     }
 
-    /// Adds a queue that leaves these pieces once a deal has shown so many.
-    pub(super) fn as_option(self, shown: usize, options: Options) -> Options {
-        if self == Self::NONE {
-            return options;
+    /// Whether a deal that shows so many pieces leaves some.
+    #[inline]
+    pub(super) fn outlasts(self, shown: usize) -> bool {
+        self.0 >> (3 * shown) != 0
+    }
+
+    /// Adds a queue, if the states of the options' model are to have [entries](Self::entries) for one.
+    pub(super) fn with_entries(wanted: bool, options: Options) -> Options {
+        match wanted {
+            true => options.set("queue", Letters(Piece::ALL.into())),
+            false => options,
         }
-        let pieces = std::iter::repeat_n(Piece::I, shown).chain(self);
-        options.set("queue", Letters(pieces.collect()))
     }
 
     #[inline]
@@ -134,26 +142,17 @@ impl Iterator for Given {
 pub(crate) struct Letters(pub(crate) Vec<Piece>);
 
 impl Letters {
-    pub(super) fn read(name: &str, text: &str, most: usize) -> Result<Self> {
-        let piece = |letter: char| {
-            let is_named = |piece: &Piece| piece.letter().eq_ignore_ascii_case(&letter);
-            Piece::ALL.into_iter().find(is_named)
-        };
-        let letters = text.chars().filter(|letter| !letter.is_whitespace());
-        let pieces: Option<Vec<_>> = letters.take(most + 1).map(piece).collect();
-        let Some(pieces) = pieces.filter(|pieces| (1..=most).contains(&pieces.len())) else {
-            let count = if most == 1 {
-                "one".into()
-            } else {
-                format!("1 to {most}")
-            };
-            bail!(
-                Spec,
-                "{name} must be {count} of the letters ILJTZSO, not {}",
-                quoted(text)
-            );
-        };
-        Ok(Self(pieces))
+    pub(crate) fn of(pieces: &[Piece]) -> Self {
+        Self(pieces.into())
+    }
+
+    pub(super) fn read(
+        options: &mut OptionReader<'_>,
+        name: &'static str,
+        most: usize,
+    ) -> Result<Option<Self>> {
+        let numbers = options.letters(name, most, "ILJTZSO")?;
+        Ok(numbers.map(|numbers| Self(numbers.into_iter().map(|at| Piece::ALL[at]).collect())))
     }
 }
 

@@ -7,7 +7,7 @@ use crate::base::actions::{ones, write_bits};
 use crate::base::generators::MAX_SLOTS;
 use crate::base::vector::{Aligned, Level, Simd, U8s, U32s, dispatch};
 use crate::base::{ActionSet, Rng};
-use crate::traits::{Lanes, Plan, Slots, Turn};
+use crate::traits::{Plan, Slots, Turn};
 
 /// Fewer games than this are quicker one at a time.
 const FEWEST_SLOTS: usize = 8;
@@ -17,23 +17,8 @@ pub(super) const ACTION_BITS: u32 = 0x0804_0201;
 /// A byte for each slot. Past the last slot, the boards are empty.
 type Bytes = [u8; MAX_SLOTS];
 
-impl Lanes for Rules2048 {
-    fn slots(&self, plan: &Plan<'_, Self>) -> Option<Box<dyn Slots<Self>>> {
-        let level = plan.kernel.level()?;
-        if self.size != (4, 4) || plan.count < FEWEST_SLOTS {
-            return None;
-        }
-        Some(Box::new(Slots2048 {
-            cells: Aligned([[0; MAX_SLOTS]; 16]),
-            legal: Aligned([0; MAX_SLOTS + 16]),
-            level,
-            empty: Position2048::empty(self.size),
-        }))
-    }
-}
-
 #[derive(Clone)]
-struct Slots2048 {
+pub(super) struct Slots2048 {
     cells: Aligned<[Bytes; 16]>,
     /// One bit for each legal action, with room to read a block from any slot.
     legal: Aligned<[u8; MAX_SLOTS + 16]>,
@@ -42,6 +27,19 @@ struct Slots2048 {
 }
 
 impl Slots2048 {
+    pub(super) fn new(rules: &Rules2048, plan: &Plan<'_, Rules2048>) -> Option<Self> {
+        let level = plan.kernel.level()?;
+        if rules.size != (4, 4) || plan.count < FEWEST_SLOTS {
+            return None;
+        }
+        Some(Self {
+            cells: Aligned([[0; MAX_SLOTS]; 16]),
+            legal: Aligned([0; MAX_SLOTS + 16]),
+            level,
+            empty: Position2048::empty(rules.size),
+        })
+    }
+
     #[inline]
     fn board(&self, slot: usize) -> [u8; 16] {
         std::array::from_fn(|cell| self.cells[cell][slot])
@@ -160,14 +158,8 @@ impl Slots<Rules2048> for Slots2048 {
     }
 
     fn write_mask(&self, slot: usize, mask: &mut [bool]) {
-        write_bits(
-            if self.legal[slot] == 0 {
-                !0
-            } else {
-                self.legal[slot].into()
-            },
-            mask,
-        );
+        let legal = self.legal[slot];
+        write_bits(if legal == 0 { !0 } else { legal.into() }, mask);
     }
 
     fn choose(&self, rng: &mut Rng, actions: &mut [u32]) {

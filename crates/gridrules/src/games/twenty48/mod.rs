@@ -13,5 +13,5 @@ mod store;
 
 pub(crate) use self::notation::NOTATION;
 pub use self::position::Position2048;
-pub(crate) use self::rules::Rules2048;
+pub use self::rules::Rules2048;
 pub use self::rules::{DOWN, LEFT, RIGHT, UP};

@@ -1,22 +1,26 @@
 //! Boards as the model takes them. Those of 4 × 4 are turned into lanes, moved, and turned back.
 
 use super::boards::{Boards, Merges, Words, join_points};
-use super::lanes::{ACTION_BITS, write_masks};
+use super::lanes::{ACTION_BITS, Slots2048, write_masks};
 use super::position::Position2048;
 use super::rules::{EXPONENTS, MAX_EXPONENT, Rules2048};
 use crate::base::actions::ones;
 use crate::base::board::{check_cells, highest};
 use crate::base::error::ensure;
 use crate::base::generators::MAX_SLOTS;
-use crate::base::vector::{Aligned, Kernel, Simd, U8s, dispatch};
+use crate::base::vector::{Aligned, Simd, U8s, dispatch};
 use crate::base::{Options, Outcome, Result};
-use crate::traits::{Expansion, Modelled, Moves, Stage};
+use crate::traits::{Expansion, Lanes, Moves, Plan, Slots, Stage};
 
 /// No board of such tiles sums to more than a game can hold.
 const SAFE_EXPONENT: u8 = MAX_EXPONENT - 6;
 
-impl Modelled for Rules2048 {
+impl Lanes for Rules2048 {
     const EXPANDS_IN_LANES: bool = true;
+
+    fn slots(&self, plan: &Plan<'_, Self>) -> Option<Box<dyn Slots<Self>>> {
+        Some(Box::new(Slots2048::new(self, plan)?))
+    }
 
     fn options_of(position: &Position2048) -> Options {
         Options::new()
@@ -25,7 +29,7 @@ impl Modelled for Rules2048 {
     }
 
     #[inline]
-    fn read(
+    fn read_position(
         &self,
         cells: &[u8],
         _: &[u32],
@@ -71,8 +75,12 @@ impl Modelled for Rules2048 {
         Outcome::new(Some(number / 2), Some(1 + number as u8 % 2), 0.0)
     }
 
-    fn step_in_lanes(&self, kernel: Kernel, mut moves: Moves<'_>) -> bool {
-        let Some(level) = kernel.level().filter(|_| self.fits_lanes(moves.boards)) else {
+    fn step_in_lanes(&self, mut moves: Moves<'_>) -> bool {
+        let Some(level) = moves
+            .kernel
+            .level()
+            .filter(|_| self.fits_lanes(moves.boards))
+        else {
             return false;
         };
         for first in (0..moves.actions.len()).step_by(MAX_SLOTS) {
@@ -81,11 +89,11 @@ impl Modelled for Rules2048 {
         true
     }
 
-    fn expand_in_lanes(&self, kernel: Kernel, boards: &[u8], into: Expansion<'_>) -> bool {
-        let Some(level) = kernel.level().filter(|_| self.fits_lanes(boards)) else {
+    fn expand_in_lanes(&self, into: Expansion<'_>) -> bool {
+        let Some(level) = into.kernel.level().filter(|_| self.fits_lanes(into.boards)) else {
             return false;
         };
-        dispatch!(level, |simd| expand(simd, boards.as_chunks().0, into));
+        dispatch!(level, |simd| expand(simd, into.boards.as_chunks().0, into));
         true
     }
 }
@@ -143,8 +151,8 @@ fn expand<S: Simd>(simd: S, boards: &[[u8; 16]], into: Expansion<'_>) {
         after
             .empty_unless_changed(&before)
             .store_first_flags(&mut into.legal[index..]);
-        if !into.boards.is_empty() {
-            after.write(&mut into.boards.as_chunks_mut().0[index..]);
+        if !into.next_boards.is_empty() {
+            after.write(&mut into.next_boards.as_chunks_mut().0[index..]);
         }
     }
 }

@@ -14,9 +14,9 @@ pub(crate) const NOTATION: Notation = Notation {
     code: |text, place, _| hexadecimal(text, place),
     state: |state| state.pointer("/grid/cells").map(web_game),
     extract: |table| {
-        table.meaning = table
-            .meaning
-            .or((table.origin == Origin::Picture).then_some(Cells::Tiles));
+        if table.origin == Origin::Picture {
+            table.meaning.get_or_insert(Cells::Tiles);
+        }
         Ok(())
     },
     meanings: &[Cells::Tiles, Cells::Exponents, Cells::Reversed],
@@ -28,36 +28,25 @@ pub(crate) const NOTATION: Notation = Notation {
 /// Numbers that can be tiles are. Others are exponents if play could reach them.
 fn likely(tables: &[&Table]) -> Result<Cells> {
     let is_tile = |mark| exponent(mark, Cells::Tiles).is_some();
-    if tables
-        .iter()
-        .all(|table| table.origin != Origin::Program && table.marks().all(is_tile))
-    {
+    let is_typed = |table: &&Table| table.origin != Origin::Program;
+    if (tables.iter()).all(|table| is_typed(table) && table.marks().all(is_tile)) {
         return Ok(Cells::Tiles);
     }
-    for table in tables
-        .iter()
-        .filter(|table| table.origin != Origin::Program)
-    {
+    for table in tables.iter().copied().filter(is_typed) {
         let level = |mark| exponent(mark, Cells::Exponents).unwrap_or(u8::MAX);
         let mut levels: Vec<_> = table.marks().map(level).collect();
         levels.sort_unstable();
         // A tile is built in the cells that larger ones leave free, from tiles of 4 at best.
-        let can_be_built = levels
-            .iter()
-            .zip(2..)
-            .all(|(&level, most)| usize::from(level) <= most);
-        let slips: Vec<_> = table.placed().filter(|&(_, mark)| !is_tile(mark)).collect();
+        let can_be_built = (levels.iter().zip(2..)).all(|(&level, most)| u32::from(level) <= most);
+        let slips = table.marks().filter(|&mark| !is_tile(mark)).count();
         // One slip among tiles is far likelier than a tile of 65536 with no others near it.
-        if !can_be_built || slips.len() == 1 && levels.contains(&16) {
-            let worst = slips.into_iter().max_by_key(|&(_, mark)| level(mark));
-            let (place, mark) = worst
-                .or(table.placed().max_by_key(|&(_, mark)| level(mark)))
+        if !can_be_built || slips == 1 && levels.contains(&16) {
+            let (place, mark) = (table.placed())
+                .max_by_key(|&(_, mark)| (!is_tile(mark), level(mark)))
                 .expect("a table has a cell");
             let doubt = place.expected("a tile, or exponents that play could reach", mark);
-            return Err(undecided(
-                format_args!("{doubt}. If it is no slip"),
-                "exponents",
-            ));
+            let doubt = format_args!("{doubt}. If it is no slip");
+            return Err(undecided(doubt, "exponents"));
         }
     }
     Ok(Cells::Exponents)
@@ -71,9 +60,7 @@ fn exponent(mark: Mark, meaning: Cells) -> Option<u8> {
         (Mark::Number(exponent), _) => exponent.try_into().ok()?,
         (Mark::Symbol(digit), _) => digit.to_digit(16)?,
     };
-    u8::try_from(exponent)
-        .ok()
-        .filter(|&exponent| exponent <= MAX_GIVEN_EXPONENT)
+    (exponent <= MAX_GIVEN_EXPONENT.into()).then_some(exponent as u8)
 }
 
 fn decode(table: &Table, meaning: Cells) -> Result<Vec<u8>> {
@@ -96,11 +83,8 @@ fn decode(table: &Table, meaning: Cells) -> Result<Vec<u8>> {
 
 /// A line that ends with a board of 4 by 4 as one number. After `0x`, it may lack its first zeros.
 fn hexadecimal(text: &str, place: Place) -> Coded {
-    let line = text
-        .split(['\n', '#'])
-        .next()?
-        .trim()
-        .trim_matches(['"', '\'', '`', ',']);
+    let line = text.split(['\n', '#']).next()?.trim();
+    let line = line.trim_matches(['"', '\'', '`', ',']);
     let word = line.rsplit([':', '=']).next()?.trim();
     let digits = word
         .strip_prefix("0x")
@@ -110,10 +94,8 @@ fn hexadecimal(text: &str, place: Place) -> Coded {
     if line.matches("0x").count() > 1 {
         return Some(Err(place.error("expected one hexadecimal number in a line")));
     }
-    let marks: Vec<_> = (0..16)
-        .rev()
-        .map(|at| Mark::Number((number >> (4 * at) & 15) as i64))
-        .collect();
+    let digit = |at: u64| Mark::Number((number >> (4 * at) & 15) as i64);
+    let marks = Vec::from_iter((0..16).rev().map(digit));
     Some(Ok((Table::folded(&marks, 4, place), 1)))
 }
 

@@ -22,7 +22,7 @@ pub(super) const EXPONENTS: &str = "the exponents of tiles (1 is the tile 2, 11 
 
 /// The checked options.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Rules2048 {
+pub struct Rules2048 {
     /// Rows and columns.
     pub(super) size: (u8, u8),
 }

@@ -9,7 +9,7 @@ pub(super) const TICK_MS: u16 = 500;
 
 /// The milliseconds gathered towards the next tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Gathered(pub(super) u16);
+pub struct Gathered(pub(super) u16);
 
 impl Clock<BasicRules> for Gathered {
     fn start(_: &BasicRules, _: &BasicPosition) -> Self {

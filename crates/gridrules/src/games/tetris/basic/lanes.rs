@@ -23,14 +23,14 @@ use crate::base::generators::MAX_SLOTS;
 use crate::base::vector::{Aligned, Kernel, Level, Simd, U8s, dispatch, dispatch_narrow};
 use crate::base::{ActionSet, Generators, Rng};
 use crate::games::tetris::Piece;
-use crate::traits::{Lanes, Plan, Slots, Turn};
+use crate::traits::{Plan, Slots, Turn};
 
 /// A byte for each slot, and for the spare lanes after the last.
 type Bytes = Aligned<[u8; MAX_SLOTS]>;
 const ZEROS: Bytes = Aligned([0; MAX_SLOTS]);
 
 #[derive(Clone)]
-struct BasicSlots {
+pub(super) struct BasicSlots {
     /// The falling pieces, as in [`Poses`].
     shapes: Bytes,
     rows: Bytes,
@@ -70,16 +70,16 @@ impl Stack {
     }
 }
 
-impl Lanes for BasicRules {
-    fn slots(&self, plan: &Plan<'_, Self>) -> Option<Box<dyn Slots<Self>>> {
+impl BasicSlots {
+    pub(super) fn new(rules: &BasicRules, plan: &Plan<'_, BasicRules>) -> Option<Self> {
+        let level = plan.kernel.level()?;
         // A slot has no room for pieces that it does not show.
-        let level = plan
-            .kernel
-            .level()
-            .filter(|_| self.queue.count() <= SHOWN)?;
+        if rules.queue.outlasts(SHOWN) {
+            return None;
+        }
         let empty = BasicMatrix::empty(ROWS, COLS);
         let start = Stack::new(plan.given.map_or(&empty, |given| &given.matrix));
-        Some(Box::new(BasicSlots {
+        Some(Self {
             shapes: ZEROS,
             rows: ZEROS,
             cols: ZEROS,
@@ -93,12 +93,9 @@ impl Lanes for BasicRules {
             step_ms: plan.step_ms,
             kernel: plan.kernel,
             level,
-        }))
+        })
     }
-}
 
-/// One slot.
-impl BasicSlots {
     #[inline(always)]
     fn is_over(&self, slot: usize) -> bool {
         self.tops[slot] < CLEAR_ROWS

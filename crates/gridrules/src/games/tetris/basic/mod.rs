@@ -9,6 +9,5 @@ mod rules;
 mod show;
 mod store;
 
-pub use self::placements::BasicPlacement;
-pub use self::rules::BasicPosition;
-pub(crate) use self::rules::{BasicRules, ROW_POINTS};
+pub(crate) use self::rules::ROW_POINTS;
+pub use self::rules::{BasicPosition, BasicRules};

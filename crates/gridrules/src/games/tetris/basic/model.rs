@@ -1,5 +1,6 @@
 //! Boards and states as the model takes them.
 
+use super::lanes::BasicSlots;
 use super::pose::Pose;
 use super::rules::{BasicPosition, BasicRules, COLS, ROWS, SHOWN};
 use crate::base::error::{bail, ensure};
@@ -7,7 +8,7 @@ use crate::base::{Options, Result};
 use crate::games::tetris::Piece;
 use crate::games::tetris::queue::Given;
 use crate::games::tetris::shown::NO_PIECE;
-use crate::traits::{Modelled, Stage, check_entry, check_state};
+use crate::traits::{Lanes, Plan, Slots, Stage, check_entry, check_state};
 
 const NAMES: &[&str] = &[
     "piece",
@@ -21,20 +22,24 @@ const NAMES: &[&str] = &[
 /// The entries before those of the given pieces.
 const OWN: usize = 5;
 
-impl Modelled for BasicRules {
+impl Lanes for BasicRules {
+    fn slots(&self, plan: &Plan<'_, Self>) -> Option<Box<dyn Slots<Self>>> {
+        Some(Box::new(BasicSlots::new(self, plan)?))
+    }
+
     fn state_names(&self) -> &'static [&'static str] {
-        match self.queue.count() {
-            ..=SHOWN => &NAMES[..OWN],
-            _ => NAMES,
+        match self.queue.outlasts(SHOWN) {
+            false => &NAMES[..OWN],
+            true => NAMES,
         }
     }
 
     fn options_of(position: &BasicPosition) -> Options {
-        (position.given).as_option(SHOWN, Options::new().preset("basic"))
+        Given::with_entries(position.had_given, Options::new().preset("basic"))
     }
 
     #[inline(always)]
-    fn read(
+    fn read_position(
         &self,
         cells: &[u8],
         state: &[u32],

@@ -2,7 +2,10 @@
 
 use super::clock::Gathered;
 use super::pose::Pose;
-use crate::base::{ActionSet, Board, Generator, OptionReader, Outcome, Result};
+use crate::base::{
+    ActionSet, Board, Generator, InputKind, OptionReader, Outcome, OwnInput, Result,
+};
+use crate::games::tetris::input;
 use crate::games::tetris::matrix::Matrix;
 use crate::games::tetris::piece::{Piece, Placed};
 use crate::games::tetris::queue::Given;
@@ -44,6 +47,8 @@ pub struct BasicPosition {
     pub(super) matrix: BasicMatrix,
     /// Those that are not yet shown.
     pub(super) given: Given,
+    /// Whether the deal left any, so that a model's state has entries for them.
+    pub(super) had_given: bool,
 }
 
 impl BasicPosition {
@@ -57,6 +62,7 @@ impl BasicPosition {
             free: 0,
             matrix,
             given: Given::NONE,
+            had_given: false,
         };
         position.enter(pose);
         position
@@ -101,10 +107,8 @@ impl BasicPosition {
     }
 
     #[inline(always)]
-    fn drop_and_lock(&mut self) -> Effect {
-        let cleared = self
-            .matrix
-            .lock(self.pose.piece(), self.matrix.landing(self.pose.placed()));
+    pub(super) fn lock(&mut self, at: Placed) -> Effect {
+        let cleared = self.matrix.lock(self.pose.piece(), at);
         self.enter(Pose::spawn(self.next));
         self.awaits_next = !self.is_over;
         Effect::on_board(ROW_POINTS * i64::from(cleared.count_ones()))
@@ -113,7 +117,7 @@ impl BasicPosition {
 
 /// The checked options.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct BasicRules {
+pub struct BasicRules {
     pub(super) queue: Given,
 }
 
@@ -121,6 +125,7 @@ impl Rules for BasicRules {
     const NAME: &'static str = tetris::NAME;
     const PRESETS: &'static [&'static str] = &["basic"];
     const HAS_CHANCE: bool = true;
+    const OWN_INPUTS: &'static [&'static InputKind] = &[input::PLACE];
 
     type Position = BasicPosition;
     type Clock = Gathered;
@@ -143,7 +148,11 @@ impl Rules for BasicRules {
         let matrix = given.map_or_else(|| Matrix::empty(ROWS, COLS), |given| given.matrix);
         let mut given = self.queue;
         let position = BasicPosition::new(matrix, Pose::spawn(given.draw(rng)), given.draw(rng));
-        BasicPosition { given, ..position }
+        BasicPosition {
+            given,
+            had_given: self.queue.outlasts(SHOWN),
+            ..position
+        }
     }
 
     #[inline]
@@ -182,7 +191,7 @@ impl Rules for BasicRules {
             return None;
         }
         if position.locks(action) {
-            return Some(position.drop_and_lock());
+            return Some(position.lock(position.matrix.landing(position.pose.placed())));
         }
         position.pose = position.pose.after(action);
         position.free = position.pose.free_moves(&position.matrix);
@@ -201,6 +210,20 @@ impl Rules for BasicRules {
     #[inline]
     fn sample(position: &mut BasicPosition, rng: &mut impl Generator) {
         (position.next, position.awaits_next) = (position.given.draw(rng), false);
+    }
+
+    fn take_input(
+        position: &mut Self::Position,
+        _: &mut impl Generator,
+        input: OwnInput,
+    ) -> Result<Option<usize>> {
+        let placement = input::placement(position, input)?;
+        position.enter(
+            position
+                .pose_above(&placement)
+                .ok_or_else(|| placement.refusal())?,
+        );
+        Ok(Some(DROP))
     }
 
     fn resolve(position: &mut BasicPosition, outcome: Outcome) -> bool {

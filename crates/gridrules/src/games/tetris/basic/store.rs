@@ -37,6 +37,7 @@ impl Store for BasicRules {
             next,
         );
         position.given = self.queue.load(SHOWN, fields)?;
+        position.had_given = self.queue.outlasts(SHOWN);
         ensure!(
             pose.is_none() == position.is_over,
             Save,

@@ -17,7 +17,7 @@ pub(in crate::games::tetris) fn read(text: &str, place: Place, page: Option<usiz
         digits: &digits,
         rows,
         repeats: 0,
-        next: Page::default(),
+        next: Page::EMPTY,
     };
     let (mut count, mut chosen, mut end) = (0, None, None);
     while let Some(shown) = reader.page() {
@@ -30,24 +30,19 @@ pub(in crate::games::tetris) fn read(text: &str, place: Place, page: Option<usiz
             .filter(|_| reader.repeats == 0)
             .map(|word| (count, word_ends[word].1));
     }
-    let Some((count, lines)) = end else {
-        return Some(Err(
-            place.expected("a whole fumen", "one that is damaged or cut short")
-        ));
-    };
-    if has_another(text, lines) {
-        return Some(Err(
+    let choice = "choose one with --page (in code, the argument page)";
+    let refusal = match (end, chosen) {
+        (None, _) => place.expected("a whole fumen", "one that is damaged or cut short"),
+        (Some((_, lines)), _) if has_another(text, lines) => {
             place.error("expected one fumen, but another follows it")
-        ));
-    }
-    let choice = "with --page (in code, the argument page)";
-    Some(match (page, chosen) {
-        (None, _) if count > 1 => Err(place.error(format_args!(
-            "the fumen has {count} pages: choose one {choice}"
-        ))),
-        (_, None) => Err(place.error(format_args!("the fumen ends with page {count}"))),
-        (_, Some(page)) => Ok((page.table(place), lines)),
-    })
+        }
+        (Some((count @ 2.., _)), _) if page.is_none() => {
+            place.error(format_args!("the fumen has {count} pages: {choice}"))
+        }
+        (Some((count, _)), None) => place.error(format_args!("the fumen ends with page {count}")),
+        (Some((_, lines)), Some(page)) => return Some(Ok((page.table(place), lines))),
+    };
+    Some(Err(refusal))
 }
 
 /// Whether the first lines hold fumens that differ. A link may show its own twice.
@@ -108,17 +103,13 @@ struct Page {
     quiz: Option<Quiz>,
 }
 
-impl Default for Page {
-    fn default() -> Self {
-        Self {
-            field: [0; CELLS],
-            piece: None,
-            quiz: None,
-        }
-    }
-}
-
 impl Page {
+    const EMPTY: Self = Self {
+        field: [0; CELLS],
+        piece: None,
+        quiz: None,
+    };
+
     fn table(self, place: Place) -> Table {
         let marks = self
             .field
@@ -196,13 +187,8 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn number(&mut self, length: usize) -> Option<usize> {
-        let digits = self.digits.split_off(..length)?;
-        Some(
-            digits
-                .iter()
-                .rev()
-                .fold(0, |number, digit| 64 * number + digit),
-        )
+        let digits = self.digits.split_off(..length)?.iter();
+        Some(digits.rfold(0, |number, digit| 64 * number + digit))
     }
 
     fn page(&mut self) -> Option<Page> {
@@ -250,11 +236,8 @@ impl Reader<'_> {
             escaped
                 .extend((0..4).map(|at| char::from(b' ' + (four / 96_usize.pow(at) % 96) as u8)));
         }
-        Some(
-            percent_decode_str(&escaped[..length])
-                .decode_utf8_lossy()
-                .into_owned(),
-        )
+        let comment = percent_decode_str(&escaped[..length]);
+        Some(comment.decode_utf8_lossy().into_owned())
     }
 
     fn lock(&mut self, color: usize, turns: u8, centre: usize, flags: usize) -> Option<()> {

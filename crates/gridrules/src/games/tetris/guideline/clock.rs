@@ -63,7 +63,7 @@ impl Timer {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Clocks {
+pub struct Clocks {
     pub(super) timer: Timer,
     pub(super) max_piece_ms: Option<u32>,
     /// The time since the last lock, which is counted only where it has a limit.

@@ -40,9 +40,9 @@ impl Field for GuidelineMatrix {
         (self.landing(at).row - at.row) as i8
     }
 
-    #[inline(always)]
+    #[inline]
     fn blocks(&self, row: i8, col: i8) -> bool {
-        self.is_blocked(row.into(), col.into())
+        row < 0 || !(0..COLS as i8).contains(&col) || self.window(row.into()) >> col & 1 != 0
     }
 
     #[inline(always)]
@@ -50,8 +50,7 @@ impl Field for GuidelineMatrix {
         self.lock(piece, at).count_ones() as u8
     }
 
-    #[inline(always)]
     fn is_clear(&self) -> bool {
-        self.is_empty()
+        self.stack_top() == self.rows()
     }
 }

@@ -1,33 +1,36 @@
 //! The preset `guideline`: SRS, the 7-bag, hold, T-spins, gravity and lock delay.
+//!
+//! The files here are the rules of one game. Three folders build on them:
+//!
+//! | job | in | its board | its search |
+//! | --- | --- | --- | --- |
+//! | play, show and save one game | here | `GuidelineMatrix`: rows, with colours | none: one move at a time |
+//! | step a batch | `lanes` | `Packed`: two cells to a byte, so that a slot stays in the cache | `probe` tries each key at once |
+//! | list placements, for bots | `search` | `Bitboard`: columns, with no colours | `flood` fills over all poses at once |
+//! | find a placement's keys | `search` | the matrix | `keys` goes breadth first, to get the fewest |
+//! | the preset `placements` | `by_placement` | the matrix | `flood` |
+//!
+//! The rules are written once over the trait `Field`, which the matrix and `Packed` implement.
 
 mod bag;
-mod bitboard;
 pub(crate) mod by_placement;
 mod clock;
 mod field;
-mod keys;
 mod kicks;
 mod lanes;
-mod low_stack;
 mod model;
 mod moves;
 mod options;
-mod packed;
-mod placements;
-mod places;
 mod position;
-mod probe;
 mod rules;
 mod scoring;
 mod search;
 mod show;
-mod slot;
 mod srs;
 mod store;
 
-pub use self::bitboard::Bitboard;
 pub use self::kicks::{Kicks, Rotation};
-pub(crate) use self::options::GuidelineRules;
-pub use self::placements::{GuidelinePlacement, GuidelinePlacements};
+pub use self::options::GuidelineRules;
 pub use self::position::GuidelinePosition;
 pub use self::scoring::{Lock, Streak};
+pub use self::search::{Bitboard, GuidelinePlacements};

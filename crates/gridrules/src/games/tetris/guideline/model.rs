@@ -2,18 +2,20 @@
 
 use super::bag::Bag;
 use super::field::{COLS, ROWS};
-use super::options::{self, GuidelineRules};
+use super::kicks::Rotation;
+use super::lanes::GuidelineSlots;
+use super::options::GuidelineRules;
 use super::position::GuidelinePosition;
 use super::rules::{PREVIEWS, Play};
 use super::scoring::{Streak, Tally};
 use super::show::pose_entries;
 use super::srs::{Arrival, Pose};
 use crate::base::error::ensure;
-use crate::base::{Options, Result, Spin};
-use crate::games::tetris::Piece;
+use crate::base::{Options, Result};
 use crate::games::tetris::queue::Given;
 use crate::games::tetris::shown::NO_PIECE;
-use crate::traits::{Modelled, Stage, check_entry, check_state};
+use crate::games::tetris::{Piece, Spin};
+use crate::traits::{Lanes, Plan, Slots, Stage, check_entry, check_state};
 
 const NONE: u32 = NO_PIECE as u32;
 /// The value of `last_lock_rows` before any lock.
@@ -53,18 +55,28 @@ entries! {
     given_2: (1 << 15) - 1,
 }
 
-impl Modelled for GuidelineRules {
+impl Lanes for GuidelineRules {
+    fn slots(&self, plan: &Plan<'_, Self>) -> Option<Box<dyn Slots<Self>>> {
+        Some(Box::new(GuidelineSlots::new(self, plan)?))
+    }
+
     fn state_names(&self) -> &'static [&'static str] {
         NAMES
     }
 
     fn options_of(position: &GuidelinePosition) -> Options {
-        let level = position.play.tally.first_level;
-        options::lasting(level, position.rotation).preset("guideline")
+        let (level, rotation) = (position.play.tally.first_level, position.rotation);
+        let mut options = Options::new().level(level.into());
+        if rotation != Rotation::default() {
+            options = options
+                .set("kicks", rotation.kicks)
+                .set("half_turns", rotation.half_turns);
+        }
+        options.preset("guideline")
     }
 
     #[inline(always)]
-    fn read(
+    fn read_position(
         &self,
         cells: &[u8],
         state: &[u32],
@@ -105,7 +117,7 @@ impl Modelled for GuidelineRules {
 }
 
 impl GuidelineRules {
-    /// [`Modelled::read`], where an afterstate awaits up to `most` previews.
+    /// [`Lanes::read_position`], where an afterstate awaits up to `most` previews.
     #[inline(always)]
     pub(super) fn read_awaiting(
         &self,

@@ -4,8 +4,8 @@ use super::bag::Bag;
 use super::field::{COLS, ROWS};
 use super::kicks::{Kicks, Rotation};
 use super::scoring::Streak;
-use crate::base::error::bail;
-use crate::base::{OptionReader, Options, Result};
+use crate::base::error::ensure;
+use crate::base::{OptionReader, Result};
 use crate::games::tetris::Piece;
 use crate::games::tetris::queue::{Given, Letters};
 
@@ -14,7 +14,7 @@ const LONGEST_PIECE_MS: u32 = 3_600_000;
 
 /// The checked options.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct GuidelineRules {
+pub struct GuidelineRules {
     pub(super) first_level: u8,
     pub(super) queue: Given,
     pub(super) bag: Bag,
@@ -28,54 +28,68 @@ impl GuidelineRules {
     /// Reads the options that say nothing of time.
     pub(super) fn untimed(options: &mut OptionReader<'_>) -> Result<Self> {
         options.fixed_size(ROWS, COLS)?;
-        let first_level = options.number("level", 1, 1..=20)?;
+        let first_level = options
+            .about("The level to start at.")
+            .number("level", 1, 1..=20)?;
         let queue = Given::read(options)?;
-        let bag = options.parsed("bag", read_bag)?;
-        let held = options.parsed("hold", |text| Letters::read("hold", text, 1))?;
-        let streak = Streak {
-            combo: options.optional("combo", 0..=MAX_COMBO)?.unwrap_or(0),
-            back_to_back: options.flag("back_to_back")?.unwrap_or(false),
+        let bag =
+            read_bag(options.about("What is left of the first bag, which follows any queue."))?;
+        let held = Letters::read(options.about("The piece that starts in hold."), "hold", 1)?;
+        let combo = (options.about("The combo to start with.").only_if_given()).number(
+            "combo",
+            0,
+            0..=MAX_COMBO,
+        )?;
+        let back_to_back = (options.about("Whether the first difficult clear is back-to-back."))
+            .flag("back_to_back")?;
+        let kicks = (options
+            .about("Where a blocked turn may move the piece.")
+            .only_if_given())
+        .choice("kicks", &Kicks::NAMES)?;
+        let kicks = if kicks == Kicks::NAMES[0] {
+            Kicks::Srs
+        } else {
+            Kicks::SrsPlus
         };
-        let kicks = match options.optional_choice("kicks", &Kicks::NAMES)? {
-            None | Some("srs") => Kicks::Srs,
-            Some(_) => Kicks::SrsPlus,
-        };
+        let half_turns = options
+            .about("Whether a key turns the piece by half.")
+            .flag("half_turns")?;
         Ok(Self {
             first_level,
             queue,
-            bag: bag.map_or(Bag::FULL, |bag| {
-                Bag(bag.0.iter().map(|&piece| 1 << piece as u8).sum())
-            }),
+            bag,
             held: held.map(|held| held.0[0]),
-            streak,
-            rotation: Rotation::new(kicks, options.flag("half_turns")?.unwrap_or(false)),
+            streak: Streak {
+                combo,
+                back_to_back: back_to_back.unwrap_or(false),
+            },
+            rotation: Rotation::new(kicks, half_turns.unwrap_or(false)),
             max_piece_ms: None,
         })
     }
 
     pub(super) fn timed(options: &mut OptionReader<'_>) -> Result<Self> {
         let mut rules = Self::untimed(options)?;
+        options.about("A limit on the time between locks, at which the piece is dropped.");
         rules.max_piece_ms = options.optional("max_piece_ms", 1..=LONGEST_PIECE_MS)?;
         Ok(rules)
     }
 }
 
-/// The options that a position goes on needing.
-pub(super) fn lasting(first_level: u8, rotation: Rotation) -> Options {
-    let options = Options::new().level(first_level.into());
-    if rotation == Rotation::default() {
-        return options;
+fn read_bag(options: &mut OptionReader<'_>) -> Result<Bag> {
+    let Some(Letters(pieces)) = Letters::read(options, "bag", Piece::ALL.len())? else {
+        return Ok(Bag::FULL);
+    };
+    let mut bag = 0;
+    for &piece in &pieces {
+        ensure!(
+            bag >> piece as u8 & 1 == 0,
+            Spec,
+            "a bag has only one {}",
+            piece.letter()
+        );
+        bag |= 1 << piece as u8;
     }
-    options
-        .set("kicks", rotation.kicks)
-        .set("half_turns", rotation.half_turns)
-}
-
-fn read_bag(text: &str) -> Result<Letters> {
-    let Letters(mut pieces) = Letters::read("bag", text, Piece::ALL.len())?;
-    pieces.sort_unstable();
-    match pieces.windows(2).find(|pair| pair[0] == pair[1]) {
-        Some(pair) => bail!(Spec, "a bag has only one {}", pair[0].letter()),
-        None => Ok(Letters(pieces)),
-    }
+    options.respell("bag", Letters::of(Bag(bag).pieces()));
+    Ok(Bag(bag))
 }

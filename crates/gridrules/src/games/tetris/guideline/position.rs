@@ -1,18 +1,15 @@
 //! The position, as its users see it.
 
 use super::bag::Bag;
-use super::bitboard::Bitboard;
 use super::field::GuidelineMatrix;
 use super::kicks::Rotation;
-use super::placements::GuidelinePlacement;
 use super::rules::{PREVIEWS, Play};
 use super::scoring::{Lock, Streak};
 use super::srs::Pose;
 use crate::base::Result;
 use crate::base::error::ensure;
-use crate::games::tetris::features::Stack;
 use crate::games::tetris::queue::Given;
-use crate::games::tetris::{Falling, Piece};
+use crate::games::tetris::{Falling, Piece, Placement, TetrisPosition};
 
 /// A [`Position`](crate::Position) of Tetris with the preset `guideline`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -82,20 +79,6 @@ impl GuidelinePosition {
         self.play.bag.pieces()
     }
 
-    /// The locked cells, for a quick search.
-    #[inline]
-    pub fn bitboard(&self) -> Bitboard {
-        let kernel = self.matrix.kernel();
-        Bitboard {
-            columns: kernel.vectorise(
-                #[inline(always)]
-                || self.matrix.columns(),
-            ),
-            rotation: self.rotation,
-            kernel,
-        }
-    }
-
     /// The pieces that the next draw can give, all equally likely.
     pub(super) fn possible_draws(&self) -> &'static [Piece] {
         let only = self.given.first().map(|piece| Bag(1 << piece as u8));
@@ -129,7 +112,7 @@ impl GuidelinePosition {
     ///
     /// A placement that does not rest on this board is an error. That keys can reach it is not checked.
     #[inline]
-    pub fn place(&self, placement: &GuidelinePlacement, next: Piece) -> Result<(Self, i64)> {
+    pub fn place(&self, placement: &Placement, next: Piece) -> Result<(Self, i64)> {
         self.check_rests(placement)?;
         let mut position = *self;
         let points = position.lock(placement);
@@ -141,45 +124,21 @@ impl GuidelinePosition {
 
     /// The [features](crate::tetris::FEATURE_NAMES) of a placement, on all 40 rows. It is checked as in
     /// [`Self::place`].
-    pub fn features(&self, placement: &GuidelinePlacement) -> Result<[f32; 8]> {
-        self.check_rests(placement)?;
-        Ok(self.matrix.kernel().vectorise(
-            #[inline(always)]
-            || Stack::new(&self.matrix).evaluate(placement.pose.placed()).1,
-        ))
-    }
-
-    /// Shows each placement, with hold or not, with the rows that it clears and its features.
-    #[doc(hidden)]
-    pub fn visit_features(&self, mut visit: impl FnMut(GuidelinePlacement, u8, [f32; 8])) {
-        let all = [self.placements(), self.hold_placements()];
-        self.matrix.kernel().vectorise(
-            #[inline(always)]
-            || {
-                let stack = Stack::new(&self.matrix);
-                for placement in all.iter().flat_map(|placements| placements.iter()) {
-                    let (rows, features) = stack.evaluate(placement.pose.placed());
-                    visit(placement, rows, features);
-                }
-            },
-        );
+    pub fn features(&self, placement: &Placement) -> Result<[f32; 8]> {
+        Ok(self.rating(placement)?.features)
     }
 
     #[inline]
-    fn check_rests(&self, placement: &GuidelinePlacement) -> Result<()> {
-        let pose = placement.pose;
-        let rests = pose.fits(&self.matrix) && pose.is_resting(&self.matrix);
+    pub(super) fn check_rests(&self, placement: &Placement) -> Result<()> {
         let piece = match placement.hold {
             true => self
                 .piece_from_hold()
                 .filter(|&piece| Pose::spawned(piece, &self.matrix).is_some()),
             false => self.play.falling().map(|pose| pose.piece),
         };
-        ensure!(
-            piece == Some(pose.piece) && rests,
-            Action,
-            "the falling piece has no such placement: {placement:?}"
-        );
-        Ok(())
+        placement.check_rests(
+            piece.filter(|_| placement.placed().top() >= 0),
+            &self.matrix,
+        )
     }
 }

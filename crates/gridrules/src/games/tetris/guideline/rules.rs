@@ -7,12 +7,16 @@ use super::options::GuidelineRules;
 use super::position::GuidelinePosition;
 use super::scoring::Tally;
 use super::srs::Pose;
-use crate::base::{ActionSet, Board, Generator, OptionReader, Outcome, Result, Spin};
+use crate::base::{
+    ActionSet, Board, Generator, InputKind, OptionReader, Outcome, OwnInput, Result,
+};
+use crate::games::tetris::input;
 use crate::games::tetris::queue::Given;
 use crate::games::tetris::{
-    self, DROP, HALF_TURN, HOLD, LEFT, Piece, RIGHT, ROTATE, ROTATE_CLOCKWISE, SOFT_DROP, TICK,
+    self, DROP, HALF_TURN, HOLD, LEFT, Piece, RIGHT, ROTATE, ROTATE_CLOCKWISE, SOFT_DROP, Spin,
+    TICK,
 };
-use crate::traits::{Effect, Rules};
+use crate::traits::{Effect, Rules, act_with_chance};
 
 /// Without half turns.
 pub(super) const NUM_ACTIONS: usize = 8;
@@ -160,6 +164,7 @@ impl Rules for GuidelineRules {
     const NAME: &'static str = tetris::NAME;
     const PRESETS: &'static [&'static str] = &["guideline"];
     const HAS_CHANCE: bool = true;
+    const OWN_INPUTS: &'static [&'static InputKind] = &[input::PLACE, input::GARBAGE];
 
     type Position = GuidelinePosition;
     type Clock = Clocks;
@@ -271,6 +276,23 @@ impl Rules for GuidelineRules {
     #[inline]
     fn sample(position: &mut GuidelinePosition, rng: &mut impl Generator) {
         position.play.draw(&mut position.given, rng);
+    }
+
+    fn take_input(
+        position: &mut Self::Position,
+        rng: &mut impl Generator,
+        input: OwnInput,
+    ) -> Result<Option<usize>> {
+        if let Some((rows, hole)) = input::garbage(input) {
+            return position.add_garbage(rows, hole).map(|()| None);
+        }
+        let placement = input::placement(position, input)?;
+        if placement.hold {
+            act_with_chance::<Self>(position, rng, HOLD);
+        }
+        // A drop from here scores nothing.
+        position.play.pose = Pose::of(&placement);
+        Ok(Some(DROP))
     }
 
     fn resolve(position: &mut GuidelinePosition, outcome: Outcome) -> bool {

@@ -1,6 +1,9 @@
 //! What a lock scores, and what it sends.
 
-use crate::base::Spin;
+use crate::games::tetris::Spin;
+
+/// No lock scores less for a row.
+pub(super) const LEAST_ROW_POINTS: i64 = 100;
 
 /// The kind of a lock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -2,44 +2,11 @@
 
 use super::field::{Field, Room};
 use super::kicks::{self, Kicks, Offset, Rotation};
-use crate::base::Spin;
-use crate::games::tetris::piece::{Piece, Placed, Shape};
+use crate::games::tetris::piece::{Piece, Placed, SHAPES};
 use crate::games::tetris::{HALF_TURN, LEFT, RIGHT, ROTATE, ROTATE_CLOCKWISE, SOFT_DROP, TICK};
+use crate::games::tetris::{Placement, Spin};
 
 const FIRST_VISIBLE_ROW: i32 = 20;
-
-/// Each piece's cells in its box at spawn, and the box's side.
-const BOXES: [([(i8, i8); 4], i8); 7] = [
-    ([(1, 0), (1, 1), (1, 2), (1, 3)], 4),
-    ([(0, 2), (1, 0), (1, 1), (1, 2)], 3),
-    ([(0, 0), (1, 0), (1, 1), (1, 2)], 3),
-    ([(0, 1), (1, 0), (1, 1), (1, 2)], 3),
-    ([(0, 0), (0, 1), (1, 1), (1, 2)], 3),
-    ([(0, 1), (0, 2), (1, 0), (1, 1)], 3),
-    ([(0, 0), (0, 1), (1, 0), (1, 1)], 2),
-];
-
-/// By piece and clockwise turns, from the box's top left.
-pub(super) static SHAPES: [[Shape; 4]; 7] = {
-    let mut shapes = [[Shape::new(BOXES[0].0); 4]; 7];
-    let mut piece = 0;
-    while piece < 7 {
-        let (mut cells, last, mut turns) = (BOXES[piece].0, BOXES[piece].1 - 1, 0);
-        while turns < 4 {
-            shapes[piece][turns] = Shape::new(cells);
-            let [a, b, c, d] = cells;
-            cells = [
-                (a.1, last - a.0),
-                (b.1, last - b.0),
-                (c.1, last - c.0),
-                (d.1, last - d.0),
-            ];
-            turns += 1;
-        }
-        piece += 1;
-    }
-    shapes
-};
 
 /// The corners of a T's box, clockwise from the top left. Those beside its point are numbers
 /// `turns` and `turns + 1`.
@@ -79,7 +46,28 @@ pub(super) struct Pose {
     pub(super) arrival: Arrival,
 }
 
+impl Placement {
+    /// On the board of `guideline`, whether all of it is above the visible rows, which ends the game.
+    #[inline]
+    pub fn is_out_of_sight(&self) -> bool {
+        i32::from(self.bottom) < FIRST_VISIBLE_ROW
+    }
+}
+
 impl Pose {
+    /// Where a placement has its piece, which has arrived so as to give its spin.
+    #[inline(always)]
+    pub(super) fn of(placement: &Placement) -> Self {
+        let at = placement.placed();
+        Self {
+            piece: placement.piece,
+            turns: placement.turns,
+            row: at.row as i8,
+            col: at.col as i8,
+            arrival: Arrival::ALL[placement.spin as usize],
+        }
+    }
+
     /// Where a piece appears, before its first fall.
     #[inline]
     pub(super) fn spawn(piece: Piece) -> Self {

@@ -6,12 +6,12 @@ use super::clock::{Clocks, GRAVITY_MS, MAX_RESETS, Timer};
 use super::field::{COLS, ROWS};
 use super::position::GuidelinePosition;
 use super::rules::PREVIEWS;
-use super::scoring::Tally;
+use super::scoring::{LEAST_ROW_POINTS, Tally};
 use super::srs::{Arrival, Pose};
 use crate::base::error::{bail, ensure};
-use crate::base::{Board, Fields, Result, Spin, Value};
-use crate::games::tetris::Piece;
+use crate::base::{Board, Fields, Result, Value};
 use crate::games::tetris::queue::Given;
+use crate::games::tetris::{Piece, Spin};
 use crate::traits::{Rules, Store};
 
 impl Store for GuidelineRules {
@@ -131,7 +131,7 @@ impl Store for GuidelineRules {
     fn check_totals(position: &GuidelinePosition, score: i64, _moves: u64) -> Result<()> {
         let lines = position.lines();
         ensure!(
-            score >= 100 * i64::from(lines),
+            score >= LEAST_ROW_POINTS * i64::from(lines),
             Save,
             "{lines} lines cannot give a score of only {score}"
         );

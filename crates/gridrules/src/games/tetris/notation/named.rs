@@ -30,6 +30,8 @@ pub(super) enum Topic {
     Falling,
     /// A piece that comes after the queue, as the Tetris Bot Protocol adds them.
     Added,
+    /// A piece with no label, as in "I have a T piece".
+    Mentioned,
 }
 
 /// The value of each topic, as an option has it. No piece is an empty text.
@@ -46,6 +48,13 @@ pub(super) fn read(notes: &[Note]) -> Result<Named> {
         let (mut at, mut is_start) = (0, true);
         while at < words.len() {
             let (length, said) = statement(&words[at..], is_start, *place)?;
+            if let [letter, noun, ..] = words[at..]
+                && letter.len() == 1
+                && pieces(letter).is_some()
+                && is_one_of(noun, "piece block tetromino")
+            {
+                fields.insert(Topic::Mentioned, letter.to_uppercase());
+            }
             at += length;
             is_start = said.is_some() || is_sign(words[at - 1]);
             match said {

@@ -2,7 +2,7 @@
 
 use super::named::{self, Topic};
 use crate::base::Result;
-use crate::base::notation::{Mark, Origin, Table};
+use crate::base::notation::{Mark, Origin, Row, Table};
 use crate::games::tetris::shown::{FALLING_CELL, preview};
 use crate::games::tetris::{GARBAGE, Piece};
 
@@ -18,25 +18,16 @@ pub(super) fn extract(table: &mut Table) -> Result<()> {
     let coded = table.options.get("queue").unwrap_or("").to_uppercase();
     let is_stack_alone =
         table.origin == Origin::Program && !(coded.is_empty() && said(Topic::Queue).is_empty());
-    let drawn = if is_stack_alone {
-        None
-    } else {
-        take_falling(table)
-    };
+    let drawn = (!is_stack_alone).then(|| take_falling(table)).flatten();
     // Letters that start with a block are the stack, and not the whole well.
-    let starts_with_block = table.rows[0]
-        .marks
-        .iter()
-        .any(|mark| matches!(mark, Mark::Symbol(_)));
-    if starts_with_block && table.origin == Origin::Anyone {
+    let is_letter = |mark: &Mark| matches!(mark, Mark::Symbol(_));
+    if table.rows[0].marks.iter().any(is_letter) && table.origin == Origin::Anyone {
         table.origin = Origin::Stack;
     }
     clear_full_rows(table);
 
-    let (place, drawn) = (
-        table.place(),
-        String::from_iter(drawn.map(Piece::letter)).to_uppercase(),
-    );
+    let place = table.place();
+    let drawn = String::from_iter(drawn.map(Piece::letter)).to_uppercase();
     let falling = agreed(&drawn, said(Topic::Falling));
     // A text may give the next piece both by itself and in the queue.
     let (next, queue) = (said(Topic::Next), said(Topic::Queue));
@@ -47,12 +38,12 @@ pub(super) fn extract(table: &mut Table) -> Result<()> {
     let (Some(queue), Some(held)) = (queue, agreed(&held, said(Topic::Hold))) else {
         return Err(place.error("the board's pieces are not those that the text names: remove one"));
     };
-    let queue = String::from_iter(
-        queue
-            .chars()
-            .chain(said(Topic::Added).chars())
-            .take(MAX_QUEUE),
-    );
+    // Where no piece is said to fall, the first of the next ones is taken to.
+    if falling == Some("") && !queue.is_empty() && !queue.starts_with(said(Topic::Mentioned)) {
+        return Err(place.error("the falling piece is in doubt: name it, as in \"Current: T\""));
+    }
+    let mut queue = [queue, said(Topic::Added)].concat();
+    queue.truncate(MAX_QUEUE);
     let modern = [Topic::Hold, Topic::Allowed, Topic::Combo];
     if !held.is_empty() || modern.iter().any(|topic| named.contains_key(topic)) {
         table.set("preset", "guideline");
@@ -113,29 +104,16 @@ fn take_falling(table: &mut Table) -> Option<Piece> {
 fn piece_of(cells: &[(usize, usize)]) -> Option<Piece> {
     let cells = <[_; 4]>::try_from(cells).ok()?;
     let shape = preview(cells.map(|(row, col)| (row as i32, col as i32)));
-    let has_shape = |piece: Piece, turns| {
-        preview(
-            piece
-                .pivoted(turns)
-                .cells
-                .map(|(row, col)| (row.into(), col.into())),
-        ) == shape
-    };
-    Piece::ALL
-        .into_iter()
-        .find(|&piece| (0..4).any(|turns| has_shape(piece, turns)))
+    let widened = |(row, col): (i8, i8)| (row.into(), col.into());
+    let has_shape = |piece: Piece, turns| preview(piece.pivoted(turns).cells.map(widened)) == shape;
+    (Piece::ALL.into_iter()).find(|&piece| (0..4).any(|turns| has_shape(piece, turns)))
 }
 
 fn clear_full_rows(table: &mut Table) {
     let is_block = |mark: &Mark| matches!(mark, Mark::Symbol(_) | Mark::Number(1..=7 | 9));
-    table
-        .rows
-        .sort_by_key(|row| !row.marks.iter().all(is_block));
-    for row in table
-        .rows
-        .iter_mut()
-        .filter(|row| row.marks.iter().all(is_block))
-    {
+    let is_full = |row: &Row| row.marks.iter().all(is_block);
+    table.rows.sort_by_key(|row| !is_full(row));
+    for row in table.rows.iter_mut().filter(|row| is_full(row)) {
         row.marks.fill(Mark::Empty);
     }
 }

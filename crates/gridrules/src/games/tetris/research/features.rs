@@ -19,12 +19,7 @@ type Counts = [u32; 8];
 
 impl ResearchPosition {
     /// Writes each action's features and the rows that it clears, or 0 where it is not legal.
-    ///
-    /// # Panics
-    ///
-    /// If a slice does not have an entry for each action.
-    #[doc(hidden)]
-    pub fn write_features(&self, features: &mut [[f32; 8]], rows_cleared: &mut [i64]) {
+    pub(super) fn write_features(&self, features: &mut [[f32; 8]], rows_cleared: &mut [i64]) {
         let count = 4 * self.matrix.cols();
         assert_eq!([features.len(), rows_cleared.len()], [count; 2]);
         rows_cleared.fill(0);

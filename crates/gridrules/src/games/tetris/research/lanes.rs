@@ -10,31 +10,10 @@ use crate::base::vector::{Kernel, Simd, U8s, dispatch_narrow};
 use crate::base::{ActionSet, Generators, Rng};
 use crate::games::tetris::Piece;
 use crate::games::tetris::queue::Given;
-use crate::traits::{Lanes, Plan, Slots, Turn};
+use crate::traits::{Plan, Slots, Turn};
 
 /// Room to read any row as 16 cells.
 const SLACK: usize = 16;
-
-impl Lanes for ResearchRules {
-    fn slots(&self, plan: &Plan<'_, Self>) -> Option<Box<dyn Slots<Self>>> {
-        plan.kernel.level()?;
-        // A slot has no room for pieces that it does not show.
-        if can_restore_board(self.cols.into()) || self.queue.count() > SHOWN {
-            return None;
-        }
-        let start = plan.given.copied().unwrap_or_else(|| self.empty());
-        let mut start_cells = vec![0; usize::from(self.rows) * usize::from(self.cols)];
-        start.matrix.write(&mut start_cells);
-        Some(Box::new(ResearchSlots {
-            rules: *self,
-            kernel: plan.kernel,
-            cells: vec![0; plan.count * start_cells.len() + SLACK],
-            outlines: vec![Outline::new(&start); plan.count],
-            start: Outline::new(&start),
-            start_cells,
-        }))
-    }
-}
 
 /// All of a slot but its cells.
 #[derive(Clone, Copy)]
@@ -101,7 +80,7 @@ impl Outline {
 }
 
 #[derive(Clone)]
-struct ResearchSlots {
+pub(super) struct ResearchSlots {
     rules: ResearchRules,
     kernel: Kernel,
     cells: Vec<u8>,
@@ -112,6 +91,25 @@ struct ResearchSlots {
 }
 
 impl ResearchSlots {
+    pub(super) fn new(rules: &ResearchRules, plan: &Plan<'_, ResearchRules>) -> Option<Self> {
+        plan.kernel.level()?;
+        // A slot has no room for pieces that it does not show.
+        if can_restore_board(rules.cols.into()) || rules.queue.outlasts(SHOWN) {
+            return None;
+        }
+        let start = plan.given.copied().unwrap_or_else(|| rules.empty());
+        let mut start_cells = vec![0; usize::from(rules.rows) * usize::from(rules.cols)];
+        start.matrix.write(&mut start_cells);
+        Some(Self {
+            rules: *rules,
+            kernel: plan.kernel,
+            cells: vec![0; plan.count * start_cells.len() + SLACK],
+            outlines: vec![Outline::new(&start); plan.count],
+            start: Outline::new(&start),
+            start_cells,
+        })
+    }
+
     #[inline(always)]
     fn board(&self, slot: usize) -> std::ops::Range<usize> {
         let length = self.start_cells.len();
@@ -162,6 +160,7 @@ impl Slots<ResearchRules> for ResearchSlots {
             awaits_piece: false,
             matrix: ResearchMatrix::from_cells(self.kernel, size, cells),
             given: Given::NONE,
+            had_given: false,
         };
         (position, ())
     }

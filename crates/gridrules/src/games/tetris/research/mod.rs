@@ -13,4 +13,4 @@ mod store;
 
 pub use self::placements::{ResearchPlacement, ResearchPlacements};
 pub use self::position::ResearchPosition;
-pub(crate) use self::rules::ResearchRules;
+pub use self::rules::ResearchRules;

@@ -1,33 +1,43 @@
 //! Boards and states as the model takes them.
 
+use super::lanes::ResearchSlots;
 use super::position::ResearchPosition;
 use super::rules::{ResearchRules, SHOWN};
 use crate::base::{Options, Result};
-use crate::games::tetris::Piece;
 use crate::games::tetris::queue::Given;
 use crate::games::tetris::shown::NO_PIECE;
-use crate::traits::{Modelled, Stage, check_state};
+use crate::games::tetris::{FEATURE_NAMES, Piece};
+use crate::traits::{Lanes, Plan, Ratings, Rules, Slots, Stage, check_state};
 
 const NAMES: &[&str] = &["piece", "given_1", "given_2"];
 
-impl Modelled for ResearchRules {
+impl Lanes for ResearchRules {
+    const FEATURE_NAMES: &'static [&'static str] = &FEATURE_NAMES;
+
+    fn slots(&self, plan: &Plan<'_, Self>) -> Option<Box<dyn Slots<Self>>> {
+        Some(Box::new(ResearchSlots::new(self, plan)?))
+    }
+
     fn state_names(&self) -> &'static [&'static str] {
-        match self.queue.count() {
-            ..=SHOWN => &NAMES[..1],
-            _ => NAMES,
+        match self.queue.outlasts(SHOWN) {
+            false => &NAMES[..1],
+            true => NAMES,
         }
     }
 
-    fn options_of(ResearchPosition { matrix, given, .. }: &ResearchPosition) -> Options {
-        given
-            .as_option(SHOWN, Options::new())
+    fn options_of(
+        ResearchPosition {
+            matrix, had_given, ..
+        }: &ResearchPosition,
+    ) -> Options {
+        Given::with_entries(*had_given, Options::new())
             .preset("research")
             .rows(matrix.rows())
             .cols(matrix.cols())
     }
 
     #[inline(always)]
-    fn read(
+    fn read_position(
         &self,
         cells: &[u8],
         state: &[u32],
@@ -48,6 +58,14 @@ impl Modelled for ResearchRules {
         state[0] = Piece::number_or_none((!position.awaits_piece).then_some(position.piece));
         if let [_, low, high] = state {
             [*low, *high] = position.given.entries();
+        }
+    }
+
+    fn rate(position: &ResearchPosition, into: Ratings<'_>) {
+        Self::legal_actions(position).write_mask(into.legal);
+        position.write_features(into.features.as_chunks_mut().0, into.rows_cleared);
+        for (reward, &rows) in into.rewards.iter_mut().zip(&*into.rows_cleared) {
+            *reward = (rows as i32).into();
         }
     }
 

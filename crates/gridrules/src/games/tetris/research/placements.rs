@@ -3,11 +3,14 @@
 use std::ops::Deref;
 
 use super::{ResearchPosition, ResearchRules};
-use crate::base::Afterstate;
 use crate::base::actions::ones;
+use crate::base::{Afterstate, Result};
+use crate::games::tetris::placement::{Rating, rate};
+use crate::games::tetris::{Placement, TetrisPosition};
 use crate::traits::Rules;
 
-/// A legal action of [`ResearchTetris`](crate::tetris::ResearchTetris), with what it leads to.
+/// A legal action of [`ResearchTetris`](crate::tetris::ResearchTetris), with what it leads to. It
+/// is the quickest way to rate a move there, since it does not work out the cells.
 #[derive(Clone, Copy, Debug)]
 pub struct ResearchPlacement<'a> {
     /// Where the afterstate comes from, whatever a caller does to `action`.
@@ -21,6 +24,11 @@ pub struct ResearchPlacement<'a> {
 }
 
 impl ResearchPlacement<'_> {
+    /// Where its piece locks.
+    pub fn placement(&self) -> Placement {
+        self.origin.0.placement_of(self.origin.1.into())
+    }
+
     /// The afterstate, which is built only when asked for.
     #[inline]
     pub fn afterstate(&self) -> Afterstate<ResearchPosition> {
@@ -69,7 +77,41 @@ impl<'a> Deref for ResearchPlacements<'a> {
     }
 }
 
+impl TetrisPosition for ResearchPosition {
+    fn list_placements(&self, _hold: bool) -> Vec<Placement> {
+        ones(self.legal)
+            .map(|action| self.placement_of(action))
+            .collect()
+    }
+
+    fn ratings(&self, _hold: bool) -> Vec<Rating> {
+        let rating = |own: &ResearchPlacement| Rating {
+            placement: own.placement(),
+            rows_cleared: own.rows_cleared,
+            features: own.features,
+        };
+        self.placements().iter().map(rating).collect()
+    }
+
+    fn rating(&self, placement: &Placement) -> Result<Rating> {
+        self.action(placement).ok_or_else(|| placement.refusal())?;
+        Ok(rate(&self.matrix, &[*placement])[0])
+    }
+
+    fn keys(&self, placement: &Placement) -> Option<Vec<usize>> {
+        Some(vec![self.action(placement)?])
+    }
+
+    fn action(&self, placement: &Placement) -> Option<usize> {
+        ones(self.legal).find(|&action| self.placement_of(action) == *placement)
+    }
+}
+
 impl ResearchPosition {
+    fn placement_of(&self, action: usize) -> Placement {
+        Placement::covering(self.piece, self.resting(action))
+    }
+
     /// Every legal action, in ascending order, with its rows cleared, features and afterstate.
     pub fn placements(&self) -> ResearchPlacements<'_> {
         let blank = ResearchPlacement {

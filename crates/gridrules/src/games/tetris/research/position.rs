@@ -23,6 +23,8 @@ pub struct ResearchPosition {
     pub(super) matrix: ResearchMatrix,
     /// Those that are not yet shown.
     pub(super) given: Given,
+    /// Whether the deal left any, so that a model's state has entries for them.
+    pub(super) had_given: bool,
 }
 
 impl ResearchPosition {
@@ -36,6 +38,7 @@ impl ResearchPosition {
             awaits_piece: true,
             matrix,
             given: Given::NONE,
+            had_given: false,
         }
     }
 

@@ -1,9 +1,12 @@
 //! The rules of the preset `research`.
 
 use super::position::{ResearchMatrix, ResearchPosition};
-use crate::base::{ActionSet, Board, Generator, OptionReader, Outcome, Result};
-use crate::games::tetris;
+use crate::base::{
+    ActionSet, Board, Generator, InputKind, OptionReader, Outcome, OwnInput, Result,
+};
+use crate::games::tetris::input;
 use crate::games::tetris::queue::Given;
+use crate::games::tetris::{self, TetrisPosition};
 use crate::traits::{Effect, Rules};
 
 /// There is no preview.
@@ -11,13 +14,18 @@ pub(super) const SHOWN: usize = 1;
 
 /// The checked options.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct ResearchRules {
+pub struct ResearchRules {
     pub(super) rows: u8,
     pub(super) cols: u8,
     pub(super) queue: Given,
 }
 
 impl ResearchRules {
+    /// The heights that a board can have.
+    pub const ROWS: std::ops::RangeInclusive<u8> = 4..=32;
+    /// The widths.
+    pub const COLS: std::ops::RangeInclusive<u8> = 4..=16;
+
     pub(super) fn empty(&self) -> ResearchPosition {
         ResearchPosition::new(ResearchMatrix::empty(self.rows, self.cols))
     }
@@ -33,13 +41,15 @@ impl Rules for ResearchRules {
     const NAME: &'static str = tetris::NAME;
     const PRESETS: &'static [&'static str] = &["research"];
     const HAS_CHANCE: bool = true;
+    const OWN_INPUTS: &'static [&'static InputKind] = &[input::PLACE];
+    const MOVES_ARE_ACTIONS: bool = true;
 
     type Position = ResearchPosition;
     type Clock = ();
 
     fn configure(options: &mut OptionReader<'_>) -> Result<Self> {
         options.preset(Self::PRESETS)?;
-        let (rows, cols) = options.size((20, 10), 4..=32, 4..=16)?;
+        let (rows, cols) = options.size((20, 10), Self::ROWS, Self::COLS)?;
         let queue = Given::read(options)?;
         Ok(Self { rows, cols, queue })
     }
@@ -51,7 +61,7 @@ impl Rules for ResearchRules {
     #[inline(always)]
     fn deal(&self, given: Option<&ResearchPosition>, rng: &mut impl Generator) -> ResearchPosition {
         let mut position = given.copied().unwrap_or_else(|| self.empty());
-        position.given = self.queue;
+        (position.given, position.had_given) = (self.queue, self.queue.outlasts(SHOWN));
         Self::sample(&mut position, rng);
         position
     }
@@ -114,6 +124,14 @@ impl Rules for ResearchRules {
     fn sample(position: &mut ResearchPosition, rng: &mut impl Generator) {
         let piece = position.given.draw(rng);
         position.give(piece);
+    }
+
+    fn take_input(
+        position: &mut Self::Position,
+        _: &mut impl Generator,
+        input: OwnInput,
+    ) -> Result<Option<usize>> {
+        Ok(position.action(&input::placement(position, input)?))
     }
 
     fn resolve(position: &mut ResearchPosition, outcome: Outcome) -> bool {

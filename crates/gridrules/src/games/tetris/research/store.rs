@@ -17,6 +17,7 @@ impl Store for ResearchRules {
         let mut position = self.read_board(board)?;
         position.give(Piece::ALL[fields.number("piece", 0..=6)?]);
         position.given = self.queue.load(SHOWN, fields)?;
+        position.had_given = self.queue.outlasts(SHOWN);
         Ok(position)
     }
 

@@ -2,13 +2,16 @@
 
 use super::rules::{PlacementPosition, PlacementRules};
 use crate::base::{Options, Outcome, Result};
-use crate::games::tetris::Piece;
 use crate::games::tetris::guideline::GuidelineRules;
-use crate::traits::{Modelled, Stage};
+use crate::games::tetris::{FEATURE_NAMES, Piece, TetrisPosition};
+use crate::traits::{Lanes, Ratings, Rules, Stage};
 
 const PIECES: usize = Piece::ALL.len();
 
-impl Modelled for PlacementRules {
+// A batch loops over whole games: a step is mostly its two searches, which fill the lanes.
+impl Lanes for PlacementRules {
+    const FEATURE_NAMES: &'static [&'static str] = &FEATURE_NAMES;
+
     fn state_names(&self) -> &'static [&'static str] {
         self.keyed.state_names()
     }
@@ -19,7 +22,7 @@ impl Modelled for PlacementRules {
             .set("reward", position.reward)
     }
 
-    fn read(
+    fn read_position(
         &self,
         cells: &[u8],
         state: &[u32],
@@ -36,6 +39,23 @@ impl Modelled for PlacementRules {
     #[inline(always)]
     fn write_state(position: &PlacementPosition, state: &mut [u32]) {
         GuidelineRules::write_state(&position.keyed, state);
+    }
+
+    fn rate(position: &PlacementPosition, into: Ratings<'_>) {
+        for rating in position.keyed.ratings(true) {
+            let Some(action) = rating.placement.action() else {
+                continue;
+            };
+            // Only a clear or a spin scores, and the action plays the best spin.
+            let scores = rating.rows_cleared > 0 || rating.placement.piece == Piece::T;
+            let effect = scores
+                .then(|| Self::act(&mut { *position }, action))
+                .flatten();
+            into.legal[action] = true;
+            into.rewards[action] = effect.unwrap_or_default().points as f64;
+            into.rows_cleared[action] = rating.rows_cleared.into();
+            into.features.as_chunks_mut().0[action] = rating.features;
+        }
     }
 
     /// One piece has its own number, and two have `7 * (1 + first) + second`.

@@ -2,12 +2,14 @@
 
 use std::hash::{Hash, Hasher};
 
-use crate::base::{ActionSet, Board, Generator, OptionReader, Outcome, Result};
-use crate::engine::Game;
-use crate::games::tetris::guideline::placements::NUM_PLACEMENTS;
-use crate::games::tetris::guideline::{GuidelinePlacement, GuidelinePosition, GuidelineRules};
-use crate::games::tetris::{self, Piece};
-use crate::traits::{Effect, Lanes, Rules};
+use crate::base::{
+    ActionSet, Board, Generator, InputKind, OptionReader, Outcome, OwnInput, Result,
+};
+use crate::games::tetris::guideline::{GuidelinePosition, GuidelineRules};
+use crate::games::tetris::input;
+use crate::games::tetris::placement::NUM_PLACEMENTS;
+use crate::games::tetris::{self, Piece, Placement};
+use crate::traits::{Effect, Rules};
 
 /// What a step of the preset `placements` scores.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -69,25 +71,9 @@ impl PlacementPosition {
 
     /// What a legal action plays: its cells, with the best spin that can be reached there.
     #[inline]
-    pub fn placement(&self, action: usize) -> Option<GuidelinePlacement> {
+    pub fn placement(&self, action: usize) -> Option<Placement> {
         let is_legal = self.legal.contains(action);
         is_legal.then(|| self.keyed.placement_of(action))
-    }
-
-    /// Shows each legal action with its reward, the rows that it clears and its features.
-    #[doc(hidden)]
-    pub fn visit_actions(&self, mut visit: impl FnMut(usize, i64, u8, [f32; 8])) {
-        self.keyed.visit_features(|placement, rows, features| {
-            let Some(action) = placement.action() else {
-                return;
-            };
-            // Only a clear or a spin scores, and the action plays the best spin.
-            let scores = rows > 0 || placement.piece() == Piece::T;
-            let effect = scores
-                .then(|| PlacementRules::act(&mut { *self }, action))
-                .flatten();
-            visit(action, effect.unwrap_or_default().points, rows, features);
-        });
     }
 
     pub(super) fn find_legal(&mut self) {
@@ -100,7 +86,7 @@ impl PlacementPosition {
 
 /// The checked options.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct PlacementRules {
+pub struct PlacementRules {
     pub(super) keyed: GuidelineRules,
     pub(super) reward: Reward,
 }
@@ -109,6 +95,8 @@ impl Rules for PlacementRules {
     const NAME: &'static str = tetris::NAME;
     const PRESETS: &'static [&'static str] = &["placements"];
     const HAS_CHANCE: bool = true;
+    const OWN_INPUTS: &'static [&'static InputKind] = &[input::PLACE, input::GARBAGE];
+    const MOVES_ARE_ACTIONS: bool = true;
 
     type Position = PlacementPosition;
     type Clock = ();
@@ -116,7 +104,9 @@ impl Rules for PlacementRules {
     fn configure(options: &mut OptionReader<'_>) -> Result<Self> {
         options.preset(Self::PRESETS)?;
         let keyed = GuidelineRules::untimed(options)?;
-        let name = options.choice("reward", &Reward::NAMES)?;
+        let name = options
+            .about("What a step scores.")
+            .choice("reward", &Reward::NAMES)?;
         let is_named = |reward: &Reward| Reward::NAMES[*reward as usize] == name;
         let reward = Reward::ALL.into_iter().find(is_named).unwrap_or_default();
         Ok(Self { keyed, reward })
@@ -219,6 +209,20 @@ impl Rules for PlacementRules {
         position.find_legal();
     }
 
+    fn take_input(
+        position: &mut Self::Position,
+        _: &mut impl Generator,
+        input: OwnInput,
+    ) -> Result<Option<usize>> {
+        let Some((rows, hole)) = input::garbage(input) else {
+            return Ok(input::placement(position, input)?.action());
+        };
+        position.keyed.add_garbage(rows, hole)?;
+        position.keyed.respawn();
+        position.find_legal();
+        Ok(None)
+    }
+
     fn resolve(position: &mut PlacementPosition, outcome: Outcome) -> bool {
         let mut keyed = position.keyed;
         let numbers = [outcome.cell, outcome.value.map(usize::from)];
@@ -235,20 +239,3 @@ impl Rules for PlacementRules {
         true
     }
 }
-
-impl Game<PlacementRules> {
-    pub(crate) fn add_garbage(&mut self, rows: usize, hole: usize) -> Result<()> {
-        self.position().keyed.check_garbage(rows, hole)?;
-        if rows > 0 {
-            self.edit(|position, _, _| {
-                position.keyed.add_garbage(rows, hole);
-                position.keyed.respawn();
-                position.find_legal();
-            });
-        }
-        Ok(())
-    }
-}
-
-// A step is mostly its two searches, whose lanes hold the columns of one game.
-impl Lanes for PlacementRules {}

@@ -4,8 +4,8 @@ use super::rules::{PlacementPosition, PlacementRules};
 use crate::base::{LastStep, Tile, Value};
 use crate::games::tetris::guideline::GuidelineRules;
 use crate::games::tetris::guideline::field::ROWS;
-use crate::games::tetris::guideline::placements::parts_of_action;
 use crate::games::tetris::guideline::show::{state_of, values};
+use crate::games::tetris::placement::parts_of_action;
 use crate::games::tetris::{self, shown};
 use crate::traits::Show;
 
@@ -47,7 +47,7 @@ impl Show for PlacementRules {
 
     fn describe(position: &PlacementPosition, _: Option<&PlacementPosition>, step: &mut LastStep) {
         if let Some(placement) = position.placement(step.action) {
-            let (piece, at) = (placement.piece(), placement.pose.placed());
+            let (piece, at) = (placement.piece(), placement.placed());
             position.keyed.matrix.describe_lock(piece, at, step);
         }
     }

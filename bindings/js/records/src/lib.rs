@@ -1,0 +1,136 @@
+//! The plain data that crosses to JavaScript as JSON. The glue writes their TypeScript types, with
+//! these docs. This crate leaves out the core, so that the glue need not build it.
+
+macro_rules! records {
+    ($($(#[$doc:meta])* pub struct $name:ident $fields:tt)*) => {
+        $(
+            $(#[$doc])*
+            #[derive(serde::Serialize)]
+            #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+            #[serde(rename_all = "camelCase")]
+            pub struct $name $fields
+        )*
+
+        /// The text of `records.d.ts`.
+        #[cfg(feature = "typescript")]
+        pub fn declarations() -> String {
+            use ts_rs::{Config, TS};
+            let config = Config::new().with_large_int("number").with_array_tuple_limit(0);
+            [$(format!("{}export {}\n", $name::docs().unwrap_or_default(), $name::decl(&config))),*]
+                .join("\n")
+        }
+    };
+}
+
+records! {
+    /// What a step did, for animation. A cell is its index, `row * cols + col`.
+    pub struct LastStep {
+        pub action: usize,
+        pub points: i64,
+        /// Each tile of 2048 or SameGame that changed cells, as [from, to].
+        pub moved: Vec<(usize, usize)>,
+        pub merged: Vec<usize>,
+        pub spawned: Vec<usize>,
+        /// Where a piece locked, before any row cleared.
+        pub locked: Vec<usize>,
+        /// Where they stood before anything fell.
+        pub cleared_cells: Vec<usize>,
+        pub cleared_rows: Vec<usize>,
+    }
+
+    /// How a cell looks.
+    pub struct Tile {
+        /// Tells it apart without colour. In Tetris, `@` is the falling piece and `:` where it would land.
+        pub label: String,
+        /// A CSS colour.
+        pub fill: String,
+        /// That of the label.
+        pub ink: String,
+    }
+
+    /// Where a Tetris piece can lock.
+    pub struct Placement {
+        /// The piece's number, in the order I, L, J, T, Z, S, O.
+        pub piece: u8,
+        /// As [row, column], before any row clears. A row above the board is negative.
+        pub cells: [(i32, i32); 4],
+        #[cfg_attr(feature = "typescript", ts(type = r#""none" | "mini" | "full""#))]
+        pub spin: &'static str,
+        /// Whether hold comes first.
+        pub hold: bool,
+        /// The steps that play it, if no time passes between them.
+        pub actions: Vec<usize>,
+        pub rows_cleared: u8,
+        /// In the order of `FEATURE_NAMES`.
+        pub features: [f64; 8],
+    }
+
+    /// What chance can do to an afterstate.
+    pub struct Outcome {
+        /// Where a tile of 2048 spawns.
+        pub cell: Option<usize>,
+        /// Its exponent, or the piece that is drawn.
+        pub value: Option<u8>,
+        pub probability: f64,
+    }
+
+    /// An option of a game or a bot.
+    pub struct OptionRow {
+        /// In camel case.
+        pub name: String,
+        /// What it can be, in words.
+        pub values: String,
+        /// What it is unless given.
+        #[cfg_attr(feature = "typescript", ts(type = "number | string | boolean | null"))]
+        pub default: serde_json::Value,
+        /// What it means, in a line.
+        pub help: &'static str,
+    }
+
+    /// A board that was read from text.
+    pub struct Reading {
+        /// Ready for the option `board`.
+        pub board: Vec<Vec<u8>>,
+        /// Always empty: a text that has two likely readings throws.
+        pub warnings: Vec<String>,
+    }
+
+    /// A whole game that `beam` found.
+    pub struct Solution {
+        pub actions: Vec<usize>,
+        /// Whether no line does better by the bot's goal.
+        pub is_proved: bool,
+    }
+
+    /// A bot's ranking of the moves.
+    pub struct Advice {
+        /// The spec of the bot that judged. For `hint`, it is the one chosen for this game.
+        pub bot: String,
+        /// The best first. A game that is over has none.
+        pub moves: Vec<Move>,
+    }
+
+    /// An action, or in Tetris all that is done with one piece.
+    pub struct Move {
+        /// The action that it starts with.
+        pub action: usize,
+        pub value: f64,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(feature = "typescript", ts(optional))]
+        pub landing: Option<Landing>,
+    }
+
+    /// Where an advised Tetris piece locks.
+    pub struct Landing {
+        /// The piece's number.
+        pub piece: u8,
+        /// As [row, column], before any row clears. A row above the board is negative.
+        pub cells: [(i32, i32); 4],
+        /// The game's actions that put it there, if no time passes between them.
+        pub keys: Vec<usize>,
+        #[cfg_attr(feature = "typescript", ts(type = r#"Placement["spin"]"#))]
+        pub spin: &'static str,
+        /// Whether it is the piece that hold brings.
+        pub hold: bool,
+    }
+}

@@ -1,0 +1,126 @@
+//! What a bot implements, and the same for whichever bot a spec names.
+
+use dyn_clone::DynClone;
+use gridrules::tetris::Placement;
+use gridrules::traits::OptionReader;
+use gridrules::{AnyPosition, Rng, bail};
+
+use crate::weights::Learnt;
+use crate::{Result, Solution, Values};
+
+/// A way of playing one kind of position. It is asked only about those that are not over.
+pub(crate) trait Strategy: Clone + Send + Sync + 'static {
+    /// The games that it plays, for a refusal.
+    const PLAYS: &str;
+
+    type Position<'a>: Copy;
+
+    /// Declares its options. Any weights have the form that its row names.
+    fn new(options: &mut OptionReader, seed: u64, weights: Option<&Learnt>) -> Result<Self>;
+
+    fn recognise(position: &AnyPosition) -> Option<Self::Position<'_>>;
+
+    fn choose(&mut self, position: Self::Position<'_>) -> Result<Choice>;
+
+    /// Sets the value of each legal action.
+    fn evaluate(&mut self, position: Self::Position<'_>, values: Values) -> Result<()>;
+
+    /// Its placement, in the presets of Tetris that have keys. In the others, that is its action's.
+    fn place(&mut self, _: Self::Position<'_>) -> Result<Option<Placement>> {
+        Ok(None)
+    }
+
+    /// Each placement with its value, judged by no more than so many previews. `None` has them judged
+    /// by their actions.
+    fn rate_placements(
+        &mut self,
+        _: Self::Position<'_>,
+        _previews: usize,
+    ) -> Result<Option<Rated>> {
+        Ok(None)
+    }
+
+    fn solve(&mut self, _: Self::Position<'_>) -> Result<Solution> {
+        bail!(
+            Game,
+            "only beam and hint solve a game, and only SameGame and Cross Clear"
+        )
+    }
+
+    /// The generator that it draws from as it plays.
+    fn rng(&mut self) -> Option<&mut Rng> {
+        None
+    }
+}
+
+/// What a strategy decides.
+pub(crate) enum Choice {
+    Action(usize),
+    /// Actions to follow for as long as the game does.
+    Line(Vec<usize>),
+}
+
+pub(crate) type Rated = Vec<(Placement, f32)>;
+
+/// A [`Strategy`] of any kind. All but `plays` need a position that it plays.
+pub(crate) trait AnyStrategy: DynClone + Send + Sync {
+    /// Fails with the games that it does play.
+    fn plays(&self, position: &AnyPosition) -> Result<(), &'static str>;
+    fn choose(&mut self, position: &AnyPosition) -> Result<Choice>;
+    fn evaluate(&mut self, position: &AnyPosition, values: Values) -> Result<()>;
+    fn place(&mut self, position: &AnyPosition) -> Result<Option<Placement>>;
+    fn rate_placements(&mut self, position: &AnyPosition, previews: usize)
+    -> Result<Option<Rated>>;
+    fn solve(&mut self, position: &AnyPosition) -> Result<Solution>;
+    fn rng(&mut self) -> Option<&mut Rng>;
+}
+
+dyn_clone::clone_trait_object!(AnyStrategy);
+
+fn own<S: Strategy>(position: &AnyPosition) -> S::Position<'_> {
+    S::recognise(position).expect("the strategy plays the position")
+}
+
+impl<S: Strategy> AnyStrategy for S {
+    fn plays(&self, position: &AnyPosition) -> Result<(), &'static str> {
+        S::recognise(position).map(drop).ok_or(S::PLAYS)
+    }
+
+    fn choose(&mut self, position: &AnyPosition) -> Result<Choice> {
+        Strategy::choose(self, own::<S>(position))
+    }
+
+    fn evaluate(&mut self, position: &AnyPosition, values: Values) -> Result<()> {
+        Strategy::evaluate(self, own::<S>(position), values)
+    }
+
+    fn place(&mut self, position: &AnyPosition) -> Result<Option<Placement>> {
+        Strategy::place(self, own::<S>(position))
+    }
+
+    fn rate_placements(
+        &mut self,
+        position: &AnyPosition,
+        previews: usize,
+    ) -> Result<Option<Rated>> {
+        Strategy::rate_placements(self, own::<S>(position), previews)
+    }
+
+    fn solve(&mut self, position: &AnyPosition) -> Result<Solution> {
+        Strategy::solve(self, own::<S>(position))
+    }
+
+    fn rng(&mut self) -> Option<&mut Rng> {
+        Strategy::rng(self)
+    }
+}
+
+/// The first of the items with the highest value.
+pub(crate) fn best<T>(rated: impl IntoIterator<Item = (T, f32)>) -> T {
+    let better = |best: (T, f32), other: (T, f32)| if other.1 > best.1 { other } else { best };
+    rated
+        .into_iter()
+        .reduce(better)
+        .expect("the game is not over")
+        .0
+}

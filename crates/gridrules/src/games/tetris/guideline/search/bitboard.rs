@@ -1,0 +1,124 @@
+//! The locked cells alone, for searches that look at millions of boards.
+
+use super::flood::{Spins, Start};
+use super::sets::GuidelinePlacements;
+use crate::base::vector::Kernel;
+use crate::games::tetris::Placement;
+use crate::games::tetris::guideline::field::{COLS, ROWS, Room};
+use crate::games::tetris::guideline::kicks::Rotation;
+use crate::games::tetris::piece::{Piece, Placed, SHAPES};
+
+const WIDTH: usize = COLS as usize;
+
+/// By piece and turns, the columns of a shape on the floor, after a board's width of empty ones.
+static STAMPS: [[[u64; 2 * WIDTH]; 4]; 7] = {
+    let (mut stamps, mut index) = ([[[0; 2 * WIDTH]; 4]; 7], 0);
+    while index < 7 * 4 * 4 {
+        let (piece, turns) = (index / 16, index / 4 % 4);
+        let shape = &SHAPES[piece][turns];
+        let (row, col) = shape.cells[index % 4];
+        stamps[piece][turns][WIDTH + (col - shape.left) as usize] |= 1 << (shape.bottom - row);
+        index += 1;
+    }
+    stamps
+};
+
+/// Which cells of a `guideline` board are filled, and how pieces turn on it. It knows no colours,
+/// previews or score, so it is a seventh of a position's size.
+///
+/// ```
+/// use gridrules::tetris::{Bitboard, Piece, Rotation};
+///
+/// let mut board = Bitboard::empty(Rotation::default());
+/// let squares = board.placements(Piece::O);
+/// assert_eq!(squares.len(), 9);
+/// let leftmost = squares.iter().min_by_key(|placement| placement.cells()).unwrap();
+/// assert_eq!(board.place(&leftmost), 0);
+/// assert_eq!(board.columns()[..3], [0b11, 0b11, 0]);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Bitboard {
+    pub(super) columns: [u64; WIDTH],
+    pub(super) rotation: Rotation,
+    pub(super) kernel: Kernel,
+}
+
+impl Bitboard {
+    /// A board with no filled cell.
+    pub fn empty(rotation: Rotation) -> Self {
+        Self {
+            columns: [0; _],
+            rotation,
+            kernel: Kernel::chosen(),
+        }
+    }
+
+    /// A word for each column from the left, with bit 0 for the lowest row.
+    #[inline]
+    pub fn columns(&self) -> &[u64; 10] {
+        &self.columns
+    }
+
+    /// How many rows the stack has, up to its highest cell.
+    #[inline]
+    pub fn height(&self) -> u32 {
+        u64::BITS - self.rows_in_use().leading_zeros()
+    }
+
+    #[inline(always)]
+    pub(super) fn rows_in_use(&self) -> u64 {
+        self.columns.iter().fold(0, |any, column| any | column)
+    }
+
+    /// Where a piece can lock from its spawn, once for each distinct cells and spin. There are none
+    /// if it cannot spawn.
+    #[inline]
+    pub fn placements(&self, piece: Piece) -> GuidelinePlacements {
+        self.search(piece, Start::Spawn, Spins::Told)
+    }
+
+    /// [`Self::placements`], with one for each distinct cells, all with no spin. For a T that is
+    /// quicker.
+    #[inline]
+    pub fn placements_ignoring_spin(&self, piece: Piece) -> GuidelinePlacements {
+        self.search(piece, Start::Spawn, Spins::Ignored)
+    }
+
+    /// Fills a placement's cells, clears the full rows, and counts them. It does not check that the
+    /// placement is one of this board's.
+    #[inline(always)]
+    pub fn place(&mut self, placement: &Placement) -> u8 {
+        // Writing single columns would stall the loads that follow.
+        let stamp = &STAMPS[placement.piece as usize][usize::from(placement.turns % 4)];
+        let stamp = &stamp[WIDTH - (placement.left as usize).min(WIDTH)..][..WIDTH];
+        let (height, mut full) = (height_of(placement.bottom.into()), !0);
+        for (column, cells) in self.columns.iter_mut().zip(stamp) {
+            *column |= cells << height;
+            full &= *column;
+        }
+        let mut count = 0;
+        while let Some(row) = full.checked_ilog2() {
+            let under = (1 << row) - 1;
+            for column in &mut self.columns {
+                *column = *column & under | *column >> 1 & !under;
+            }
+            (full, count) = (full & under, count + 1);
+        }
+        count
+    }
+}
+
+#[inline(always)]
+fn height_of(row: i32) -> i32 {
+    i32::from(ROWS) - 1 - row
+}
+
+impl Room for Bitboard {
+    fn has_room(&self, at: Placed) -> bool {
+        at.cells().into_iter().all(|(row, col)| {
+            let column = self.columns.get(col as usize);
+            (0..ROWS.into()).contains(&row)
+                && column.is_some_and(|column| column >> height_of(row) & 1 == 0)
+        })
+    }
+}

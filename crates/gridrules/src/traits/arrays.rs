@@ -1,0 +1,134 @@
+//! Positions as plain arrays, which the model reads and writes.
+
+use std::ops::RangeInclusive;
+
+use super::{Lanes, Slots, Turn};
+use crate::base::error::ensure;
+use crate::base::generators::MAX_SLOTS;
+use crate::base::vector::Kernel;
+use crate::base::{Generators, Output, Result};
+
+/// What a call takes a board for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// An action comes next.
+    Position,
+    /// Chance comes next.
+    Afterstate,
+}
+
+/// One move on each of some boards, and where its results go.
+#[derive(Debug)]
+pub struct Moves<'a> {
+    /// The boards.
+    pub boards: &'a [u8],
+    /// Their states. It is empty if none were given.
+    pub states: &'a [u32],
+    /// Each is in range.
+    pub actions: &'a [u16],
+    /// The word that answers each move's chance. It may be empty in a game without.
+    pub words: &'a [u32],
+    /// The boards after the moves.
+    pub next_boards: &'a mut [u8],
+    /// Their states.
+    pub next_states: &'a mut [u32],
+    /// Their legal actions.
+    pub masks: &'a mut [bool],
+    /// The points.
+    pub rewards: &'a mut [f64],
+    /// Whether the game is over.
+    pub terminated: &'a mut [bool],
+    pub(crate) kernel: Kernel,
+}
+
+/// Every action on each of some boards. The results, which start as 0, have an entry for each board
+/// and action.
+#[derive(Debug)]
+pub struct Expansion<'a> {
+    /// The boards.
+    pub boards: &'a [u8],
+    /// The afterstates. It is empty if they are not wanted.
+    pub next_boards: &'a mut [u8],
+    /// The points.
+    pub rewards: &'a mut [f64],
+    /// Whether the action is legal.
+    pub legal: &'a mut [bool],
+    pub(crate) kernel: Kernel,
+}
+
+/// What each action of one position does. The entries of one that is not legal are 0, or left alone.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Ratings<'a> {
+    /// Whether it is legal.
+    pub legal: &'a mut [bool],
+    /// Its points.
+    pub rewards: &'a mut [f64],
+    /// The rows that it clears.
+    pub rows_cleared: &'a mut [i64],
+    /// An entry for each of [`Lanes::FEATURE_NAMES`].
+    pub features: &'a mut [f32],
+}
+
+impl Moves<'_> {
+    /// Plays the moves from `first` on in a batch's own arrays, which hold as many boards as `count`
+    /// says. The game must have no chance, and observations that are its boards.
+    pub(crate) fn play_in<R: Lanes>(
+        &mut self,
+        slots: &mut impl Slots<R>,
+        (first, count): (usize, usize),
+    ) {
+        let cells = self.boards.len() / self.actions.len();
+        let actions = self.masks.len() / self.actions.len();
+        let masks = &mut self.masks[first * actions..][..count * actions];
+        let terminated = &mut self.terminated[first..][..count];
+        let [moved, changed, truncated] = &mut [[false; MAX_SLOTS]; 3];
+        slots.step(Turn {
+            actions: &self.actions[first..][..count],
+            generators: &mut Generators::new(self.kernel, 0),
+            scores: &mut [0; MAX_SLOTS][..count],
+            moved: &mut moved[..count],
+            changed: &mut changed[..count],
+            output: Output::new(
+                &mut self.next_boards[first * cells..][..count * cells],
+                &mut [],
+                masks,
+                &mut self.rewards[first..][..count],
+                terminated,
+                &mut truncated[..count],
+            ),
+        });
+        // A batch flags every action of a game that is over.
+        for (mask, _) in (masks.chunks_exact_mut(actions).zip(terminated)).filter(|pair| *pair.1) {
+            mask.fill(false);
+        }
+    }
+}
+
+/// Refuses a state with an entry above its highest value.
+#[inline(always)]
+pub(crate) fn check_state<const N: usize>(
+    names: &[&str],
+    state: &[u32],
+    highest: [u32; N],
+) -> Result<[u32; N]> {
+    let state: [u32; N] = state.try_into().expect("it has an entry for each name");
+    let entries = || state.into_iter().zip(highest);
+    if entries().fold(false, |any, (entry, highest)| any | (entry > highest)) {
+        for ((entry, highest), name) in entries().zip(names) {
+            check_entry(name, entry, 0..=highest)?;
+        }
+    }
+    Ok(state)
+}
+
+#[inline(always)]
+pub(crate) fn check_entry(name: &str, entry: u32, range: RangeInclusive<u32>) -> Result<()> {
+    let (lowest, highest) = (*range.start(), *range.end());
+    ensure!(
+        range.contains(&entry),
+        Board,
+        "the state's {name} must be from {lowest} to {highest}, not {entry}"
+    );
+    Ok(())
+}
