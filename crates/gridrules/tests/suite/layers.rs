@@ -59,10 +59,8 @@ fn faults(module: &[&str], source: &str) -> Vec<String> {
         .chain(code.match_indices("super::"));
     let mut found = Vec::new();
     // An exported macro has only the public names.
-    let is_own = |at| {
-        !code[..at].ends_with("::") && !(module == ["base", "error"] && code[..at].ends_with('$'))
-    };
-    for (at, _) in starts.filter(|&(at, _)| is_own(at)) {
+    let in_macro = |at| module == ["base", "error"] && code[..at].ends_with('$');
+    for (at, _) in starts.filter(|&(at, _)| !code[..at].ends_with("::") && !in_macro(at)) {
         for written in paths(&code[at..]) {
             let mut path = [module, &["tests"][..usize::from(at > tests)]].concat();
             for &name in &written {
