@@ -7,6 +7,10 @@ const PATH_LETTERS: usize = 200;
 
 /// The one place where users' text is made fit to show: its first and last letters, escaped.
 fn abridged(text: &str, first: usize, last: usize) -> String {
+    // The bindings ask for an option's name before they know whether they need it.
+    if text.len() <= first + last && text.bytes().all(|byte| byte.is_ascii_graphic()) {
+        return text.to_owned();
+    }
     let letters = text.char_indices().map(|(at, _)| at);
     let pieces = if letters.clone().nth(first + last).is_none() {
         vec![text]

@@ -39,9 +39,9 @@ impl Spec {
 
     /// "Cross Clear" and "cross-clear" are how people write "crossclear".
     pub(crate) fn plain_name(name: &str) -> String {
-        name.trim()
-            .to_ascii_lowercase()
-            .replace([' ', '-', '_'], "")
+        let mut name = name.trim().to_ascii_lowercase();
+        name.retain(|letter| !matches!(letter, ' ' | '-' | '_'));
+        name
     }
 }
 

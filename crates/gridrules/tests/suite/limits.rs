@@ -143,8 +143,10 @@ fn deep_nesting_does_not_overflow_the_stack() {
     let save = make("2048").save();
     let save = save.replace(r#""clock":{}"#, &format!(r#""clock":{{"a":{deep}}}"#));
     assert_refused(AnyGame::load(&save), ErrorKind::Save, "recursion limit");
-    let replay = replay_with(&format!(r#""inputs":{deep}"#));
-    assert_refused(Replay::load(&replay), ErrorKind::Save, "recursion limit");
+    for inputs in [deep.clone(), format!(r#"[{{"place":{deep}}}]"#)] {
+        let replay = replay_with(&format!(r#""inputs":{inputs}"#));
+        assert_refused(Replay::load(&replay), ErrorKind::Save, "an input is one of");
+    }
 }
 
 #[test]

@@ -12,7 +12,7 @@ use crate::base::quote::quoted;
 use crate::base::{Board, Detail, Error, ErrorKind, Result};
 
 /// More than a save holds.
-const MAX_OPTIONS: usize = 64;
+const MAX_OPTIONS: usize = 40;
 
 /// Hands out options, and notes each with the default filled in, for specs and saves. Each call
 /// declares one: its name, its values and its default, with the help that [`Self::about`] gave.
@@ -310,10 +310,13 @@ impl<'a> OptionReader<'a> {
         Ok(())
     }
 
-    pub(super) fn finish(self, owner: &str) -> Result<(Options, Vec<OptionRow>)> {
+    pub(super) fn finish(&mut self, owner: &str) -> Result<(Options, Vec<OptionRow>)> {
         let is_unknown = |name: &&str| !self.names.contains(name);
         let Some(name) = self.given.iter().map(|(name, _)| name).find(is_unknown) else {
-            return Ok((self.resolved, self.rows.unwrap_or_default()));
+            return Ok((
+                std::mem::take(&mut self.resolved),
+                self.rows.take().unwrap_or_default(),
+            ));
         };
         let (shown, known) = (quoted(name), self.names.join(", "));
         let message = format_args!("{owner} has no option {shown}: its options are {known}");
