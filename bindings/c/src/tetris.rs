@@ -6,7 +6,7 @@ use rules::Game;
 use rules::tetris::{FEATURE_NAMES, Placement, Spin, TetrisInput, TetrisPosition};
 
 use crate::bot::check_not_over;
-use crate::failure::{Failure, GR_ERROR_ACTION, GR_ERROR_SPEC, Result, guard, unsigned};
+use crate::failure::{Failure, GR_ERROR_ACTION, Result, guard, unsigned};
 use crate::handles::{Object, copy_of, play, with_bot, with_game};
 use crate::pointers::{self, Buffer, Out, SizedBuffer, array, copy_out, is_wanted, text};
 use crate::shown::indices;
@@ -20,8 +20,6 @@ pub const GR_NUM_FEATURES: i32 = 8;
 
 const _: () = assert!(GR_NUM_FEATURES as usize == FEATURE_NAMES.len());
 pub(crate) const LENGTH: usize = GR_PLACEMENT_LENGTH as usize;
-/// The core copies a preset's name before it looks at it.
-const MAX_PRESET_BYTES: usize = 256;
 
 fn numbers(placement: Placement, cols: usize) -> [i32; LENGTH] {
     let [a, b, c, d] = placement.cells().map(|(row, col)| row * cols as i32 + col);
@@ -215,10 +213,6 @@ pub unsafe extern "system" fn gr_to_preset(
         // SAFETY: the header's contract.
         let (preset, converted) =
             unsafe { (text(preset, "preset")?, Out::new(converted, "converted")?) };
-        if preset.len() > MAX_PRESET_BYTES {
-            let message = format_args!("preset has at most {MAX_PRESET_BYTES} bytes");
-            return Err(Failure::new(GR_ERROR_SPEC, message));
-        }
         let copy = with_game(game, |game| Ok(game.to_preset(preset)?))?;
         converted.give(Object::Game, copy)
     })

@@ -62,7 +62,10 @@ fn section(title: &str, family: &Family, is_shown: impl Fn(&OptionRow) -> bool) 
             "| `{}`{only} | {} | {} | {} |\n",
             first.name,
             column(&rows, values),
-            column(&rows, |row| row.default.clone().unwrap_or_default()),
+            match first.name {
+                "preset" => rows[0].0.into(),
+                _ => column(&rows, |row| row.default.clone().unwrap_or_default()),
+            },
             column(&rows, |row| row.help.into()),
         );
     }

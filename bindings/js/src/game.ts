@@ -157,7 +157,7 @@ export class Game extends Handle<native.Game> {
   }
 
   /** A copy of a game of Tetris `guideline` or `placements`, in either of those presets. */
-  toPreset(preset: "guideline" | "placements"): Game {
+  toPreset(preset: "guideline" | "placements" | `placements(reward=${string})`): Game {
     return new Game(this.native.to_preset(check.text("a preset", preset, check.MAX_SPEC)));
   }
 

@@ -19,7 +19,7 @@ def test_a_games_options_depend_on_its_preset():
     assert (level.type, level.default, level.range, level.choices) == (int, 1, (1, 20), None)
     assert turns.type is bool
     assert turns.default is False
-    assert (preset.type, preset.default) == (str, "basic")
+    assert (preset.type, preset.default) == (str, "guideline")
     assert set(preset.choices) == {"basic", "research", "guideline", "placements"}
     assert options["seed"].range == (0, 2**64 - 1)
     assert (options["queue"].type, options["queue"].default) == (str, None)

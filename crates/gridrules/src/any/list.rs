@@ -248,7 +248,7 @@ impl Entry {
 }
 
 /// A row for each option of the game that a spec names, or with the name `versus`, of a match. The
-/// spec's preset decides which there are.
+/// spec's preset decides which there are, and the defaults are that preset's game.
 pub fn options(spec: &Spec) -> Result<Vec<OptionRow>> {
     if spec.name == versus::NAME {
         return spec.options.describe(versus::NAME, Versus::declare);
@@ -257,7 +257,8 @@ pub fn options(spec: &Spec) -> Result<Vec<OptionRow>> {
     // A game's presets can be spread over several rules, each of which knows only its own.
     if let Some(row) = rows.iter_mut().find(|row| row.name == "preset") {
         let presets = Entry::presets(&spec.name);
-        (row.default, row.values) = (Some(presets[0].into()), OptionType::Choice(presets));
+        row.default = Some(spec.options.choice("preset", &presets)?.into());
+        row.values = OptionType::Choice(presets);
     }
     Ok(rows)
 }

@@ -19,7 +19,7 @@ pub use super::builders::{BasicOptions, GuidelineOptions, PlacementOptions, Rese
 pub use super::versus::{Garbage, Versus};
 use super::{AnyGame, AnyPosition, Game as _};
 use crate::base::error::{bail, ensure};
-use crate::base::{Board, Error, Options, Result};
+use crate::base::{Board, Error, Options, Result, Spec};
 use crate::engine::position::dealt_on;
 use crate::engine::{Game, Input, Position, Step};
 use crate::games::tetris::basic::ROW_POINTS;
@@ -319,7 +319,8 @@ impl AnyGame {
     }
 
     /// A game of `guideline` or `placements` Tetris in either of those presets. See
-    /// [`GuidelineTetris::to_placements`], which here counts points.
+    /// [`GuidelineTetris::to_placements`], which counts points unless the preset is written as
+    /// `placements(reward=rows)`.
     ///
     /// ```
     /// use gridrules::{AnyGame, Game};
@@ -329,13 +330,20 @@ impl AnyGame {
     /// # Ok::<(), gridrules::Error>(())
     /// ```
     pub fn to_preset(&self, preset: &str) -> Result<Self> {
-        let wanted = Options::new().preset(preset);
-        let wanted = wanted.choice("preset", &["guideline", "placements"])?;
-        Ok(match (self, wanted) {
-            (Self::GuidelineTetris(game), "placements") => {
-                game.to_placements(Reward::Points)?.into()
+        let Spec { name, options } = preset.parse()?;
+        let wanted =
+            (Options::new().preset(&name)).choice("preset", &["guideline", "placements"])?;
+        let (reward, _) = options.read(wanted, |own| match wanted {
+            "placements" => Reward::read(own).map(Some),
+            _ => Ok(None),
+        })?;
+        let is_given = options.get("reward").is_some();
+        Ok(match (self, reward) {
+            (Self::GuidelineTetris(game), Some(reward)) => game.to_placements(reward)?.into(),
+            (Self::PlacementTetris(game), Some(reward)) if is_given => {
+                game.to_guideline().to_placements(reward)?.into()
             }
-            (Self::PlacementTetris(game), "guideline") => game.to_guideline().into(),
+            (Self::PlacementTetris(game), None) => game.to_guideline().into(),
             (Self::GuidelineTetris(_) | Self::PlacementTetris(_), _) => self.clone(),
             _ => bail!(
                 State,

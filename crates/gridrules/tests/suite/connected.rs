@@ -100,6 +100,25 @@ fn guideline_and_placements_go_on_alike_after_a_conversion() {
 }
 
 #[test]
+fn a_conversion_counts_the_reward_that_it_is_given() {
+    let mut game: AnyGame = "tetris(preset=placements,reward=rows,queue=ooooo)"
+        .parse()
+        .unwrap();
+    for col in [0, 2, 4, 6, 8] {
+        game.step((38 - 16) * 10 + col).unwrap();
+    }
+    let keyed = game.to_preset("guideline").unwrap();
+    let back = keyed.to_preset("placements(reward=rows)").unwrap();
+    assert_eq!((back.score(), back.spec()), (2, game.spec()));
+    assert_eq!(game.to_preset("placements").as_ref(), Ok(&game));
+    assert_refused(
+        keyed.to_preset("placements(level=2)"),
+        ErrorKind::Spec,
+        "no option",
+    );
+}
+
+#[test]
 fn a_position_and_its_state_make_the_same_position_in_the_model() {
     let others = [
         "2048",

@@ -26,7 +26,7 @@ fn each_row_has_help_and_gives_the_bounds_and_the_default_that_the_game_keeps() 
                     spec.options.clone().set(row.name, value),
                 ))
             };
-            if let Some(default) = row.default.as_ref().filter(|_| row.name != "preset") {
+            if let Some(default) = &row.default {
                 assert_eq!(with(default).unwrap().any_position(), plain.any_position());
             }
             let (good, bad) = match &row.values {
@@ -67,6 +67,12 @@ fn an_unknown_option_is_named_in_the_error() {
             ("unknown_option", Some("grow"))
         );
     }
+}
+
+#[test]
+fn an_option_of_another_preset_is_refused_with_the_preset_in_force() {
+    let error = "tetris(hold=i)".parse::<AnyGame>().unwrap_err();
+    assert!(error.to_string().contains("\"hold\" in the preset basic"));
 }
 
 #[test]

@@ -319,7 +319,10 @@ impl<'a> OptionReader<'a> {
             ));
         };
         let (shown, known) = (quoted(name), self.names.join(", "));
-        let message = format_args!("{owner} has no option {shown}: its options are {known}");
+        let preset = self.resolved.get("preset");
+        let within = preset.map_or(String::new(), |preset| format!(" in the preset {preset}"));
+        let message =
+            format_args!("{owner} has no option {shown}{within}: its options are {known}");
         Err(Error::new(ErrorKind::Spec, message).with(Detail::UnknownOption(name.into())))
     }
 }

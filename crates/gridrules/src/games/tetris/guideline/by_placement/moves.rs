@@ -2,7 +2,7 @@
 
 use super::rules::{PlacementPosition, PlacementRules, Reward};
 use crate::base::Result;
-use crate::base::error::ensure;
+use crate::base::error::{bail, ensure};
 use crate::engine::Game;
 use crate::games::tetris::guideline::GuidelineRules;
 use crate::games::tetris::guideline::scoring::LEAST_ROW_POINTS;
@@ -40,10 +40,17 @@ impl TetrisPosition for PlacementPosition {
 
     fn find_placement(&self, cells: [(i32, i32); 4], spin: Spin, hold: bool) -> Result<Placement> {
         let placement = self.keyed.find_placement(cells, spin, hold)?;
+        let Some(played) = placement.action().and_then(|action| self.placement(action)) else {
+            bail!(
+                Action,
+                "the preset placements has no action for a piece that high"
+            );
+        };
         ensure!(
-            self.actions(&placement).is_some(),
+            played == placement,
             Action,
-            "the preset placements plays only the best spin of a place, and none above row 16"
+            "the preset placements plays only the best spin of a place, which here is {}",
+            played.spin.name()
         );
         Ok(placement)
     }

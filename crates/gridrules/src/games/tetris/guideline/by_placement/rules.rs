@@ -27,6 +27,14 @@ pub enum Reward {
 impl Reward {
     const ALL: [Self; 3] = [Self::Points, Self::Rows, Self::Attack];
     const NAMES: [&str; 3] = ["points", "rows", "attack"];
+
+    pub(crate) fn read(options: &mut OptionReader<'_>) -> Result<Self> {
+        let name = options
+            .about("What a step scores.")
+            .choice("reward", &Self::NAMES)?;
+        let is_named = |reward: &Self| Self::NAMES[*reward as usize] == name;
+        Ok(Self::ALL.into_iter().find(is_named).unwrap_or_default())
+    }
 }
 
 /// Writes the value of the option `reward`.
@@ -104,11 +112,7 @@ impl Rules for PlacementRules {
     fn configure(options: &mut OptionReader<'_>) -> Result<Self> {
         options.preset(Self::PRESETS)?;
         let keyed = GuidelineRules::untimed(options)?;
-        let name = options
-            .about("What a step scores.")
-            .choice("reward", &Reward::NAMES)?;
-        let is_named = |reward: &Reward| Reward::NAMES[*reward as usize] == name;
-        let reward = Reward::ALL.into_iter().find(is_named).unwrap_or_default();
+        let reward = Reward::read(options)?;
         Ok(Self { keyed, reward })
     }
 
