@@ -204,17 +204,13 @@ pub unsafe extern "system" fn gr_step(
         // SAFETY: the header's contract.
         let (reward, legal) = unsafe { (Out::new(reward, "reward")?, Out::new(legal, "legal")?) };
         let action = || unsigned(action, "action", GR_ERROR_ACTION);
-        let (points, is_legal) = with_game_or_replay(
+        let step = with_game_or_replay(
             game,
-            |game| Ok(game.step(action()?).map(|step| (step.reward, step.legal))?),
-            |replay| {
-                let moves = replay.game().moves();
-                let points = replay.play(Input::Step(action()?))?;
-                Ok((points, replay.game().moves() > moves))
-            },
+            |game| Ok(game.step(action()?)?),
+            |replay| Ok(replay.step(action()?)?),
         )?;
-        reward.set(points as f64);
-        legal.set(is_legal.into());
+        reward.set(step.reward as f64);
+        legal.set(step.legal.into());
         Ok(())
     })
 }

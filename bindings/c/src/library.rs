@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use crate::failure::{guard, guard_quietly, last_failure};
+use crate::failure::{Report, guard, guard_quietly, last_failure};
 use crate::handles;
 use crate::pointers::{Out, SizedBuffer};
 
@@ -41,11 +41,8 @@ pub unsafe extern "system" fn gr_last_error(
     capacity: i32,
     length: *mut i32,
 ) -> i32 {
-    guard_quietly(|| {
-        // SAFETY: the header's contract.
-        unsafe { SizedBuffer::new(text, capacity, length, "text") }?
-            .fill_text(&last_failure().message)
-    })
+    // SAFETY: the header's contract.
+    unsafe { give_last(|last| &last.message, text, capacity, length) }
 }
 
 /// Like `gr_last_error`, but gives a word that a program can act on, as the other bindings do:
@@ -57,10 +54,8 @@ pub unsafe extern "system" fn gr_last_error_code(
     capacity: i32,
     length: *mut i32,
 ) -> i32 {
-    guard_quietly(|| {
-        // SAFETY: the header's contract.
-        unsafe { SizedBuffer::new(text, capacity, length, "text") }?.fill_text(last_failure().word)
-    })
+    // SAFETY: the header's contract.
+    unsafe { give_last(|last| last.word, text, capacity, length) }
 }
 
 /// Like `gr_last_error`, but gives the name of the option that was unknown or wrong, or empty text.
@@ -70,10 +65,24 @@ pub unsafe extern "system" fn gr_last_error_option(
     capacity: i32,
     length: *mut i32,
 ) -> i32 {
+    // SAFETY: the header's contract.
+    unsafe { give_last(|last| &last.option, text, capacity, length) }
+}
+
+/// Gives one part of the calling thread's last failure.
+///
+/// # Safety
+/// The pointers keep the header's contract for `gr_last_error`.
+unsafe fn give_last(
+    part: fn(&Report) -> &str,
+    text: *mut c_char,
+    capacity: i32,
+    length: *mut i32,
+) -> i32 {
     guard_quietly(|| {
-        // SAFETY: the header's contract.
+        // SAFETY: the caller's contract.
         unsafe { SizedBuffer::new(text, capacity, length, "text") }?
-            .fill_text(&last_failure().option)
+            .fill_text(part(&last_failure()))
     })
 }
 

@@ -35,7 +35,7 @@ pub fn watched<T: Send>(
     };
     let (mut going, mut next_check) = (Ok(true), Instant::now() + CHECK_EVERY);
     let keep_going = || {
-        if matches!(going, Ok(true)) && Instant::now() >= next_check {
+        if Instant::now() >= next_check {
             // A daemon thread can outlive the interpreter.
             going = Python::try_attach(ask).unwrap_or(Ok(false));
             next_check = Instant::now() + CHECK_EVERY;

@@ -169,15 +169,9 @@ impl Replay {
 
     /// Does and records `Game.step`.
     fn step(&self, action: &types::Index) -> PyResult<types::Step> {
-        let input = Input::Step(unsigned("action", action)?);
-        let step = self.0.with(|replay| {
-            let moves = replay.game().moves();
-            let reward = replay.play(input)?;
-            let game = replay.game();
-            Ok((reward, game.moves() != moves, game.is_over()))
-        });
-        let (reward, legal, is_over) = step.map_err(error)?;
-        output::step(action.py(), reward, legal, is_over)
+        let (py, action) = (action.py(), unsigned("action", action)?);
+        let step = self.0.with(|replay| replay.step(action)).map_err(error)?;
+        output::step(py, step.reward, step.legal, step.is_over)
     }
 
     /// Does and records `Tetris.place`.

@@ -9,7 +9,7 @@ use serde::Deserialize;
 pub use self::fair_play::{Allow, Audit};
 pub(crate) use self::format::{FORMAT, InputOf};
 use self::format::{InputList, SavedReplay};
-use super::Game;
+use super::{Game, Step};
 use crate::base::error::ensure;
 use crate::base::quote::quoted;
 use crate::base::{InputKind, OwnInput, Result, Spec, interrupt, memory};
@@ -152,6 +152,26 @@ impl<G: Replayable> Replay<G> {
         let points = self.game.take(input)?;
         self.inputs.push(input);
         Ok(points)
+    }
+
+    /// Does and records [`Game::step`], and reports as that does.
+    ///
+    /// ```
+    /// let mut replay = gridrules::Replay::new(&"samegame(rows=1,cols=2,colors=1)".parse()?)?;
+    /// let (first, second) = (replay.step(0)?, replay.step(0)?);
+    /// assert_eq!((first.reward, first.legal, first.is_over), (2, true, true));
+    /// assert_eq!((second.legal, replay.inputs().len()), (false, 2));
+    /// # Ok::<(), gridrules::Error>(())
+    /// ```
+    pub fn step(&mut self, action: usize) -> Result<Step> {
+        let (_, before, _) = self.game.standing();
+        let reward = self.play(Input::Step(action))?;
+        let (_, moves, is_over) = self.game.standing();
+        Ok(Step {
+            reward,
+            legal: moves != before,
+            is_over,
+        })
     }
 
     /// The spec of the game before the first input, with the board if one was given.
