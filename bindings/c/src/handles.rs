@@ -14,9 +14,6 @@ use crate::staged::StagedBatch;
 /// The most handles that can be alive at once.
 pub const GR_MAX_HANDLES: i32 = 262144;
 
-/// Enough for an object, its place in the table, and the small allocations of the calls that follow.
-const HEADROOM_BYTES: usize = 48 << 10;
-
 /// Each object that changes has a lock of its own, and a call that is using one keeps it alive past a free.
 #[derive(Clone)]
 pub(crate) enum Object {
@@ -94,7 +91,7 @@ impl Table {
 pub(crate) fn add<T>(kind: fn(Arc<T>) -> Object, value: impl Into<T>) -> Result<i32> {
     // `Arc` and `BTreeMap` end the process if they cannot allocate, so first see that there is room.
     memory::check_room(
-        HEADROOM_BYTES,
+        size_of::<T>(),
         ErrorKind::State,
         "another handle: free some",
     )

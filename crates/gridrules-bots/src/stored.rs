@@ -6,7 +6,7 @@ use std::path::Path;
 
 use gridrules::engine::Label;
 use gridrules::quote::{self, json_error, quoted};
-use gridrules::{Spec, memory};
+use gridrules::{Detail, Spec, memory};
 use serde::{Deserialize, Serialize};
 
 use crate::registry::BOTS;
@@ -25,8 +25,6 @@ const LABEL: Label = Label {
 };
 const MAX_HEADER_BYTES: u64 = 16 << 20;
 const BUFFER_BYTES: usize = 1 << 16;
-/// The memory that a byte of the header can come to need, as a curve of small numbers does.
-const PARSED_HEADER_BYTES: usize = 12;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -217,7 +215,10 @@ fn read_header(bytes: &mut dyn BufRead) -> Result<Header> {
     {
         bytes.consume(BYTE_ORDER_MARK.len());
     }
-    let refused = |error| Error::new(ErrorKind::Weights, error);
+    let refused = |error: Error| match error.detail() {
+        Some(Detail::OutOfMemory) => too_large(),
+        _ => Error::new(ErrorKind::Weights, error),
+    };
     let unreadable = |error: serde_json::Error| refused(LABEL.unreadable(json_error(&error)));
     let mut start = Affordable {
         inner: bytes.take(MAX_HEADER_BYTES),
@@ -237,11 +238,11 @@ fn read_header(bytes: &mut dyn BufRead) -> Result<Header> {
         Some(io::ErrorKind::OutOfMemory) => too_large(),
         _ => unreadable(error),
     })?;
-    check_room(json.get().len() * PARSED_HEADER_BYTES)?;
+    let (json, length) = (json.get(), json.get().len());
     // The label is read alone first, as a later version may have other fields.
-    let Outline { format, version } = serde_json::from_str(json.get()).map_err(unreadable)?;
+    let Outline { format, version } = LABEL.parse(json, length).map_err(refused)?;
     LABEL.check(&format, version).map_err(refused)?;
-    serde_json::from_str(json.get()).map_err(unreadable)
+    LABEL.parse(json, length).map_err(refused)
 }
 
 /// Reads only for as long as serde has room to keep all that was read.
@@ -252,18 +253,15 @@ struct Affordable<R> {
 
 impl<R: Read> Read for Affordable<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        // serde reads a byte at a time, into a vector that doubles.
-        if self.count.is_power_of_two() && check_room(4 * self.count).is_err() {
-            return Err(io::ErrorKind::OutOfMemory.into());
+        // serde reads a byte at a time into a vector that doubles, and copies it at the end.
+        if self.count.is_power_of_two() {
+            memory::check_room(4 * self.count, ErrorKind::Weights, "the weights")
+                .map_err(|_| io::ErrorKind::OutOfMemory)?;
         }
         let read = self.inner.read(buffer)?;
         self.count += read;
         Ok(read)
     }
-}
-
-fn check_room(bytes: usize) -> Result<()> {
-    memory::check_room(bytes, ErrorKind::Weights, "the weights")
 }
 
 fn too_large() -> Error {

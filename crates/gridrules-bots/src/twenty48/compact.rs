@@ -12,7 +12,8 @@ use miniz_oxide::{deflate, inflate};
 use super::network::{Network, places};
 use super::packed::Packed;
 use super::search::Evaluator;
-use crate::{ErrorKind, Result};
+use super::zeroed::Zeroed;
+use crate::{Error, ErrorKind, Result};
 use gridrules::bail;
 
 /// `cargo xtask weights` makes it. `--cfg gridrules_supplied_network` leaves it out of the program,
@@ -20,8 +21,8 @@ use gridrules::bail;
 const BUILT_IN: &[u8] = include_bytes!("built_in.weights");
 const STEP: f32 = 64.0;
 const PAGE: usize = 32;
-/// More than loading it ever holds.
-const ROOM: usize = 96 << 20;
+/// The most that a file may inflate to.
+const MAX_BYTES: usize = 24 << 20;
 
 pub(crate) struct Compact {
     /// For each run of places, its page. Page 0 is all 0.
@@ -38,13 +39,15 @@ pub fn supply_network(file: &[u8]) -> Result<()> {
     const CHECKSUM: Option<[u8; 4]> = BUILT_IN.last_chunk().copied();
     const LENGTH: usize = BUILT_IN.len();
 
-    memory::check_room(ROOM, ErrorKind::Weights, "the built-in network")?;
     let is_own = file.len() == LENGTH && file.last_chunk().copied() == CHECKSUM;
-    let Some(network) = is_own.then(|| Compact::unpack(file)).flatten() else {
-        bail!(Weights, "this is not the file of the built-in network");
-    };
+    let network = (is_own.then(|| Compact::unpack(file))).ok_or_else(not_its_file)??;
     UNPACKED.get_or_init(|| network);
     Ok(())
+}
+
+fn not_its_file() -> Error {
+    let message = "this is not the file of the built-in network";
+    Error::new(ErrorKind::Weights, message)
 }
 
 impl Compact {
@@ -90,29 +93,40 @@ impl Compact {
         deflate::compress_to_vec_zlib(&bytes, 9)
     }
 
-    fn unpack(file: &[u8]) -> Option<Self> {
-        fn next<T: VarInt>(bytes: &mut &[u8]) -> Option<T> {
-            let (number, length) = T::decode_var(bytes)?;
-            bytes.split_off(..length).map(|_| number)
+    fn unpack(file: &[u8]) -> Result<Self> {
+        const WHAT: &str = "the built-in network";
+        fn next<T: VarInt>(bytes: &mut &[u8]) -> Result<T> {
+            let (number, length) = T::decode_var(bytes).ok_or_else(not_its_file)?;
+            *bytes = &bytes[length..];
+            Ok(number)
         }
+        let too_large = |_| Error::out_of_memory(ErrorKind::Weights, WHAT);
 
-        let bytes = inflate::decompress_to_vec_zlib_with_limit(file, ROOM / 4).ok()?;
-        let bytes = &mut &bytes[..];
-        let gaps = (0..next::<u32>(bytes)?).map(|_| next(bytes));
-        let gaps: Vec<u32> = gaps.collect::<Option<_>>()?;
-        let (mut page_numbers, mut pages) = (vec![0; Network::SIZE / PAGE], vec![[0; PAGE]]);
-        let mut place = 0_usize;
-        for gap in gaps {
-            place = place.checked_add(gap as usize)?;
-            let number = page_numbers.get_mut(place / PAGE)?;
-            if *number == 0 {
-                *number = pages.len() as u32;
-                pages.push([0; PAGE]);
-            }
-            pages[*number as usize][place % PAGE] = next(bytes)?;
+        let mut bytes = Zeroed::new(MAX_BYTES, WHAT)?;
+        let length =
+            inflate::decompress_slice_iter_to_slice(&mut bytes, [file].into_iter(), true, false);
+        let mut rest = &bytes[..length.map_err(|_| not_its_file())?];
+        let count: u32 = next(&mut rest)?;
+
+        // The gaps are read twice: to number the pages, and then to fill them.
+        let (mut gaps, mut place, mut last_page) = (rest, 0_usize, 0);
+        let mut page_numbers = memory::filled(0, Network::SIZE / PAGE).map_err(too_large)?;
+        for _ in 0..count {
+            place = place.saturating_add(next(&mut rest)?);
+            let number = page_numbers
+                .get_mut(place / PAGE)
+                .ok_or_else(not_its_file)?;
+            last_page += u32::from(*number == 0);
+            *number = last_page;
         }
-        Some(Self {
-            page_numbers: page_numbers.try_into().ok()?,
+        let mut pages = memory::filled([0; PAGE], last_page as usize + 1).map_err(too_large)?;
+        let mut place = 0;
+        for _ in 0..count {
+            place += next::<usize>(&mut gaps)?;
+            pages[page_numbers[place / PAGE] as usize][place % PAGE] = next(&mut rest)?;
+        }
+        Ok(Self {
+            page_numbers: page_numbers.try_into().expect("it has that length"),
             pages,
         })
     }

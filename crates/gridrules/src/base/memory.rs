@@ -5,10 +5,8 @@ use std::fmt::Display;
 
 use crate::base::{Error, ErrorKind, Result};
 
-/// Below this, a failure is as fatal as that of any small allocation.
-const SMALL: usize = 1 << 15;
-/// The most bytes that serde allocates for a byte of JSON, as it does for nested lists.
-pub(crate) const PARSED_JSON_BYTES: usize = 80;
+/// Left over for the small allocations around the work, and for reporting a failure.
+const HEADROOM: usize = 48 << 10;
 
 /// An empty vector with room for exactly `count` items.
 pub fn with_capacity<T>(count: usize) -> Result<Vec<T>, TryReserveError> {
@@ -29,8 +27,8 @@ pub fn filled<T: Clone>(item: T, count: usize) -> Result<Vec<T>, TryReserveError
     collect(std::iter::repeat_n(item, count))
 }
 
-/// Refuses `what` unless `bytes` can be had just now. It guards work that allocates in many small
-/// pieces, of which any one would end the process if it failed.
+/// Refuses `what` unless `bytes`, and a little more, can be had just now. It guards the next step of
+/// work whose allocations cannot fail as errors, such as those of `Box` and serde.
 ///
 /// ```
 /// use gridrules::{Detail, ErrorKind, memory};
@@ -40,8 +38,7 @@ pub fn filled<T: Clone>(item: T, count: usize) -> Result<Vec<T>, TryReserveError
 /// ```
 pub fn check_room(bytes: usize, kind: ErrorKind, what: impl Display) -> Result<()> {
     // The optimiser would take an unused allocation to succeed.
-    match bytes < SMALL || std::hint::black_box(with_capacity::<u8>(bytes)).is_ok() {
-        true => Ok(()),
-        false => Err(Error::out_of_memory(kind, what)),
-    }
+    std::hint::black_box(with_capacity::<u8>(bytes.saturating_add(HEADROOM)))
+        .map(drop)
+        .map_err(|_| Error::out_of_memory(kind, what))
 }

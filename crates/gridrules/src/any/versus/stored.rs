@@ -61,7 +61,7 @@ impl Versus {
     pub fn load(text: &str) -> Result<Self> {
         // No value in it is held as a tree of JSON, so parsing takes little more than the text.
         let (text, _) = FORMAT.open(text)?;
-        let saved: SavedMatch = FORMAT.parse(text, text.len() / 4)?;
+        let saved: SavedMatch = FORMAT.label.parse(text, text.len() / 4)?;
         let options = saved.options.with_board(saved.board);
         let mut versus = Self::new(&options.seed(saved.seed.0).episode(saved.episode.0))
             .map_err(|error| error.within(ErrorKind::Save, "the match is not valid"))?;

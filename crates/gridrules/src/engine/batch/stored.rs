@@ -132,7 +132,7 @@ fn restore<K: Kind>(header: Header, text: &str, find: Find<K>) -> Result<Batch<K
     for (slot, line) in slots.into_iter().enumerate() {
         interrupt::poll(slot)?;
         let (shard, own) = batch.find_mut(slot);
-        let saved = FORMAT.parse(line, line.len());
+        let saved = FORMAT.label.parse(line, line.len());
         saved
             .and_then(|saved| shard.restore(own, saved))
             .map_err(|error| error.within(ErrorKind::Save, format_args!("slot {slot}")))?;

@@ -59,7 +59,9 @@ type Unplayed<G> = SavedReplay<InputList<G>>;
 impl<G: Replayable> Unplayed<G> {
     pub(super) fn read(text: &str) -> Result<Self> {
         let (text, inputs) = FORMAT.open(text)?;
-        FORMAT.parse(text, limits::check_pieces(text, inputs)?)
+        FORMAT
+            .label
+            .parse(text, limits::check_pieces(text, inputs)?)
     }
 
     pub(super) fn inputs(&self) -> &[Input] {

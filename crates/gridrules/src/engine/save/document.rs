@@ -8,7 +8,6 @@ use serde_json::value::RawValue;
 use super::Label;
 use crate::base::error::ensure;
 use crate::base::interrupt;
-use crate::base::memory::{self, PARSED_JSON_BYTES};
 use crate::base::quote::{excerpt, json_error};
 use crate::base::{Error, ErrorKind, Result};
 
@@ -51,7 +50,7 @@ impl Format {
 
     pub(crate) fn read<'a, T: Deserialize<'a>>(&self, text: &'a str) -> Result<T> {
         let (text, _) = self.open(text)?;
-        self.parse(text, text.len())
+        self.label.parse(text, text.len())
     }
 
     /// Checks the size, syntax, format and version. Gives the text to parse, and its `inputs`.
@@ -62,7 +61,7 @@ impl Format {
             return Err(self.label.unreadable("expected a JSON object"));
         }
         // The outline copies at most a name or the format, twice over if it has an escape.
-        self.check_room(2 * text.len())?;
+        self.label.check_room(2 * text.len())?;
         // Text after the object is let pass here, so that another format is named as such.
         let outline = Outline::deserialize(&mut serde_json::Deserializer::from_str(text))
             .map_err(|error| self.label.unreadable(json_error(&error)))?;
@@ -75,21 +74,6 @@ impl Format {
         })?;
         self.label.check(&outline.format, version)?;
         Ok((text, outline.inputs))
-    }
-
-    /// `piece` is the most of the text that is held as parsed JSON at one time.
-    pub(crate) fn parse<'a, T: Deserialize<'a>>(&self, text: &'a str, piece: usize) -> Result<T> {
-        self.check_room(piece * PARSED_JSON_BYTES)?;
-        serde_json::from_str(text).or_else(|error| {
-            // serde keeps only the message of an interruption.
-            interrupt::check()?;
-            Err(self.label.unreadable(json_error(&error)))
-        })
-    }
-
-    fn check_room(&self, bytes: usize) -> Result<()> {
-        let what = self.label.what;
-        memory::check_room(bytes, ErrorKind::Save, format_args!("the {what}"))
     }
 
     pub(crate) fn out_of_memory(&self) -> Error {

@@ -2,9 +2,14 @@
 
 use std::fmt::Display;
 
+use serde::Deserialize;
+
 use crate::base::error::ensure;
-use crate::base::quote::quoted;
-use crate::base::{Error, ErrorKind, Result};
+use crate::base::quote::{json_error, quoted};
+use crate::base::{Error, ErrorKind, Result, interrupt, memory};
+
+/// The most that serde allocates for a byte of JSON, which it does for nested lists.
+const PARSED_BYTES: usize = 80;
 
 /// What a kind of document says that it is.
 #[derive(Clone, Copy, Debug)]
@@ -46,6 +51,21 @@ impl Label {
              and this release reads up to {newest}; upgrade to open {it}"
         );
         Ok(())
+    }
+
+    /// Parses a document, if there is memory for it. `piece` is the most of the text that is held as
+    /// parsed JSON at one time.
+    pub fn parse<'a, T: Deserialize<'a>>(&self, text: &'a str, piece: usize) -> Result<T> {
+        self.check_room(piece.saturating_mul(PARSED_BYTES))?;
+        serde_json::from_str(text).or_else(|error| {
+            // serde keeps only the message of an interruption.
+            interrupt::check()?;
+            Err(self.unreadable(json_error(&error)))
+        })
+    }
+
+    pub(super) fn check_room(&self, bytes: usize) -> Result<()> {
+        memory::check_room(bytes, ErrorKind::Save, format_args!("the {}", self.what))
     }
 
     /// The error for a document that cannot be parsed.
