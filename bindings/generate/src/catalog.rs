@@ -1,7 +1,7 @@
 //! The options of every game, bot and trainer.
 
 use anyhow::Result;
-use gridrules::{AnyGame, OptionRow, OptionType, Options, Spec};
+use gridrules::{AnyGame, OptionRow, Options, Spec};
 use gridrules_bots::{Bot, Trainer};
 
 pub struct Catalog {
@@ -60,15 +60,11 @@ impl Family {
 
     fn game(name: &'static str, title: &'static str) -> Result<Self> {
         let rows = |options| gridrules::options(&Spec::new(name, options));
-        match rows(Options::new())?
-            .into_iter()
-            .find(|row| row.name == "preset")
-            .map(|row| row.values)
-        {
-            Some(OptionType::Choice(presets)) => Self::of(name, title, presets, |preset| {
+        match AnyGame::presets(name) {
+            presets if presets.is_empty() => Self::of(name, title, [""], |_| rows(Options::new())),
+            presets => Self::of(name, title, presets, |preset| {
                 rows(Options::new().preset(preset))
             }),
-            _ => Self::of(name, title, [""], |_| rows(Options::new())),
         }
     }
 

@@ -117,13 +117,8 @@ fn type_of(game: &str, option: &str) -> Option<&'static OptionType> {
             let describe =
                 |options| gridrules::options(&Spec::new(game, options)).unwrap_or_default();
             let mut rows = describe(Options::new());
-            let preset = rows.iter().find(|row| row.name == "preset");
-            if let Some(OptionType::Choice(presets)) = preset.map(|row| row.values.clone()) {
-                rows.extend(
-                    presets
-                        .iter()
-                        .flat_map(|preset| describe(Options::new().preset(preset))),
-                );
+            for preset in AnyGame::presets(game) {
+                rows.extend(describe(Options::new().preset(preset)));
             }
             rows.retain(|row| !matches!(row.values, OptionType::Whole(..)));
             found.extend(rows.into_iter().map(|row| (game, row)));

@@ -264,6 +264,11 @@ pub fn options(spec: &Spec) -> Result<Vec<OptionRow>> {
 }
 
 impl AnyGame {
+    /// The presets of the game with this name, if it has any.
+    pub fn presets(name: &str) -> Vec<&'static str> {
+        Entry::presets(name)
+    }
+
     /// Each game's name in a spec, with its name in a heading or a Gymnasium id.
     pub fn names() -> impl Iterator<Item = (&'static str, &'static str)> {
         let is_first = |&(index, entry): &(usize, &Entry)| {
