@@ -75,12 +75,7 @@ pub unsafe extern "system" fn gr_bot_values(
         let values = unsafe { Buffer::new(values, pointers::capacity(capacity)?, "values") }?;
         let game = copy_of(game)?;
         values.check(game.num_actions())?;
-        let mut own = with_bot(bot, |bot| Ok(bot.values(&game.any_position())?))?;
-        // A position does not know when time has run out.
-        if game.is_over() {
-            own.fill(f64::NEG_INFINITY);
-        }
-        values.fill(&own)
+        values.fill(&with_bot(bot, |bot| Ok(bot.values(&game)?))?)
     })
 }
 
@@ -106,7 +101,7 @@ pub unsafe extern "system" fn gr_bot_solve(
         };
         let game = copy_of(game)?;
         check_not_over(&game, "solution")?;
-        let solution = with_bot(bot, |bot| Ok(bot.solve(&game.any_position())?))?;
+        let solution = with_bot(bot, |bot| Ok(bot.solve(&game)?))?;
         actions.fill(&indices(solution.actions))?;
         is_proved.set(solution.is_proved.into());
         Ok(())

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, MutexGuard};
 
 use gridrules::model::Boards;
-use gridrules::{AnyPosition, Error, ErrorKind, Game as _, interrupt, memory};
+use gridrules::{AnyPosition, ErrorKind, Situation, interrupt, memory};
 use gridrules_bots::{Memory, Move, Player as _};
 use numpy::PyArray1;
 use pyo3::exceptions::PyRuntimeError;
@@ -76,15 +76,14 @@ impl Bot {
     }
 }
 
-/// A `Game` or a `Position`, and whether its time has run out or it is otherwise over.
-fn position_of(value: &Bound<PyAny>) -> PyResult<(AnyPosition, bool)> {
+/// That of a `Game` or a `Position`.
+fn situation_of(value: &Bound<PyAny>) -> PyResult<Situation> {
     if let Ok(position) = value.cast::<Position>() {
-        let position = *position.get().0;
-        return Ok((position, position.is_over()));
+        return Ok(Situation::from(&*position.get().0));
     }
     let game = Game::of(value)
         .map_err(|_| wrong_type("game", "a gridrules.Game, Position or VectorEnv", value))?;
-    Ok(game.0.with(|game| (game.any_position(), game.is_over())))
+    Ok(game.0.with(|game| Situation::from(&*game)))
 }
 
 /// The positions of a vector environment, under any wrappers, if that is what the value is.
@@ -158,7 +157,7 @@ impl Bot {
             return self.think(py, |bot| bot.act(&game))?.into_bound_py_any(py);
         }
         let Some(batch) = positions_of(game)? else {
-            let (position, _) = position_of(game)?;
+            let position = situation_of(game)?.position;
             return self
                 .think(py, |bot| bot.choose(&position))?
                 .into_bound_py_any(py);
@@ -181,7 +180,7 @@ impl Bot {
     /// >>> game.place(gridrules.bots.make("attacker").placement(game)).legal
     /// True
     fn placement(&self, py: Python, game: &types::GameOrPosition) -> PyResult<Placement> {
-        let (position, _) = position_of(game)?;
+        let position = situation_of(game)?.position;
         let placement = self.think(py, |bot| bot.placement(&position))?;
         Ok(Placement::new(placement, position.into()))
     }
@@ -224,11 +223,8 @@ impl Bot {
         py: Python<'py>,
         game: &types::GameOrPosition,
     ) -> PyResult<types::Solution<'py>> {
-        let (position, is_over) = position_of(game)?;
-        if is_over {
-            return Err(error(Error::new(ErrorKind::Game, "the game is over")));
-        }
-        let found = self.think(py, |bot| bot.solve(&position))?;
+        let situation = situation_of(game)?;
+        let found = self.think(py, |bot| bot.solve(situation))?;
         let class = py.import(RECORDS)?.getattr("Solution")?;
         class.call1((found.actions, found.is_proved))
     }
@@ -246,11 +242,8 @@ impl Bot {
         game: &types::OneOrMany<'py>,
     ) -> PyResult<types::Floats<'py>> {
         let Some(batch) = positions_of(game)? else {
-            let (position, is_over) = position_of(game)?;
-            let mut values = self.think(py, |bot| bot.values(&position))?;
-            if is_over {
-                values.fill(f64::NEG_INFINITY);
-            }
+            let situation = situation_of(game)?;
+            let values = self.think(py, |bot| bot.values(situation))?;
             return Ok(PyArray1::from_vec(py, values).into_any());
         };
         let shape @ [slots, actions] = [batch.is_over.len(), batch.model.shape().num_actions];

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use gridrules::tetris::Placement;
-use gridrules::{AnyPosition, Batch, Game, OptionRow, Rng, Spec, interrupt, memory};
+use gridrules::{AnyPosition, Batch, Game, OptionRow, Rng, Situation, Spec, interrupt, memory};
 
 use crate::hint::Team;
 use crate::plan::Plans;
@@ -194,12 +194,15 @@ impl Bot {
     /// use gridrules_bots::Bot;
     ///
     /// let game = SameGame::new(&Options::new().board("112211".parse()?))?;
-    /// let solution = "beam".parse::<Bot>()?.solve(&game.any_position())?;
+    /// let solution = "beam".parse::<Bot>()?.solve(&game)?;
     /// assert_eq!((solution.actions, solution.is_proved), (vec![2, 0], true));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn solve(&mut self, position: &AnyPosition) -> Result<Solution> {
-        self.in_play(position)?.solve(position)
+    pub fn solve(&mut self, game: impl Into<Situation>) -> Result<Solution> {
+        let Situation { position, is_over } = &game.into();
+        let strategy = self.in_charge(position)?;
+        check_not_over(*is_over)?;
+        strategy.solve(position)
     }
 
     /// Chooses an action for each slot of a batch, as [`Self::act`] would, or 0 where no action is
@@ -255,14 +258,15 @@ impl Bot {
     ///
     /// let game: AnyGame = "2048(seed=7)".parse()?;
     /// let mut bot: Bot = "expectimax(depth=2)".parse()?;
-    /// let (values, action) = (bot.values(&game.any_position())?, bot.act(&game)?);
+    /// let (values, action) = (bot.values(&game)?, bot.act(&game)?);
     /// assert!(values.iter().all(|&value| value <= values[action]));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn values(&mut self, position: &AnyPosition) -> Result<Vec<f64>> {
+    pub fn values(&mut self, game: impl Into<Situation>) -> Result<Vec<f64>> {
+        let Situation { position, is_over } = &game.into();
         let strategy = self.in_charge(position)?;
         let mut values = vec![f64::NEG_INFINITY; position.num_actions()];
-        if !position.is_over() {
+        if !is_over {
             strategy.evaluate(position, &mut values)?;
         }
         Ok(values)
@@ -333,7 +337,9 @@ impl Bot {
 
 impl Player for Bot {
     fn choose(&mut self, position: &AnyPosition) -> Result<usize> {
-        self.in_play(position)?;
+        if position.is_over() {
+            self.in_play(position)?;
+        }
         self.act_in_slot(0, position)
     }
 }

@@ -39,7 +39,7 @@ impl Bot {
     }
 
     pub fn values(&mut self, save: &str) -> Result<Vec<f64>> {
-        Ok(self.0.values(&AnyGame::load(save)?.any_position())?)
+        Ok(self.0.values(&AnyGame::load(save)?)?)
     }
 
     pub fn advise(&mut self, save: &str, known_pieces: Option<usize>) -> Result<String> {
@@ -51,7 +51,7 @@ impl Bot {
     }
 
     pub fn solve(&mut self, save: &str) -> Result<String> {
-        let solution = self.0.solve(&AnyGame::load(save)?.any_position())?;
+        let solution = self.0.solve(&AnyGame::load(save)?)?;
         Ok(json(&records::Solution {
             actions: solution.actions,
             is_proved: solution.is_proved,

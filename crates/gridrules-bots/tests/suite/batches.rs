@@ -51,7 +51,7 @@ fn just_the_legal_actions_have_values() {
     for (name, spec) in PAIRS.into_iter().chain([("random", "samegame")]) {
         let (mut bot, mut game) = (bot(name), game(spec, 1));
         for _ in 0..12 {
-            let values = bot.values(&game.any_position()).unwrap();
+            let values = bot.values(&game).unwrap();
             let finite = (0..values.len()).filter(|&action| values[action].is_finite());
             assert!(finite.eq(game.legal_actions()), "{name}: {values:?}");
             let Ok(action) = bot.act(&game) else { break };
@@ -82,9 +82,7 @@ fn the_beam_values_a_move_by_the_points_to_the_end() {
 fn a_slide_that_must_lose_has_the_lowest_value() {
     // Left leaves its gap between a 64 and an 8, and right leaves one above a 2.
     let game = on("2048", "4 4 6\n1 7 3\n6 8 9");
-    let values = bot("expectimax(depth=1)")
-        .values(&game.any_position())
-        .unwrap();
+    let values = bot("expectimax(depth=1)").values(&game).unwrap();
     assert!(values[0].is_finite() && values[0] < values[2], "{values:?}");
 }
 
@@ -93,7 +91,7 @@ fn the_stackers_best_values_steer_pieces_into_rows() {
     for spec in ["tetris", "tetris(preset=guideline)"] {
         let (mut bot, mut game, mut rows) = (bot("stacker(width=2)"), game(spec, 0), 0);
         for _ in 0..150 {
-            let values = bot.values(&game.any_position()).unwrap();
+            let values = bot.values(&game).unwrap();
             let best = (0..values.len()).max_by(|&a, &b| values[a].total_cmp(&values[b]));
             game.step(best.unwrap()).unwrap();
             rows += game.last_step().unwrap().cleared_rows.len();
@@ -110,4 +108,13 @@ fn a_slot_whose_time_has_run_out_gets_no_action() {
     assert_ne!(bot("random").act_in_batch(&batch).unwrap(), [0; 3]);
     batch.step(&[0; 3], batch.buffers().output()).unwrap();
     assert_eq!(bot("random").act_in_batch(&batch).unwrap(), [0; 3]);
+}
+
+#[test]
+fn a_game_whose_time_has_run_out_has_no_values_or_solution() {
+    let mut game = game("crossclear", 1);
+    game.advance(1_000_000);
+    let values = bot("random").values(&game).unwrap();
+    assert!(values.iter().all(|&value| value == f64::NEG_INFINITY));
+    assert_refused(bot("beam").solve(&game), ErrorKind::Game, "over");
 }

@@ -62,7 +62,7 @@ fn every_long_call_is_stopped_in_the_same_way() {
             || {
                 [
                     bot.act(&game).err(),
-                    bot.values(&game.any_position()).err(),
+                    bot.values(&game).err(),
                     bot.advise(&game, None).err(),
                 ]
             },

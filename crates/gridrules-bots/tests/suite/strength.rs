@@ -200,8 +200,7 @@ fn beam_solves_small_boards_exactly() {
             from.would_remove(action).len() as i64
         });
         let after_solving = |spec| {
-            let (solution, mut game) =
-                (bot(spec).solve(&game.any_position()).unwrap(), game.clone());
+            let (solution, mut game) = (bot(spec).solve(&game).unwrap(), game.clone());
             assert!(solution.is_proved);
             assert!(
                 solution
@@ -324,7 +323,7 @@ fn the_attacker_uses_no_more_previews_than_it_is_told() {
             .start()
             .unwrap();
         bot(&format!("attacker(previews={previews})"))
-            .values(&game.any_position())
+            .values(&game)
             .unwrap()
     };
     assert_eq!(choice(1, Piece::T), choice(1, Piece::O));

@@ -109,6 +109,44 @@ impl<R: Rules<Position: Into<AnyPosition>>> engine::Game<R> {
     }
 }
 
+/// A position with whether play has ended, which a game's clock can decide. A reference to a game or
+/// to an [`AnyPosition`] converts to it.
+///
+/// ```
+/// use gridrules::{CrossClear, Options, Situation};
+///
+/// let mut game = CrossClear::new(&Options::new())?;
+/// game.advance(u64::MAX);
+/// assert!(Situation::from(&game).is_over);
+/// assert!(!Situation::from(&game.any_position()).is_over);
+/// # Ok::<(), gridrules::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Situation {
+    /// The position.
+    pub position: AnyPosition,
+    /// Whether the position is over, or time has run out.
+    pub is_over: bool,
+}
+
+impl<G: Game> From<&G> for Situation {
+    fn from(game: &G) -> Self {
+        Self {
+            position: game.any_position(),
+            is_over: game.is_over(),
+        }
+    }
+}
+
+impl From<&AnyPosition> for Situation {
+    fn from(&position: &AnyPosition) -> Self {
+        Self {
+            position,
+            is_over: position.is_over(),
+        }
+    }
+}
+
 impl Input {
     /// Does it, and returns the points that it scored.
     pub fn apply(self, game: &mut impl Game) -> Result<i64> {

@@ -16,5 +16,5 @@ mod versus;
 
 pub use self::document::{Document, DocumentKind};
 pub use self::erased::{Batch, Model, Replay};
-pub use self::game::Game;
+pub use self::game::{Game, Situation};
 pub use self::list::{AnyAfterstate, AnyGame, AnyPosition, options};
