@@ -15,7 +15,7 @@ pub fn run(shell: &Shell, options: &[&str]) -> Result<()> {
     setup::run(shell)?;
     Ok(cmd!(
         shell,
-        "{python} benches/peers/release.py {release} {options...}"
+        "{python} benches/sweep/sweep.py {options...} --release {release}"
     )
     .run()?)
 }

@@ -25,8 +25,8 @@ const USAGE: &str = "\
 Usage: cargo xtask <command>
 
 Commands:
-  compare   Time this checkout on each kernel beside the latest release
-            With --only, print some of: batches, large, small, sizes, games, model and memory
+  compare   Time every public call beside a copy of its outputs and the latest release
+            Its --help has the flags that narrow it
   cross     Replay the worked games on Windows and aarch64, under Wine and qemu
   demo      Build the Python package into .venv and show the bots playing
   dist      Build the packages into dist/: all, or those named of python, rust, c, excel and js
