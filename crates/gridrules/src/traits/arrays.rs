@@ -41,19 +41,29 @@ pub struct Moves<'a> {
     pub(crate) kernel: Kernel,
 }
 
-/// Every action on each of some boards. The results, which start as 0, have an entry for each board
-/// and action.
-#[derive(Debug)]
-pub struct Expansion<'a> {
-    /// The boards.
+/// Some boards that the model was given, which nothing has checked but for their number of cells.
+#[derive(Clone, Copy, Debug)]
+pub struct Given<'a> {
+    /// The boards. There is at least one.
     pub boards: &'a [u8],
+    /// Their states. It is empty if none were given.
+    pub states: &'a [u32],
+    pub(crate) kernel: Kernel,
+}
+
+/// What every action of some positions leads to, with an entry for each position and action. All
+/// start as 0, which those of an action that is not legal stay.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Expansion<'a> {
     /// The afterstates. It is empty if they are not wanted.
     pub next_boards: &'a mut [u8],
+    /// Their states, likewise.
+    pub next_states: &'a mut [u32],
     /// The points.
     pub rewards: &'a mut [f64],
     /// Whether the action is legal.
     pub legal: &'a mut [bool],
-    pub(crate) kernel: Kernel,
 }
 
 /// What each action of one position does. The entries of one that is not legal are 0, or left alone.

@@ -1,6 +1,6 @@
 //! Many games in arrays, stepped together.
 
-use super::{Clock, Expansion, Moves, Ratings, Rules, Show, Stage, Store, has_ended};
+use super::{Clock, Expansion, Given, Moves, Ratings, Rules, Show, Stage, Store, has_ended};
 use crate::base::error::ensure;
 use crate::base::generators::MAX_SLOTS;
 use crate::base::vector::Kernel;
@@ -17,8 +17,6 @@ pub trait Lanes: Show + Store {
     const BOARD_IS_ENOUGH: bool = false;
     /// The name of each feature that [`Self::rate`] gives an action.
     const FEATURE_NAMES: &'static [&'static str] = &[];
-    /// Whether [`Self::expand_in_lanes`] is worth gathering a batch's boards for.
-    const EXPANDS_IN_LANES: bool = false;
 
     /// The game's own arrays, if it has any for these options and this plan. Every slot is
     /// [set](Slots::set) or [dealt](Slots::deal) before it is used.
@@ -97,8 +95,13 @@ pub trait Lanes: Show + Store {
         false
     }
 
-    /// The same for every action of each board.
-    fn expand_in_lanes(&self, expansion: Expansion<'_>) -> bool {
+    /// The same for whether each action of each board is legal.
+    fn mask_in_lanes(&self, given: Given<'_>, masks: &mut [bool]) -> bool {
+        false
+    }
+
+    /// The same for what every action of each board leads to.
+    fn expand_in_lanes(&self, given: Given<'_>, into: Expansion<'_>) -> bool {
         false
     }
 }
@@ -160,6 +163,12 @@ pub trait Slots<R: Rules>: Send + Sync {
     /// Sets each slot's entry to what [`ActionSet::choose`](crate::ActionSet::choose) gives for
     /// its legal actions, or 0 if it has none.
     fn choose(&self, rng: &mut Rng, actions: &mut [u32]);
+
+    /// Writes what every action of each slot leads to; none is legal once a clock has run out. With
+    /// no kernel for that, it writes nothing and gives false.
+    fn expand(&self, _into: Expansion<'_>) -> bool {
+        false
+    }
 }
 
 /// One step of a run of slots. Each slice has an entry for each slot, and all are to be written.

@@ -73,7 +73,7 @@ mod rules;
 mod show;
 mod store;
 
-pub use self::arrays::{Expansion, Moves, Ratings, Stage};
+pub use self::arrays::{Expansion, Given, Moves, Ratings, Stage};
 pub(crate) use self::arrays::{check_entry, check_state};
 pub use self::clock::Clock;
 pub use self::lanes::{Lanes, Plan, Slots, Turn};

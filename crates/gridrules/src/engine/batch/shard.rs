@@ -17,7 +17,7 @@ use crate::base::{
 use crate::engine::Game;
 use crate::engine::game::ScoredPosition;
 use crate::engine::kind::{Includes, Kind};
-use crate::engine::model::{Boards, Job, Worker};
+use crate::engine::model::{Job, Worker};
 use crate::engine::save::{Decimal, SavedState};
 use crate::traits::{Clock, Lanes, PlainSlots, Plan, Slots, Turn, has_ended};
 
@@ -214,18 +214,18 @@ impl<R: Lanes, K: Includes<R>> AnyShard<K> for Shard<R> {
     fn run(&self, first: usize, job: &mut Job<'_>) -> Result<()> {
         let (shape, count) = (&self.worker.shape, self.ledger.len());
         // Without a state the observation is the whole position, and far quicker to get.
-        if R::STATE_MAX.is_empty() && shape.state_names.is_empty() {
-            if let Job::Positions(all) = job {
-                self.write_observations(&mut all.boards[first * shape.cells()..]);
-                return Ok(());
-            }
-            if R::EXPANDS_IN_LANES && matches!(job, Job::Afterstates(_)) {
-                let mut boards = vec![0; count * shape.cells()];
-                self.write_observations(&mut boards);
-                if self.worker.run_in_lanes(Boards::new(&boards), first, job) {
-                    return Ok(());
-                }
-            }
+        if let Job::Positions(all) = job
+            && R::STATE_MAX.is_empty()
+            && shape.state_names.is_empty()
+        {
+            self.write_observations(&mut all.boards[first * shape.cells()..]);
+            return Ok(());
+        }
+        if let Job::Afterstates(after) = job
+            && after.features.is_empty()
+            && (self.slots).expand(self.worker.expansion(after, first..first + count))
+        {
+            return Ok(());
         }
         for slot in 0..count {
             let (position, clock) = &mut self.slots.get(slot);

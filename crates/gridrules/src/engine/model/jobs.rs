@@ -1,5 +1,7 @@
 //! What the model does to one position. Its calls and a batch's run these over many.
 
+use std::ops::Range;
+
 use super::room::out_of_memory;
 use super::{Afterstates, Boards, Call, Children, Positions, Shape, Transitions};
 use crate::base::error::{bail, ensure};
@@ -8,7 +10,7 @@ use crate::base::vector::Kernel;
 use crate::base::{Afterstate, Generator, Result, Rng, interrupt};
 use crate::engine::dealer::Dealer;
 use crate::engine::kind::{Includes, Kind};
-use crate::traits::{Expansion, Lanes, Moves, Ratings, Stage, act_with_chance};
+use crate::traits::{Expansion, Given, Lanes, Moves, Ratings, Stage, act_with_chance};
 
 /// Work on each of some positions, with the arrays that it fills. Those start as 0, and an array
 /// that is not wanted is empty.
@@ -76,7 +78,7 @@ impl<R: Lanes, K: Includes<R>> Work<K> for Worker<R> {
     }
 
     fn run(&self, boards: Boards<'_>, job: &mut Job<'_>) -> Result<()> {
-        if boards.cells.is_empty() || self.run_in_lanes(boards, 0, job) {
+        if boards.cells.is_empty() || self.run_in_lanes(boards, job) {
             return Ok(());
         }
         let all = boards.cells.chunks_exact(self.shape.cells());
@@ -137,9 +139,14 @@ impl<R: Lanes> Worker<R> {
         Ok(())
     }
 
-    /// Has a kernel do the job for these boards, of which the first has this index, if one can.
-    pub(crate) fn run_in_lanes(&self, boards: Boards<'_>, first: usize, job: &mut Job<'_>) -> bool {
+    /// Has a kernel do the job for these boards, if one can.
+    fn run_in_lanes(&self, boards: Boards<'_>, job: &mut Job<'_>) -> bool {
         let (rules, kernel) = (&self.dealer.rules, self.kernel);
+        let given = Given {
+            boards: boards.cells,
+            states: boards.states,
+            kernel,
+        };
         match job {
             Job::Step(actions, words, next) => rules.step_in_lanes(Moves {
                 boards: boards.cells,
@@ -153,19 +160,32 @@ impl<R: Lanes> Worker<R> {
                 terminated: &mut next.terminated,
                 kernel,
             }),
+            Job::Masks(masks) => rules.mask_in_lanes(given, masks),
             Job::Afterstates(after) => {
-                let (cells, actions) = (self.shape.cells(), self.shape.num_actions);
-                let (start, count) = (first * actions, boards.cells.len() / cells * actions);
-                let next_boards = after.boards.get_mut(start * cells..(start + count) * cells);
-                rules.expand_in_lanes(Expansion {
-                    boards: boards.cells,
-                    next_boards: next_boards.unwrap_or_default(),
-                    rewards: &mut after.rewards[start..][..count],
-                    legal: &mut after.legal[start..][..count],
-                    kernel,
-                })
+                let count = boards.cells.len() / self.shape.cells();
+                rules.expand_in_lanes(given, self.expansion(after, 0..count))
             }
             _ => false,
+        }
+    }
+
+    /// The entries of the positions with these indices.
+    pub(crate) fn expansion<'a>(
+        &self,
+        after: &'a mut Afterstates,
+        indices: Range<usize>,
+    ) -> Expansion<'a> {
+        let span = |each: usize| {
+            let length = each * self.shape.num_actions;
+            indices.start * length..indices.end * length
+        };
+        let boards = after.boards.get_mut(span(self.shape.cells()));
+        let states = after.states.get_mut(span(self.shape.state_names.len()));
+        Expansion {
+            next_boards: boards.unwrap_or_default(),
+            next_states: states.unwrap_or_default(),
+            rewards: &mut after.rewards[span(1)],
+            legal: &mut after.legal[span(1)],
         }
     }
 
@@ -270,7 +290,7 @@ impl<R: Lanes> Worker<R> {
         &self,
         position: &R::Position,
         children: &mut Children,
-        span: std::ops::Range<usize>,
+        span: Range<usize>,
         rated: &mut Afterstates,
     ) {
         let width = R::FEATURE_NAMES.len();

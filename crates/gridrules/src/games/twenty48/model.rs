@@ -10,14 +10,12 @@ use crate::base::error::ensure;
 use crate::base::generators::MAX_SLOTS;
 use crate::base::vector::{Aligned, Simd, U8s, dispatch};
 use crate::base::{Options, Outcome, Result};
-use crate::traits::{Expansion, Lanes, Moves, Plan, Slots, Stage};
+use crate::traits::{Expansion, Given, Lanes, Moves, Plan, Slots, Stage};
 
 /// No board of such tiles sums to more than a game can hold.
 const SAFE_EXPONENT: u8 = MAX_EXPONENT - 6;
 
 impl Lanes for Rules2048 {
-    const EXPANDS_IN_LANES: bool = true;
-
     fn slots(&self, plan: &Plan<'_, Self>) -> Option<Box<dyn Slots<Self>>> {
         Some(Box::new(Slots2048::new(self, plan)?))
     }
@@ -89,11 +87,15 @@ impl Lanes for Rules2048 {
         true
     }
 
-    fn expand_in_lanes(&self, into: Expansion<'_>) -> bool {
-        let Some(level) = into.kernel.level().filter(|_| self.fits_lanes(into.boards)) else {
+    fn expand_in_lanes(&self, given: Given<'_>, into: Expansion<'_>) -> bool {
+        let Some(level) = given
+            .kernel
+            .level()
+            .filter(|_| self.fits_lanes(given.boards))
+        else {
             return false;
         };
-        dispatch!(level, |simd| expand(simd, into.boards.as_chunks().0, into));
+        dispatch!(level, |simd| expand(simd, given.boards.as_chunks().0, into));
         true
     }
 }
