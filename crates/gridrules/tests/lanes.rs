@@ -59,6 +59,16 @@ impl Run {
             let mut observed = buffers.clone();
             batch.observe(observed.output()).unwrap();
             assert_eq!(observed, *buffers, "{} at step {step}", self.kernel);
+            // This shows every slot by a step in which all rest, even those that are over.
+            observed.observations.fill(99);
+            let (mut rested, none) = (batch.clone(), vec![false; batch.size()]);
+            rested.restart(&none, &|_| None, observed.output()).unwrap();
+            assert_eq!(observed, *buffers, "{} resting at {step}", self.kernel);
+            assert!(rested.progress().eq(batch.progress()));
+            assert_eq!(
+                rested.game(step % none.len()),
+                batch.game(step % none.len())
+            );
         }
         let mut next = vec![0; batch.size()];
         batch

@@ -1,8 +1,12 @@
 //! Where a batch writes.
 
+mod planes;
+
+pub(crate) use self::planes::write_planes;
 use crate::base::Result;
 use crate::base::board::highest;
 use crate::base::error::ensure;
+use crate::base::vector::Kernel;
 
 /// The shapes and bounds of one slot's outputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,14 +52,14 @@ impl Layout {
             Batch,
             "an observation holds {highest}, but its cells go up to {max}"
         );
-        let boards = observations.chunks_exact(cells);
-        for (board, planes) in boards.zip(planes.chunks_exact_mut(count * cells)) {
-            planes.fill(0);
-            for (cell, &value) in board.iter().enumerate() {
-                planes[usize::from(value) * cells + cell] = 1;
-            }
-        }
+        write_planes(Kernel::chosen(), self, observations, planes);
         Ok(())
+    }
+
+    /// The length of one slot's planes.
+    #[inline(always)]
+    pub(crate) fn planes_length(&self) -> usize {
+        self.planes_shape().iter().product()
     }
 
     /// The lengths of one slot's observation, state and mask.
@@ -96,6 +100,8 @@ pub struct Output<'a> {
     pub terminated: &'a mut [bool],
     /// Whether the episode has reached a limit on its steps.
     pub truncated: &'a mut [bool],
+    /// The observations again, as [planes](Layout::planes_shape). It is empty if they are not wanted.
+    pub planes: &'a mut [u8],
 }
 
 impl<'a> Output<'a> {
@@ -115,7 +121,22 @@ impl<'a> Output<'a> {
             rewards,
             terminated,
             truncated,
+            planes: &mut [],
         }
+    }
+
+    /// Asks for the observations as planes too, which is quicker than [`Layout::write_planes`] later.
+    ///
+    /// ```
+    /// let batch = gridrules::Batch::new(&"samegame(rows=1,cols=2,colors=1)".parse()?, 1, &Default::default())?;
+    /// let mut planes = [9; 4];
+    /// batch.observe(batch.buffers().output().with_planes(&mut planes))?;
+    /// assert_eq!(planes, [0, 0, 1, 1]);
+    /// # Ok::<(), gridrules::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_planes(self, planes: &'a mut [u8]) -> Self {
+        Self { planes, ..self }
     }
 
     pub(crate) fn check(&self, layout: &Layout, size: usize) -> Result<()> {
@@ -123,11 +144,15 @@ impl<'a> Output<'a> {
         check_buffer("observations", self.observations.len(), size * cells)?;
         check_buffer("states", self.states.len(), size * entries)?;
         check_buffer("masks", self.masks.len(), size * actions)?;
+        if !self.planes.is_empty() {
+            check_buffer("planes", self.planes.len(), size * layout.planes_length())?;
+        }
         check_buffer("rewards", self.rewards.len(), size)?;
         check_buffer("terminated", self.terminated.len(), size)?;
         check_buffer("truncated", self.truncated.len(), size)
     }
 
+    /// All but the planes.
     #[inline(always)]
     pub(crate) fn reborrow(&mut self) -> Output<'_> {
         Output::new(
@@ -144,7 +169,9 @@ impl<'a> Output<'a> {
     #[inline(always)]
     pub(crate) fn split_off(&mut self, layout: &Layout, count: usize) -> Self {
         let [cells, entries, actions] = layout.view_lengths();
+        let planes = self.planes.len().min(count * layout.planes_length());
         Self {
+            planes: front(&mut self.planes, planes),
             observations: front(&mut self.observations, count * cells),
             states: front(&mut self.states, count * entries),
             masks: front(&mut self.masks, count * actions),
@@ -277,6 +304,7 @@ impl Buffers {
             rewards: &mut self.rewards,
             terminated: &mut self.terminated,
             truncated: &mut self.truncated,
+            planes: &mut [],
         }
     }
 }

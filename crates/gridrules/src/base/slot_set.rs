@@ -9,11 +9,20 @@ pub(crate) struct SlotSet([u64; MAX_SLOTS / 64]);
 impl SlotSet {
     /// The slots `0..count`.
     pub(crate) fn below(count: usize) -> Self {
-        (0..count).collect()
+        Self::flagged(&[true; MAX_SLOTS][..count])
     }
 
     pub(crate) fn flagged(flags: &[bool]) -> Self {
-        (0..flags.len()).filter(|&slot| flags[slot]).collect()
+        let (eights, rest) = bytemuck::cast_slice(flags).as_chunks();
+        let mut set: Self = (flags.len() - rest.len()..flags.len())
+            .filter(|&slot| flags[slot])
+            .collect();
+        for (index, &eight) in eights.iter().enumerate() {
+            // The product gathers the low bit of each byte in its highest one.
+            let bits = u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+            set.add_bits_from(8 * index, bits);
+        }
+        set
     }
 
     #[inline]

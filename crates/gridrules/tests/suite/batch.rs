@@ -398,8 +398,8 @@ fn the_tetris_state_is_piece_turns_pivot_and_next_piece() {
 
 #[test]
 fn threads_change_no_result() {
-    // Three threads get work, and the last part is a single slot.
-    const SIZE: usize = 3 * 2048 + 1;
+    // Even the smallest boards are then worth waking threads for. The last part is a single slot.
+    const SIZE: usize = (1 << 15) + 1;
     for spec in [
         "2048",
         "samegame(rows=4,cols=4)",
@@ -409,25 +409,72 @@ fn threads_change_no_result() {
         "crossclear(rows=4,cols=5)",
     ] {
         let rng = &mut Rng::new(0, 0);
-        let mut runs = [1, 2, 3, 8].map(|threads| {
+        let mut runs = [1, 3, 8].map(|threads| {
             start(
                 spec,
                 SIZE,
                 &settings(|settings| {
-                    (settings.threads, settings.max_episode_steps) = (threads, Some(9))
+                    (settings.threads, settings.max_episode_steps) = (threads, Some(2))
                 }),
             )
         });
-        for _ in 0..25 {
+        for step in 0..6 {
             let actions = mixed_actions(&runs[0].0, rng);
+            let chosen: Vec<_> = actions.iter().map(|action| action % 2 == 0).collect();
             for (batch, buffers) in &mut runs {
-                batch.step(&actions, buffers.output()).unwrap();
+                match step {
+                    4 => batch.reset(&chosen, buffers.output()).unwrap(),
+                    _ => batch.step(&actions, buffers.output()).unwrap(),
+                }
             }
             for (batch, buffers) in &runs[1..] {
                 assert!(*buffers == runs[0].1, "{spec} in {batch:?}");
                 assert!(batch.progress().eq(runs[0].0.progress()));
             }
         }
+    }
+}
+
+#[test]
+fn threads_name_the_first_bad_action_and_move_no_slot() {
+    const SIZE: usize = 1 << 17;
+    let (mut batch, mut buffers) = start("2048", SIZE, &settings(|settings| settings.threads = 4));
+    let mut actions = vec![0_i128; SIZE];
+    (actions[70_000], actions[SIZE - 1]) = (-1, 4);
+    let error = batch.step(&actions, buffers.output()).unwrap_err();
+    assert!(
+        error.to_string().starts_with("slot 70000: action -1"),
+        "{error}"
+    );
+    assert!(batch.progress().all(|slot| slot.moves == 0));
+}
+
+#[test]
+fn every_call_keeps_the_planes_in_step_with_the_observations() {
+    let limited = settings(|settings| settings.max_episode_steps = Some(2));
+    for spec in ["2048(rows=3)", "tetris"] {
+        let ((mut batch, mut buffers), rng) = (start(spec, 300, &limited), &mut Rng::new(0, 0));
+        let (mut finals, count) = (batch.buffers(), batch.layout().planes_shape()[0]);
+        let [mut planes, mut expected] =
+            [9, 0].map(|n| vec![n; count * buffers.observations.len()]);
+        for call in 0..15 {
+            let actions = mixed_actions(&batch, rng);
+            let chosen: Vec<_> = actions.iter().map(|&action| action == 0).collect();
+            let output = buffers.output().with_planes(&mut planes);
+            match call % 5 {
+                0 => batch.observe(output),
+                1 => batch.step(&actions, output),
+                2 => batch.step_and_reset(&actions, output, finals.finals()),
+                3 => batch.reset(&chosen, output),
+                _ => batch.restart(&chosen, &|slot| Some((slot as u64, 1)), output),
+            }
+            .unwrap();
+            let boards = observe(&batch).observations;
+            batch.layout().write_planes(&boards, &mut expected).unwrap();
+            assert!(planes == expected, "{spec} after call {call}");
+        }
+        let too_short = buffers.output().with_planes(&mut planes[1..]);
+        assert!(batch.observe(too_short).is_err());
     }
 }
 

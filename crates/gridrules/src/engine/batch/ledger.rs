@@ -106,7 +106,13 @@ impl Ledger {
     #[inline]
     pub(super) fn last_deal(&self, slot: usize) -> (u64, u64) {
         let kept = self.last_deals.get(slot).copied().flatten();
-        kept.unwrap_or(self.generators.bookmark(slot).deal())
+        kept.unwrap_or_else(|| self.generators.bookmark(slot).deal())
+    }
+
+    #[inline]
+    pub(super) fn next_deal(&self, slot: usize) -> (u64, u64) {
+        let (seed, episode) = self.last_deal(slot);
+        (seed, episode.wrapping_add(1))
     }
 
     /// Moves a slot's generator, and has its next deal follow `last_deal` wherever that is.

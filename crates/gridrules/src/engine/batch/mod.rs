@@ -11,7 +11,7 @@ use std::fmt::{self, Display};
 use std::sync::Arc;
 
 pub use self::settings::{Progress, Settings};
-use self::shard::{AnyShard, SHARD_SLOTS, Shard};
+use self::shard::{AnyShard, Restart, SHARD_SLOTS, Shard};
 use self::threads::Threads;
 use super::checked_actions::copy_checked;
 use super::dealer::Dealer;
@@ -29,6 +29,8 @@ use crate::traits::Lanes;
 
 /// A batch of fewer cannot fill the widest vectors.
 const FEW_SLOTS: usize = 64;
+/// How many actions a thread checks at a time.
+const CHECKED_TOGETHER: usize = 16 * SHARD_SLOTS;
 
 /// Games of one spec, each in a slot, that step together and start again when they end.
 ///
@@ -129,7 +131,7 @@ impl<K: Kind> Batch<K> {
             layout,
             settings: *settings,
             shards,
-            threads: Threads::for_slots(settings.threads, size),
+            threads: Threads::for_work(settings.threads, size * slot_work(&layout)),
             actions,
         })
     }
@@ -184,7 +186,12 @@ impl<K: Kind> Batch<K> {
     pub fn observe(&self, mut output: Output<'_>) -> Result<()> {
         output.check(&self.layout, self.size())?;
         for shard in &self.shards {
-            shard.observe(output.split_off(&self.layout, shard.ledger().len()));
+            let (layout, count) = (&self.layout, shard.ledger().len());
+            shard.observe(
+                layout,
+                &SlotSet::below(count),
+                output.split_off(layout, count),
+            );
         }
         Ok(())
     }
@@ -208,7 +215,7 @@ impl<K: Kind> Batch<K> {
     /// An action that is not legal does nothing. One out of range is an error, and no slot moves.
     pub fn step<A>(&mut self, actions: &[A], output: Output<'_>) -> Result<()>
     where
-        A: Copy + Display + TryInto<u16>,
+        A: Copy + Display + Sync + TryInto<u16>,
     {
         self.take_actions(actions)?;
         self.step_checked(output, None)
@@ -236,25 +243,29 @@ impl<K: Kind> Batch<K> {
         finals: Finals<'_>,
     ) -> Result<()>
     where
-        A: Copy + Display + TryInto<u16>,
+        A: Copy + Display + Sync + TryInto<u16>,
     {
         self.take_actions(actions)?;
         finals.check(&self.layout, self.size())?;
         self.step_checked(output, Some(finals))
     }
 
-    fn take_actions<A: Copy + Display + TryInto<u16>>(&mut self, actions: &[A]) -> Result<()> {
+    fn take_actions<A>(&mut self, actions: &[A]) -> Result<()>
+    where
+        A: Copy + Display + Sync + TryInto<u16>,
+    {
         check_length("actions", actions.len(), self.size())?;
-        let copied = copy_checked(
-            self.shards[0].ledger().kernel,
-            self.layout.num_actions,
-            actions,
-            &mut self.actions,
-        );
-        copied.map_err(|(slot, error)| match actions.len() {
-            1 => error,
-            _ => error.within(ErrorKind::Action, format_args!("slot {slot}")),
-        })
+        let (kernel, num_actions) = (self.shards[0].ledger().kernel, self.layout.num_actions);
+        let parts = self.actions.chunks_mut(CHECKED_TOGETHER).enumerate();
+        self.threads
+            .run(parts, size_of_val(actions), |(part, checked)| {
+                let first = part * CHECKED_TOGETHER;
+                let copied = copy_checked(kernel, num_actions, &actions[first..], checked);
+                copied.map_err(|(slot, error)| match actions.len() {
+                    1 => error,
+                    _ => error.within(ErrorKind::Action, format_args!("slot {}", first + slot)),
+                })
+            })
     }
 
     fn step_checked(
@@ -263,7 +274,7 @@ impl<K: Kind> Batch<K> {
         mut finals: Option<Finals<'_>>,
     ) -> Result<()> {
         output.check(&self.layout, self.size())?;
-        let layout = &self.layout;
+        let (layout, work) = (&self.layout, self.work(&output));
         let shards = self
             .shards
             .iter_mut()
@@ -275,27 +286,72 @@ impl<K: Kind> Batch<K> {
                 .map(|finals| finals.split_off(layout, count));
             (shard, actions, output.split_off(layout, count), finals)
         });
-        self.threads.run(parts, |(shard, actions, output, finals)| {
-            shard.step(layout, actions, output, finals)
-        })
+        self.threads
+            .run(parts, work, |(shard, actions, output, finals)| {
+                shard.step(layout, actions, output, finals)
+            })
+    }
+
+    fn work(&self, output: &Output<'_>) -> usize {
+        (self.size() * slot_work(&self.layout)).saturating_add(output.planes.len() / 4)
     }
 
     /// Deals the next game in each chosen slot, and writes its observation, state and mask.
-    pub fn reset(&mut self, chosen: &[bool], mut output: Output<'_>) -> Result<()> {
+    pub fn reset(&mut self, chosen: &[bool], output: Output<'_>) -> Result<()> {
+        self.deal(chosen, &|_| None, false, output)
+    }
+
+    /// Like [`Self::reset`], but from the seed and episode that `start` gives for a slot, if any.
+    /// Every slot is then [observed](Self::observe).
+    ///
+    /// ```
+    /// let mut batch = gridrules::Batch::new(&"2048".parse()?, 2, &Default::default())?;
+    /// let mut buffers = batch.buffers();
+    /// batch.restart(&[false, true], &|_| Some((7, 3)), buffers.output())?;
+    /// assert_eq!(batch.game(1)?, "2048(seed=7,episode=3)".parse()?);
+    /// # Ok::<(), gridrules::Error>(())
+    /// ```
+    pub fn restart(
+        &mut self,
+        chosen: &[bool],
+        start: &(dyn Fn(usize) -> Option<(u64, u64)> + Sync),
+        output: Output<'_>,
+    ) -> Result<()> {
+        self.deal(chosen, start, true, output)
+    }
+
+    fn deal(
+        &mut self,
+        chosen: &[bool],
+        start: Restart<'_>,
+        shows_all: bool,
+        mut output: Output<'_>,
+    ) -> Result<()> {
         check_length("flags", chosen.len(), self.size())?;
         output.check(&self.layout, self.size())?;
-        let mut shards = self.shards.iter_mut().zip(chosen.chunks(SHARD_SLOTS));
-        shards.try_for_each(|(shard, chosen)| {
-            let output = output.split_off(&self.layout, chosen.len());
-            shard.reset(&self.layout, &SlotSet::flagged(chosen), output)
-        })
+        let (layout, work) = (&self.layout, self.work(&output));
+        let shards = self.shards.iter_mut().zip(chosen.chunks(SHARD_SLOTS));
+        let parts = shards.enumerate().map(|(number, (shard, chosen))| {
+            let output = output.split_off(layout, chosen.len());
+            (number * SHARD_SLOTS, shard, chosen, output)
+        });
+        self.threads
+            .run(parts, work, |(first, shard, chosen, output)| {
+                let slots = SlotSet::flagged(chosen);
+                let dealt = shard.deal(&slots, &|slot| start(first + slot));
+                match shows_all || !chosen.contains(&false) {
+                    true => shard.observe_all(layout, output),
+                    false => shard.observe(layout, &slots, output),
+                }
+                dealt
+            })
     }
 
     /// Starts one slot again, at the first playable deal of `seed` from `episode` on.
     pub fn seed_slot(&mut self, slot: usize, seed: u64, episode: u64) -> Result<()> {
         self.check_slot(slot)?;
         let only = SlotSet::from_iter([slot % SHARD_SLOTS]);
-        self.shards[slot / SHARD_SLOTS].deal(&only, &|_, _| (seed, episode))
+        self.shards[slot / SHARD_SLOTS].deal(&only, &|_| Some((seed, episode)))
     }
 
     /// Starts every slot again, as in a new batch with this seed.
@@ -306,7 +362,9 @@ impl<K: Kind> Batch<K> {
     fn seed_shard(&mut self, number: usize, seed: u64) -> Result<()> {
         let (shard, first) = (&mut self.shards[number], number * SHARD_SLOTS);
         let all = SlotSet::below(shard.ledger().len());
-        shard.deal(&all, &|slot, _| (seed, Self::first_episode(first + slot)))
+        shard.deal(&all, &|slot| {
+            Some((seed, Self::first_episode(first + slot)))
+        })
     }
 
     /// Draws a legal action for each slot. A slot whose game is over gets 0.
@@ -424,6 +482,11 @@ impl<K: Kind> Batch<K> {
         );
         Ok(())
     }
+}
+
+/// A guess at a slot's step, as [`Threads::run`] counts work. Every game's time follows its outputs.
+fn slot_work(layout: &Layout) -> usize {
+    48 + layout.rows * layout.cols + layout.num_actions
 }
 
 fn check_length(what: &str, length: usize, size: usize) -> Result<()> {

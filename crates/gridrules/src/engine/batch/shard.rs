@@ -3,12 +3,14 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use arrayvec::ArrayVec;
+
 use super::Settings;
 use super::ledger::{Counts, Ledger};
 use super::stored::{SavedDeal, SavedSlot};
 use crate::base::error::{bail, ensure};
 use crate::base::generators::MAX_SLOTS;
-use crate::base::output::View;
+use crate::base::output::{View, write_planes};
 use crate::base::slot_set::SlotSet;
 use crate::base::vector::Kernel;
 use crate::base::{
@@ -25,8 +27,8 @@ use crate::traits::{Clock, Lanes, PlainSlots, Plan, Slots, Turn, has_ended};
 pub(super) const SHARD_SLOTS: usize = MAX_SLOTS;
 const MAX_DEAD_DEALS: u64 = 1000;
 
-/// The seed and episode to deal a slot from, given those of its last deal.
-pub(super) type Restart<'a> = &'a dyn Fn(usize, (u64, u64)) -> (u64, u64);
+/// The seed and episode to deal a slot from, or none for its next deal.
+pub(super) type Restart<'a> = &'a (dyn Fn(usize) -> Option<(u64, u64)> + Sync);
 /// Copies of episodes, in the type that their shards know.
 pub(super) type Stash = Box<dyn Any>;
 
@@ -43,12 +45,13 @@ pub(super) trait AnyShard<K: Kind>: Send + Sync {
         output: Output<'_>,
         finals: Option<Finals<'_>>,
     ) -> Result<()>;
-    fn reset(&mut self, layout: &Layout, chosen: &SlotSet, output: Output<'_>) -> Result<()>;
     /// Gives each chosen slot its first playable deal from where `start` says. A slot that has none
     /// keeps its game, as do those after it.
     fn deal(&mut self, chosen: &SlotSet, start: Restart<'_>) -> Result<()>;
 
-    fn observe(&self, output: Output<'_>);
+    fn observe(&self, layout: &Layout, slots: &SlotSet, output: Output<'_>);
+    /// [`Self::observe`] for every slot, by way of the game's kernel.
+    fn observe_all(&mut self, layout: &Layout, output: Output<'_>);
     fn write_masks(&self, masks: &mut [bool]);
     fn choose(&self, rng: &mut Rng, actions: &mut [u32]);
     fn game(&self, slot: usize) -> K::Game;
@@ -127,7 +130,7 @@ impl<R: Lanes, K: Includes<R>> AnyShard<K> for Shard<R> {
         let (due, mut dealt) = (self.ledger.ended.clone(), Ok(()));
         if !due.is_empty() {
             due.iter().for_each(|slot| actions[slot] = Turn::REST);
-            dealt = AnyShard::<K>::deal(self, &due, &next_deal);
+            dealt = AnyShard::<K>::deal(self, &due, &|_| None);
         }
         if R::HAS_CHANCE {
             self.ledger.generators.refill();
@@ -135,53 +138,72 @@ impl<R: Lanes, K: Includes<R>> AnyShard<K> for Shard<R> {
         self.slots
             .step(self.ledger.turn(actions, output.reborrow()));
         self.ledger.count_step(&due, &mut output);
-        let (Ok(()), Some(mut finals)) = (&dealt, finals) else {
-            return dealt;
-        };
-        let ended = self.ledger.ended.clone();
-        for slot in ended.iter() {
-            finals.keep(slot, output.view(layout, slot));
+        if let (Ok(()), Some(mut finals)) = (&dealt, finals)
+            && !self.ledger.ended.is_empty()
+        {
+            let ended = self.ledger.ended.clone();
+            dealt = AnyShard::<K>::deal(self, &ended, &|_| None);
+            for slot in ended.iter() {
+                finals.keep(slot, output.view(layout, slot));
+                self.write_view(slot, output.view(layout, slot));
+            }
         }
-        AnyShard::<K>::reset(self, layout, &ended, output)
-    }
-
-    fn reset(&mut self, layout: &Layout, chosen: &SlotSet, mut output: Output<'_>) -> Result<()> {
-        let dealt = AnyShard::<K>::deal(self, chosen, &next_deal);
-        for slot in chosen.iter() {
-            self.write_view(slot, output.view(layout, slot));
-        }
+        write_planes(
+            self.ledger.kernel,
+            layout,
+            output.observations,
+            output.planes,
+        );
         dealt
     }
 
     fn deal(&mut self, chosen: &SlotSet, start: Restart<'_>) -> Result<()> {
-        let (mut chosen, mut result) = (chosen.iter().peekable(), Ok(()));
         // The first blocks of these streams are made together, a slot to a lane.
-        while chosen.peek().is_some() {
-            let (mut before, mut count) = ([(0, Bookmark::default()); 16], 0);
-            for (before, slot) in before.iter_mut().zip(&mut chosen) {
-                let bookmark = self.ledger.generators.bookmark(slot);
-                let (seed, episode) = start(slot, self.ledger.last_deal(slot));
-                self.ledger.generators.restart(slot, seed, episode);
-                (*before, count) = ((slot, bookmark), count + 1);
-            }
-            if R::HAS_CHANCE {
-                self.ledger.generators.refill();
-            }
-            for &(slot, bookmark) in &before[..count] {
-                // One failure is enough to report, and each costs a thousand deals.
-                result = result.and_then(|()| self.deal_playable(slot));
-                if result.is_err() {
+        let mut before = ArrayVec::<_, SHARD_SLOTS>::new();
+        for slot in chosen.iter() {
+            before.push(self.ledger.generators.bookmark(slot));
+            let (seed, episode) = start(slot).unwrap_or_else(|| self.ledger.next_deal(slot));
+            self.ledger.generators.restart(slot, seed, episode);
+        }
+        if R::HAS_CHANCE {
+            self.ledger.generators.refill();
+        }
+        for (index, slot) in chosen.iter().enumerate() {
+            // One failure is enough to report, and each costs a thousand deals.
+            if let Err(error) = self.deal_playable(slot) {
+                for (slot, &bookmark) in chosen.iter().zip(&before).skip(index) {
                     self.ledger.generators.resume(slot, bookmark);
                 }
+                return Err(error);
             }
         }
-        result
+        Ok(())
     }
 
-    fn observe(&self, mut output: Output<'_>) {
-        for (slot, view) in output.views().enumerate() {
-            self.write_view(slot, view);
+    fn observe(&self, layout: &Layout, slots: &SlotSet, mut output: Output<'_>) {
+        let length = output.planes.len() / self.ledger.len();
+        for slot in slots.iter() {
+            self.write_view(slot, output.view(layout, slot));
+            let cells = self.worker.shape.cells();
+            let board = &output.observations[slot * cells..][..cells];
+            let planes = &mut output.planes[slot * length..][..length];
+            write_planes(self.ledger.kernel, layout, board, planes);
         }
+    }
+
+    fn observe_all(&mut self, layout: &Layout, mut output: Output<'_>) {
+        // A step in which every slot rests changes nothing, and writes the views in bulk.
+        let (count, mut views) = (self.ledger.len(), output.reborrow());
+        let (mut rewards, mut terminated) = ([0.0; SHARD_SLOTS], [false; SHARD_SLOTS]);
+        (views.rewards, views.terminated) = (&mut rewards[..count], &mut terminated[..count]);
+        let rests = &[Turn::REST; SHARD_SLOTS][..count];
+        self.slots.step(self.ledger.turn(rests, views));
+        write_planes(
+            self.ledger.kernel,
+            layout,
+            output.observations,
+            output.planes,
+        );
     }
 
     fn write_masks(&self, masks: &mut [bool]) {
@@ -247,7 +269,7 @@ impl<R: Lanes, K: Includes<R>> AnyShard<K> for Shard<R> {
         let rules = self.worker.dealer.rules;
         let given = rules.read_board(board)?;
         check_observable(R::highest_ahead(&given), layout)?;
-        let (seed, first) = start.unwrap_or(next_deal(slot, self.ledger.last_deal(slot)));
+        let (seed, first) = start.unwrap_or(self.ledger.next_deal(slot));
         for dead in 0..MAX_DEAD_DEALS {
             let rng = &mut Rng::for_game(seed, first.wrapping_add(dead), 0);
             let now = ScoredPosition::start(&rules, rules.deal(Some(&given), rng));
@@ -437,10 +459,6 @@ impl<K: Kind> Clone for Box<dyn AnyShard<K>> {
     fn clone(&self) -> Self {
         self.boxed_clone()
     }
-}
-
-fn next_deal(_slot: usize, (seed, episode): (u64, u64)) -> (u64, u64) {
-    (seed, episode.wrapping_add(1))
 }
 
 fn check_observable(highest: u8, layout: &Layout) -> Result<()> {

@@ -3,12 +3,13 @@
 #[cfg(all(feature = "threads", not(target_family = "wasm")))]
 pub use self::pooled::Threads;
 
-/// Waking a thread costs about as much as stepping this many slots.
-const LEAST_SLOTS_FOR_A_THREAD: usize = 2048;
+/// The least work that repays handing it to a thread that is awake: about 15 µs.
+const SHARE: usize = 1 << 18;
 
 impl Threads {
-    pub(super) fn for_slots(most: usize, slots: usize) -> Self {
-        Self::new(most.min(slots / LEAST_SLOTS_FOR_A_THREAD))
+    /// As many threads as repay sharing this much work.
+    pub(super) fn for_work(most: usize, work: usize) -> Self {
+        Self::new(most.min(work / SHARE))
     }
 }
 
@@ -32,32 +33,48 @@ impl Threads {
     pub(super) fn run<T>(
         &mut self,
         parts: impl Iterator<Item = T>,
-        work: impl Fn(T) -> crate::base::Result<()>,
+        _work: usize,
+        task: impl Fn(T) -> crate::base::Result<()>,
     ) -> crate::base::Result<()> {
-        parts.map(work).fold(Ok(()), Result::and)
+        parts.map(task).fold(Ok(()), Result::and)
     }
 }
 
 #[cfg(all(feature = "threads", not(target_family = "wasm")))]
 mod pooled {
+    use std::cell::Cell;
     use std::sync::atomic::{AtomicUsize, Ordering};
     use std::sync::{Mutex, MutexGuard, PoisonError};
+    use std::time::{Duration, Instant};
 
-    use rayon::{ThreadPool, ThreadPoolBuilder};
+    use rayon::{ThreadPool, ThreadPoolBuilder, Yield};
 
+    use super::SHARE;
     use crate::base::Result;
+    use crate::base::vector::Aligned;
+
+    /// How long a helper stays awake for the next step. Waking it can take a quarter of that.
+    const LINGER: Duration = Duration::from_micros(200);
+    /// The least work that repays waking the helpers.
+    const WORTH_WAKING: usize = 8 * SHARE;
 
     /// The caller's thread and, once they are needed, helpers for it.
     pub struct Threads {
         count: usize,
         /// The helpers, with the process that they live in.
         pool: Option<(u32, ThreadPool)>,
+        /// When the last work that could be shared was done.
+        last_run: Option<Instant>,
     }
 
     impl Threads {
         /// At most this many threads, the caller's included.
         pub fn new(count: usize) -> Self {
-            Self { count, pool: None }
+            Self {
+                count,
+                pool: None,
+                last_run: None,
+            }
         }
 
         /// Calls `help` on each helper with its number, from 1, and `lead` on the caller's thread,
@@ -82,45 +99,55 @@ mod pooled {
             });
         }
 
-        /// Does `work` on every part, and returns the first part's error.
+        /// Does `task` for every part, and returns the first part's error. `work` guesses the
+        /// whole, in units of which about 16 take a nanosecond.
         ///
         /// Without the memory or the threads to share the parts, the caller does them all.
+        #[inline]
         pub(crate) fn run<T: Send>(
             &mut self,
             parts: impl ExactSizeIterator<Item = T>,
-            work: impl Fn(T) -> Result<()> + Sync,
+            work: usize,
+            task: impl Fn(T) -> Result<()> + Sync,
         ) -> Result<()> {
-            let mut shared = Vec::new();
-            let helpers = self.pool().map(ThreadPool::current_num_threads);
-            let Some(helpers) = helpers.filter(|_| shared.try_reserve_exact(parts.len()).is_ok())
-            else {
-                return parts.map(work).fold(Ok(()), Result::and);
+            let (mut shared, can_share) = (Vec::new(), self.count > 1 && work >= 2 * SHARE);
+            let keeps_awake = |last: Instant| last.elapsed() < LINGER;
+            let done = if can_share
+                && (work >= WORTH_WAKING || self.last_run.is_some_and(keeps_awake))
+                && shared.try_reserve_exact(parts.len()).is_ok()
+            {
+                shared.extend(parts.map(|part| Aligned(Mutex::new(Some(part)))));
+                let take = |index: usize| lock(&shared[index]).take().map(&task);
+                self.share_out(shared.len(), &take)
+            } else {
+                parts.map(task).fold(Ok(()), Result::and)
             };
-            shared.extend(parts.map(|part| Mutex::new(Some(part))));
+            if can_share {
+                self.last_run = Some(Instant::now());
+            }
+            done
+        }
+
+        /// Calls `take` until every part is done. It gives nothing for one that another thread took.
+        fn share_out(
+            &mut self,
+            parts: usize,
+            take: &(dyn Fn(usize) -> Option<Result<()>> + Sync),
+        ) -> Result<()> {
+            let threads = self.pool().map_or(1, |pool| pool.current_num_threads() + 1);
             let first_error = Mutex::new(None);
-            self.share_out(helpers + 1, shared.len(), &|index| {
-                let Some(part) = lock(&shared[index]).take() else {
+            let take = |index| {
+                let Some(done) = take(index) else {
                     return false;
                 };
-                if let Err(error) = work(part) {
+                if let Err(error) = done {
                     let mut first = lock(&first_error);
                     if first.as_ref().is_none_or(|&(first, _)| index < first) {
                         *first = Some((index, error));
                     }
                 }
                 true
-            });
-            let first = lock(&first_error).take();
-            first.map_or(Ok(()), |(_, error)| Err(error))
-        }
-
-        /// Calls `take` until every part is taken. It returns false for one that another thread took.
-        fn share_out(
-            &mut self,
-            threads: usize,
-            parts: usize,
-            take: &(dyn Fn(usize) -> bool + Sync),
-        ) {
+            };
             // A thread has the same parts at every step, which keeps them in its cache. It then works
             // back through those before its own, so a thread that wakes late does fewer.
             let take_share = |thread: usize| {
@@ -128,13 +155,24 @@ mod pooled {
                 (start..end).all(take);
                 (0..start).rev().chain((end..parts).rev()).all(take);
             };
-            self.together(take_share, |helpers_are_busy| {
+            let help = |thread| {
+                take_share(thread);
+                if !LINGERS.get() {
+                    rayon::spawn(linger);
+                }
+            };
+            self.together(help, |helpers_are_busy| {
                 take_share(0);
-                // The scope would sleep until the last part is done, and waking costs more than a part.
-                for _ in (0..1000).take_while(|_| helpers_are_busy()) {
+                // The scope would sleep until the last part is done, and waking costs more than a
+                // part. The last yield lets that part's helper tell the scope.
+                let start = Instant::now();
+                while helpers_are_busy() && start.elapsed() < 5 * LINGER {
                     std::thread::yield_now();
                 }
+                std::thread::yield_now();
             });
+            let first = lock(&first_error).take();
+            first.map_or(Ok(()), |(_, error)| Err(error))
         }
 
         fn pool(&mut self) -> Option<&ThreadPool> {
@@ -156,6 +194,26 @@ mod pooled {
                     .take_if(|(process, _)| *process != std::process::id()),
             );
         }
+    }
+
+    thread_local! {
+        static LINGERS: Cell<bool> = const { Cell::new(false) };
+    }
+
+    /// Does the pool's jobs until none has come for a while. Left alone, a helper falls asleep in
+    /// less time than a caller takes between two steps.
+    fn linger() {
+        if LINGERS.replace(true) {
+            return;
+        }
+        let mut idle_since = Instant::now();
+        while idle_since.elapsed() < LINGER {
+            match rayon::yield_local() {
+                Some(Yield::Executed) => idle_since = Instant::now(),
+                _ => std::thread::yield_now(),
+            }
+        }
+        LINGERS.set(false);
     }
 
     /// Counts a helper out when its work ends, even by a panic.

@@ -52,7 +52,9 @@ impl CrossClearPosition {
     pub(super) fn set_tiles_at_start(&mut self, tiles: u16) {
         let left = self.tiles_at_start - self.tiles_removed;
         (self.tiles_at_start, self.tiles_removed) = (tiles, tiles - left);
-        self.find_legal();
+        if self.tiles_removed >= self.winning_score() {
+            self.find_legal();
+        }
     }
 
     /// The colours, row after row.
