@@ -6,7 +6,6 @@ from types import FrameType
 from typing import Any, SupportsIndex
 
 import gymnasium
-from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode
 from numpy.typing import NDArray
 
@@ -62,7 +61,7 @@ class Env(gymnasium.Env[Any, Any]):
                 raise ValueError(f"reset has no option {_abridged_repr(name)}, only 'board'")
         observations, info = self._slot.reset(seed=[seed], options=options)
         super().reset(seed=None if seed is None else int(seed))
-        return _only_observation(observations), _only_info(info)
+        return _only_observation(observations), {"action_mask": info["action_mask"][0]}
 
     def step(self, action: SupportsIndex) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         """Play an action. One that is not legal does nothing.
@@ -72,20 +71,11 @@ class Env(gymnasium.Env[Any, Any]):
             ValueError: It is out of range.
             gymnasium.error.ResetNeeded: There has been no reset since the last episode ended.
         """
-        if isinstance(action, list | tuple):
-            raise TypeError(f"action must be an integer, not {type(action).__name__}")
-        actions: list[Any] = [action]
-        try:
-            observations, rewards, terminated, truncated, info = self._slot.step(actions)
-        except ResetNeeded:
-            raise ResetNeeded("no episode is in play: call reset() first") from None
-        return (
-            _only_observation(observations),
-            rewards.item(),
-            terminated.item(),
-            truncated.item(),
-            _only_info(info),
-        )
+        slot = self._slot
+        if slot._mask_style is None:
+            return slot._batch.step_alone(action)
+        observation, reward, terminated, truncated, info = slot._batch.step_alone(action)
+        return slot._mask_style.apply(observation, info), reward, terminated, truncated, info
 
     def action_masks(self) -> NDArray[Any]:
         """Whether each action is legal, as in ``info["action_mask"]``: all true once over."""
@@ -126,10 +116,3 @@ def _only_observation(observations: Any) -> Any:
     if isinstance(observations, dict):
         return {name: _only_observation(part) for name, part in observations.items()}
     return observations[0]
-
-
-def _only_info(info: dict[str, Any]) -> dict[str, Any]:
-    only = {"action_mask": info["action_mask"][0]}
-    if "episode" in info:
-        only["episode"] = {name: values.item() for name, values in info["episode"].items()}
-    return only

@@ -3,6 +3,7 @@
 import copy
 import secrets
 from collections.abc import Sequence
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,9 @@ except ModuleNotFoundError as error:
     ) from error
 
 __all__ = ["VecEnv"]
+
+# Copying a dict is quicker than making one.
+_RUNNING: dict[str, Any] = {"TimeLimit.truncated": False}
 
 
 class VecEnv(base_vec_env.VecEnv):
@@ -74,7 +78,7 @@ class VecEnv(base_vec_env.VecEnv):
         observations, info = self._envs.reset(seed=self._next_seed)
         self._masks = info["action_mask"]
         self._next_seed = None
-        return _cast(observations, self.observation_space)
+        return _cast(observations)
 
     def step_async(self, actions: ArrayLike) -> None:
         """Keep the actions for ``step_wait``."""
@@ -85,14 +89,17 @@ class VecEnv(base_vec_env.VecEnv):
         observations, rewards, terminated, truncated, info = self._envs.step(self._actions)
         self._masks = info["action_mask"]
         dones = terminated | truncated
-        timeouts = truncated & ~terminated
-        infos = [{"TimeLimit.truncated": timeout} for timeout in timeouts.tolist()]
-        for slot in np.flatnonzero(dones):
-            last = _cast(info["final_obs"][slot], self.observation_space)
-            infos[slot]["terminal_observation"] = last
-            if "episode" in info:
-                infos[slot]["episode"] = {k: v[slot].item() for k, v in info["episode"].items()}
-        return _cast(observations, self.observation_space), rewards.astype(np.float32), dones, infos
+        infos = list(map(dict.copy, repeat(_RUNNING, self.num_envs)))
+        if "final_obs" in info:
+            ended = dones.nonzero()[0]
+            timeouts = (~terminated[ended]).tolist()
+            for slot, timeout, last in zip(
+                ended.tolist(), timeouts, info["final_obs"][ended], strict=True
+            ):
+                infos[slot] = {"TimeLimit.truncated": timeout, "terminal_observation": _cast(last)}
+                if "episode" in info:
+                    infos[slot]["episode"] = {k: v.item(slot) for k, v in info["episode"].items()}
+        return _cast(observations), rewards.astype(np.float32), dones, infos
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The legal actions for the last observations, with a row for each slot.
@@ -190,7 +197,7 @@ def _float_space(space: spaces.Space[Any]) -> spaces.Space[Any]:
     return _FloatBox(space.low.astype(np.float32), space.high.astype(np.float32))
 
 
-def _cast(observation: Any, space: spaces.Space[Any]) -> Any:
-    if isinstance(space, spaces.Dict):
-        return {name: _cast(observation[name], part) for name, part in space.items()}
-    return observation.astype(space.dtype)
+def _cast(observation: Any) -> Any:
+    if isinstance(observation, dict):
+        return {name: _cast(part) for name, part in observation.items()}
+    return observation.astype(np.float32)

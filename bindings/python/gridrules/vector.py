@@ -143,8 +143,10 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
             ValueError: A board is not the game's, has no move, or could leave the
                 observation space. No slot has changed.
         """
-        chosen = chosen_slots(options or {}, self.num_envs)
-        boards = chosen_boards(options or {}, chosen, self._batch)
+        chosen = boards = None
+        if options:
+            chosen = chosen_slots(options, self.num_envs)
+            boards = chosen_boards(options, chosen, self._batch)
         seeds = self._seeds_to_use(seed)
         result = self._styled(*self._batch.reset(seeds, chosen, boards))
         if seeds is not None and not isinstance(seeds, list):

@@ -6,9 +6,9 @@ use gridrules::{AnyGame, ErrorKind, Model, Rng, memory};
 use numpy::{Element, PyArray1, PyReadonlyArray1};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList, PyString, PyTuple, PyType};
+use pyo3::types::{PyDict, PyList, PyString, PyType};
 
-use crate::batch_runner::{Autoreset, ResetNeeded, Runner, Start};
+use crate::batch_runner::{Autoreset, ResetNeeded, Runner, Seeds};
 use crate::classes::wrap;
 use crate::convert::{flag, optional, text, unsigned};
 use crate::detached::interruptible;
@@ -158,25 +158,27 @@ impl Batch {
         ))
     }
 
-    /// Starts the chosen slots again, each on one of `boards` if those are given. `seed` is the
+    /// Starts the chosen slots again, or all, each on one of `boards` if those are given. `seed` is the
     /// batch's seed, a list of the slots' own, or none.
     fn reset<'py>(
         &self,
         seed: &types::Seeds<'py>,
-        chosen: PyReadonlyArray1<bool>,
+        chosen: Option<PyReadonlyArray1<bool>>,
         boards: Option<&types::ArrayLike<'py>>,
     ) -> PyResult<types::Observed<'py>> {
         let py = seed.py();
-        let chosen =
-            memory::collect(chosen.as_array().into_iter().copied()).map_err(out_of_memory)?;
-        let starts = starts(seed, chosen.len())?;
-        let ((rows, cols), ..) = self.layout(py)?;
-        let count = chosen.iter().filter(|&&chosen| chosen).count();
+        let (size, (shape, ..)) = (self.size(py)?, self.layout(py)?);
+        let chosen = match chosen {
+            Some(chosen) => memory::collect(chosen.as_array().into_iter().copied()),
+            None => memory::filled(true, size),
+        };
+        let (chosen, seeds) = (chosen.map_err(out_of_memory)?, seeds(seed)?);
+        let count = || chosen.iter().filter(|&&chosen| chosen).count();
         let boards = boards
-            .map(|boards| copied("boards", boards, &[count, rows, cols]))
+            .map(|boards| copied("boards", boards, &[count(), shape.0, shape.1]))
             .transpose()?;
         self.0.take(py, |runner| {
-            runner.reset(py, &starts, &chosen, boards.as_deref())
+            runner.reset(py, &seeds, &chosen, boards.as_deref())
         })
     }
 
@@ -218,7 +220,7 @@ impl Batch {
     /// Whether each slot's actions are legal.
     fn action_masks<'py>(&self, py: Python<'py>) -> PyResult<types::Bools<'py>> {
         self.once_started(py, |runner| {
-            let mut masks = runner.frames.masks.lend(py)?;
+            let mut masks = runner.frames.views.masks.lend(py)?;
             let entries = masks.entries();
             py.detach(|| runner.batch.write_masks(entries))
                 .map_err(error)?;
@@ -228,13 +230,12 @@ impl Batch {
 
     /// Plays one action in each slot.
     fn step<'py>(&self, actions: &Bound<'py, PyAny>) -> PyResult<types::Stepped<'py>> {
-        let py = actions.py();
-        let (results, ended) = self.once_started(py, |runner| runner.step(actions))?;
-        // The turn is over, so a signal handler that runs here can read the batch.
-        if let (Some(ended), [.., info]) = (ended, &results) {
-            ended.add_to(info)?;
-        }
-        PyTuple::new(py, results)
+        self.once_started(actions.py(), |runner| runner.step(actions))
+    }
+
+    /// Plays the action of a batch of one slot, and answers as a single environment does.
+    fn step_alone<'py>(&self, action: &types::Index<'py>) -> PyResult<types::SteppedAlone<'py>> {
+        self.0.take(action.py(), |runner| runner.step_alone(action))
     }
 
     /// Draws a legal action for each slot.
@@ -293,8 +294,8 @@ impl Batch {
 
     /// Each slot's board and state.
     fn positions<'py>(&self, py: Python<'py>) -> PyResult<types::Positions<'py>> {
-        let own = self.snapshot(py)?;
-        model_records::positions(py, own.model.shape(), own.positions)
+        let (shape, positions) = self.described(py, |batch| batch.positions())?;
+        model_records::positions(py, &shape, positions)
     }
 
     #[getter]
@@ -383,16 +384,14 @@ fn copied<T: Integer>(
     memory::collect(integers.as_slice()?.iter().copied()).map_err(out_of_memory)
 }
 
-fn starts(seed: &Bound<'_, PyAny>, size: usize) -> PyResult<Vec<Start>> {
+fn seeds(seed: &Bound<'_, PyAny>) -> PyResult<Seeds> {
     let read = |seed: &Bound<PyAny>| optional("seed", (!seed.is_none()).then_some(seed));
-    let mut starts = memory::with_capacity(size).map_err(out_of_memory)?;
-    if let Ok(seeds) = seed.cast::<PyList>() {
-        for seed in seeds {
-            starts.push(read(&seed)?.map(|seed| (seed, 0)));
-        }
-    } else {
-        let seed = read(seed)?;
-        starts.extend((0..size).map(|slot| Some((seed?, gridrules::Batch::first_episode(slot)))));
+    let Ok(list) = seed.cast::<PyList>() else {
+        return read(seed).map(Seeds::Shared);
+    };
+    let mut seeds = memory::with_capacity(list.len()).map_err(out_of_memory)?;
+    for seed in list {
+        seeds.push(read(&seed)?);
     }
-    Ok(starts)
+    Ok(Seeds::Own(seeds))
 }

@@ -12,8 +12,22 @@ use pyo3::types::{PyList, PyTuple};
 use crate::convert::{as_array, length, spell_length, unsigned};
 use crate::errors::{bad_argument, excerpt, out_of_memory};
 
-/// Copies `actions` over `copy`, which no other thread can change while the batch steps.
-pub fn read(actions: &Bound<'_, PyAny>, copy: &mut Vec<i64>) -> PyResult<()> {
+/// The entries of an array of int64, or else those of any integers as written over `copy`.
+#[inline]
+pub fn read<'a>(actions: &'a Bound<'_, PyAny>, copy: &'a mut Vec<i64>) -> PyResult<&'a [i64]> {
+    if let Ok(array) = actions.cast::<PyArray1<i64>>()
+        && array.len() <= Batch::MAX_SIZE
+        // SAFETY: the caller holds the array, and no Rust code writes to one that Python holds. The
+        // batch reads each action once, and checks its own copy.
+        && let Ok(entries) = unsafe { array.as_slice() }
+    {
+        return Ok(entries);
+    }
+    convert(actions, copy)?;
+    Ok(copy)
+}
+
+fn convert(actions: &Bound<'_, PyAny>, copy: &mut Vec<i64>) -> PyResult<()> {
     // A copy of very many could use up the memory.
     let count = length(actions).unwrap_or(0);
     if count > Batch::MAX_SIZE {

@@ -1,24 +1,83 @@
 //! The arrays of one step or reset, and the shapes that Gymnasium wants them in.
 
-use gridrules::batch::{Finals, Layout, Output};
+use gridrules::batch::{Layout, Output};
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
 use pyo3::types::PyDict;
 
 use crate::batch_pool::{Lent, Pool};
-use crate::errors::error;
 use crate::output;
 
 type Object<'py> = Bound<'py, PyAny>;
 
-/// A pool for each array of a [`Frame`].
-pub struct Frames {
-    layout: Layout,
+/// A pool for each array of a [`View`].
+pub struct Views {
     boards: Pool<u8>,
     planes: Option<Pool<u8>>,
     states: Option<Pool<u8>>,
     pub masks: Pool<bool>,
+}
+
+impl Views {
+    /// `axes` come before one slot's own. Without `copy`, the arrays are overwritten.
+    pub fn new(py: Python<'_>, layout: &Layout, axes: &[usize], copy: bool, one_hot: bool) -> Self {
+        let (planes, entries) = (layout.planes_shape(), layout.state_max.len());
+        let pool = |own: &[usize]| Pool::new(py, &[axes, own].concat()).overwriting(!copy);
+        Self {
+            boards: pool(&planes[1..]),
+            planes: one_hot.then(|| pool(&planes)),
+            states: (entries > 0).then(|| pool(&[entries])),
+            masks: Pool::new(py, &[axes, &[layout.num_actions]].concat()).overwriting(!copy),
+        }
+    }
+
+    #[inline]
+    pub fn lend<'py>(&mut self, py: Python<'py>) -> PyResult<View<'py>> {
+        Ok(View {
+            boards: self.boards.lend(py)?,
+            planes: self.planes.as_mut().map(|pool| pool.lend(py)).transpose()?,
+            states: self.states.as_mut().map(|pool| pool.lend(py)).transpose()?,
+            masks: self.masks.lend(py)?,
+            info: output::dict(py)?,
+        })
+    }
+}
+
+/// The observations and the info, while they are being written.
+pub struct View<'py> {
+    boards: Lent<'py, u8>,
+    planes: Option<Lent<'py, u8>>,
+    states: Option<Lent<'py, u8>>,
+    masks: Lent<'py, bool>,
+    pub info: Bound<'py, PyDict>,
+}
+
+impl<'py> View<'py> {
+    /// Lends the arrays to a batch.
+    #[inline]
+    pub fn output<'a>(
+        &'a mut self,
+        rewards: &'a mut [f64],
+        [terminated, truncated]: [&'a mut [bool]; 2],
+    ) -> Output<'a> {
+        let states = self.states.as_mut().map_or(&mut [][..], Lent::entries);
+        let (boards, masks) = (self.boards.entries(), self.masks.entries());
+        Output::new(boards, states, masks, rewards, terminated, truncated)
+            .with_planes(self.planes.as_mut().map_or(&mut [], Lent::entries))
+    }
+
+    /// The observations and the info.
+    #[inline]
+    pub fn finish(self) -> PyResult<(Object<'py>, Bound<'py, PyDict>)> {
+        let (py, boards) = (self.info.py(), self.planes.unwrap_or(self.boards));
+        (self.info).set_item(intern!(py, "action_mask"), self.masks.finish())?;
+        Ok((observation(boards, self.states)?, self.info))
+    }
+}
+
+/// A pool for each array of a [`Frame`].
+pub struct Frames {
+    pub views: Views,
     has_mask: Pool<bool>,
     rewards: Pool<f64>,
     terminated: Pool<bool>,
@@ -27,15 +86,9 @@ pub struct Frames {
 
 impl Frames {
     /// Without `copy`, the large arrays are overwritten. Wrappers count on keeping the others.
-    pub fn new(py: Python<'_>, layout: Layout, size: usize, copy: bool, one_hot: bool) -> Self {
-        let entries = layout.state_max.len();
-        let [planes, rows, cols] = layout.planes_shape();
+    pub fn new(py: Python<'_>, layout: &Layout, size: usize, copy: bool, one_hot: bool) -> Self {
         Self {
-            layout,
-            boards: Pool::new(py, &[size, rows, cols]).overwriting(!copy),
-            planes: one_hot.then(|| Pool::new(py, &[size, planes, rows, cols]).overwriting(!copy)),
-            states: (entries > 0).then(|| Pool::new(py, &[size, entries]).overwriting(!copy)),
-            masks: Pool::new(py, &[size, layout.num_actions]).overwriting(!copy),
+            views: Views::new(py, layout, &[size], copy, one_hot),
             has_mask: Pool::new(py, &[size]),
             rewards: Pool::new(py, &[size]),
             terminated: Pool::new(py, &[size]),
@@ -44,51 +97,33 @@ impl Frames {
     }
 
     /// Arrays for the batch to fill.
+    #[inline]
     pub fn lend<'py>(&mut self, py: Python<'py>) -> PyResult<Frame<'py>> {
-        let mut has_mask = self.has_mask.lend(py)?;
-        has_mask.entries().fill(true);
         Ok(Frame {
-            py,
-            layout: self.layout,
-            boards: self.boards.lend(py)?,
-            planes: self.planes.as_mut().map(|pool| pool.lend(py)).transpose()?,
-            states: self.states.as_mut().map(|pool| pool.lend(py)).transpose()?,
-            masks: self.masks.lend(py)?,
-            has_mask,
+            view: self.views.lend(py)?,
+            has_mask: self.has_mask.lend(py)?,
             rewards: self.rewards.lend(py)?,
             terminated: self.terminated.lend(py)?,
             truncated: self.truncated.lend(py)?,
-            info: PyDict::new(py),
         })
     }
 }
 
-/// What one step or reset returns, while it is being written.
+/// What one step or reset of a batch returns, while it is being written.
 pub struct Frame<'py> {
-    py: Python<'py>,
-    layout: Layout,
-    boards: Lent<'py, u8>,
-    planes: Option<Lent<'py, u8>>,
-    states: Option<Lent<'py, u8>>,
-    masks: Lent<'py, bool>,
+    pub view: View<'py>,
     has_mask: Lent<'py, bool>,
-    rewards: Lent<'py, f64>,
+    pub rewards: Lent<'py, f64>,
     terminated: Lent<'py, bool>,
     truncated: Lent<'py, bool>,
-    info: Bound<'py, PyDict>,
 }
 
 impl<'py> Frame<'py> {
     /// Lends the arrays to a batch.
+    #[inline]
     pub fn output(&mut self) -> Output<'_> {
-        Output::new(
-            self.boards.entries(),
-            self.states.as_mut().map_or(&mut [], Lent::entries),
-            self.masks.entries(),
-            self.rewards.entries(),
-            self.terminated.entries(),
-            self.truncated.entries(),
-        )
+        let flags = [self.terminated.entries(), self.truncated.entries()];
+        self.view.output(self.rewards.entries(), flags)
     }
 
     /// Sets the flags of the slots that the step has ended, and tells whether there are any.
@@ -106,51 +141,14 @@ impl<'py> Frame<'py> {
         any
     }
 
-    pub fn rewards_and_info(&mut self) -> (&[f64], &Bound<'py, PyDict>) {
-        (self.rewards.entries(), &self.info)
-    }
-
-    /// Lends the large arrays to a batch, for the games that end.
-    pub fn finals(&mut self) -> Finals<'_> {
-        Finals::new(
-            self.boards.entries(),
-            self.states.as_mut().map_or(&mut [], Lent::entries),
-            self.masks.entries(),
-        )
-    }
-
-    /// Keeps what [`Self::finals`] was given for the ended slots.
-    pub fn into_ended(mut self, ended: &[bool]) -> PyResult<Ended<'py>> {
-        if let Some(planes) = &mut self.planes {
-            let cells = self.layout.rows * self.layout.cols;
-            let (boards, planes) = (self.boards.entries().chunks_exact(cells), planes.entries());
-            let planes = planes.chunks_exact_mut(planes.len() / ended.len());
-            for ((board, planes), _) in boards.zip(planes).zip(ended).filter(|(_, ended)| **ended) {
-                self.layout.write_planes(board, planes).map_err(error)?;
-            }
-        }
-        Ok(Ended {
-            boards: self.planes.unwrap_or(self.boards).finish(),
-            states: self.states.map(Lent::finish),
-            masks: self.masks.finish(),
-            flags: output::array(self.py, ended.iter().copied())?.into_any(),
-        })
-    }
-
     /// The observations, rewards, terminations, truncations and info.
+    #[inline]
     pub fn finish(mut self) -> PyResult<[Object<'py>; 5]> {
-        if let Some(planes) = &mut self.planes {
-            let (layout, boards, planes) = (self.layout, self.boards.entries(), planes.entries());
-            self.py
-                .detach(|| layout.write_planes(boards, planes))
-                .map_err(error)?;
-        }
-        let boards = self.planes.unwrap_or(self.boards);
-        let (py, info) = (self.py, self.info);
-        info.set_item(intern!(py, "action_mask"), self.masks.finish())?;
-        info.set_item(intern!(py, "_action_mask"), self.has_mask.finish())?;
+        let (observations, info) = self.view.finish()?;
+        self.has_mask.entries().fill(true);
+        info.set_item(intern!(info.py(), "_action_mask"), self.has_mask.finish())?;
         Ok([
-            observation(boards.finish(), self.states.map(Lent::finish))?,
+            observations,
             self.rewards.finish(),
             self.terminated.finish(),
             self.truncated.finish(),
@@ -159,32 +157,18 @@ impl<'py> Frame<'py> {
     }
 }
 
-/// The last observations and masks of the episodes that a step has ended.
-pub struct Ended<'py> {
-    boards: Object<'py>,
-    states: Option<Object<'py>>,
-    masks: Object<'py>,
-    flags: Object<'py>,
-}
-
-impl<'py> Ended<'py> {
-    /// Adds `final_obs` and `final_info`. This runs Python code, and so signal handlers too.
-    pub fn add_to(self, info: &Object<'py>) -> PyResult<()> {
-        static FINAL_ENTRIES: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-        let entries = FINAL_ENTRIES
-            .import(info.py(), "gridrules._final", "final_entries")?
-            .call1((self.boards, self.states, self.masks, self.flags))?;
-        info.cast::<PyDict>()?.update(entries.cast()?)
-    }
-}
-
-fn observation<'py>(board: Object<'py>, state: Option<Object<'py>>) -> PyResult<Object<'py>> {
+/// The board alone, or with a state a dict of both.
+pub fn observation<'py>(
+    board: Lent<'py, u8>,
+    state: Option<Lent<'py, u8>>,
+) -> PyResult<Object<'py>> {
+    let board = board.finish();
     let Some(state) = state else {
         return Ok(board);
     };
     let py = board.py();
-    let parts = PyDict::new(py);
+    let parts = output::dict(py)?;
     parts.set_item(intern!(py, "board"), board)?;
-    parts.set_item(intern!(py, "state"), state)?;
+    parts.set_item(intern!(py, "state"), state.finish())?;
     Ok(parts.into_any())
 }

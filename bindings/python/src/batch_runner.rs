@@ -3,10 +3,13 @@
 use gridrules::{AnyGame, Rng};
 use gridrules::{memory, quote};
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
 
 use crate::batch_actions;
-use crate::batch_frame::{Ended, Frames};
+use crate::batch_finals::Finals;
+use crate::batch_frame::{Frames, Views};
 use crate::batch_pool::Pool;
+use crate::convert::unsigned;
 use crate::detached::detach_if;
 use crate::episode_stats::EpisodeStats;
 use crate::errors::{bad_argument, error, out_of_memory};
@@ -44,8 +47,21 @@ impl Autoreset {
     }
 }
 
-/// The seed and episode that a slot starts from, or none where it deals its next game.
-pub type Start = Option<(u64, u64)>;
+/// The seeds of a reset. A slot with none deals its next game.
+pub enum Seeds {
+    Shared(Option<u64>),
+    Own(Vec<Option<u64>>),
+}
+
+impl Seeds {
+    /// The seed and episode that a slot starts from.
+    fn start(&self, slot: usize) -> Option<(u64, u64)> {
+        match self {
+            Self::Shared(seed) => Some(((*seed)?, gridrules::Batch::first_episode(slot))),
+            Self::Own(seeds) => Some(((*seeds.get(slot)?)?, 0)),
+        }
+    }
+}
 
 type Object<'py> = Bound<'py, PyAny>;
 
@@ -55,8 +71,11 @@ pub struct Runner {
     pub copy: bool,
     pub one_hot: bool,
     pub frames: Frames,
-    /// In same-step mode, where the games that end are kept. Python gets only copies from them.
-    finals: Frames,
+    /// For a single environment, whose arrays have no axis of slots.
+    alone: Views,
+    finals: Finals,
+    /// Whether a step is worth letting go of the GIL for.
+    is_long: bool,
     /// Whether there has been a reset.
     pub started: bool,
     /// The slots that the last step ended. In next-step mode it is kept only for the statistics.
@@ -76,11 +95,13 @@ impl Runner {
         copy: bool,
         one_hot: bool,
     ) -> PyResult<Self> {
-        let size = batch.size();
+        let (size, layout) = (batch.size(), batch.layout());
         let ended = memory::collect(batch.progress().map(|slot| slot.ended));
         Ok(Self {
-            frames: Frames::new(py, *batch.layout(), size, copy, one_hot),
-            finals: Frames::new(py, *batch.layout(), size, true, one_hot),
+            frames: Frames::new(py, layout, size, copy, one_hot),
+            alone: Views::new(py, layout, &[], copy, one_hot),
+            finals: Finals::new(py, layout, size, one_hot),
+            is_long: size * layout.rows * layout.cols >= LEAST_CELLS_TO_DETACH,
             ended: ended.map_err(out_of_memory)?,
             batch,
             autoreset,
@@ -98,7 +119,7 @@ impl Runner {
     pub fn reset<'py>(
         &mut self,
         py: Python<'py>,
-        starts: &[Start],
+        seeds: &Seeds,
         chosen: &[bool],
         boards: Option<&[u8]>,
     ) -> PyResult<(Object<'py>, Object<'py>)> {
@@ -107,34 +128,32 @@ impl Runner {
                 "the first reset must reset every slot",
             ));
         }
-        let mut slots = memory::with_capacity(chosen.len()).map_err(out_of_memory)?;
-        slots.extend((0..chosen.len()).filter(|&slot| chosen[slot]));
-        let unseeded = chosen
-            .iter()
-            .zip(starts)
-            .map(|(&chosen, start)| chosen && start.is_none());
-        let unseeded = memory::collect(unseeded).map_err(out_of_memory)?;
-        let mut frame = self.frames.lend(py)?;
+        let slots = || (0..chosen.len()).filter(|&slot| chosen[slot]);
+        let (mut frame, start) = (self.frames.lend(py)?, &|slot| seeds.start(slot));
         let (batch, output) = (&mut self.batch, frame.output());
-        py.detach(|| match boards {
-            Some(boards) => batch.start_seeded_on(&slots, boards, &|slot| starts[slot]),
-            None => {
-                for &slot in &slots {
-                    if let Some((seed, episode)) = starts[slot] {
-                        batch.seed_slot(slot, seed, episode)?;
-                    }
-                }
-                batch.reset(&unseeded, output)
-            }
-        })
-        .map_err(error)?;
-        drop(frame);
-        if let (Some(0), Some(Some((seed, _)))) = (slots.first(), starts.first()) {
-            self.rng = Rng::new(*seed, 0);
+        let dealt = if let Some(boards) = boards {
+            let mut listed = memory::with_capacity(chosen.len()).map_err(out_of_memory)?;
+            listed.extend(slots());
+            py.detach(|| {
+                batch.start_seeded_on(&listed, boards, start)?;
+                batch.observe(output)
+            })
+        } else {
+            detach_if(py, self.is_long, || batch.restart(chosen, start, output))
+        };
+        dealt.map_err(error)?;
+        if let ([true, ..], Some((seed, _))) = (chosen, seeds.start(0)) {
+            self.rng = Rng::new(seed, 0);
         }
         self.started = true;
-        self.restart(&slots);
-        self.observe(py)
+        for (ended, &chosen) in self.ended.iter_mut().zip(chosen) {
+            *ended &= !chosen;
+        }
+        if let Some(stats) = &mut self.stats {
+            stats.restart(slots());
+        }
+        let [observations, .., info] = frame.finish()?;
+        Ok((observations, info))
     }
 
     pub fn observe<'py>(&mut self, py: Python<'py>) -> PyResult<(Object<'py>, Object<'py>)> {
@@ -147,7 +166,10 @@ impl Runner {
 
     pub fn set_game(&mut self, slot: usize, game: &AnyGame) -> PyResult<()> {
         self.batch.set_game(slot, game).map_err(error)?;
-        self.restart(&[slot]);
+        self.ended[slot] = false;
+        if let Some(stats) = &mut self.stats {
+            stats.restart([slot].into_iter());
+        }
         Ok(())
     }
 
@@ -170,49 +192,60 @@ impl Runner {
             .map_or(Ok(()), |stats| stats.copy(sources, targets))
     }
 
-    /// Notes that these slots have new episodes.
-    fn restart(&mut self, slots: &[usize]) {
-        slots.iter().for_each(|&slot| self.ended[slot] = false);
-        if let Some(stats) = &mut self.stats {
-            stats.restart(slots.iter().copied());
-        }
-    }
-
-    pub fn step<'py>(
-        &mut self,
-        actions: &Bound<'py, PyAny>,
-    ) -> PyResult<([Bound<'py, PyAny>; 5], Option<Ended<'py>>)> {
+    pub fn step<'py>(&mut self, actions: &Object<'py>) -> PyResult<Bound<'py, PyTuple>> {
         let py = actions.py();
         if self.autoreset == Autoreset::Disabled {
             self.check_none_ended()?;
         }
-        batch_actions::read(actions, &mut self.actions)?;
-        let layout = self.batch.layout();
-        let is_long = self.actions.len() * layout.rows * layout.cols >= LEAST_CELLS_TO_DETACH;
-        let (mut frame, mut ended) = (self.frames.lend(py)?, None);
+        let actions = batch_actions::read(actions, &mut self.actions)?;
+        let mut frame = self.frames.lend(py)?;
         let deals_at_once = self.autoreset == Autoreset::SameStep;
-        if deals_at_once {
-            let mut finals = self.finals.lend(py)?;
-            let (output, kept) = (frame.output(), finals.finals());
-            detach_if(py, is_long, || {
-                self.batch.step_and_reset(&self.actions, output, kept)
-            })
-            .map_err(error)?;
-            if frame.find_ended(&mut self.ended) {
-                ended = Some(finals.into_ended(&self.ended)?);
-            }
-        } else {
-            let output = frame.output();
-            detach_if(py, is_long, || self.batch.step(&self.actions, output)).map_err(error)?;
-            if self.autoreset == Autoreset::Disabled || self.stats.is_some() {
-                frame.find_ended(&mut self.ended);
-            }
-        }
+        let mut kept = deals_at_once.then(|| self.finals.lend(py)).transpose()?;
+        let (output, finals) = (frame.output(), kept.as_mut().map(|kept| kept.finals()));
+        detach_if(py, self.is_long, || match finals {
+            Some(finals) => self.batch.step_and_reset(actions, output, finals),
+            None => self.batch.step(actions, output),
+        })
+        .map_err(error)?;
+        let is_watched = self.autoreset != Autoreset::NextStep || self.stats.is_some();
+        let any_ended = is_watched && frame.find_ended(&mut self.ended);
         if let Some(stats) = &mut self.stats {
-            let (rewards, info) = frame.rewards_and_info();
-            stats.count(rewards, &self.ended, deals_at_once, info)?;
+            stats.count(frame.rewards.entries(), &self.ended);
+            if any_ended {
+                let reported = stats.report(&frame.view.info);
+                if deals_at_once {
+                    stats.restart((0..self.ended.len()).filter(|&slot| self.ended[slot]));
+                }
+                reported?;
+            }
         }
-        Ok((frame.finish()?, ended))
+        if let (true, Some(kept)) = (any_ended, kept) {
+            self.finals.report(kept, &self.ended, &frame.view.info)?;
+        }
+        PyTuple::new(py, frame.finish()?)
+    }
+
+    /// The step of a single environment, which is a batch of one slot with no autoreset.
+    pub fn step_alone<'py>(&mut self, action: &Object<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        if !self.started || self.ended[0] {
+            return Err(ResetNeeded::new_err(
+                "no episode is in play: call reset() first",
+            ));
+        }
+        let (py, action) = (action.py(), unsigned::<i64>("action", action)?);
+        let mut view = self.alone.lend(py)?;
+        let (mut reward, [mut terminated, mut truncated]) = ([0.0], [[false]; 2]);
+        let output = view.output(&mut reward, [&mut terminated, &mut truncated]);
+        self.batch.step(&[action], output).map_err(error)?;
+        self.ended[0] = terminated[0] | truncated[0];
+        if let Some(stats) = &mut self.stats {
+            stats.count(&reward, &self.ended);
+            if self.ended[0] {
+                stats.report_alone(&view.info)?;
+            }
+        }
+        let (observation, info) = view.finish()?;
+        (observation, reward[0], terminated[0], truncated[0], info).into_pyobject(py)
     }
 
     pub fn random_actions<'py>(
@@ -224,8 +257,8 @@ impl Runner {
         if let Some(seed) = seed {
             self.rng = Rng::new(seed, 0);
         }
-        py.detach(|| self.batch.random_actions(&mut self.rng, &mut self.drawn))
-            .map_err(error)?;
+        let draw = || self.batch.random_actions(&mut self.rng, &mut self.drawn);
+        detach_if(py, self.is_long, draw).map_err(error)?;
         for (action, &drawn) in actions.entries().iter_mut().zip(&self.drawn) {
             *action = drawn.into();
         }
@@ -233,7 +266,12 @@ impl Runner {
     }
 
     fn check_none_ended(&self) -> PyResult<()> {
-        match self.ended.iter().position(|&ended| ended) {
+        // With no early exit, the usual pass is vectorised.
+        let any = self.ended.iter().fold(false, |any, &ended| any | ended);
+        match any
+            .then(|| self.ended.iter().position(|&ended| ended))
+            .flatten()
+        {
             None => Ok(()),
             Some(slot) => Err(ResetNeeded::new_err(format!(
                 "slot {slot} has ended and autoreset is disabled: \

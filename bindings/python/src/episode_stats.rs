@@ -27,6 +27,10 @@ impl Episode {
             has_ended: false,
         }
     }
+
+    fn seconds(&self, now: Instant) -> f64 {
+        (now - self.start).as_micros() as f64 / 1e6
+    }
 }
 
 /// A slot's points, steps and whether it has ended, in a pickle. Times start again.
@@ -70,40 +74,36 @@ impl EpisodeStats {
         Ok(())
     }
 
-    /// Counts a step, and adds the episodes that it has ended to `info`. Unless they `deal_at_once`,
-    /// the slots that had ended spent the step on their deal.
-    pub fn count(
-        &mut self,
-        rewards: &[f64],
-        ended: &[bool],
-        deal_at_once: bool,
-        info: &Bound<PyDict>,
-    ) -> PyResult<()> {
-        let now = Instant::now();
+    /// Counts a step. The slots that had ended spent it on their deal.
+    pub fn count(&mut self, rewards: &[f64], ended: &[bool]) {
+        let mut now = None;
         for ((own, &reward), &has_ended) in self.0.iter_mut().zip(rewards).zip(ended) {
             if own.has_ended {
-                *own = Episode::starting(now);
+                *own = Episode::starting(*now.get_or_insert_with(Instant::now));
             } else {
                 (own.points, own.steps, own.has_ended) =
                     (own.points + reward, own.steps + 1, has_ended);
             }
         }
-        if !ended.contains(&true) {
-            return Ok(());
-        }
-        let (py, episodes) = (info.py(), PyDict::new(info.py()));
+    }
+
+    /// Adds arrays with the episodes that have ended to `info`.
+    pub fn report(&self, info: &Bound<PyDict>) -> PyResult<()> {
+        let (py, now, episodes) = (info.py(), Instant::now(), output::dict(info.py())?);
         episodes.set_item("r", self.of_ended(py, |own| own.points)?)?;
         episodes.set_item("l", self.of_ended(py, |own| own.steps)?)?;
-        episodes.set_item(
-            "t",
-            self.of_ended(py, |own| (now - own.start).as_micros() as f64 / 1e6)?,
-        )?;
+        episodes.set_item("t", self.of_ended(py, |own| own.seconds(now))?)?;
         info.set_item("episode", episodes)?;
-        info.set_item("_episode", self.of_ended(py, |_| true)?)?;
-        if deal_at_once {
-            self.restart((0..ended.len()).filter(|&slot| ended[slot]));
-        }
-        Ok(())
+        info.set_item("_episode", self.of_ended(py, |_| true)?)
+    }
+
+    /// Adds the first slot's episode to `info`, as plain numbers.
+    pub fn report_alone(&self, info: &Bound<PyDict>) -> PyResult<()> {
+        let (own, episode) = (&self.0[0], output::dict(info.py())?);
+        episode.set_item("r", own.points)?;
+        episode.set_item("l", own.steps)?;
+        episode.set_item("t", own.seconds(Instant::now()))?;
+        info.set_item("episode", episode)
     }
 
     fn of_ended<'py, T: Element + Default>(

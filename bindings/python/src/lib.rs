@@ -5,6 +5,7 @@
 mod afterstates;
 mod batch;
 mod batch_actions;
+mod batch_finals;
 mod batch_frame;
 mod batch_pool;
 mod batch_runner;

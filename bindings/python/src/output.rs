@@ -5,11 +5,11 @@ use std::fmt::Debug;
 use gridrules::samegame::Group;
 use gridrules::{ActionSet, AnyGame, Board, Game as _, LastStep, Tile, Value, memory};
 use numpy::ndarray::ArrayView2;
-use numpy::{Element, PyArray1, PyArray2, PyArrayDyn, ToPyArray};
+use numpy::{Element, PyArray1, PyArray2, ToPyArray};
 use pyo3::exceptions::{PyAttributeError, PyNotImplementedError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyList, PyString, PyTuple, PyType};
+use pyo3::types::{PyDict, PyList, PyString, PyTuple, PyType};
 use pyo3::{IntoPyObjectExt, ffi};
 
 use crate::errors::out_of_memory;
@@ -31,16 +31,6 @@ pub fn state(py: Python<'_>, entries: Vec<u32>) -> Option<Bound<'_, PyArray1<u32
     (!entries.is_empty()).then(|| PyArray1::from_vec(py, entries))
 }
 
-/// Goes through Python, so that an array too large for memory is a `MemoryError` and not a panic.
-pub fn zeros<'py, T: Element>(
-    py: Python<'py>,
-    shape: &[usize],
-) -> PyResult<Bound<'py, PyArrayDyn<T>>> {
-    static ZEROS: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-    let zeros = ZEROS.import(py, "numpy", "zeros")?;
-    Ok(zeros.call1((shape, T::get_dtype(py)))?.cast_into()?)
-}
-
 /// A one-dimensional array of these entries.
 pub fn array<'py, T: Element>(
     py: Python<'py>,
@@ -50,7 +40,7 @@ pub fn array<'py, T: Element>(
     Ok(PyArray1::from_vec(py, entries))
 }
 
-/// A `str`. Here and in [`list`] and [`tuple`], PyO3's own conversion panics when memory runs out.
+/// A `str`. Here and in [`list`], [`dict`] and [`tuple`], PyO3's own conversion panics when memory runs out.
 pub fn text<'py>(py: Python<'py>, text: &str) -> PyResult<Bound<'py, PyString>> {
     PyString::from_bytes(py, text.as_bytes())
 }
@@ -65,6 +55,12 @@ pub fn list<'py>(
         list.append(item?)
     })?;
     Ok(list)
+}
+
+#[inline]
+pub fn dict(py: Python<'_>) -> PyResult<Bound<'_, PyDict>> {
+    // SAFETY: the thread is attached, and the call gives a new dict or null.
+    unsafe { Ok(Bound::from_owned_ptr_or_err(py, ffi::PyDict_New())?.cast_into_unchecked()) }
 }
 
 /// `(name, *numbers)`, or without a name the numbers alone. They have at most 64 bits.

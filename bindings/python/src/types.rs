@@ -93,6 +93,8 @@ pub type Document<'py> = Bound<'py, PyAny>;
 pub type Observed<'py> = (Bound<'py, PyAny>, Bound<'py, PyAny>);
 /// `tuple[Any, NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_], dict[str, Any]]`
 pub type Stepped<'py> = Bound<'py, PyTuple>;
+/// `tuple[Any, float, bool, bool, dict[str, Any]]`
+pub type SteppedAlone<'py> = Bound<'py, PyTuple>;
 /// `tuple[str, ...]`
 pub type Names<'py> = Bound<'py, PyTuple>;
 /// `tuple[float, ...]`

@@ -96,6 +96,18 @@ def test_limits_truncate(limit):
         assert [env.step(0)[3] for _ in range(3)] == [False, False, True]
 
 
+@pytest.mark.parametrize("title", ["2048", "Tetris"])
+def test_what_the_user_holds_is_never_overwritten(title):
+    env, held = make(title), []
+    env.reset(seed=1)
+    for action in [0, 1, 2, 3] * 3:
+        result = env.step(action)
+        assert [type(part) for part in result[1:4]] == [float, bool, bool]
+        held.append((result, copy.deepcopy(result)))
+    for result, kept in held:
+        assert_same(result, kept)
+
+
 def test_nothing_comes_before_a_reset_or_after_the_end():
     env = make("SameGame", board=[[1, 1]], render_mode="ansi").unwrapped
     for call in [lambda: env.step(0), lambda: env.game, env.action_masks, env.render]:
@@ -286,7 +298,7 @@ def send_rollout(envs, connection):
 @pytest.mark.filterwarnings("ignore:.*multi-threaded:DeprecationWarning")
 @pytest.mark.parametrize("method", multiprocessing.get_all_start_methods())
 def test_a_threaded_batch_goes_on_in_a_child_process(method):
-    envs = started(num_envs=8192, num_threads=2)
+    envs = started(num_envs=32768, num_threads=2)
     rollout(envs, 3)
     context = multiprocessing.get_context(method)
     receiver, sender = context.Pipe(duplex=False)

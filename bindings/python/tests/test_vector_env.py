@@ -1,6 +1,7 @@
 """The native vector environment, held against single games and Gymnasium's own vectoriser."""
 
 import weakref
+from copy import deepcopy
 
 import gymnasium
 import numpy as np
@@ -172,11 +173,12 @@ def test_a_first_reset_with_no_seed_picks_one_that_can_be_used_again():
 
 @pytest.mark.parametrize(("title", "options", "limits"), CASES)
 def test_results_depend_on_neither_threads_nor_size(title, options, limits):
+    # So many that even the smallest boards are worth waking a thread for.
     small, large, threaded = (
         started(title, size, num_threads=threads, **options, **limits)
-        for size, threads in [(7, 1), (5000, 1), (5000, 2)]
+        for size, threads in [(7, 1), (40_000, 1), (40_000, 2)]
     )
-    for _ in range(70):
+    for _ in range(12):
         actions = large.random_actions()
         arrays = arrays_of(large.step(actions))
         assert_same(arrays_of(threaded.step(actions)), arrays)
@@ -335,6 +337,41 @@ def test_what_the_user_holds_is_never_overwritten(title, hold):
         holders = [hold(array) for array in arrays_of(envs.step(envs.random_actions()))]
         held += [(holder, np.array(holder)) for holder in holders]
     assert all(np.array_equal(holder, copy) for holder, copy in held)
+
+
+@pytest.mark.parametrize("title", ["2048", "Tetris"])
+@pytest.mark.parametrize("depth", range(4))
+def test_final_observations_that_the_user_holds_are_never_overwritten(title, depth):
+    envs, held = started(title, autoreset_mode="SameStep", max_episode_steps=1), []
+    for _ in range(20):
+        finals = envs.step(envs.random_actions())[4]["final_obs"]
+        board = finals[1]["board"] if title == "Tetris" else finals[1]
+        holder = [finals, finals[1], board, board[1:]][depth]
+        held.append((holder, deepcopy(holder)))
+    assert all(data_equivalence(holder, kept, exact=True) for holder, kept in held)
+
+
+@pytest.mark.parametrize("title", ["2048", "Tetris"])
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda finals, parts: finals.fill("anything"),
+        lambda finals, parts: finals.fill(finals[0]),
+        lambda finals, parts: [part.resize(1, refcheck=False) for part in parts],
+        lambda finals, parts: [part.setflags(write=False) for part in parts],
+        lambda finals, parts: finals.put(0, {"board": np.zeros((20, 10)), "state": None}),
+        lambda finals, parts: isinstance(finals[0], dict) and finals[0].update(more=1),
+    ],
+)
+def test_final_observations_that_the_user_has_changed_do_not_spoil_later_ones(title, change):
+    envs, untouched = (started(title, autoreset_mode="SameStep", max_episode_steps=1) for _ in "ab")
+    for action in range(4):
+        info = envs.step([action] * 4)[4]
+        assert_same(info, untouched.step([action] * 4)[4])
+        first = info["final_obs"][0]
+        change(info["final_obs"], first.values() if title == "Tetris" else [first])
+        info["final_info"]["action_mask"].fill(True)
+        del info, first
 
 
 def test_a_weak_reference_sees_no_later_step():
