@@ -1,6 +1,7 @@
-"""The rules as pure JAX functions, for ``jit``, ``vmap`` and ``lax.scan`` on the CPU.
+"""The rules as pure JAX functions, for ``jit``, ``vmap`` and ``lax.scan``.
 
 Each is written for one game, and under ``vmap`` serves all of them in the same native calls.
+Those run on the CPU, so another device copies their arguments and results.
 
 >>> import jax
 >>> state = init("2048", jax.random.key(7))
@@ -16,6 +17,7 @@ from typing import Any
 
 import numpy as np
 
+from gridrules._host_calls import answer
 from gridrules._native import Model, _xla_handler
 
 try:
@@ -206,11 +208,45 @@ def _transition(spec: str, call: str, *arguments: Array) -> State:
 
 
 def _call(spec: str, call: str, results: Sequence[_Type], *arguments: Array) -> Any:
-    types = [jax.ShapeDtypeStruct(shape, dtype) for shape, dtype in results]
+    types = tuple(jax.ShapeDtypeStruct(shape, dtype) for shape, dtype in results)
+    answers = _on_any_device(spec, call, types, *arguments)
+    return [_varying_like(result, *arguments) for result in answers]
+
+
+_Types = tuple[jax.ShapeDtypeStruct, ...]
+
+
+# Outside compiled code the default device would choose, and not that of the arguments.
+@partial(jax.jit, static_argnums=(0, 1, 2), inline=True)
+def _on_any_device(spec: str, call: str, types: _Types, *arguments: Array) -> Any:
+    return jax.lax.platform_dependent(
+        *arguments,
+        cpu=partial(_natively, spec, call, types),
+        default=partial(_by_callback, spec, call, types),
+    )
+
+
+def _natively(spec: str, call: str, types: _Types, *arguments: Array) -> list[Array]:
     native = jax.ffi.ffi_call(_TARGET, types, vmap_method="broadcast_all")
-    return [
-        _varying_like(result, *arguments) for result in native(*arguments, spec=spec, call=call)
-    ]
+    return list(native(*arguments, spec=spec, call=call))
+
+
+def _by_callback(spec: str, call: str, types: _Types, *arguments: Array) -> list[Array]:
+    """Only arrays with entries cross to the host and back."""
+    rank = arguments[0].ndim
+
+    def on_host(*given: Any) -> list[Any]:
+        axes = given[0].shape[:-rank]
+        return [
+            result.astype(kind.dtype, copy=False).reshape((*axes, *kind.shape))
+            for result, kind in zip(answer(_model(spec), call, list(given)), types, strict=True)
+            if result is not None
+        ]
+
+    wanted = [kind for kind in types if kind.size]
+    given = [argument if argument.size else None for argument in arguments]
+    answers = iter(jax.pure_callback(on_host, wanted, *given, vmap_method="broadcast_all"))
+    return [next(answers) if kind.size else jnp.zeros(kind.shape, kind.dtype) for kind in types]
 
 
 def _varying_like(array: Array, *sources: Array) -> Array:

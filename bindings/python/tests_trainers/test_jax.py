@@ -8,6 +8,7 @@ import manual
 import mctx
 import numpy as np
 import pytest
+from jax.interpreters import mlir
 
 import gridrules
 import gridrules.jax as rules
@@ -28,6 +29,19 @@ SPECS = [
 each_spec = pytest.mark.parametrize("spec", SPECS)
 
 
+@pytest.fixture(params=["native", "callback"])
+def either_path(request, monkeypatch):
+    """Gives the CPU its own path, or the one that other devices take."""
+    if request.param == "callback":
+        monkeypatch.setattr(rules, "_natively", rules._by_callback)
+    rules._on_any_device.clear_cache()
+    yield
+    rules._on_any_device.clear_cache()
+
+
+both_paths = pytest.mark.usefixtures("either_path")
+
+
 def keys(seed, *shape):
     return jax.random.split(jax.random.key(seed), shape)
 
@@ -46,6 +60,7 @@ def test_the_modules_example():
     assert doctest.testmod(rules) == (0, 4)
 
 
+@both_paths
 @each_spec
 def test_a_scan_plays_as_the_model(spec):
     def advance(state, keys):
@@ -67,6 +82,7 @@ def test_a_scan_plays_as_the_model(spec):
     assert not np.array_equal(boards, start.board)
 
 
+@both_paths
 @each_spec
 def test_afterstates_chances_and_outcomes_are_the_models(spec):
     start, model = deal(spec, 5), gridrules.Model(spec)
@@ -87,6 +103,30 @@ def test_afterstates_chances_and_outcomes_are_the_models(spec):
     assert np.array_equal(applied.board[~legal], start.board[np.nonzero(~legal)[0]])
 
 
+@both_paths
+@pytest.mark.parametrize("spec", ["2048", "tetris"])
+def test_a_deal_is_the_models(spec):
+    high, low = np.array(jax.random.bits(keys(0, 3)[2], (2,), jnp.uint32)).tolist()
+    expected = gridrules.Model(spec).deal([high << 32 | low])
+    for dealt in [
+        jax.tree.map(lambda leaf: leaf[2], deal(spec, 3)),
+        rules.init(spec, keys(0, 3)[2]),
+    ]:
+        assert np.array_equal(dealt.board, expected.boards[0])
+        assert np.array_equal(dealt.action_mask, expected.action_mask[0])
+
+
+@pytest.mark.parametrize("spec", ["2048", "tetris"])
+@pytest.mark.parametrize(("platform", "counts"), [("cpu", [1, 0]), ("cuda", [0, 1])])
+def test_a_gpu_gets_a_callback_in_place_of_the_native_call(spec, platform, counts, monkeypatch):
+    # JAX looks for the GPU's backend when it lowers a callback, and then does not use it.
+    monkeypatch.setattr(mlir.ModuleContext, "get_backend", lambda *_, **__: None)
+    traced = jax.jit(jax.vmap(by_step)).trace(deal(spec, 4), keys(0, 4))
+    text = traced.lower(lowering_platforms=(platform,)).as_text()
+    targets = ["gridrules_model", "xla_ffi_python_gpu_callback"]
+    assert [text.count(f"custom_call @{target}") for target in targets] == counts
+
+
 def test_nested_vmaps_make_one_native_call():
     step = jax.jit(jax.vmap(jax.vmap(rules.step)))
     arguments = deal("2048", 3, 7), jnp.zeros((3, 7), int), keys(1, 3, 7)
@@ -104,6 +144,7 @@ def test_an_action_that_is_not_legal_does_nothing(action):
     assert stepped.reward == 0
 
 
+@both_paths
 @pytest.mark.parametrize("cell", [200, 257, -1])
 def test_a_board_that_no_game_holds_is_an_error(cell):
     with pytest.raises((ValueError, jax.errors.JaxRuntimeError), match="board 0"):
@@ -204,6 +245,7 @@ def by_afterstate(state, key):
     return rules.apply(after, jax.random.categorical(key, jnp.log(rules.chances(after))))
 
 
+@both_paths
 @pytest.mark.parametrize("spec", ["2048", "tetris(preset=research)"])
 @pytest.mark.parametrize("move", [by_step, by_afterstate])
 @pytest.mark.parametrize("start", ["given", "init", "from_board"])
