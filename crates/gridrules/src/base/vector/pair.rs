@@ -75,6 +75,14 @@ unsafe impl<S: Simd> Simd for Pair<S> {
     }
 
     #[inline(always)]
+    fn moved_in_blocks(self, [low, high]: Self::Register, bytes: i8) -> Self::Register {
+        [
+            self.0.moved_in_blocks(low, bytes),
+            self.0.moved_in_blocks(high, bytes),
+        ]
+    }
+
+    #[inline(always)]
     fn interleave<T: Lane>(self, a: Self::Register, b: Self::Register) -> [Self::Register; 2] {
         let first = self.0.interleave::<T>(a[0], b[0]);
         let second = self.0.interleave::<T>(a[1], b[1]);

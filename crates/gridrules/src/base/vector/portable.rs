@@ -37,9 +37,9 @@ fn mask(condition: bool) -> u64 {
 
 /// Defines methods by what they do to one lane.
 macro_rules! lanewise {
-    ($($name:ident$(<$generic:ident>)?($a:ident $(, $b:ident)* $(; $bits:ident)?): $lane:ty = $body:expr;)*) => {$(
+    ($($name:ident$(<$generic:ident>)?($a:ident $(, $b:ident)*): $lane:ty = $body:expr;)*) => {$(
         #[inline]
-        fn $name$(<$generic: Lane>)?(self, $a: Block $(, $b: Block)* $(, $bits: u32)?) -> Block {
+        fn $name$(<$generic: Lane>)?(self, $a: Block $(, $b: Block)*) -> Block {
             build::<$lane>(|lane| {
                 let $a = get::<$lane>(&$a, lane);
                 $(let $b = get::<$lane>(&$b, lane);)*
@@ -47,6 +47,25 @@ macro_rules! lanewise {
             })
         }
     )*};
+}
+
+/// Defines methods by what they do to a whole block. The commonest need no loop over its lanes.
+macro_rules! blockwise {
+    ($($name:ident$(<$generic:ident>)?($($block:ident),* $(; $bits:ident)?) = $body:expr;)*) => {$(
+        #[inline]
+        fn $name$(<$generic: Lane>)?(self, $($block: Block),* $(, $bits: u32)?) -> Block {
+            $(let $block = u128::from_ne_bytes($block);)*
+            u128::to_ne_bytes($body)
+        }
+    )*};
+}
+
+/// A block with the low bits of this value in each lane.
+#[inline(always)]
+fn each<T: Lane>(value: u64) -> u128 {
+    let lowest_bits = const { u64::MAX / (u64::MAX >> (64 - T::BITS)) };
+    let half = u128::from(T::wrap(value).into() * lowest_bits);
+    half << 64 | half
 }
 
 // SAFETY: the register is plain integers.
@@ -73,7 +92,7 @@ unsafe impl Simd for Portable {
 
     #[inline]
     fn splat<T: Lane>(self, value: T) -> Block {
-        build::<T>(|_| value.into())
+        each::<T>(value.into()).to_ne_bytes()
     }
 
     #[inline]
@@ -81,13 +100,21 @@ unsafe impl Simd for Portable {
         load(0)
     }
 
+    blockwise! {
+        and(a, b) = a & b;
+        or(a, b) = a | b;
+        xor(a, b) = a ^ b;
+        and_not(a, b) = a & !b;
+        select(mask, yes, no) = mask & yes | !mask & no;
+        add<T>(a, b) = {
+            let tops = each::<T>(1 << (T::BITS - 1));
+            ((a & !tops) + (b & !tops)) ^ (a ^ b) & tops
+        };
+        shl<T>(a; bits) = a << bits & each::<T>(u64::MAX << bits);
+        shr<T>(a; bits) = (a & each::<T>(u64::MAX << bits)) >> bits;
+    }
+
     lanewise! {
-        and(a, b): u64 = a & b;
-        or(a, b): u64 = a | b;
-        xor(a, b): u64 = a ^ b;
-        and_not(a, b): u64 = a & !b;
-        select(mask, yes, no): u64 = mask & yes | !mask & no;
-        add<T>(a, b): T = a.wrapping_add(b);
         sub<T>(a, b): T = a.wrapping_sub(b);
         saturating_sub<T>(a, b): T = a.saturating_sub(b);
         min<T>(a, b): T = a.min(b);
@@ -96,14 +123,23 @@ unsafe impl Simd for Portable {
         mul_wide(a, b): u64 = u64::from(a as u32) * u64::from(b as u32);
         equal<T>(a, b): T = mask(a == b);
         greater<T>(a, b): T = mask(signed::<T>(a) > signed::<T>(b));
-        shl<T>(a; bits): T = a << bits;
-        shr<T>(a; bits): T = a >> bits;
         sum_bytes(a): u64 = a.to_le_bytes().into_iter().map(u64::from).sum();
     }
 
     #[inline]
     fn shuffle(self, table: Block, indices: Block) -> Block {
         indices.map(|index| table.get(usize::from(index)).copied().unwrap_or(0))
+    }
+
+    #[inline]
+    fn moved_in_blocks(self, a: Block, bytes: i8) -> Block {
+        let (a, bits) = (u128::from_le_bytes(a), 8 * u32::from(bytes.unsigned_abs()));
+        let moved = if bytes < 0 {
+            a.unbounded_shr(bits)
+        } else {
+            a.unbounded_shl(bits)
+        };
+        moved.to_le_bytes()
     }
 
     #[inline]
@@ -138,7 +174,11 @@ unsafe impl Simd for Portable {
 
     #[inline]
     fn high_bits(self, a: Block) -> u64 {
-        (0..16).map(|byte| u64::from(a[byte] >> 7) << byte).sum()
+        // The product has the eight bits side by side in its highest byte.
+        let gather =
+            |half: u64| (half & 0x8080_8080_8080_8080).wrapping_mul(0x0002_0408_1020_4081) >> 56;
+        let a = u128::from_le_bytes(a);
+        gather(a as u64) | gather((a >> 64) as u64) << 8
     }
 
     #[inline]

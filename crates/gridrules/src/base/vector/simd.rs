@@ -83,6 +83,19 @@ pub(crate) unsafe trait Simd: Copy + Send + Sync + 'static {
 
     /// Picks bytes within each block. An index is below 16, or at least 128 for a zero.
     fn shuffle(self, table: Self::Register, indices: Self::Register) -> Self::Register;
+    /// Moves each byte up its block, or down for a negative count, and fills with 0.
+    #[inline(always)]
+    fn moved_in_blocks(self, a: Self::Register, bytes: i8) -> Self::Register {
+        // A loop here would be unrolled at each of hundreds of calls, which is slow to compile.
+        const SLIDE: [[u8; 16]; 3] = [
+            [0x80; 16],
+            [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15],
+            [0x80; 16],
+        ];
+        let indices = SLIDE.as_flattened()[(16 - bytes) as usize..].first_chunk();
+        let indices = *indices.expect("they move by at most a block");
+        self.shuffle(a, self.load_blocks(|_| indices))
+    }
     /// Alternates the lanes of the low halves of each block, and then of the high halves.
     fn interleave<T: Lane>(self, a: Self::Register, b: Self::Register) -> [Self::Register; 2];
     /// In each block, the lanes of `a` and then of `b`, as signed numbers clamped to half the

@@ -46,6 +46,7 @@ fn blockwise<S: Simd>(simd: S, a: &[u8], b: &[u8]) -> Vec<(&'static str, Vec<u8>
     record!(u16, u32: |a, b| [a * b, a.pack(b)]);
     record!(u16, u32, u64: |a, b| [a << 0, a << 3, b >> 15]);
     record!(u8: |a, b| [a.shuffle(b & 0x8f), a.sum_bytes(), a.moved_in_blocks(-3)]);
+    record!(u8: |a, b| [a.moved_in_blocks(5), a.moved_in_blocks(16), b.moved_in_blocks(-16)]);
     record!(u64: |a, b| [a.mul_wide(b)]);
     results
 }

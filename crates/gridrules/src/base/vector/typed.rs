@@ -21,9 +21,6 @@ pub(crate) type U16s<S> = Vector<S, u16>;
 pub(crate) type U32s<S> = Vector<S, u32>;
 pub(crate) type U64s<S> = Vector<S, u64>;
 
-/// In a shuffle, this index gives 0.
-const ZERO: u8 = 0x80;
-
 /// Repeats code for each number. Vectors stay in registers only where a loop over them is unrolled,
 /// and the compiler will not unroll shuffles of 64 bytes.
 macro_rules! unroll {
@@ -219,15 +216,7 @@ impl<S: Simd, T: Lane> Vector<S, T> {
     /// Moves each byte up its block, or down for a negative count, and fills with 0.
     #[inline(always)]
     pub(crate) fn moved_in_blocks(self, bytes: i8) -> Self {
-        // A loop here would be unrolled at each of hundreds of calls, which is slow to compile.
-        const SLIDE: [[u8; 16]; 3] = [
-            [ZERO; 16],
-            [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15],
-            [ZERO; 16],
-        ];
-        let indices = SLIDE.as_flattened()[(16 - bytes) as usize..].first_chunk();
-        let indices = U8s::repeat(self.simd, *indices.expect("they move by at most a block"));
-        self.cast().shuffle(indices).cast()
+        self.with(self.simd.moved_in_blocks(self.register, bytes))
     }
 
     /// Within each block, swaps lane `i` of row `j` with lane `j` of row `i`. There are as many rows
