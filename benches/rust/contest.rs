@@ -8,15 +8,13 @@ use criterion::{BenchmarkId, Criterion, Throughput};
 
 pub struct Contests {
     criterion: Criterion,
-    /// What the two versions are called. A ratio is the first's time over the second's.
-    sides: [&'static str; 2],
     rows: Vec<Row>,
 }
 
 struct Row {
     name: String,
     unit: &'static str,
-    /// Nanoseconds for each unit: the first side's, then the second's.
+    /// Nanoseconds for each unit: the plain side's, then the tuned one's.
     times: [f64; 2],
 }
 
@@ -29,7 +27,7 @@ pub struct Work<'a> {
 }
 
 impl Contests {
-    pub fn new(sides: [&'static str; 2]) -> Self {
+    pub fn new() -> Self {
         let criterion = Criterion::default()
             .warm_up_time(Duration::from_millis(200))
             .measurement_time(Duration::from_millis(500))
@@ -38,7 +36,6 @@ impl Contests {
             .configure_from_args();
         Self {
             criterion,
-            sides,
             rows: Vec::new(),
         }
     }
@@ -67,8 +64,7 @@ impl Contests {
             "the two sides of {name} differ"
         );
         let (mut plain, mut tuned) = (timer(plain), timer(tuned));
-        let [first, second] = self.sides;
-        if self.measure(&work, first, &mut plain) & self.measure(&work, second, &mut tuned) {
+        if self.measure(&work, "plain", &mut plain) & self.measure(&work, "tuned", &mut tuned) {
             let times =
                 alternate(plain, tuned).map(|time| time.as_nanos() as f64 / work.count as f64);
             self.rows.push(Row {
@@ -127,10 +123,9 @@ impl Contests {
     }
 
     pub fn print_table(&self) {
-        let [first, second] = self.sides;
         println!("\nKernel: {}\n", gridrules::kernel_name());
         println!(
-            "| work | each | {first}, ns | {second}, ns | ratio |\n| --- | --- | ---: | ---: | ---: |"
+            "| work | each | plain, ns | tuned, ns | ratio |\n| --- | --- | ---: | ---: | ---: |"
         );
         for Row {
             name,

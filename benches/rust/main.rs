@@ -7,7 +7,7 @@ mod kernels;
 mod placements;
 
 fn main() {
-    let mut contests = contest::Contests::new(["plain", "tuned"]);
+    let mut contests = contest::Contests::new();
     kernels::slides(&mut contests);
     kernels::flood_fill(&mut contests);
     kernels::line_clear(&mut contests);

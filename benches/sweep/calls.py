@@ -143,6 +143,9 @@ CALLS: dict[str, Callable[[Scene], Work]] = {
     "notation.read_boards": lambda s: s.reading(gridrules.read_boards),
     # Replays and matches.
     "replay.new": lambda s: s.repeat(Replay, s.spec),
+    "replay.new(board)": lambda s: s.on_written(
+        lambda g: g.board, lambda b: Replay(s.spec, board=b)
+    ),
     "replay.step": Scene.recording,
     "replay.advance": lambda s: s.on_new_replays(lambda replay, _: replay.advance(1000)),
     "replay.reseed": lambda s: s.on_new_replays(lambda replay, _: replay.reseed(1)),

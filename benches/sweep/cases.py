@@ -1,13 +1,13 @@
 """What the sweep times. A case runs in each language whose worker has its call.
 
-To add a call, name it here and give it an entry in `calls.py`, `calls.js`, `calls.c` and
-`rust/src/calls.rs`, wherever that language has it.
+To add a call, name it here and give it an entry for each language that has it: in `calls.py`,
+`rust/src/calls.rs`, `c/calls.h` and `bindings/js/bench/calls.js`.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-LANGUAGES = ("python",)
+LANGUAGES = ("python", "rust", "c", "js")
 
 
 @dataclass(frozen=True)
@@ -130,7 +130,7 @@ def steps_of_batches() -> Iterator[Case]:
     yield from each("batch.step", LIGHT[1:], MANY, steps=16)
     kicked = tetris("guideline", "kicks=srs+")
     yield from each("batch.step", [*ODD, *LARGEST[:2], kicked], MANY, steps=6, only=PYTHON)
-    yield from each("batch.step", [PLACEMENTS], MANY, steps=4, only=PYTHON)
+    yield from each("batch.step", [PLACEMENTS], MANY, steps=10, only=PYTHON)
     yield from each("batch.step(same_step)", ["2048"], MANY, steps=64, only=PYTHON)
     yield from each("batch.step(same_step)", [BASIC, RESEARCH], MANY, steps=24, only=PYTHON)
     planes = [SAMEGAME, CROSS_CLEAR, BASIC]
@@ -172,7 +172,8 @@ def calls_on_one_game() -> Iterator[Case]:
     )
     yield from each(
         """game.save game.load game.render game.tiles game.action_name game.new(board)
-        document.open notation.read_game notation.read_board notation.read_boards""",
+        replay.new(board) document.open notation.read_game notation.read_board
+        notation.read_boards""",
         GAMES,
         steps=8,
     )
@@ -186,10 +187,12 @@ def calls_on_one_game() -> Iterator[Case]:
     yield from each("game.to_preset", [PLACEMENTS], steps=32)
     yield from each(
         """game.placements position.placements game.place game.fumen placement.features
-        placement.actions placement.keys""",
+        placement.actions placement.keys position.ratings""",
         TETRIS,
         steps=32,
     )
+    yield from each("guideline.placements guideline.place guideline.add_garbage", [GUIDELINE])
+    yield from each("research.placements", [RESEARCH, LARGEST[3]])
     yield from each(
         """replay.new replay.step replay.save replay.load replay.verify replay.audit replay.up_to
         replay.inputs""",

@@ -1,6 +1,6 @@
 """Time every public call on one core, beside a copy of its outputs and the last release.
 
-Name any of python, rust, c and js first, to build and time only those. Needs Linux.
+Name any of python, rust, c and js to build and time only those. Needs Linux.
 
 Times are nanoseconds for an item: a slot or board, a child in `children`, a game in `rollouts`, a
 move in `bot.play`, or else a call. Each is the least of several rounds, in which the two builds
@@ -26,10 +26,8 @@ from pathlib import Path
 
 from cases import LANGUAGES, Case, all_cases
 from report import NOISE, Row, print_tables, write_csv
-from tqdm import tqdm
-from workers import Build, RefusedError, Worker
+from workers import ROOT, Build, RefusedError, Worker
 
-ROOT = Path(__file__).resolve().parents[2]
 KERNELS = ("portable", "sse4", "avx2", "avx512", "neon")
 ROUND_NANOSECONDS = 1_000_000
 # A case that has taken this long makes do with two rounds.
@@ -53,7 +51,7 @@ def least_times(workers: Sequence[Worker], rounds: int) -> list[float]:
 
 def copy_time(worker: Worker, size: int) -> float:
     """The nanoseconds of one copy of `size` bytes."""
-    copies = worker.open(Case("copy", "", size, max(1, min(256, 2**20 // size)))).calls
+    copies = worker.open(Case("copy", "-", size, max(1, min(256, 2**20 // size)))).calls
     return least_times([worker], 2)[0] / copies
 
 
@@ -86,14 +84,15 @@ def measure(
 def workers(options: argparse.Namespace) -> Iterator[tuple[str, str, Worker, Worker]]:
     """Each language and kernel, with today's worker and the release's."""
     builds = Build(ROOT), Build(options.release / "source", options.release)
-    for language in options.languages or LANGUAGES:
+    for language in options.languages:
         # WebAssembly has one kernel.
         for asked in [""] if language == "js" else options.kernels:
             with (
                 closing(Worker(builds[0], language, asked)) as now,
                 closing(Worker(builds[1], language, asked)) as release,
             ):
-                yield language, asked if asked and now.kernel == "-" else now.kernel, now, release
+                kernel = (asked or "best") if now.kernel == "-" else now.kernel
+                yield language, kernel, now, release
 
 
 def positive(text: str) -> int:
@@ -123,6 +122,7 @@ def parse_options() -> argparse.Namespace:
     )
     add = parser.add_argument
     add("languages", nargs="*", type=language_named, metavar="LANGUAGE", help="by default, all")
+    add("--list-languages", action="store_true", help=argparse.SUPPRESS)
     add("--release", type=Path, required=True, help=argparse.SUPPRESS)
     add(
         "--only",
@@ -148,7 +148,9 @@ def parse_options() -> argparse.Namespace:
         metavar="FILE",
         help="where to write all rows (default: target/compare/sweep.csv)",
     )
-    return parser.parse_args()
+    options = parser.parse_args()
+    options.languages = options.languages or LANGUAGES
+    return options
 
 
 def main() -> str | None:
@@ -158,20 +160,26 @@ def main() -> str | None:
         for case in all_cases()
         if options.only.search(case.name) and case.slots in (options.slots or [case.slots])
     ]
+    if not cases:
+        return "no case matches"
+    if options.list_languages:
+        print(*options.languages, sep="\n")
+        return None
     # The workers inherit the core.
     os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
     rows, faults = [], []
     for language, kernel, now, release in workers(options):
         own = [case for case in cases if case.call in now.calls and language in case.languages]
-        for case in tqdm(own, f"{language}, {kernel}", unit="case", disable=None):
+        began = time.monotonic()
+        for case in own:
             try:
                 rows.append(
                     Row(language, kernel, case, *measure(case, now, release, options.rounds))
                 )
             except (RefusedError, DisagreementError) as fault:
                 faults.append(f"{language}, {case.name}, {case.slots} slots: {fault}")
-    if not rows and not faults:
-        return "no case matches"
+        seconds = time.monotonic() - began
+        print(f"== {language}, {kernel}: {len(own)} cases, {seconds:.1f} s", file=sys.stderr)
     write_csv(rows, options.csv)
     print_tables(rows, options.top)
     print(f"\nAll rows are in {options.csv}", flush=True)

@@ -1,5 +1,10 @@
 """The sweep's cases run, and leave out no public call that does work."""
 
+import os
+import re
+import subprocess
+import sys
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -9,7 +14,7 @@ from report import Row, in_order
 from scene import Scene, Work
 from sweep import DisagreementError, measure
 from worker import describe
-from workers import Pass, RefusedError
+from workers import HERE, ROOT, Build, Pass, RefusedError, Worker
 
 import gridrules
 from gridrules.env import Env
@@ -40,6 +45,16 @@ FUNCTIONS = {
     "read_game": "notation.read_game",
 }
 NO_WORK = {"kernel_name", "bot.with_seed", "trainer.options", "versus.resign"}
+NO_WORK_IN_C = {
+    "gr_interface_version",
+    "gr_last_error_code",
+    "gr_last_error_option",
+    "gr_replay_length",
+    "gr_size",
+    "gr_version",
+    "gr_versus_resign",
+    "gr_versus_waiting",
+}
 
 
 def test_every_public_method_and_function_is_swept():
@@ -56,13 +71,43 @@ def test_every_public_method_and_function_is_swept():
     assert public - NAMED == NO_WORK
 
 
-def test_every_call_of_a_worker_has_a_case():
-    assert set(CALLS) <= NAMED | {"copy"}
+def test_every_function_of_the_header_is_swept():
+    declared = set(re.findall(r"GR_CALL (gr_\w+)", (ROOT / "include/gridrules.h").read_text()))
+    used = {name for path in HERE.glob("c/*") for name in re.findall(r"gr_\w+", path.read_text())}
+    assert declared - used == NO_WORK_IN_C
+
+
+def test_every_call_of_a_worker_has_a_case_and_every_case_a_worker():
+    entries = set(CALLS)
+    for path in HERE / "rust/src/calls.rs", HERE / "c/calls.h", ROOT / "bindings/js/bench/calls.js":
+        entries.update(re.findall(r'(?m)^(?:CALL\(|    \(|  )"(.+?)"', path.read_text()))
+    assert entries == NAMED | {"copy"}
+
+
+def tiny(call):
+    case = next(case for case in all_cases() if case.call == call)
+    return replace(case, slots=min(case.slots, 2), steps=1)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the sweep needs Linux")
+def test_the_c_worker_makes_each_call(tmp_path):
+    library = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "debug/libgridrules.so"
+    build = Build(tmp_path)
+    [program] = build.command("c")
+    program.parent.mkdir(parents=True)
+    flags = ["-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror", f"-I{ROOT / 'include'}"]
+    subprocess.run(["cc", *flags, HERE / "c/worker.c", library, "-o", program], check=True)
+    with closing(Worker(build, "c")) as worker:
+        for call in NAMED.intersection(worker.calls):
+            assert worker.open(tiny(call)).calls > 0
+            assert worker.time(0) > 0
+        with pytest.raises(RefusedError, match="chess"):
+            worker.open(Case("game.new", "chess", 1, 1))
 
 
 @pytest.mark.parametrize("call", sorted(NAMED & set(CALLS)))
 def test_a_pass_runs_and_repeats_itself(call):
-    case = replace(next(case for case in all_cases() if case.call == call), slots=2, steps=1)
+    case = tiny(call)
     first, second = (
         describe(CALLS[call](Scene(case.spec, case.slots, case.steps, case.bot)), case.slots)
         for _ in range(2)

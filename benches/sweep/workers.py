@@ -21,7 +21,8 @@ from typing import NamedTuple
 
 from cases import Case
 
-HERE = Path(__file__).parent
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
 
 
 class RefusedError(Exception):
@@ -45,7 +46,9 @@ class Build(NamedTuple):
         if language == "python":
             return [sys.executable, HERE / "worker.py"]
         if language == "js":
-            return ["node", HERE / "worker.js", self.root / "bindings/js"]
+            # Otherwise a call's time would depend on how soon Node chose to optimise it.
+            node = ["node", "--no-liftoff"]
+            return [*node, ROOT / "bindings/js/bench/worker.js", self.root / "bindings/js"]
         return [self.root / f"target/release/sweep-{language}"]
 
 

@@ -53,11 +53,11 @@ fn main() -> Result<()> {
         .collect();
     let words: Vec<_> = words.iter().map(AsRef::as_ref).collect();
     match words[..] {
+        ["compare", ref options @ ..] => compare::run(&shell, options),
         [] | ["help"] | [.., "--help" | "-h"] => {
             println!("{USAGE}");
             Ok(())
         }
-        ["compare", ref options @ ..] => compare::run(&shell, options),
         ["cross"] => cross::run(&shell),
         ["demo"] => demo::run(&shell),
         ["dist", ref options @ ..] => dist::run(&shell, options),

@@ -1,0 +1,85 @@
+// JavaScript's calls, each as the way to make a pass of it.
+
+import { batches, bots, notation, rules } from "./package.js";
+
+const children = ({ parents }) => parents.length;
+const save = (saved) => saved.save();
+const firstPlacement = (game) => game.placements()[0];
+
+// prettier-ignore
+export const CALLS = {
+  "copy": (s) => s.copying(),
+
+  "batch.new": (s) => s.repeat(s.spec, (spec) => batches.makeBatch(spec, s.slots)),
+  "batch.step": (s) => s.stepping(),
+  "batch.step(step_ms)": (s) => s.stepping({ stepMs: 100 }),
+  "batch.reset": (s) => s.resetting(),
+  "batch.random_actions": (s) => s.repeat(s.batch(), (batch) => batch.randomActions()),
+  "batch.scores": (s) => s.repeat(s.batch(), (batch) => batch.scores()),
+  "batch.children": (s) => s.repeat(s.batch(), (batch) => batch.children(), children),
+  "batch.children(boards)": (s) =>
+    s.repeat(s.batch(), (batch) => batch.children({ boards: true }), children),
+  "batch.game": (s) => s.onSlots((batch, slot) => batch.game(slot)),
+  "batch.set_game": (s) => s.onSlots((batch, slot, game) => batch.setGame(slot, game)),
+  "batch.save": (s) => s.repeat(s.batch(), save),
+  "batch.load": (s) => s.repeat(s.batch().save(), batches.loadBatch),
+
+  "game.new": (s) => s.onGames((_, seed) => rules.make(s.spec, { seed })),
+  "game.new(board)": (s) => s.on((game) => game.board, (board) => rules.make(s.spec, { board })),
+  "game.options": (s) => s.repeat(s.spec, (spec) => rules.options(spec)),
+  "game.step": (s) => s.onGames((game, action) => game.step(action)),
+  "game.advance": (s) => s.onGames((game) => game.advance(1000)),
+  "game.reseed": (s) => s.onGames((game) => game.play({ type: "reseed", seed: 1, episode: 0 })),
+  "game.next_level": (s) => s.onGames((g) => g.play({ type: "nextLevel" }), (g) => g.advance(1e9)),
+  "game.clone": (s) => s.onGames((game) => game.clone()),
+  "game.board": (s) => s.onGames((game) => game.cells),
+  "game.values": (s) => s.onGames((game) => game.values()),
+  "game.last_step": (s) => s.onGames((game) => game.lastStep),
+  "game.position": (s) => s.onGames((game) => game.position()),
+  "game.legal_actions": (s) => s.onGames((game) => game.legalActions()),
+  "game.action_name": (s) => s.onGames((game, action) => game.actionName(action)),
+  "game.would_remove": (s) => s.onGames((game, action) => game.wouldRemove(action)),
+  "game.tiles": (s) => s.onGames((game) => game.tiles()),
+  "game.render": (s) => s.onGames((game) => game.toString()),
+  "game.save": (s) => s.onGames(save),
+  "game.load": (s) => s.on(save, (text) => rules.load(text)),
+  "game.game_id": (s) => s.onGames((game) => notation.gameId(game)),
+  "game.fumen": (s) => s.onGames((game) => notation.fumen(game)),
+  "game.placements": (s) => s.onGames((game) => game.placements()),
+  "game.place": (s) => s.onGames((game, placement) => game.place(placement), firstPlacement),
+  "game.add_garbage": (s) => s.onGames((game) => game.play({ type: "garbage", rows: 2, hole: 3 })),
+  "game.to_preset": (s) => s.onGames((game) => game.toPreset("guideline")),
+
+  "position.board": (s) => s.onPositions((position) => position.cells),
+  // A bare getter would give undefined in a build that lacks it.
+  "position.state": (s) => s.onPositions((position) => position.state.subarray()),
+  "position.legal_actions": (s) => s.onPositions((position) => position.legalActions()),
+  "position.distinct_actions": (s) => s.onPositions((position) => position.distinctActions()),
+  "position.placements": (s) => s.onPositions((position) => position.placements()),
+  "position.afterstate": (s) => s.onPositions((position, action) => position.afterstate(action)),
+  "afterstate.board": (s) => s.onAfterstate((after) => after.cells),
+  "afterstate.outcomes": (s) => s.onAfterstate((after) => after.outcomes()),
+  "afterstate.apply": (s) => s.onAfterstate((after, outcome) => after.apply(outcome)),
+
+  "document.open": (s) => s.on(save, (text) => rules.open(text)),
+  "notation.read_game": (s) => s.reading(notation.readGame),
+  "notation.read_board": (s) => s.reading(notation.readBoard),
+  "notation.read_boards": (s) => s.reading(notation.readBoards),
+
+  "replay.new": (s) => s.repeat(s.spec, (spec) => rules.makeReplay(spec)),
+  "replay.step": (s) => s.recording(),
+  "replay.inputs": (s) => s.repeat(s.replay(), (replay) => [...replay]),
+  "replay.up_to": (s) => s.repeat(s.replay(), (replay) => replay.upTo(replay.length >> 1)),
+  "replay.fumen": (s) => s.repeat(s.replay(), (replay) => notation.fumen(replay)),
+  "replay.save": (s) => s.repeat(s.replay(), save),
+  "replay.load": (s) => s.repeat(s.replay().save(), rules.loadReplay),
+  "replay.verify": (s) => s.repeat(s.replay().save(), (text) => rules.Replay.verify(text, s.spec)),
+
+  "bot.new": (s) => s.repeat(s.bot, (spec) => bots.makeBot(spec)),
+  "bot.act": (s) => s.onBot((bot, game) => bot.act(game)),
+  "bot.values": (s) => s.onBot((bot, game) => bot.values(game)),
+  "bot.advise": (s) => s.onBot((bot, game) => bot.advise(game)),
+  "bot.placement": (s) => s.onBot((bot, game) => bot.placement(game)),
+  "bot.solve": (s) => s.onBot((bot, game) => bot.solve(game)),
+  "bot.play": (s) => s.playing(),
+};
