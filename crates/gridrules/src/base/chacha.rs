@@ -3,13 +3,19 @@
 use super::vector::{Aligned, Simd, U8s, U32s};
 
 pub(crate) const BLOCK_WORDS: usize = 16;
-/// No level has more lanes of 32 bits.
-pub(crate) const MAX_LANES: usize = 16;
+/// The most blocks that are made together. They fill two vectors or more.
+pub(crate) const MAX_BLOCKS: usize = 32;
 
 pub(crate) type Block = [u32; BLOCK_WORDS];
 
 /// "expand 32-byte k".
 const CONSTANTS: [u32; 4] = [0x6170_7865, 0x3320_646e, 0x7962_2d32, 0x6b20_6574];
+
+/// Shuffles that rotate each word by 16 bits and by 8.
+const ROTATIONS: [[u8; 16]; 2] = [
+    [2, 3, 0, 1, 6, 7, 4, 5, 10, 11, 8, 9, 14, 15, 12, 13],
+    [3, 0, 1, 2, 7, 4, 5, 6, 11, 8, 9, 10, 15, 12, 13, 14],
+];
 
 /// Which block of which game's stream to make. The fields are in the order of ChaCha's state.
 #[derive(Clone, Copy, Debug, Default)]
@@ -20,47 +26,98 @@ pub(crate) struct Request {
     pub(crate) episode: u64,
 }
 
-/// A block for each lane. Each is in four parts, where transposing within registers leaves them.
+/// Word `i` of every block, while they are mixed. Afterwards each block is in four parts, where
+/// transposing within registers leaves them.
 #[derive(Default)]
-pub(crate) struct Blocks(Aligned<[[[u32; MAX_LANES]; 4]; 4]>);
+pub(crate) struct Blocks(Aligned<[[u32; MAX_BLOCKS]; BLOCK_WORDS]>);
 
 impl Blocks {
-    /// Makes the block that each of the level's lanes asks for.
+    /// Makes the first `count` blocks that are asked for, and those that fill the last vector.
+    ///
+    /// A round is a chain of steps that wait for each other, so the vectors take turns at it.
     #[inline(always)]
-    pub(crate) fn generate<S: Simd>(&mut self, simd: S, request: impl Fn(usize) -> Request) {
-        let mut start = [U32s::zero(simd); BLOCK_WORDS];
-        for (word, constant) in start.iter_mut().zip(CONSTANTS) {
-            *word = U32s::splat(simd, constant);
+    pub(crate) fn generate<S: Simd>(
+        &mut self,
+        simd: S,
+        count: usize,
+        request: impl Fn(usize) -> Request,
+    ) {
+        let lanes = U32s::<S>::LANES;
+        let vectors = (0..count.min(MAX_BLOCKS).div_ceil(lanes)).map(|vector| vector * lanes);
+        let mut inputs = [[U32s::zero(simd); 6]; MAX_BLOCKS / 4];
+        for (first, input) in vectors.clone().zip(&mut inputs) {
+            [input[0], input[1], _, _] = load_by_word(
+                simd,
+                #[inline(always)]
+                |lane| [request(first + lane).seed, 0],
+            );
+            [input[2], input[3], input[4], input[5]] = load_by_word(
+                simd,
+                #[inline(always)]
+                |lane| [request(first + lane).block, request(first + lane).episode],
+            );
+            self.store(first, start(*input));
         }
-        [start[4], start[5], _, _] = load_by_word(
-            simd,
-            #[inline(always)]
-            |lane| [request(lane).seed, request(lane).block],
-        );
-        [start[12], start[13], start[14], start[15]] = load_by_word(
-            simd,
-            #[inline(always)]
-            |lane| [request(lane).block, request(lane).episode],
-        );
-        let words = mix(start);
-        for (quarter, &four) in words.as_chunks::<4>().0.iter().enumerate() {
-            for (row, lanes) in self.0.iter_mut().zip(U32s::transpose(four)) {
-                lanes.store(&mut row[quarter]);
+        // A compiler that sees these shuffles does each twice.
+        let [by_16, by_8] = std::hint::black_box(ROTATIONS);
+        let shuffles = [U8s::repeat(simd, by_16), U8s::repeat(simd, by_8)];
+        for _double_round in 0..4 {
+            for first in vectors.clone() {
+                let mut words = self.load(simd, first);
+                round(&mut words, 0, shuffles);
+                round(&mut words, 1, shuffles);
+                self.store(first, words);
             }
+        }
+        for (first, &input) in vectors.zip(&inputs) {
+            let mut words = self.load(simd, first);
+            for (word, start) in words.iter_mut().zip(start(input)) {
+                *word += start;
+            }
+            for four in words.as_chunks_mut::<4>().0 {
+                *four = U32s::transpose(*four);
+            }
+            self.store(first, words);
         }
     }
 
     #[inline(always)]
-    pub(crate) fn copy(&self, lane: usize, block: &mut Block) {
-        for (four, lanes) in block
-            .as_chunks_mut::<4>()
-            .0
-            .iter_mut()
-            .zip(&self.0[lane % 4])
-        {
-            *four = lanes.as_chunks().0[lane / 4 % 4];
+    pub(crate) fn copy(&self, index: usize, block: &mut Block) {
+        let (index, rows) = (index % MAX_BLOCKS, self.0.as_chunks::<4>().0);
+        for (four, rows) in block.as_chunks_mut::<4>().0.iter_mut().zip(rows) {
+            *four = rows[index % 4].as_chunks().0[index / 4];
         }
     }
+
+    #[inline(always)]
+    fn load<S: Simd>(&self, simd: S, first: usize) -> [U32s<S>; BLOCK_WORDS] {
+        let mut words = [U32s::zero(simd); BLOCK_WORDS];
+        for (word, row) in words.iter_mut().zip(&*self.0) {
+            *word = U32s::load(simd, &row[first..]);
+        }
+        words
+    }
+
+    #[inline(always)]
+    fn store<S: Simd>(&mut self, first: usize, words: [U32s<S>; BLOCK_WORDS]) {
+        for (word, row) in words.iter().zip(&mut *self.0) {
+            word.store(&mut row[first..]);
+        }
+    }
+}
+
+/// The state for the halves of a seed, a block's number and an episode.
+#[inline(always)]
+fn start<S: Simd>(input: [U32s<S>; 6]) -> [U32s<S>; BLOCK_WORDS] {
+    let simd = input[0].simd();
+    let mut words = [U32s::zero(simd); BLOCK_WORDS];
+    for (word, constant) in words.iter_mut().zip(CONSTANTS) {
+        *word = U32s::splat(simd, constant);
+    }
+    [
+        words[4], words[5], words[12], words[13], words[14], words[15],
+    ] = input;
+    words
 }
 
 /// Turns two numbers for each lane into a vector for each of their halves.
@@ -78,40 +135,21 @@ fn load_by_word<S: Simd>(simd: S, numbers: impl Fn(usize) -> [u64; 2]) -> [U32s<
     U32s::transpose(rows)
 }
 
+/// Four quarter rounds side by side: on the columns with a slant of 0, and the diagonals with 1.
 #[inline(always)]
-fn mix<S: Simd>(start: [U32s<S>; BLOCK_WORDS]) -> [U32s<S>; BLOCK_WORDS] {
-    let mut words = start;
-    for _double_round in 0..4 {
-        quarter_round(&mut words, [0, 4, 8, 12]);
-        quarter_round(&mut words, [1, 5, 9, 13]);
-        quarter_round(&mut words, [2, 6, 10, 14]);
-        quarter_round(&mut words, [3, 7, 11, 15]);
-        quarter_round(&mut words, [0, 5, 10, 15]);
-        quarter_round(&mut words, [1, 6, 11, 12]);
-        quarter_round(&mut words, [2, 7, 8, 13]);
-        quarter_round(&mut words, [3, 4, 9, 14]);
+fn round<S: Simd>(words: &mut [U32s<S>; BLOCK_WORDS], slant: usize, shuffles: [U8s<S>; 2]) {
+    let place = |row: usize, quarter: usize| 4 * row + (quarter + row * slant) % 4;
+    for (shuffle, bits) in shuffles.into_iter().zip([12, 7]) {
+        for quarter in 0..4 {
+            let [a, b, d] = [place(0, quarter), place(1, quarter), place(3, quarter)];
+            words[a] += words[b];
+            words[d] = (words[d] ^ words[a]).cast().shuffle(shuffle).cast();
+        }
+        for quarter in 0..4 {
+            let [b, c, d] = [place(1, quarter), place(2, quarter), place(3, quarter)];
+            words[c] += words[d];
+            let word = words[b] ^ words[c];
+            words[b] = word << bits | word >> (32 - bits);
+        }
     }
-    for (word, first) in words.iter_mut().zip(start) {
-        *word += first;
-    }
-    words
-}
-
-#[inline(always)]
-fn quarter_round<S: Simd>(words: &mut [U32s<S>; BLOCK_WORDS], [a, b, c, d]: [usize; 4]) {
-    add_xor_rotate(words, [a, b, d], 16);
-    add_xor_rotate(words, [c, d, b], 12);
-    add_xor_rotate(words, [a, b, d], 8);
-    add_xor_rotate(words, [c, d, b], 7);
-}
-
-#[inline(always)]
-fn add_xor_rotate<S: Simd>(
-    words: &mut [U32s<S>; BLOCK_WORDS],
-    [sum, added, mixed]: [usize; 3],
-    bits: u32,
-) {
-    words[sum] += words[added];
-    let word = words[mixed] ^ words[sum];
-    words[mixed] = word << bits | word >> (32 - bits);
 }

@@ -1,8 +1,8 @@
 //! The generators of many games, whose blocks are made side by side.
 
-use super::chacha::{BLOCK_WORDS, Block, Blocks, MAX_LANES, Request};
+use super::chacha::{BLOCK_WORDS, Block, Blocks, MAX_BLOCKS, Request};
 use super::rng::{Bookmark, Generator, PERIOD, game_block, scale};
-use super::vector::{Aligned, Kernel, Simd, U8s, U32s, dispatch};
+use super::vector::{Aligned, Kernel, Simd, U8s, dispatch};
 
 /// The most games that one [`Generators`] serves.
 pub(crate) const MAX_SLOTS: usize = 256;
@@ -81,15 +81,14 @@ impl Generators {
         self.blocks[slot][usize::from(self.cursors[slot % MAX_SLOTS]) % BLOCK_WORDS]
     }
 
-    /// [`Self::peek`] for the slots from eight times `run` on. Past the last slot it gives 0.
+    /// [`Self::peek`] for eight slots at a time. Past the last slot it gives 0.
     #[inline(always)]
-    pub(crate) fn peek_eight(&self, run: usize) -> [u32; 8] {
-        let blocks = &self.blocks.as_chunks::<8>().0[run];
-        let (cursors, mut words) = (&self.cursors.as_chunks::<8>().0[run], [0; 8]);
-        for slot in 0..8 {
-            words[slot] = blocks[slot][usize::from(cursors[slot]) % BLOCK_WORDS];
-        }
-        words
+    pub(crate) fn peek_eights(&self) -> impl Iterator<Item = [u32; 8]> {
+        let cursors = self.cursors.as_chunks::<8>().0;
+        let eights = self.blocks.as_chunks::<8>().0.iter().zip(cursors);
+        eights.map(|(blocks, cursors)| {
+            std::array::from_fn(|slot| blocks[slot][usize::from(cursors[slot]) % BLOCK_WORDS])
+        })
     }
 
     /// Passes over the [peeked](Self::peek) word in each slot, from `first` on, that the mask has.
@@ -109,23 +108,24 @@ impl Generators {
 
     #[inline(always)]
     fn refill_in_lanes<S: Simd>(&mut self, simd: S) {
-        let mut due = [0; MAX_SLOTS + MAX_LANES];
+        let mut due = [0; MAX_SLOTS + MAX_BLOCKS];
         let count = self.list_used_up(simd, &mut due);
         if count == 0 {
             return;
         }
-        let (mut blocks, lanes) = (Blocks::default(), U32s::<S>::LANES);
+        let mut blocks = Blocks::default();
         // Spare lanes make slot 0's block, and drop it.
-        due[count..][..MAX_LANES].fill(0);
-        for first in (0..count).step_by(lanes) {
-            let slots = &due[first..][..lanes];
+        due[count..][..MAX_BLOCKS].fill(0);
+        for first in (0..count).step_by(MAX_BLOCKS) {
+            let (slots, count) = (&due[first..][..MAX_BLOCKS], MAX_BLOCKS.min(count - first));
             blocks.generate(
                 simd,
+                count,
                 #[inline(always)]
-                |lane| self.requests[usize::from(slots[lane])],
+                |index| self.requests[usize::from(slots[index])],
             );
-            for (lane, &slot) in slots[..lanes.min(count - first)].iter().enumerate() {
-                blocks.copy(lane, &mut self.blocks[usize::from(slot)]);
+            for (index, &slot) in slots[..count].iter().enumerate() {
+                blocks.copy(index, &mut self.blocks[usize::from(slot)]);
                 self.start_block(slot.into());
             }
         }
@@ -133,7 +133,7 @@ impl Generators {
 
     /// Gives the length of the list, and may write past that.
     #[inline(always)]
-    fn list_used_up<S: Simd>(&self, simd: S, list: &mut [u8; MAX_SLOTS + MAX_LANES]) -> usize {
+    fn list_used_up<S: Simd>(&self, simd: S, list: &mut [u8; MAX_SLOTS + MAX_BLOCKS]) -> usize {
         let mut count = 0;
         for first in (0..self.requests.len()).step_by(64) {
             let mut used_up = 0;
@@ -191,28 +191,26 @@ impl Generators {
     /// [`Generator::fill`] from the start of a block, with a block in each lane.
     #[inline(always)]
     fn fill_in_lanes<S: Simd>(&mut self, simd: S, slot: usize, cells: &mut [u8], n: u8) {
-        let (mut blocks, mut words) = (Blocks::default(), [[0; BLOCK_WORDS]; MAX_LANES]);
-        for cells in cells.chunks_mut(U32s::<S>::LANES * BLOCK_WORDS) {
-            let next = self.requests[slot];
+        let mut blocks = Blocks::default();
+        for cells in cells.chunks_mut(MAX_BLOCKS * BLOCK_WORDS) {
+            let (next, last) = (self.requests[slot], (cells.len() - 1) / BLOCK_WORDS);
             blocks.generate(
                 simd,
+                last + 1,
                 #[inline(always)]
-                |lane| Request {
-                    block: next.block + lane as u64,
+                |index| Request {
+                    block: next.block + index as u64,
                     ..next
                 },
             );
-            for (lane, block) in words[..U32s::<S>::LANES].iter_mut().enumerate() {
-                blocks.copy(lane, block);
+            let (mut draws, block) = ([[0; BLOCK_WORDS]; MAX_BLOCKS], &mut self.blocks[slot]);
+            for (index, draws) in draws[..=last].iter_mut().enumerate() {
+                blocks.copy(index, block);
+                for (draw, &word) in draws.iter_mut().zip(&**block) {
+                    *draw = scale(word, n.into()) as u8;
+                }
             }
-            let mut draws = [0; MAX_LANES * BLOCK_WORDS];
-            let made = words[..U32s::<S>::LANES].as_flattened();
-            for (draw, &word) in draws.iter_mut().zip(made) {
-                *draw = scale(word, n.into()) as u8;
-            }
-            cells.copy_from_slice(&draws[..cells.len()]);
-            let last = (cells.len() - 1) / BLOCK_WORDS;
-            *self.blocks[slot] = words[last];
+            cells.copy_from_slice(&draws.as_flattened()[..cells.len()]);
             self.requests[slot].block += last as u64 + 1;
             self.cursors[slot] = (cells.len() - last * BLOCK_WORDS) as u8;
         }
@@ -275,7 +273,7 @@ mod tests {
                 all.refill();
                 for (slot, game) in games.iter_mut().enumerate() {
                     assert_eq!(all.peek(slot), game.clone().word(), "{}", kernel.name());
-                    assert_eq!(all.peek_eight(slot / 8)[slot % 8], all.peek(slot));
+                    assert_eq!(all.peek_eights().flatten().nth(slot), Some(all.peek(slot)));
                     let length = [0, 1, 1, 1, 1, 1, 15, 300][choices.below(8) as usize];
                     let mut ours = vec![0; length];
                     all.of(slot).fill(&mut ours, 251);

@@ -3,7 +3,7 @@
 use super::generators::MAX_SLOTS;
 
 /// A bit for each slot.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct SlotSet([u64; MAX_SLOTS / 64]);
 
 impl SlotSet {

@@ -154,6 +154,18 @@ pub trait Slots<R: Rules>: Send + Sync {
         is_playable
     }
 
+    /// [`Self::deal`] for every slot, with no given board, in a game that has chance and no deal that
+    /// is over from the start. With no kernel for that, it changes nothing and gives false.
+    fn deal_all(&mut self, _generators: &mut Generators) -> bool {
+        false
+    }
+
+    /// Writes every slot's observation and mask, in a game with no state. An array that is not wanted
+    /// is empty. With no kernel for that, it writes nothing and gives false.
+    fn observe_all(&self, _observations: &mut [u8], _masks: &mut [bool]) -> bool {
+        false
+    }
+
     /// Writes a slot's observation and state, as [`Self::step`] does.
     fn observe(&self, slot: usize, cells: &mut [u8], state: &mut [u8]);
 
@@ -196,16 +208,16 @@ impl Turn<'_> {
     /// Writes each slot's points as its reward, and adds them to its score.
     #[inline(always)]
     pub(crate) fn score(&mut self, points: impl Iterator<Item = i32>) {
-        // A saturating sum is not vectorised, so the rare overflow is mended afterwards.
-        let mut overflows = 0;
+        // A saturating sum is not vectorised, so scores far from 0 are mended afterwards.
+        let mut far = 0;
         let totals = self.scores.iter_mut().zip(&mut *self.output.rewards);
         for ((score, reward), points) in totals.zip(points) {
             *reward = points.into();
             let sum = score.wrapping_add(points.into());
-            overflows |= (sum ^ *score) & (sum ^ i64::from(points));
+            far |= sum.wrapping_add(1 << 62);
             *score = sum;
         }
-        if overflows < 0 {
+        if far < 0 {
             self.saturate_scores();
         }
     }

@@ -29,5 +29,6 @@ mod research;
 mod search_aids;
 mod shown;
 mod specs;
+mod twenty48;
 mod typed;
 mod vectors;

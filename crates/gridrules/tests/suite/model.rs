@@ -19,7 +19,7 @@ fn model(spec: &str) -> Model {
 }
 
 /// The first word of a seed's episode 0, as the rules define it.
-fn first_word(seed: u64) -> u32 {
+pub fn first_word(seed: u64) -> u32 {
     let mut key = [0; 32];
     key[..8].copy_from_slice(&seed.to_le_bytes());
     ChaCha8Rng::from_seed(key).next_u32()
@@ -37,7 +37,7 @@ fn one(all: Boards<'_>, count: usize, index: usize) -> Boards<'_> {
     )
 }
 
-fn mask_of(game: &impl Reference) -> Vec<bool> {
+pub fn mask_of(game: &impl Reference) -> Vec<bool> {
     let mut mask = vec![false; game.num_actions()];
     game.write_mask(&mut mask);
     mask

@@ -168,6 +168,13 @@ impl<R: Lanes, K: Includes<R>> AnyShard<K> for Shard<R> {
         if R::HAS_CHANCE {
             self.ledger.generators.refill();
         }
+        if before.len() == self.ledger.len()
+            && self.worker.dealer.given.is_none()
+            && self.slots.deal_all(&mut self.ledger.generators)
+        {
+            (0..before.len()).for_each(|slot| self.ledger.start_episode(slot));
+            return Ok(());
+        }
         for (index, slot) in chosen.iter().enumerate() {
             // One failure is enough to report, and each costs a thousand deals.
             if let Err(error) = self.deal_playable(slot) {
@@ -181,6 +188,12 @@ impl<R: Lanes, K: Includes<R>> AnyShard<K> for Shard<R> {
     }
 
     fn observe(&self, layout: &Layout, slots: &SlotSet, mut output: Output<'_>) {
+        if *slots == SlotSet::below(self.ledger.len())
+            && self.slots.observe_all(output.observations, output.masks)
+        {
+            let kernel = self.ledger.kernel;
+            return write_planes(kernel, layout, output.observations, output.planes);
+        }
         let length = output.planes.len() / self.ledger.len();
         for slot in slots.iter() {
             self.write_view(slot, output.view(layout, slot));
@@ -197,7 +210,9 @@ impl<R: Lanes, K: Includes<R>> AnyShard<K> for Shard<R> {
         let (mut rewards, mut terminated) = ([0.0; SHARD_SLOTS], [false; SHARD_SLOTS]);
         (views.rewards, views.terminated) = (&mut rewards[..count], &mut terminated[..count]);
         let rests = &[Turn::REST; SHARD_SLOTS][..count];
-        self.slots.step(self.ledger.turn(rests, views));
+        if !self.slots.observe_all(views.observations, views.masks) {
+            self.slots.step(self.ledger.turn(rests, views));
+        }
         write_planes(
             self.ledger.kernel,
             layout,
@@ -207,6 +222,9 @@ impl<R: Lanes, K: Includes<R>> AnyShard<K> for Shard<R> {
     }
 
     fn write_masks(&self, masks: &mut [bool]) {
+        if self.slots.observe_all(&mut [], masks) {
+            return;
+        }
         for (slot, mask) in masks
             .chunks_exact_mut(self.worker.shape.num_actions)
             .enumerate()
@@ -235,6 +253,12 @@ impl<R: Lanes, K: Includes<R>> AnyShard<K> for Shard<R> {
 
     fn run(&self, first: usize, job: &mut Job<'_>) -> Result<()> {
         let (shape, count) = (&self.worker.shape, self.ledger.len());
+        if let Job::Positions(all) = job
+            && let boards = &mut all.boards[first * shape.cells()..][..count * shape.cells()]
+            && self.slots.observe_all(boards, &mut [])
+        {
+            return Ok(());
+        }
         // Without a state the observation is the whole position, and far quicker to get.
         if let Job::Positions(all) = job
             && R::STATE_MAX.is_empty()

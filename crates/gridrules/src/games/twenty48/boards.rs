@@ -1,315 +1,413 @@
-//! 4 × 4 boards as a vector for each cell, with a game in each byte lane.
+//! Many boards of any one size, as an array for each cell, and so with a game in each byte lane.
+//!
+//! Each method is a short pass over all of them. The batch and the model combine those.
 
-use super::moves::{self, ROLL_OF_A_FOUR, ROLLS_FOR_A_CELL};
+use super::line::Line;
+use super::moves::Lines;
+use super::points::{Merges, Points};
+use super::records::{BLOCK, read_records, write_records};
 use super::rules::{DOWN, LEFT, RIGHT, UP};
+use super::tiles::{Tiles, Words};
 use crate::base::generators::MAX_SLOTS;
-use crate::base::vector::{Aligned, Simd, U8s, U16s, U64s};
+use crate::base::vector::{Aligned, Level, Simd, U8s, U32s, dispatch};
+use crate::traits::Expansion;
 
-/// No level has more lanes of bytes.
-const MAX_LANES: usize = 64;
+/// A byte for each board.
+pub(super) type Bytes = Aligned<[u8; MAX_SLOTS]>;
+pub(super) const ZEROS: Bytes = Aligned([0; MAX_SLOTS]);
 
-/// A random word for each slot. Slot `8 * i + j` has entry `[j][i]`, which is where multiplying
-/// wants it.
-pub(super) type Words = Aligned<[[u64; MAX_SLOTS / 8]; 8]>;
+/// Each action's bit, in that action's byte.
+const ACTION_BITS: u32 = 0x0804_0201;
 
-/// Rows of cells.
+/// Rows and columns, at most `N` of each. With 4 they are constants, so that the loops unroll.
 #[derive(Clone, Copy)]
-pub(super) struct Boards<S: Simd>([[U8s<S>; 4]; 4]);
+struct Size<const N: usize>((u8, u8));
 
-/// For each of the two merges that each line can have, the exponent of the tiles that met, or 0.
-pub(super) struct Merges<S: Simd>([[U8s<S>; 2]; 4]);
-
-impl<S: Simd> Boards<S> {
+impl<const N: usize> Size<N> {
     #[inline(always)]
-    pub(super) fn load<const N: usize>(simd: S, cells: &[[u8; N]; 16], first: usize) -> Self {
-        let mut rows = [[U8s::zero(simd); 4]; 4];
-        for (cell, lanes) in rows.as_flattened_mut().iter_mut().zip(cells) {
-            *cell = U8s::load(simd, &lanes[first..]);
-        }
-        Self(rows)
+    fn get(self) -> (usize, usize) {
+        let side = |side: u8| if N == 4 { N } else { N.min(side.into()) };
+        (side(self.0.0), side(self.0.1))
     }
 
     #[inline(always)]
-    pub(super) fn store<const N: usize>(&self, cells: &mut [[u8; N]; 16], first: usize) {
-        for (cell, lanes) in self.0.as_flattened().iter().zip(cells) {
-            cell.store(&mut lanes[first..]);
+    fn cells(self) -> usize {
+        self.get().0 * self.get().1
+    }
+}
+
+/// [`dispatch!`] with the boards' [`Size`] too.
+macro_rules! dispatch_sized {
+    ($boards:ident, |$simd:ident, $size:ident| $body:expr) => {
+        if $boards.size == (4, 4) {
+            let $size = Size::<4>($boards.size);
+            dispatch!($boards.level, |$simd| $body)
+        } else {
+            let $size = Size::<8>($boards.size);
+            dispatch!($boards.level, |$simd| $body)
+        }
+    };
+}
+
+/// Up to [`MAX_SLOTS`] boards. The rest of the last one's vector is empty.
+#[derive(Clone)]
+pub(super) struct Boards {
+    pub(super) level: Level,
+    pub(super) size: (u8, u8),
+    pub(super) count: usize,
+    /// There are at least [`BLOCK`] arrays. Those past the last cell mean nothing.
+    pub(super) cells: Vec<Bytes>,
+    /// A bit for each legal action, with room to read a block from any board.
+    pub(super) legal: Aligned<[u8; MAX_SLOTS + BLOCK]>,
+}
+
+/// What a slide did to each board.
+pub(super) struct Slid {
+    /// A mask.
+    pub(super) moved: Bytes,
+    /// How many cells it left empty, if it moved.
+    empty: Bytes,
+    pub(super) points: Points,
+}
+
+impl Slid {
+    #[inline(always)]
+    pub(super) fn new() -> Self {
+        Self {
+            moved: ZEROS,
+            empty: ZEROS,
+            points: Points::new(),
+        }
+    }
+}
+
+impl Boards {
+    pub(super) fn new(level: Level, size: (u8, u8), count: usize) -> Self {
+        Self {
+            level,
+            size,
+            count,
+            cells: vec![ZEROS; BLOCK.max((size.0 * size.1).into())],
+            legal: Aligned([0; _]),
         }
     }
 
-    /// Undoes [`Self::write`]. Lanes past the last board are empty.
     #[inline(always)]
-    pub(super) fn read(simd: S, boards: &[[u8; 16]]) -> Self {
-        Self::gather::<1>(simd, boards)
+    pub(super) fn num_cells(&self) -> usize {
+        (self.size.0 * self.size.1).into()
     }
 
-    /// [`Self::read`], with each board in four lanes in a row.
-    #[inline(always)]
-    pub(super) fn read_fourfold(simd: S, boards: &[[u8; 16]]) -> Self {
-        Self::gather::<4>(simd, boards)
+    /// Takes these boards in place of its own, and leaves their legal actions to be found.
+    pub(super) fn read(&mut self, boards: &[u8]) {
+        self.count = boards.len() / self.num_cells();
+        let (count, cells) = (self.count, &mut self.cells[..]);
+        dispatch_sized!(self, |simd, size| read(simd, size, boards, cells, count));
     }
 
-    #[inline(always)]
-    fn gather<const COPIES: usize>(simd: S, boards: &[[u8; 16]]) -> Self {
-        let mut spare = None;
-        let whole = match boards.get(..S::BYTES / COPIES) {
-            Some(whole) => whole,
-            None => {
-                let spare = spare.insert([[0; 16]; MAX_LANES]);
-                spare[..boards.len()].copy_from_slice(boards);
-                &spare[..S::BYTES / COPIES]
-            }
-        };
-        let mut by_lane = [U8s::zero(simd); 16];
-        for (lane, cells) in by_lane.iter_mut().enumerate() {
-            *cells = U8s::from_blocks(
-                simd,
-                #[inline(always)]
-                |block| whole[(16 * block + lane) / COPIES],
-            );
-        }
-        let mut rows = [[U8s::zero(simd); 4]; 4];
-        rows.as_flattened_mut()
-            .copy_from_slice(&U8s::transpose(by_lane));
-        Self(rows)
+    /// Writes each board, row after row.
+    pub(super) fn write(&self, boards: &mut [u8]) {
+        let (count, cells) = (self.count, &self.cells[..]);
+        dispatch_sized!(self, |simd, size| write(simd, size, cells, boards, count));
     }
 
-    /// Empties each board that is as it was, and gives the mask of the others.
-    #[inline(always)]
-    pub(super) fn empty_unless_changed(&mut self, before: &Self) -> U8s<S> {
-        let (cells, before) = (self.0.as_flattened_mut(), before.0.as_flattened());
-        let mut differences = U8s::zero(cells[0].simd());
-        for (&cell, &old) in cells.iter().zip(before) {
-            differences |= cell ^ old;
-        }
-        let changed = !differences.zeros();
-        for cell in cells {
-            *cell &= changed;
-        }
-        changed
+    /// Plays each board's action, if it is legal, with the tile of its word.
+    pub(super) fn play(&mut self, actions: &[u16], words: &Words, slid: &mut Slid) {
+        dispatch_sized!(self, |simd, size| slide(simd, size, self, actions, slid));
+        self.add_tiles(&words.tiles(self.level, self.count, &slid.empty, &slid.moved));
+        self.find_legal();
     }
 
-    /// Writes the first lanes' boards, row after row.
-    #[inline(always)]
-    pub(super) fn write(&self, boards: &mut [[u8; 16]]) {
-        let mut spare = None;
-        let whole = match boards.get_mut(..S::BYTES) {
-            Some(whole) => whole,
-            None => &mut spare.insert([[0; 16]; MAX_LANES])[..S::BYTES],
-        };
-        let mut cells = [self.0[0][0]; 16];
-        cells.copy_from_slice(self.0.as_flattened());
-        let by_lane = U8s::transpose(cells);
-        for block in 0..U8s::<S>::BLOCKS {
-            for lane in 0..16 {
-                whole[16 * block + lane] = by_lane[lane].block(block);
-            }
-        }
-        if let Some(spare) = &spare {
-            boards.copy_from_slice(&spare[..boards.len()]);
-        }
+    pub(super) fn add_tiles(&mut self, tiles: &Tiles) {
+        let (count, cells) = (self.count, &mut self.cells[..]);
+        dispatch_sized!(self, |simd, size| add_tiles(
+            simd,
+            &mut cells[..size.cells()],
+            count,
+            tiles
+        ));
     }
 
-    /// Slides each board that the mask has in its action's direction.
-    #[inline(always)]
-    pub(super) fn slide(&mut self, actions: U8s<S>, moving: U8s<S>) -> Merges<S> {
-        const { assert!(matches!([LEFT, UP, RIGHT, DOWN], [0, 1, 2, 3])) };
+    pub(super) fn find_legal(&mut self) {
+        let (count, cells, legal) = (self.count, &self.cells[..], &mut *self.legal);
+        dispatch_sized!(self, |simd, size| for first in vectors(simd, count) {
+            find_legal(simd, size, cells, first).store(&mut legal[first..]);
+        });
+    }
+
+    /// Writes whether each action is legal. A game that is over has all its flags set to `once_over`.
+    pub(super) fn write_masks(&self, once_over: bool, masks: &mut [bool]) {
+        dispatch!(self.level, |simd| write_masks(
+            simd,
+            &self.legal,
+            once_over,
+            masks
+        ));
+    }
+
+    /// Writes what every action leads to.
+    pub(super) fn expand(&self, into: Expansion<'_>) {
+        self.write_masks(false, into.legal);
+        let (points, afterstates) = (&mut [Points::new(), Points::new()], into.next_boards);
+        dispatch_sized!(self, |simd, size| expand(
+            simd,
+            size,
+            self,
+            points,
+            afterstates
+        ));
+        dispatch!(self.level, |_simd| Points::write_both_ways(
+            points,
+            into.rewards
+        ));
+    }
+}
+
+/// The first board of each vector.
+#[inline(always)]
+pub(super) fn vectors<S: Simd>(_: S, count: usize) -> impl Iterator<Item = usize> {
+    (0..count.min(MAX_SLOTS).div_ceil(S::BYTES)).map(|vector| vector * S::BYTES)
+}
+
+#[inline(always)]
+pub(super) fn lanes<S: Simd>(simd: S, bytes: &Bytes, first: usize) -> U8s<S> {
+    U8s::load(simd, &bytes[first..])
+}
+
+#[inline(always)]
+fn read<S: Simd, const N: usize>(
+    simd: S,
+    size: Size<N>,
+    boards: &[u8],
+    cells: &mut [Bytes],
+    count: usize,
+) {
+    for first in vectors(simd, count) {
+        read_records(
+            simd,
+            &boards[first * size.cells()..],
+            size.cells(),
+            #[inline(always)]
+            |start, block| {
+                for (cell, lanes) in cells[start..][..BLOCK].iter_mut().zip(block) {
+                    lanes.store(&mut cell[first..]);
+                }
+            },
+        );
+    }
+}
+
+#[inline(always)]
+fn write<S: Simd, const N: usize>(
+    simd: S,
+    size: Size<N>,
+    cells: &[Bytes],
+    boards: &mut [u8],
+    count: usize,
+) {
+    for first in vectors(simd, count) {
+        write_records(
+            simd,
+            &mut boards[first * size.cells()..],
+            size.cells(),
+            #[inline(always)]
+            |start, byte| lanes(simd, &cells[start..][..BLOCK][byte], first),
+        );
+    }
+}
+
+/// Turns each board so that its action is a slide to the left: by a half turn if it is to the right
+/// or down, and then about the diagonal if it is up or down. Empty cells pad it to a square.
+#[inline(always)]
+fn slide<S: Simd, const N: usize>(
+    simd: S,
+    size: Size<N>,
+    boards: &mut Boards,
+    actions: &[u16],
+    slid: &mut Slid,
+) {
+    const { assert!(matches!([LEFT, UP, RIGHT, DOWN], [0, 1, 2, 3])) };
+    let ((rows, cols), none) = (size.get(), U8s::zero(simd));
+    let (cells, lines) = (&mut boards.cells[..rows * cols], rows.max(cols));
+    let mut bytes = ZEROS;
+    for (byte, &action) in bytes.iter_mut().zip(actions) {
+        *byte = action as u8;
+    }
+    let ([mut grid, mut after], mut merges) = ([[[none; N]; N]; 2], Merges::<S, N>::new(simd));
+    for first in vectors(simd, actions.len()) {
+        let actions = lanes(simd, &bytes, first);
+        // The low byte of `Turn::REST` is an index that gives no bit.
+        let bits = U8s::repeat(simd, u128::from(ACTION_BITS).to_le_bytes()).shuffle(actions);
+        let staying = (bits & U8s::load(simd, &boards.legal[first..])).zeros();
+        (!staying).store(&mut slid.moved[first..]);
         let (horizontal, forward) = ((actions & 1).zeros(), (actions & 2).zeros());
-        // No cell equals or exceeds this in a lane that is to stay.
-        let gap = !moving & 0x7f;
-        let mut merges = [[gap; 2]; 4];
-        self.transpose_unless(horizontal);
-        for (line, merges) in self.0.iter_mut().zip(&mut merges) {
-            let mut cells = reversed_unless(forward, *line);
-            close_gaps(&mut cells, gap);
-            *merges = merge(&mut cells, gap);
-            *line = reversed_unless(forward, cells);
+        for row in 0..rows.div_ceil(2) {
+            for col in 0..cols {
+                let (far_row, far_col) = (rows - 1 - row, cols - 1 - col);
+                let own = lanes(simd, &cells[row * cols + col], first);
+                let other = lanes(simd, &cells[far_row * cols + far_col], first);
+                grid[row][col] = forward.select(own, other);
+                grid[far_row][far_col] = forward.select(other, own);
+            }
         }
-        self.transpose_unless(horizontal);
-        Merges(merges)
+        let mut empty = U8s::splat(simd, (rows * cols).wrapping_sub(lines * N) as u8);
+        for number in 0..lines {
+            let mut line = grid[number];
+            for (place, cell) in line.iter_mut().enumerate() {
+                *cell = horizontal.select(*cell, grid[place][number]);
+            }
+            let line = Line::new(line, staying, merges.of_line(number));
+            empty += line.empty;
+            after[number] = line.merged();
+        }
+        for row in 0..rows.div_ceil(2) {
+            for col in 0..cols {
+                let (far_row, far_col) = (rows - 1 - row, cols - 1 - col);
+                let own = horizontal.select(after[row][col], after[col][row]);
+                let other = horizontal.select(after[far_row][far_col], after[far_col][far_row]);
+                (forward.select(own, other)).store(&mut cells[row * cols + col][first..]);
+                (forward.select(other, own)).store(&mut cells[far_row * cols + far_col][first..]);
+            }
+        }
+        empty.store(&mut slid.empty[first..]);
+        slid.points.set(first, &merges, lines);
     }
+}
 
-    #[inline(always)]
-    fn transpose_unless(&mut self, keep: U8s<S>) {
-        for (row, col) in [(0, 1), (0, 2), (0, 3), (1, 2), (1, 3), (2, 3)] {
-            let swapped = swapped_unless(keep, self.0[row][col], self.0[col][row]);
-            [self.0[row][col], self.0[col][row]] = swapped;
+#[inline(always)]
+fn add_tiles<S: Simd>(simd: S, cells: &mut [Bytes], count: usize, tiles: &Tiles) {
+    for first in vectors(simd, count) {
+        let mut to_pass = lanes(simd, &tiles.ranks, first);
+        let exponent = lanes(simd, &tiles.exponents, first);
+        for bytes in &mut *cells {
+            let cell = lanes(simd, bytes, first);
+            (cell | to_pass)
+                .zeros()
+                .select(exponent, cell)
+                .store(&mut bytes[first..]);
+            // Adding a mask takes one away.
+            to_pass += cell.zeros();
         }
     }
+}
 
-    /// Adds the tile that its word gives to each board that the mask has. Lane 0 is slot `first`.
-    #[inline(always)]
-    pub(super) fn add_tiles(&mut self, words: &Words, first: usize, mask: U8s<S>) {
-        let (simd, cells) = (mask.simd(), self.0.as_flattened_mut());
-        // The empty cells are numbered from 1, and the others have 0.
-        let (mut count, mut numbers) = (U8s::zero(simd), [mask; 16]);
-        for (cell, number) in cells.iter().zip(&mut numbers) {
-            count -= cell.zeros();
-            *number = count & cell.zeros();
+/// A bit for each action that changes the board.
+#[inline(always)]
+fn find_legal<S: Simd, const N: usize>(
+    simd: S,
+    size: Size<N>,
+    cells: &[Bytes],
+    first: usize,
+) -> U8s<S> {
+    let ((rows, cols), none) = (size.get(), U8s::zero(simd));
+    let cells = &cells[..rows * cols];
+    let [mut left, mut up, mut right, mut down] = [none; 4];
+    let (mut row_pairs, mut column_pairs) = (none, none);
+    let (mut above, mut gaps_above) = ([none; N], none);
+    for row in 0..rows {
+        // A bit for each empty cell of the row, the leftmost highest.
+        let (mut gaps, mut before) = (none, none);
+        for (col, above) in above[..cols].iter_mut().enumerate() {
+            let mut cell = lanes(simd, &cells[row * cols + col], first);
+            gaps = gaps + gaps - cell.zeros();
+            // Every pair of neighbours has one cell of this colour. If empty, it matches nothing.
+            if (row + col) % 2 == 0 {
+                cell |= cell.zeros();
+            }
+            if col > 0 {
+                row_pairs |= cell.equal(before);
+            }
+            if row > 0 {
+                column_pairs |= cell.equal(*above);
+            }
+            (before, *above) = (cell, cell);
         }
-        let rolls = scale(words, first, times_ten(count));
-        let tens = divided_by_ten(rolls);
-        let is_four = (rolls - times_ten(tens)).equal(U8s::splat(simd, ROLL_OF_A_FOUR));
-        let (chosen, tile) = (tens + 1, (U8s::splat(simd, 1) - is_four) & mask);
-        for (cell, number) in cells.iter_mut().zip(numbers) {
-            *cell |= number.equal(chosen) & tile;
+        left |= gaps.and_not(gaps + gaps);
+        right |= (gaps + gaps).and_not(gaps);
+        if row > 0 {
+            up |= gaps_above.and_not(gaps);
+            down |= gaps.and_not(gaps_above);
         }
+        gaps_above = gaps;
     }
+    let has_next = ((1_u32 << cols) - 2) as u8;
+    let mut legal = none;
+    for (action, cause) in [
+        (LEFT, left & has_next | row_pairs),
+        (UP, up | column_pairs),
+        (RIGHT, right & has_next | row_pairs),
+        (DOWN, down | column_pairs),
+    ] {
+        legal |= U8s::splat(simd, 1 << action).and_not(cause.zeros());
+    }
+    legal
+}
 
-    /// A bit for each action that changes the board.
-    #[inline(always)]
-    pub(super) fn legal(&self) -> U8s<S> {
-        let (simd, rows) = (self.0[0][0].simd(), &self.0);
-        let none = U8s::zero(simd);
-        let (mut sideways, mut up, mut down, mut empty_above) = (none, none, none, none);
-        let (mut row_pairs, mut column_pairs) = (none, none);
-        for row in 0..4 {
-            let mut empty = none;
-            for col in 0..4 {
-                let cell = rows[row][col];
-                empty = empty + empty - cell.zeros();
-                // Every pair of neighbours has one cell of this colour. If empty, it matches nothing.
-                if (row + col) % 2 == 0 {
-                    let tile = cell | cell.zeros();
-                    for other in [col.wrapping_sub(1), col + 1] {
-                        if other < 4 {
-                            row_pairs |= tile.equal(rows[row][other]);
-                        }
+#[inline(always)]
+fn write_masks<S: Simd>(
+    simd: S,
+    legal: &[u8; MAX_SLOTS + BLOCK],
+    once_over: bool,
+    masks: &mut [bool],
+) {
+    let board_of_lane = U8s::from_fn(simd, |lane| lane as u8 / 4);
+    let bits = U32s::splat(simd, ACTION_BITS).cast();
+    let once_over = U8s::splat(simd, 15 * u8::from(once_over));
+    for (vector, masks) in masks.chunks_mut(S::BYTES).enumerate() {
+        let block = legal[vector * S::BYTES / 4..].as_chunks().0[0];
+        let legal = U8s::repeat(simd, block).shuffle(board_of_lane);
+        ((legal | legal.zeros() & once_over) & bits).store_first_flags(masks);
+    }
+}
+
+/// Finds the points of `LEFT` and `UP`, which their opposites share, and writes any afterstates.
+#[inline(always)]
+fn expand<S: Simd, const N: usize>(
+    simd: S,
+    size: Size<N>,
+    boards: &Boards,
+    points: &mut [Points; 2],
+    afterstates: &mut [u8],
+) {
+    let (none, cells) = (U8s::zero(simd), &boards.cells[..size.cells()]);
+    let mut merges = Merges::<S, N>::new(simd);
+    let mut after = None;
+    if !afterstates.is_empty() {
+        after = Some([[[none; N]; N]; 4]);
+    }
+    let mut after = (after.as_mut()).map(|after| after.as_flattened_mut().as_flattened_mut());
+    for first in vectors(simd, boards.count) {
+        let legal = U8s::load(simd, &boards.legal[first..]);
+        for action in 0..if after.is_some() { 4 } else { 2 } {
+            let lines = Lines::new(size.get(), action);
+            let is_illegal = (legal & 1 << action).zeros();
+            for number in 0..lines.count {
+                let mut line = [none; N];
+                for (place, cell) in line.iter_mut().enumerate() {
+                    if place < lines.length {
+                        *cell = lanes(simd, &cells[lines.cell(number, place)], first);
                     }
-                    for other in [row.wrapping_sub(1), row + 1] {
-                        if other < 4 {
-                            column_pairs |= tile.equal(rows[other][col]);
-                        }
+                }
+                let line = Line::new(line, none, merges.of_line(number));
+                let Some(after) = &mut after else { continue };
+                for (place, cell) in line.merged().into_iter().enumerate() {
+                    if place < lines.length {
+                        let index = action * cells.len() + lines.cell(number, place);
+                        after[index] = cell.and_not(is_illegal);
                     }
                 }
             }
-            sideways |= U8s::repeat(simd, SLIDES_INTO_GAPS).shuffle(empty);
-            if row > 0 {
-                up |= empty_above.and_not(empty);
-                down |= empty.and_not(empty_above);
-            }
-            empty_above = empty;
-        }
-        let up = U8s::splat(simd, 1 << UP).and_not(up.zeros());
-        let down = U8s::splat(simd, 1 << DOWN).and_not(down.zeros());
-        let pairs = row_pairs & (1 << LEFT | 1 << RIGHT) | column_pairs & (1 << UP | 1 << DOWN);
-        sideways | up | down | pairs
-    }
-}
-
-/// The actions that move a tile into a gap, by a row's empty cells. The leftmost is the highest bit.
-const SLIDES_INTO_GAPS: [u8; 16] = {
-    let (mut actions, mut empty) = ([0; 16], 0);
-    while empty < 16 {
-        let (left, right) = (empty >> 1 & !empty != 0, empty & 7 & !(empty >> 1) != 0);
-        actions[empty] = (left as u8) << LEFT | (right as u8) << RIGHT;
-        empty += 1;
-    }
-    actions
-};
-
-#[inline(always)]
-fn swapped_unless<S: Simd>(keep: U8s<S>, a: U8s<S>, b: U8s<S>) -> [U8s<S>; 2] {
-    let difference = (a ^ b).and_not(keep);
-    [a ^ difference, b ^ difference]
-}
-
-#[inline(always)]
-fn reversed_unless<S: Simd>(keep: U8s<S>, [a, b, c, d]: [U8s<S>; 4]) -> [U8s<S>; 4] {
-    let ([a, d], [b, c]) = (swapped_unless(keep, a, d), swapped_unless(keep, b, c));
-    [a, b, c, d]
-}
-
-#[inline(always)]
-fn close_gaps<S: Simd>(line: &mut [U8s<S>; 4], gap: U8s<S>) {
-    for place in [2, 1, 0] {
-        let is_gap = line[place].equal(gap);
-        line[place] |= line[place + 1] & is_gap;
-        for later in place + 1..3 {
-            line[later] = is_gap.select(line[later + 1], line[later]);
-        }
-        line[3] = line[3].and_not(is_gap);
-    }
-}
-
-/// Merges in a line without gaps. Taking a mask away adds one to an exponent.
-#[inline(always)]
-fn merge<S: Simd>(line: &mut [U8s<S>; 4], gap: U8s<S>) -> [U8s<S>; 2] {
-    let [a, b, c, d] = *line;
-    let b_is_tile = b.greater(gap);
-    let ab = a.equal(b) & b_is_tile;
-    let bc = (b.equal(c) & b_is_tile).and_not(ab);
-    let cd = (c.equal(d) & c.greater(gap)).and_not(bc);
-    let (third, fourth, early) = (c - cd, d.and_not(cd), ab | bc);
-    *line = [
-        a - ab,
-        ab.select(third, b - bc),
-        early.select(fourth, third),
-        fourth.and_not(early),
-    ];
-    [b & early, c & cd]
-}
-
-/// What [`Generator::below`](crate::base::Generator::below) makes of each lane's word and bound.
-#[inline(always)]
-fn scale<S: Simd>(words: &Words, first: usize, bounds: U8s<S>) -> U8s<S> {
-    let (simd, bounds) = (bounds.simd(), bounds.cast::<u64>());
-    let mut rolls = U64s::zero(simd);
-    for byte in 0..8 {
-        let words = U64s::load(simd, &words[byte as usize][first / 8..]);
-        let products = words.mul_wide(bounds >> (8 * byte) & 0xff);
-        rolls |= products >> 32 << (8 * byte);
-    }
-    rolls.cast()
-}
-
-/// For bytes whose products are bytes too.
-#[inline(always)]
-fn times_ten<S: Simd>(bytes: U8s<S>) -> U8s<S> {
-    (bytes.cast() * U16s::splat(bytes.simd(), ROLLS_FOR_A_CELL.into())).cast()
-}
-
-#[inline(always)]
-fn divided_by_ten<S: Simd>(bytes: U8s<S>) -> U8s<S> {
-    // For a byte, 205 / 2048 is near enough to a tenth.
-    let (pairs, factor) = (bytes.cast::<u16>(), U16s::splat(bytes.simd(), 205));
-    let (low, high) = ((pairs & 0xff) * factor, (pairs >> 8) * factor);
-    (low >> 11 | high >> 11 << 8).cast()
-}
-
-/// The sum of the two parts that [`Merges::small_points`] gives.
-#[inline(always)]
-pub(super) fn join_points(low: u8, high: u8) -> i32 {
-    4 * i32::from(low) + 128 * i32::from(high)
-}
-
-impl<S: Simd> Merges<S> {
-    /// The points in two parts, and the mask of the lanes for which those are wrong, because they
-    /// made a tile above 2048.
-    #[inline(always)]
-    pub(super) fn small_points(&self) -> ([U8s<S>; 2], U8s<S>) {
-        // Eight of the largest entry still fit in a byte.
-        const PARTS: [[u8; 16]; 2] = [
-            [0, 1, 2, 4, 8, 16, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0],
-            [0, 0, 0, 0, 0, 0, 1, 2, 4, 8, 16, 0, 0, 0, 0, 0],
-        ];
-        let simd = self.0[0][0].simd();
-        let (mut sums, mut highest) = ([U8s::zero(simd); 2], U8s::zero(simd));
-        for &exponents in self.0.as_flattened() {
-            highest = highest.max(exponents);
-            for (sum, part) in sums.iter_mut().zip(PARTS) {
-                *sum += U8s::repeat(simd, part).shuffle(exponents & 15);
+            if let Some(points) = points.get_mut(action) {
+                points.set(first, &merges, lines.count);
             }
         }
-        (sums, highest.greater(U8s::splat(simd, 10)))
-    }
-
-    /// One lane's points, whatever its tiles.
-    #[inline(always)]
-    pub(super) fn points(&self, lane: usize) -> i64 {
-        let mut exponents = [0; 8];
-        for (exponent, lanes) in exponents.iter_mut().zip(self.0.as_flattened()) {
-            *exponent = lanes.lane(lane);
+        if let Some(after) = &after {
+            write_records(
+                simd,
+                &mut afterstates[first * 4 * cells.len()..],
+                4 * cells.len(),
+                #[inline(always)]
+                |start, byte| after[start..][..BLOCK][byte],
+            );
         }
-        2 * moves::sum_of_tiles(&exponents)
     }
 }

@@ -2,14 +2,18 @@
 
 mod boards;
 mod lanes;
+mod line;
 mod model;
 mod moves;
 mod notation;
+mod points;
 mod position;
+mod records;
 mod register;
 mod rules;
 mod show;
 mod store;
+mod tiles;
 
 pub(crate) use self::notation::NOTATION;
 pub use self::position::Position2048;

@@ -1,6 +1,7 @@
 //! One board, which moves in a [`register`] if it is 4 × 4, and by the plain [`moves`] if not.
 
-use super::{moves, register};
+use super::moves::{self, Bits};
+use super::register;
 use crate::base::Generator;
 use crate::base::vector::{Kernel, Simd, dispatch_narrow};
 
@@ -15,8 +16,22 @@ pub struct Position2048 {
     /// One bit for each legal action; none in an afterstate.
     pub(super) legal: u8,
     pub(super) awaits_tile: bool,
-    /// The portable one at any size but 4 × 4.
     kernel: Kernel,
+}
+
+/// Works on a 4 × 4 board's cells with a level's token. Any other takes the expression after `else`.
+macro_rules! in_register {
+    ($position:ident, |$simd:ident, $cells:ident| $body:expr, else $plain:expr) => {
+        if ($position.rows, $position.cols) == (4, 4) {
+            let $cells = &mut $position.cells.as_chunks_mut().0[0];
+            dispatch_narrow!($position.kernel, |simd| {
+                let $simd = simd.x16();
+                $body
+            }, else $plain)
+        } else {
+            $plain
+        }
+    };
 }
 
 impl Position2048 {
@@ -27,10 +42,7 @@ impl Position2048 {
             cols,
             legal: 0,
             awaits_tile: false,
-            kernel: match (rows, cols) {
-                (4, 4) => Kernel::chosen(),
-                _ => Kernel::PORTABLE,
-            },
+            kernel: Kernel::chosen(),
         }
     }
 
@@ -64,9 +76,9 @@ impl Position2048 {
     #[inline(always)]
     pub(super) fn slide(&mut self, action: usize) -> i64 {
         (self.legal, self.awaits_tile) = (0, true);
-        dispatch_narrow!(
-            self.kernel,
-            |simd| register::slide(simd.x16(), self.sixteen(), action),
+        in_register!(
+            self,
+            |simd, cells| register::slide(simd, cells, action),
             else self.slide_plainly(action)
         )
     }
@@ -88,32 +100,26 @@ impl Position2048 {
     pub(super) fn add_random_tile(&mut self, rng: &mut impl Generator) {
         let word = rng.word();
         self.awaits_tile = false;
-        self.legal = dispatch_narrow!(
-            self.kernel,
-            |simd| register::add_tiles(simd.x16(), self.sixteen(), [word]),
-            else self.add_tile_plainly(word)
+        self.legal = in_register!(
+            self,
+            |simd, cells| register::add_tiles(simd, cells, [word]),
+            else {
+                moves::add_tile(self, word);
+                self.legal_plainly()
+            }
         );
-    }
-
-    /// Gives the legal actions.
-    fn add_tile_plainly(&mut self, word: u32) -> u8 {
-        let (cell, exponent) = moves::new_tile(self.cells(), word);
-        self.cells[cell] = exponent;
-        moves::legal(self.cells(), self.cols.into())
     }
 
     #[inline]
-    fn find_legal(&mut self) {
-        self.legal = dispatch_narrow!(
-            self.kernel,
-            |simd| register::add_tiles(simd.x16(), self.sixteen(), []),
-            else moves::legal(self.cells(), self.cols.into())
+    pub(super) fn find_legal(&mut self) {
+        self.legal = in_register!(
+            self,
+            |simd, cells| register::add_tiles(simd, cells, []),
+            else self.legal_plainly()
         );
     }
 
-    /// The cells of a 4 × 4 board.
-    #[inline(always)]
-    fn sixteen(&mut self) -> &mut [u8; 16] {
-        &mut self.cells.as_chunks_mut().0[0]
+    fn legal_plainly(&self) -> u8 {
+        Bits::of(self).legal((self.rows, self.cols))
     }
 }

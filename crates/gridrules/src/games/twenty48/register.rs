@@ -2,7 +2,7 @@
 //!
 //! A row is a 32-bit lane. Bytes, unlike the usual nibbles, stay exact past 32768.
 
-use super::moves::{self, ROLL_OF_A_FOUR, ROLLS_FOR_A_CELL};
+use super::moves::{self, ROLLS_FOR_A_CELL};
 use crate::base::vector::{Simd, U8s, U16s, U32s, U64s};
 
 /// For each action, a shuffle that makes it a slide to the left. Each is its own inverse.
@@ -82,7 +82,7 @@ fn sum_of_tiles<S: Simd>(tiles: U8s<S>) -> i64 {
     const HIGH_BYTES: [u8; 16] = [0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 4, 8, 16, 32, 64, 128];
     let simd = tiles.simd();
     if tiles.greater(U8s::splat(simd, 15)).high_bits() != 0 {
-        return moves::sum_of_tiles(&tiles.block(0));
+        return moves::sum_of_tiles(tiles.block(0).into_iter());
     }
     let low = U8s::repeat(simd, LOW_BYTES).shuffle(tiles).sum_bytes();
     let high = U8s::repeat(simd, HIGH_BYTES).shuffle(tiles).sum_bytes();
@@ -90,10 +90,7 @@ fn sum_of_tiles<S: Simd>(tiles: U8s<S>) -> i64 {
     (halves.lane(0) + halves.lane(1)).cast_signed()
 }
 
-/// A board with only the tile that the word gives.
-///
-/// With `e` empty cells, the rule's roll below `10 * e` splits in two: the high half of `word * e`
-/// is the empty cell's number, and its low half, scaled to ten, is the roll's last digit.
+/// A board with only the [tile](moves::new_tile) that the word gives.
 #[inline(always)]
 fn new_tile<S: Simd>(board: U8s<S>, word: u32) -> U8s<S> {
     const FIRST_HALF: [u8; 16] = [Z, Z, Z, Z, Z, Z, Z, Z, 7, 7, 7, 7, 7, 7, 7, 7];
@@ -112,7 +109,7 @@ fn new_tile<S: Simd>(board: U8s<S>, word: u32) -> U8s<S> {
     let is_four = digit
         .cast::<u8>()
         .shuffle(high_half)
-        .equal(U8s::splat(simd, ROLL_OF_A_FOUR));
+        .equal(U8s::splat(simd, ROLLS_FOR_A_CELL - 1));
     let chosen = (seen - 1).equal(product.cast::<u8>().shuffle(high_half));
     chosen & empty & (U8s::splat(simd, 1) - is_four)
 }
