@@ -110,18 +110,25 @@ unsafe impl Simd for Portable {
             let tops = each::<T>(1 << (T::BITS - 1));
             ((a & !tops) + (b & !tops)) ^ (a ^ b) & tops
         };
+        sub<T>(a, b) = {
+            let tops = each::<T>(1 << (T::BITS - 1));
+            ((a | tops) - (b & !tops)) ^ (a ^ !b) & tops
+        };
+        equal<T>(a, b) = {
+            let tops = each::<T>(1 << (T::BITS - 1));
+            let alike = !((((a ^ b) & !tops) + !tops) | (a ^ b)) & tops;
+            alike | (alike - (alike >> (T::BITS - 1)))
+        };
         shl<T>(a; bits) = a << bits & each::<T>(u64::MAX << bits);
         shr<T>(a; bits) = (a & each::<T>(u64::MAX << bits)) >> bits;
     }
 
     lanewise! {
-        sub<T>(a, b): T = a.wrapping_sub(b);
         saturating_sub<T>(a, b): T = a.saturating_sub(b);
         min<T>(a, b): T = a.min(b);
         max<T>(a, b): T = a.max(b);
         mul<T>(a, b): T = a.wrapping_mul(b);
         mul_wide(a, b): u64 = u64::from(a as u32) * u64::from(b as u32);
-        equal<T>(a, b): T = mask(a == b);
         greater<T>(a, b): T = mask(signed::<T>(a) > signed::<T>(b));
         sum_bytes(a): u64 = a.to_le_bytes().into_iter().map(u64::from).sum();
     }
