@@ -1,6 +1,7 @@
 //! Sets of actions that need no heap.
 
 use std::fmt;
+use std::hint::select_unpredictable;
 
 use crate::base::Rng;
 use crate::base::vector::{Kernel, Simd, U8s, dispatch_narrow};
@@ -73,7 +74,7 @@ impl ActionSet {
     /// Whether the action is in the set.
     #[inline]
     pub fn contains(&self, action: usize) -> bool {
-        action < CAPACITY && self.words[action / 64] >> (action % 64) & 1 != 0
+        has_bit(&self.words, action)
     }
 
     /// How many actions there are.
@@ -81,16 +82,8 @@ impl ActionSet {
     pub fn len(&self) -> usize {
         Kernel::chosen().vectorise(
             #[inline(always)]
-            || self.count() as usize,
+            || count_bits(&self.words[..self.used]) as usize,
         )
-    }
-
-    #[inline(always)]
-    fn count(&self) -> u32 {
-        self.words[..self.used]
-            .iter()
-            .map(|word| word.count_ones())
-            .sum()
     }
 
     /// Whether there is no action.
@@ -117,34 +110,16 @@ impl ActionSet {
     /// [`Self::choose`], for a caller that has chosen the kernel.
     #[inline(always)]
     pub(crate) fn pick(&self, rng: &mut Rng) -> Option<usize> {
-        match self.count() {
-            0 => None,
-            count => Some(self.select(rng.below(count))),
-        }
-    }
-
-    /// The action with `rank` lower ones. A random rank defeats branch prediction, so nothing
-    /// here branches on it.
-    #[inline(always)]
-    fn select(&self, rank: u32) -> usize {
-        if self.used == 1 && self.words[0] < 256 {
-            return BIT_PLACES[self.words[0] as usize][rank as usize % 8].into();
-        }
-        let (mut index, mut skipped, mut seen) = (0, 0, 0);
-        for word in &self.words[..self.used - 1] {
-            seen += word.count_ones();
-            index += usize::from(seen <= rank);
-            skipped = std::hint::select_unpredictable(seen <= rank, seen, skipped);
-        }
-        let (mut word, mut rank) = (self.words[index], rank - skipped);
-        let mut action = index * 64;
-        for width in [32, 16, 8] {
-            let low = (word & ((1 << width) - 1)).count_ones();
-            let (shift, passed) =
-                std::hint::select_unpredictable(low <= rank, (width, low), (0, 0));
-            (word, rank, action) = (word >> shift, rank - passed, action + shift);
-        }
-        action + usize::from(BIT_PLACES[usize::from(word as u8)][rank as usize % 8])
+        let words = &self.words[..self.used];
+        let rank = draw_rank(words, rng)?;
+        Some(match *words {
+            [byte @ ..256] => BIT_PLACES[byte as usize][rank as usize % 8].into(),
+            _ => Search::in_words(words, rank)
+                .halve(32)
+                .halve(16)
+                .halve(8)
+                .finish(),
+        })
     }
 
     /// The actions in ascending order.
@@ -171,26 +146,124 @@ impl ActionSet {
         if !beyond.is_empty() {
             beyond.fill(false);
         }
-        dispatch_narrow!(kernel, |simd| self.write_long_mask(simd, mask), else {
+        dispatch_narrow!(kernel, |simd| write_long_mask(simd, &self.words, mask), else {
             for (flags, word) in mask.chunks_mut(64).zip(self.words) {
                 write_bits(word, flags);
             }
         });
     }
+}
 
-    /// The mask is at least as long as a vector, and no longer than the set can be.
-    #[inline(always)]
-    pub(crate) fn write_long_mask<S: Simd>(&self, simd: S, mask: &mut [bool]) {
-        let word = |index: usize| self.words[index % self.words.len()];
-        for (index, flags) in mask.chunks_exact_mut(S::BYTES).enumerate() {
-            let start = index * S::BYTES;
-            U8s::from_bits(simd, word(start / 64) >> (start % 64)).store_flags(flags);
-        }
-        // The last vector overlaps those before.
-        let start = mask.len() - S::BYTES;
-        let pair = u128::from(word(start / 64)) | u128::from(word(start / 64 + 1)) << 64;
-        U8s::from_bits(simd, (pair >> (start % 64)) as u64).store_flags(&mut mask[start..]);
+/// Whether the words reach this place, and have its bit set.
+#[inline(always)]
+pub(crate) fn has_bit(words: &[u64], place: usize) -> bool {
+    (words.get(place / 64)).is_some_and(|word| word >> (place % 64) & 1 != 0)
+}
+
+#[inline(always)]
+fn count_bits(words: &[u64]) -> u32 {
+    words.iter().map(|word| word.count_ones()).sum()
+}
+
+#[inline(always)]
+fn draw_rank(words: &[u64], rng: &mut Rng) -> Option<u32> {
+    match count_bits(words) {
+        0 => None,
+        count => Some(rng.below(count)),
     }
+}
+
+/// [`ActionSet::choose`] for a set of bits for each action, or 0 for an empty one. `name` turns a
+/// bit's place into its action.
+#[inline(always)]
+pub(crate) fn pick_bits<W: AsRef<[u64]>>(
+    rng: &mut Rng,
+    actions: &mut [u32],
+    set: impl Fn(usize) -> W,
+    name: impl Fn(usize) -> usize,
+) {
+    const RUN: usize = 16;
+    // One search is a long chain of dependencies, so many take each stage together.
+    for (first, actions) in (0..).step_by(RUN).zip(actions.chunks_mut(RUN)) {
+        let mut searches = [Search::default(); RUN];
+        for (index, search) in (first..).zip(&mut searches[..actions.len()]) {
+            let words = set(index);
+            if let Some(rank) = draw_rank(words.as_ref(), rng) {
+                *search = Search::in_words(words.as_ref(), rank);
+            }
+        }
+        for search in &mut searches[..actions.len()] {
+            *search = search.halve(32).halve(16);
+        }
+        for (action, search) in actions.iter_mut().zip(&searches) {
+            *action = match search.bits {
+                0 => 0,
+                _ => name(search.halve(8).finish()) as u32,
+            };
+        }
+    }
+}
+
+/// The search for a set bit by its rank. A random rank defeats branch prediction, so nothing here
+/// branches on it.
+#[derive(Clone, Copy, Default)]
+struct Search {
+    bits: u64,
+    /// How many of these are set below the one that is sought.
+    rank: u32,
+    /// The place of the lowest.
+    start: u32,
+}
+
+impl Search {
+    #[inline(always)]
+    fn in_words(words: &[u64], rank: u32) -> Self {
+        let (mut index, mut skipped, mut seen) = (0, 0, 0);
+        for word in &words[..words.len() - 1] {
+            seen += word.count_ones();
+            index += usize::from(seen <= rank);
+            skipped = select_unpredictable(seen <= rank, seen, skipped);
+        }
+        Self {
+            bits: words[index],
+            rank: rank - skipped,
+            start: 64 * index as u32,
+        }
+    }
+
+    /// Narrows it from twice this width.
+    #[inline(always)]
+    fn halve(self, width: u32) -> Self {
+        let low = (self.bits & ((1 << width) - 1)).count_ones();
+        let (is_above, rest) = (low <= self.rank, self.rank.wrapping_sub(low));
+        Self {
+            bits: select_unpredictable(is_above, self.bits >> width, self.bits),
+            rank: select_unpredictable(is_above, rest, self.rank),
+            start: select_unpredictable(is_above, self.start + width, self.start),
+        }
+    }
+
+    /// The place, once it is within a byte.
+    #[inline(always)]
+    fn finish(self) -> usize {
+        let places = &BIT_PLACES[usize::from(self.bits as u8)];
+        self.start as usize + usize::from(places[self.rank as usize % 8])
+    }
+}
+
+/// Sets flags from as many bits of the words, by vectors.
+#[inline(always)]
+pub(crate) fn write_long_mask<S: Simd>(simd: S, words: &[u64], mask: &mut [bool]) {
+    let Some(last) = mask.len().checked_sub(S::BYTES) else {
+        return write_bits(words[0], mask);
+    };
+    for (index, flags) in mask.chunks_exact_mut(S::BYTES).enumerate() {
+        let start = index * S::BYTES;
+        U8s::from_bits(simd, words[start / 64] >> (start % 64)).store_flags(flags);
+    }
+    // The last vector overlaps those before.
+    let pair = u128::from(words[last / 64]) | u128::from(words[(mask.len() - 1) / 64]) << 64;
+    U8s::from_bits(simd, (pair >> (last % 64)) as u64).store_flags(&mut mask[last..]);
 }
 
 /// Sets up to 64 flags to a word's bits, lowest first.
@@ -331,10 +404,19 @@ mod tests {
 
             assert_eq!(set.iter().collect::<Vec<_>>(), list);
             assert_eq!((set.len(), set.is_empty()), (list.len(), list.is_empty()));
-            let ranked: Vec<usize> = (0..list.len())
-                .map(|rank| set.select(rank as u32))
-                .collect();
-            assert_eq!(ranked, list);
+            let (mut twin, mut picked) = (rng.clone(), [0; 20]);
+            let mut drawn = || match list.len() {
+                0 => None,
+                count => Some(list[twin.below(count as u32) as usize]),
+            };
+            assert_eq!(set.choose(&mut rng), drawn());
+            pick_bits(
+                &mut rng,
+                &mut picked,
+                |_| &set.words[..set.used],
+                |cell| cell,
+            );
+            assert_eq!(picked, picked.map(|_| drawn().unwrap_or(0) as u32));
             let mut mask = vec![true; flags.len()];
             set.write_mask(&mut mask);
             assert_eq!(mask, flags);

@@ -104,6 +104,18 @@ pub trait Lanes: Show + Store {
     fn expand_in_lanes(&self, given: Given<'_>, into: Expansion<'_>) -> bool {
         false
     }
+
+    /// Writes the points of some legal actions, and their afterstates unless `boards` is empty, in a
+    /// game with no state or features. It may spoil the boards that follow those. With no kernel for
+    /// that, it writes nothing and gives false.
+    fn act_in_lanes(
+        position: &Self::Position,
+        actions: &[usize],
+        boards: &mut [u8],
+        rewards: &mut [f64],
+    ) -> bool {
+        false
+    }
 }
 
 /// What [`Slots`] are made for.

@@ -26,6 +26,7 @@ mod placements;
 mod published;
 mod queue;
 mod research;
+mod samegame;
 mod search_aids;
 mod shown;
 mod specs;

@@ -33,7 +33,7 @@ pub use self::level::kernel_name;
 pub(crate) use self::level::{Kernel, Level, dispatch, dispatch_narrow};
 pub(crate) use self::portable::Portable;
 pub(crate) use self::simd::{Lane, Simd};
-pub(crate) use self::typed::{Aligned, U8s, U16s, U32s, U64s};
+pub(crate) use self::typed::{Aligned, U8s, U16s, U32s, U64s, Vector};
 
 /// Asks for a value's first cache line.
 #[inline(always)]

@@ -191,28 +191,6 @@ impl<S: Simd, T: Lane> Vector<S, T> {
         self.moved_in_blocks(-bytes) | carried.moved_in_blocks(16 - bytes)
     }
 
-    /// Moves each lane up a place, and brings in the last lane of `below`. For two blocks.
-    #[inline(always)]
-    pub(crate) fn slid_up(self, below: Self) -> Self {
-        let (simd, bytes) = (self.simd, size_of::<T>() as i8);
-        let carried = simd.or(
-            simd.blocks_up(self.register),
-            simd.blocks_down(below.register),
-        );
-        self.moved_in_blocks(bytes) | self.with(carried).moved_in_blocks(bytes - 16)
-    }
-
-    /// The mirror image of [`Self::slid_up`].
-    #[inline(always)]
-    pub(crate) fn slid_down(self, above: Self) -> Self {
-        let (simd, bytes) = (self.simd, size_of::<T>() as i8);
-        let carried = simd.or(
-            simd.blocks_down(self.register),
-            simd.blocks_up(above.register),
-        );
-        self.moved_in_blocks(-bytes) | self.with(carried).moved_in_blocks(16 - bytes)
-    }
-
     /// Moves each byte up its block, or down for a negative count, and fills with 0.
     #[inline(always)]
     pub(crate) fn moved_in_blocks(self, bytes: i8) -> Self {

@@ -293,7 +293,15 @@ impl<R: Lanes> Worker<R> {
         span: Range<usize>,
         rated: &mut Afterstates,
     ) {
-        let width = R::FEATURE_NAMES.len();
+        let (cells, width) = (self.shape.cells(), R::FEATURE_NAMES.len());
+        let boards = children.boards.get_mut(span.start * cells..);
+        let (actions, rewards) = (
+            &children.actions[span.clone()],
+            &mut children.rewards[span.clone()],
+        );
+        if R::act_in_lanes(position, actions, boards.unwrap_or_default(), rewards) {
+            return;
+        }
         if width > 0 {
             self.rate(position, rated, 0);
         }

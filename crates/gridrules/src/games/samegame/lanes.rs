@@ -3,26 +3,48 @@
 //! A game to a lane would fill the vectors no better, and each flood would wait for the slowest of
 //! eight times as many.
 
-use std::array::from_fn;
-
 use super::MAX_COLORS;
-use super::lane_bytes::{
-    MarkedRows, PADDED_CELLS, padded_cells, read_tiles, write_colors, write_flags,
-};
-use super::lane_plane::{LanePlane, MAX_GAMES, StoredLanes};
-use super::plane::Bitboard;
+use super::plane::{LANES, Plane, SmallPlane, Spot};
 use super::position::SameGamePosition;
+use super::rows::{MAX_GAMES, PADDED_CELLS, SmallRows, bit_rows, write_colors, write_flags};
 use super::rules::SameGameRules;
+use super::scoring::score_turn;
 use super::stored_planes::StoredPlanes;
 use super::tiles::{Links, Tiles};
+use crate::base::actions::pick_bits;
 use crate::base::board::highest;
 use crate::base::generators::MAX_SLOTS;
-use crate::base::vector::{Aligned, Kernel, Level, Simd, dispatch};
+use crate::base::vector::{Aligned, Kernel, Level, Simd, U8s, U16s, dispatch};
 use crate::base::{Generators, Rng};
 use crate::traits::{Slots, Turn};
 
 /// The slots whose marked cells are gathered, in the nearest cache, before they are written out.
 const RUN: usize = 16;
+
+/// A plane of [`MAX_GAMES`] slots in memory: the even columns of each game, and then the odd ones.
+type StoredLanes = [[[u16; LANES]; MAX_GAMES]; 2];
+
+impl<S: Simd> SmallPlane<S> {
+    /// Where the vector that holds a slot starts in a half of [`StoredLanes`].
+    #[inline(always)]
+    fn start(slot: usize) -> usize {
+        slot % MAX_GAMES / Self::GAMES * Self::GAMES
+    }
+
+    #[inline(always)]
+    fn load(simd: S, [even, odd]: &StoredLanes, slot: usize) -> Self {
+        Plane([
+            U16s::load(simd, even[Self::start(slot)..].as_flattened()),
+            U16s::load(simd, odd[Self::start(slot)..].as_flattened()),
+        ])
+    }
+
+    #[inline(always)]
+    fn store_in(self, [even, odd]: &mut StoredLanes, slot: usize) {
+        self.0[0].store(even[Self::start(slot)..].as_flattened_mut());
+        self.0[1].store(odd[Self::start(slot)..].as_flattened_mut());
+    }
+}
 
 /// The boards of [`MAX_GAMES`] slots in a row. Those past the last slot stay empty.
 #[derive(Clone, Copy, Default)]
@@ -35,21 +57,21 @@ struct Boards {
 
 impl Boards {
     #[inline(always)]
-    fn tiles<S: Simd>(&self, simd: S, slot: usize) -> Tiles<LanePlane<S>> {
+    fn tiles<S: Simd>(&self, simd: S, slot: usize) -> Tiles<SmallPlane<S>> {
         let [a, b, c, d] = &self.planes;
         Tiles([
-            LanePlane::load(simd, a, slot),
-            LanePlane::load(simd, b, slot),
-            LanePlane::load(simd, c, slot),
-            LanePlane::load(simd, d, slot),
+            SmallPlane::load(simd, a, slot),
+            SmallPlane::load(simd, b, slot),
+            SmallPlane::load(simd, c, slot),
+            SmallPlane::load(simd, d, slot),
         ])
     }
 
     #[inline(always)]
-    fn links<S: Simd>(&self, simd: S, slot: usize) -> Links<LanePlane<S>> {
+    fn links<S: Simd>(&self, simd: S, slot: usize) -> Links<SmallPlane<S>> {
         Links {
-            up: LanePlane::load(simd, &self.links_up, slot),
-            right: LanePlane::load(simd, &self.links_right, slot),
+            up: SmallPlane::load(simd, &self.links_up, slot),
+            right: SmallPlane::load(simd, &self.links_right, slot),
         }
     }
 
@@ -57,36 +79,34 @@ impl Boards {
     fn set<S: Simd>(
         &mut self,
         slot: usize,
-        tiles: Tiles<LanePlane<S>>,
-        links: Links<LanePlane<S>>,
+        tiles: Tiles<SmallPlane<S>>,
+        links: Links<SmallPlane<S>>,
     ) {
         for (plane, stored) in tiles.0.iter().zip(&mut self.planes) {
-            plane.store(stored, slot);
+            plane.store_in(stored, slot);
         }
-        links.up.store(&mut self.links_up, slot);
-        links.right.store(&mut self.links_right, slot);
+        links.up.store_in(&mut self.links_up, slot);
+        links.right.store_in(&mut self.links_right, slot);
     }
 }
 
 #[derive(Clone)]
-pub(super) struct SameGameSlots {
+pub(super) struct SmallSlots {
     rules: SameGameRules,
     kernel: Kernel,
     level: Level,
     boards: Vec<Aligned<Boards>>,
-    /// The column and the bit of each action's cell. The last has no bit, and stands for a rest.
+    /// The [`target`] of each action. The last has no cell, and stands for a rest.
     targets: [[u16; 2]; PADDED_CELLS + 1],
 }
 
-impl SameGameSlots {
+impl SmallSlots {
     pub(super) fn new(rules: &SameGameRules, kernel: Kernel, count: usize) -> Option<Self> {
-        let (rows, cols) = (u16::from(rules.rows), u16::from(rules.cols));
-        if !StoredPlanes::is_small(rows.into(), cols.into()) {
-            return None;
-        }
-        let mut targets = [[0; 2]; PADDED_CELLS + 1];
-        for (cell, target) in (0..rows * cols).zip(&mut targets) {
-            *target = [cell % cols, 0x8000 >> (cell / cols)];
+        let ((rows, cols), mut targets) = (rules.sides(), [[0; 2]; PADDED_CELLS + 1]);
+        for (height, row) in (0..rows).rev().zip(targets.chunks_exact_mut(cols)) {
+            for (col, place) in row.iter_mut().enumerate() {
+                *place = target(Some(Spot { col, height }));
+            }
         }
         Some(Self {
             rules: *rules,
@@ -98,18 +118,16 @@ impl SameGameSlots {
     }
 
     /// Sets the first slots from as many boards, and tells whether all are settled and of colours.
-    pub(super) fn read(&mut self, boards: &[u8], count: usize) -> bool {
-        dispatch!(self.level, |simd| self.read_in_lanes(simd, boards, count))
+    pub(super) fn read(&mut self, boards: &[u8]) -> bool {
+        dispatch!(self.level, |simd| self.read_in_lanes(simd, boards))
     }
 
     #[inline(always)]
-    fn read_in_lanes<S: Simd>(&mut self, simd: S, boards: &[u8], count: usize) -> bool {
-        let (SameGameRules { rows, cols, .. }, length) = (self.rules, self.rules.num_cells());
-        let (boards, games) = (&boards[..count * length], LanePlane::<S>::GAMES);
-        let (whole, mut spare) = (
-            LanePlane::whole(simd, rows, cols),
-            [0; MAX_GAMES * PADDED_CELLS],
-        );
+    fn read_in_lanes<S: Simd>(&mut self, simd: S, boards: &[u8]) -> bool {
+        let ((rows, cols), length) = (self.rules.sides(), self.rules.num_cells());
+        let (count, games) = (boards.len() / length, SmallPlane::<S>::GAMES);
+        let whole = SmallPlane::whole(simd, rows, cols);
+        let mut spare = [0; MAX_GAMES * PADDED_CELLS];
         let (floor, mut are_settled) = (whole.and_not(whole.up()), true);
         for first in (0..count).step_by(games) {
             let mut cells = &boards[first * length..];
@@ -119,7 +137,7 @@ impl SameGameSlots {
                 spare[..length].copy_from_slice(&cells[..length]);
                 cells = &spare;
             }
-            let tiles = read_tiles(simd, cells, length, rows, cols);
+            let tiles = read_tiles(simd, cells, length, (rows, cols));
             let (filled, empty) = (tiles.filled(), whole.and_not(tiles.filled()));
             are_settled &= (empty & (filled.down() | filled.left() & floor)).is_empty();
             self.boards[first / MAX_GAMES].set(first, tiles, tiles.links());
@@ -129,102 +147,166 @@ impl SameGameSlots {
 
     #[inline(always)]
     fn step_in_lanes<S: Simd>(&mut self, simd: S, turn: &mut Turn<'_>) {
-        let (count, games) = (turn.actions.len().min(MAX_SLOTS), LanePlane::<S>::GAMES);
-        let (cols, cells) = (self.rules.cols, self.rules.num_cells());
-        let (mut rows, mut marked) = (MarkedRows::default(), Aligned([0; RUN * PADDED_CELLS]));
+        let (count, games) = (turn.actions.len().min(MAX_SLOTS), SmallPlane::<S>::GAMES);
+        let (sides, cells) = (self.rules.sides(), self.rules.num_cells());
+        let (mut rows, mut marked) = (SmallRows::default(), Aligned([0; RUN * PADDED_CELLS]));
         let (mut sizes, mut are_over) = ([0; MAX_SLOTS], [false; MAX_SLOTS]);
-        for first in (0..count.div_ceil(games)).map(|vector| vector * games) {
-            let targets = self.targets(simd, &turn.actions[first..]);
-            let boards = &mut self.boards[first / MAX_GAMES];
-            let groups = boards.links(simd, first).groups_at(targets);
-            let tiles = boards.tiles(simd, first).remove(groups);
-            let links = tiles.links();
-            boards.set(first, tiles, links);
-            rows.set(tiles, links.cells());
-
-            let (mut counts, mut over) = ([[0; 2]; MAX_GAMES], [[0; 2]; MAX_GAMES]);
-            groups.counts().store(counts.as_flattened_mut());
-            links.cells().empty_games().store(over.as_flattened_mut());
-            let end = count.min(first + games);
-            for slot in first..end {
-                let game = slot % games;
-                (sizes[slot], are_over[slot]) = (counts[game][0] as u16, over[game][0] != 0);
-                rows.join(game, cols, &mut marked[slot % RUN * cells..]);
+        let (mut counts, mut over) = (Aligned([[0; 2]; RUN]), Aligned([[0; 2]; RUN]));
+        let mut groups = [SmallPlane::whole(simd, 0, 0); RUN];
+        // A pass for each stage keeps its chain of dependencies short enough to overlap the next.
+        for first in (0..count).step_by(RUN) {
+            let (actions, boards) = (
+                &turn.actions[first..],
+                &mut self.boards[first / MAX_GAMES..],
+            );
+            let length = actions.len().min(RUN);
+            let groups = &mut groups[..length.div_ceil(games)];
+            for (slot, group) in (0..RUN).step_by(games).zip(&mut *groups) {
+                let targets = clicked(
+                    simd,
+                    #[inline(always)]
+                    |game| {
+                        let action = *actions.get(slot + game).unwrap_or(&Turn::REST);
+                        self.targets[usize::from(action).min(PADDED_CELLS)]
+                    },
+                );
+                *group = boards[slot / MAX_GAMES]
+                    .links(simd, slot)
+                    .start_groups(targets);
             }
-            if end.is_multiple_of(RUN) || end == count {
-                let run = first / RUN * RUN * cells..end * cells;
-                write_colors(simd, &*marked, &mut turn.output.observations[run.clone()]);
-                write_flags(simd, &*marked, &mut turn.output.masks[run]);
+            for (slot, group) in (0..RUN).step_by(games).zip(&mut *groups) {
+                *group = boards[slot / MAX_GAMES]
+                    .links(simd, slot)
+                    .finish_flood(*group);
+                group.counts().store(counts[slot..].as_flattened_mut());
             }
+            for (slot, group) in (0..RUN).step_by(games).zip(&*groups) {
+                let boards = &mut boards[slot / MAX_GAMES];
+                let tiles = boards.tiles(simd, slot).remove(*group);
+                boards.set(slot, tiles, tiles.links());
+            }
+            for (slot, _) in (0..RUN).step_by(games).zip(&*groups) {
+                let boards = &boards[slot / MAX_GAMES];
+                let links = boards.links(simd, slot);
+                links
+                    .any()
+                    .empty_games()
+                    .store(over[slot..].as_flattened_mut());
+                rows.set(boards.tiles(simd, slot), Some(flagged(links)), sides.0);
+                for game in 0..games {
+                    rows.join(game, sides, &mut marked[(slot + game) * cells..]);
+                }
+            }
+            for slot in 0..RUN {
+                sizes[first + slot] = counts[slot][0] as u16;
+                are_over[first + slot] = over[slot][0] != 0;
+            }
+            let run = first * cells..(first + length) * cells;
+            write_colors(simd, &*marked, &mut turn.output.observations[run.clone()]);
+            write_flags(simd, &*marked, &mut turn.output.masks[run]);
         }
         turn.output.terminated.copy_from_slice(&are_over[..count]);
-        self.score_groups(&sizes[..count], turn);
+        score_turn(self.rules.scoring, self, &sizes[..count], turn);
     }
 
-    /// The cell of each game's action.
+    /// A slot's cells, which are marked if they are for its mask.
     #[inline(always)]
-    fn targets<S: Simd>(&self, simd: S, actions: &[u16]) -> LanePlane<S> {
-        LanePlane::in_one_column(
-            simd,
+    fn cells<S: Simd>(&self, simd: S, slot: usize, are_marked: bool) -> [u8; PADDED_CELLS] {
+        let (boards, (rows, cols)) = (&self.boards[slot / MAX_GAMES], self.rules.sides());
+        let (flags, mut cells) = (flagged(boards.links(simd, slot)), [0; PADDED_CELLS]);
+        boards.tiles(simd, slot).to_rows(
+            are_marked.then_some(flags),
+            rows,
             #[inline(always)]
-            |game| {
-                let action = *actions.get(game).unwrap_or(&Turn::REST);
-                self.targets[usize::from(action).min(PADDED_CELLS)]
-            },
-        )
+            |height, line| line.store(&mut cells[(rows + 15 - height) % 16 * cols.min(16)..]),
+        );
+        cells
     }
 
     #[inline(always)]
-    fn score_groups(&self, sizes: &[u16], turn: &mut Turn<'_>) {
-        let (count, scoring) = (sizes.len(), self.rules.scoring);
-        let (scores, rewards) = (&mut turn.scores[..count], &mut turn.output.rewards[..count]);
-        for (slot, (&size, moved)) in sizes.iter().zip(&mut turn.moved[..count]).enumerate() {
-            *moved = size > 0;
-            // Only AVX-512 converts 64-bit numbers in lanes.
-            let points = scoring.of_group(size.into()) as i32 * i32::from(*moved);
-            scores[slot] = scores[slot].saturating_add(points.into());
-            rewards[slot] = points.into();
-        }
-    }
-
-    /// Adds the points for ending to each game that has made its last move.
-    fn score_endings(&self, turn: &mut Turn<'_>) {
-        for (slot, &is_over) in turn.output.terminated.iter().enumerate() {
-            if is_over && turn.moved[slot] {
-                let points = self.rules.scoring.at_end(self.get(slot).0.color_counts());
-                turn.scores[slot] = turn.scores[slot].saturating_add(points);
-                turn.output.rewards[slot] += points as f64;
+    fn choose_in_lanes<S: Simd>(&self, simd: S, rng: &mut Rng, actions: &mut [u32]) {
+        let ((rows, cols), games) = (self.rules.sides(), SmallPlane::<S>::GAMES);
+        let mut halves = Aligned([[[0; 2]; RUN]; 2]);
+        for (first, actions) in (0..).step_by(RUN).zip(actions.chunks_mut(RUN)) {
+            for game in (0..actions.len()).step_by(games) {
+                let links = self.boards[(first + game) / MAX_GAMES].links(simd, game);
+                let Plane([even, odd]) = links.cells();
+                let [upper, lower] = bit_rows(even, odd);
+                upper.store(halves[0][game..].as_flattened_mut());
+                lower.store(halves[1][game..].as_flattened_mut());
             }
+            pick_bits(
+                rng,
+                actions,
+                #[inline(always)]
+                |game| bytemuck::cast::<_, [u64; 4]>([halves[0][game], halves[1][game]]),
+                #[inline(always)]
+                |padded| (padded / 16 + rows - 16) * cols + padded % 16,
+            );
         }
-    }
-
-    fn marked_cells(&self, slot: usize) -> [u8; PADDED_CELLS] {
-        let (boards, mut rows) = (&self.boards[slot / MAX_GAMES], MarkedRows::default());
-        dispatch!(self.level, |simd| {
-            let legal = boards.links(simd.x16(), slot).cells();
-            rows.set(boards.tiles(simd.x16(), slot), legal);
-        });
-        let mut marked = [0; PADDED_CELLS];
-        rows.join(0, self.rules.cols, &mut marked);
-        marked
-    }
-
-    /// The bit of the lowest row.
-    fn floor(&self) -> u8 {
-        16 - self.rules.rows
     }
 }
 
-impl Slots<SameGameRules> for SameGameSlots {
+/// The column and the bit of a cell, or no bit for none.
+#[inline(always)]
+pub(super) fn target(spot: Option<Spot>) -> [u16; 2] {
+    spot.map_or([0; 2], |spot| [spot.col as u16, 1 << spot.height])
+}
+
+/// The cell of each game's [`target`].
+#[inline(always)]
+pub(super) fn clicked<S: Simd>(simd: S, target: impl Fn(usize) -> [u16; 2]) -> SmallPlane<S> {
+    let pairs = U8s::from_blocks(
+        simd,
+        #[inline(always)]
+        |game| bytemuck::cast([bytemuck::cast::<_, u32>(target(game)); 4]),
+    );
+    let col = pairs.shuffle(U8s::repeat(simd, bytemuck::cast([[0_u8, 1]; 8])));
+    let bits = pairs.shuffle(U8s::repeat(simd, bytemuck::cast([[2_u8, 3]; 8])));
+    Plane::in_column(col.cast(), bits.cast())
+}
+
+/// The legal actions, or every action in a game that is over.
+#[inline(always)]
+fn flagged<S: Simd>(links: Links<SmallPlane<S>>) -> SmallPlane<S> {
+    links.cells() | Plane([links.any().empty_games().cast(); 2])
+}
+
+/// The tiles of a vector's games, whose boards are `stride` apart. The last has [`PADDED_CELLS`].
+#[inline(always)]
+fn read_tiles<S: Simd>(
+    simd: S,
+    cells: &[u8],
+    stride: usize,
+    sides @ (_, cols): (usize, usize),
+) -> Tiles<SmallPlane<S>> {
+    Tiles::from_rows(
+        simd,
+        sides,
+        #[inline(always)]
+        |row| {
+            U8s::from_blocks(
+                simd,
+                #[inline(always)]
+                |game| {
+                    cells[game * stride..][..PADDED_CELLS][row * cols.min(16)..]
+                        .as_chunks()
+                        .0[0]
+                },
+            )
+        },
+    )
+}
+
+impl Slots<SameGameRules> for SmallSlots {
     fn get(&self, slot: usize) -> (SameGamePosition, ()) {
         let (boards, game) = (&self.boards[slot / MAX_GAMES], slot % MAX_GAMES);
-        let columns =
-            |stored: &StoredLanes| from_fn(|col| stored[col % 2][game][col / 2] >> self.floor());
+        let columns = |[even, odd]: &StoredLanes| [even[game], odd[game]];
         let position = SameGamePosition {
             rows: self.rules.rows,
             cols: self.rules.cols,
             scoring: self.rules.scoring,
-            is_over: [&boards.links_up, &boards.links_right].map(columns) == [[0; 16]; 2],
+            is_over: [&boards.links_up, &boards.links_right].map(columns) == [[[0; LANES]; 2]; 2],
             planes: StoredPlanes::Small(boards.planes.each_ref().map(columns)),
             kernel: self.kernel,
         };
@@ -235,23 +317,15 @@ impl Slots<SameGameRules> for SameGameSlots {
         let StoredPlanes::Small(planes) = &position.planes else {
             unreachable!("a slot's position has the batch's size");
         };
-        let floor = self.floor();
         let boards = &mut self.boards[slot / MAX_GAMES];
-        for (stored, plane) in boards.planes.iter_mut().zip(planes) {
-            for (parity, half) in stored.iter_mut().enumerate() {
-                half[slot % MAX_GAMES] = from_fn(|pair| plane[2 * pair + parity] << floor);
-            }
-        }
         dispatch!(self.level, |simd| {
-            let tiles = boards.tiles(simd.x16(), slot);
+            let tiles = Tiles::repeat(simd.x16(), planes);
             boards.set(slot, tiles, tiles.links());
         });
     }
 
     fn step(&mut self, mut turn: Turn<'_>) {
         dispatch!(self.level, |simd| self.step_in_lanes(simd, &mut turn));
-        self.score_endings(&mut turn);
-        turn.changed.copy_from_slice(turn.moved);
     }
 
     fn boxed_clone(&self) -> Box<dyn Slots<SameGameRules>> {
@@ -274,7 +348,7 @@ impl Slots<SameGameRules> for SameGameSlots {
         let mut cells = [0; PADDED_CELLS];
         rules.deal_cells(&mut cells[..rules.num_cells()], &mut generators.of(slot));
         dispatch!(self.level, |simd| {
-            let tiles = read_tiles(simd.x16(), &cells, 0, rules.rows, rules.cols);
+            let tiles = read_tiles(simd.x16(), &cells, 0, rules.sides());
             let links = tiles.links();
             if !links.is_empty() {
                 self.boards[slot / MAX_GAMES].set(slot, tiles, links);
@@ -284,23 +358,18 @@ impl Slots<SameGameRules> for SameGameSlots {
     }
 
     fn observe(&self, slot: usize, cells: &mut [u8], _state: &mut [u8]) {
-        let marked = self.marked_cells(slot);
-        dispatch!(self.level, |simd| write_colors(simd, &marked, cells));
+        dispatch!(self.level, |simd| {
+            write_colors(simd, &self.cells(simd.x16(), slot, false), cells);
+        });
     }
 
     fn write_mask(&self, slot: usize, mask: &mut [bool]) {
-        let marked = self.marked_cells(slot);
-        dispatch!(self.level, |simd| write_flags(simd, &marked, mask));
+        dispatch!(self.level, |simd| {
+            write_flags(simd, &self.cells(simd.x16(), slot, true), mask);
+        });
     }
 
     fn choose(&self, rng: &mut Rng, actions: &mut [u32]) {
-        let cols = usize::from(self.rules.cols);
-        dispatch!(self.level, |simd| {
-            for (slot, action) in actions.iter_mut().enumerate() {
-                let links = self.boards[slot / MAX_GAMES].links(simd.x16(), slot);
-                let padded = padded_cells(links.cells()).pick(rng).unwrap_or(0);
-                *action = (padded / 16 * cols + padded % 16) as u32;
-            }
-        });
+        dispatch!(self.level, |simd| self.choose_in_lanes(simd, rng, actions));
     }
 }

@@ -1,13 +1,13 @@
 //! SameGame.
 
-mod columns;
-mod lane_bytes;
-mod lane_plane;
+mod children;
+mod flat_board;
+mod flat_slots;
 mod lanes;
 mod model;
 mod plane;
 mod position;
-mod register;
+mod rows;
 mod rules;
 mod scoring;
 mod show;
@@ -15,7 +15,6 @@ mod store;
 mod stored_planes;
 mod successors;
 mod tiles;
-mod wide;
 
 pub use self::position::{Group, SameGamePosition};
 pub use self::rules::SameGameRules;

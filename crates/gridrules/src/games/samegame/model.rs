@@ -1,16 +1,20 @@
 //! Boards as the model takes them.
 
-use super::lanes::SameGameSlots;
+use super::flat_slots::{FlatSlots, RUN};
+use super::lanes::SmallSlots;
 use super::position::SameGamePosition;
 use super::rules::SameGameRules;
 use super::scoring::Scoring;
 use crate::base::generators::MAX_SLOTS;
 use crate::base::{Options, Result};
-use crate::traits::{Lanes, Moves, Plan, Slots, Stage};
+use crate::traits::{Given, Lanes, Moves, Plan, Slots, Stage};
 
 impl Lanes for SameGameRules {
     fn slots(&self, plan: &Plan<'_, Self>) -> Option<Box<dyn Slots<Self>>> {
-        Some(Box::new(SameGameSlots::new(self, plan.kernel, plan.count)?))
+        Some(match self.is_small() {
+            true => Box::new(SmallSlots::new(self, plan.kernel, plan.count)?),
+            false => Box::new(FlatSlots::new(self, plan.kernel, plan.count)?),
+        })
     }
 
     fn options_of(position: &SameGamePosition) -> Options {
@@ -30,19 +34,53 @@ impl Lanes for SameGameRules {
         _: Stage,
         position: &mut SameGamePosition,
     ) -> Result<()> {
-        self.read_cells(cells).map(|read| *position = read)
+        self.check_cells(cells).map(|()| position.set_cells(cells))
     }
 
-    fn step_in_lanes(&self, mut moves: Moves<'_>) -> bool {
-        let total = moves.actions.len();
-        let Some(mut slots) = SameGameSlots::new(self, moves.kernel, total.min(MAX_SLOTS)) else {
+    fn step_in_lanes(&self, moves: Moves<'_>) -> bool {
+        let (kernel, count) = (moves.kernel, moves.actions.len().min(MAX_SLOTS));
+        match self.is_small() {
+            true => SmallSlots::new(self, kernel, count)
+                .is_some_and(|slots| self.step_in(slots, SmallSlots::read, moves)),
+            false => FlatSlots::new(self, kernel, count)
+                .is_some_and(|slots| self.step_in(slots, FlatSlots::read, moves)),
+        }
+    }
+
+    fn mask_in_lanes(&self, given: Given<'_>, masks: &mut [bool]) -> bool {
+        let run = masks.len().min(RUN * self.num_cells());
+        let Some(mut slots) = FlatSlots::new(self, given.kernel, run / self.num_cells()) else {
             return false;
         };
-        (0..total).step_by(MAX_SLOTS).all(|first| {
-            let count = (total - first).min(MAX_SLOTS);
-            let are_valid = slots.read(&moves.boards[first * self.num_cells()..], count);
+        (given.boards.chunks(run).zip(masks.chunks_mut(run))).all(|(boards, masks)| {
+            let are_valid = slots.read(boards);
+            slots.write_legal(masks);
+            are_valid
+        })
+    }
+
+    fn act_in_lanes(
+        position: &SameGamePosition,
+        actions: &[usize],
+        boards: &mut [u8],
+        rewards: &mut [f64],
+    ) -> bool {
+        position.write_children(actions, boards, rewards)
+    }
+}
+
+impl SameGameRules {
+    fn step_in<S: Slots<Self>>(
+        &self,
+        mut slots: S,
+        read: fn(&mut S, &[u8]) -> bool,
+        mut moves: Moves<'_>,
+    ) -> bool {
+        let runs = moves.boards.chunks(MAX_SLOTS * self.num_cells());
+        (0..).step_by(MAX_SLOTS).zip(runs).all(|(first, boards)| {
+            let are_valid = read(&mut slots, boards);
             if are_valid {
-                moves.play_in(&mut slots, (first, count));
+                moves.play_in(&mut slots, (first, boards.len() / self.num_cells()));
             }
             are_valid
         })

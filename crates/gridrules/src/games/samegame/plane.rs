@@ -1,6 +1,11 @@
-//! Sets of cells as bitboards, with a word for each column and higher bits for higher cells.
+//! Sets of cells as bitboards, with a word for each column and bit 0 at the floor.
 
 use std::ops::{BitAnd, BitOr, BitXor};
+
+use crate::base::vector::{Lane, Simd, U8s, U64s, Vector};
+
+/// A game's lanes in each vector of a plane.
+pub(super) const LANES: usize = 8;
 
 /// A cell, counted from the bottom left.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -9,53 +14,278 @@ pub(super) struct Spot {
     pub(super) height: usize,
 }
 
-/// What flood fill and gravity need of a bitboard, which may hold several games side by side.
-pub(super) trait Bitboard:
-    Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
-{
-    fn and_not(self, other: Self) -> Self;
-    fn up(self) -> Self;
-    fn down(self) -> Self;
-    fn left(self) -> Self;
-    fn right(self) -> Self;
+/// One game's [`Plane`] in memory.
+pub(super) type Stored<T, const N: usize> = [[T; LANES]; N];
 
-    /// Subtracts column from column, as numbers that wrap.
-    fn minus(self, other: Self) -> Self;
-    fn minus_one(self) -> Self;
+/// Up to 16 × 16 cells in two vectors of `u16`, or 32 × 32 in four of `u32`. Wider vectors hold
+/// several games of the smaller size side by side.
+///
+/// The columns are dealt out to the vectors in turn, so a step sideways shifts only one of them.
+#[derive(Clone, Copy)]
+pub(super) struct Plane<S: Simd, T, const N: usize>(pub(super) [Vector<S, T>; N]);
 
-    fn is_empty(self) -> bool;
-    /// Of a board whose tiles have fallen: the whole columns from its first empty one on, if a
-    /// filled one is among them.
-    fn beyond_gap(self) -> Option<Self>;
+/// A plane with a game in each block of its vectors.
+pub(super) type SmallPlane<S> = Plane<S, u16, 2>;
+
+/// Overwrites a plane vector by vector. A loop or a closure here would be far slower to compile.
+macro_rules! each {
+    ($plane:expr, $part:ident => $vector:expr) => {
+        each!($plane, $part => $vector; 0 1 2 3)
+    };
+    ($plane:expr, $part:ident => $vector:expr; $($number:literal)*) => {{
+        let mut plane = $plane;
+        $(if const { $number < N } {
+            let $part: usize = const { $number % N };
+            plane.0[$part] = $vector;
+        })*
+        plane
+    }};
 }
 
-/// The bitboard of one game, with bit 0 at the floor. A method that ignores the cells of `self`
-/// takes it as proof that the processor can work on this type.
-pub(super) trait Plane: Bitboard {
-    /// The columns in memory.
-    type Stored;
+macro_rules! operators {
+    ($($trait:ident $method:ident),*) => {$(
+        impl<S: Simd, T: Lane, const N: usize> $trait for Plane<S, T, N> {
+            type Output = Self;
 
-    fn store(self) -> Self::Stored;
-    /// The plane of one cell.
-    fn only(self, spot: Spot) -> Self;
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                each!(self, part => self.0[part].$method(other.0[part]))
+            }
+        }
+    )*};
+}
 
-    fn count(self) -> u32;
-    /// One bit for each column with a cell at this height.
-    fn row(self, height: usize) -> u32;
-    /// One bit for each column with any cell.
-    fn columns(self) -> u32;
+operators!(BitAnd bitand, BitOr bitor, BitXor bitxor);
+
+impl<S: Simd, T: Lane, const N: usize> Plane<S, T, N> {
+    /// The most rows and columns.
+    pub(super) const SIDE: usize = N * LANES;
+    pub(super) const GAMES: usize = S::BYTES / Self::SIDE;
+
+    /// One game's cells, as those of every game.
+    #[inline(always)]
+    pub(super) fn repeat(simd: S, stored: &Stored<T, N>) -> Self {
+        each!(Self([Vector::zero(simd); N]), part => Self::repeat_part(simd, &stored[part]))
+    }
+
+    #[inline(always)]
+    fn repeat_part(simd: S, lanes: &[T; LANES]) -> Vector<S, T> {
+        if const { Self::GAMES == 1 } {
+            Vector::load(simd, lanes)
+        } else {
+            Vector::repeat(simd, bytemuck::cast(*lanes))
+        }
+    }
+
+    /// The number of the column in each lane of the first vector.
+    #[inline(always)]
+    fn first_columns(simd: S) -> Vector<S, T> {
+        let numbers = [0, 1, 2, 3, 4, 5, 6, 7].map(|lane| T::wrap(lane * N as u64));
+        Self::repeat_part(simd, &numbers)
+    }
+
+    /// Every cell of a board.
+    #[inline(always)]
+    pub(super) fn whole(simd: S, rows: usize, cols: usize) -> Self {
+        let left = Vector::splat(simd, T::wrap(cols as u64)) - Self::first_columns(simd);
+        each!(Self([left; N]), part => {
+            left.greater(Vector::splat(simd, T::wrap(part as u64))) & T::wrap((1 << rows) - 1)
+        })
+    }
+
+    /// Cells in one column of each game. All of a game's lanes have its number, and its bits.
+    #[inline(always)]
+    pub(super) fn in_column(col: Vector<S, T>, bits: Vector<S, T>) -> Self {
+        let first = Self::first_columns(col.simd());
+        each!(Self([col; N]), part => (first + T::wrap(part as u64)).equal(col) & bits)
+    }
+
+    #[inline(always)]
+    pub(super) fn and_not(self, other: Self) -> Self {
+        each!(self, part => self.0[part].and_not(other.0[part]))
+    }
+
+    #[inline(always)]
+    pub(super) fn up(self) -> Self {
+        each!(self, part => self.0[part] << 1)
+    }
+
+    #[inline(always)]
+    pub(super) fn down(self) -> Self {
+        each!(self, part => self.0[part] >> 1)
+    }
+
+    #[inline(always)]
+    pub(super) fn left(self) -> Self {
+        let mut moved = each!(self, part => self.0[(part + 1) % N]);
+        moved.0[N - 1] = if const { Self::SIDE == 16 } {
+            self.0[0].moved_in_blocks(-2)
+        } else {
+            self.0[0].lanes_down(1)
+        };
+        moved
+    }
+
+    #[inline(always)]
+    pub(super) fn right(self) -> Self {
+        let mut moved = each!(self, part => self.0[(part + N - 1) % N]);
+        moved.0[0] = Self::lanes_up(self.0[N - 1], 1);
+        moved
+    }
+
+    /// Moves lanes up within each game.
+    #[inline(always)]
+    fn lanes_up(lanes: Vector<S, T>, places: usize) -> Vector<S, T> {
+        if const { Self::SIDE == 16 } {
+            lanes.moved_in_blocks(2 * places as i8)
+        } else {
+            lanes.lanes_up(places)
+        }
+    }
+
+    /// Subtracts column from column, as numbers that wrap.
+    #[inline(always)]
+    pub(super) fn minus(self, other: Self) -> Self {
+        each!(self, part => self.0[part] - other.0[part])
+    }
+
+    #[inline(always)]
+    pub(super) fn minus_one(self) -> Self {
+        each!(self, part => self.0[part] - T::wrap(1))
+    }
+
+    /// The vectors laid over each other.
+    #[inline(always)]
+    fn union(self) -> Vector<S, T> {
+        self.0[0] | self.0[1] | (self.0[N - 2] | self.0[N - 1])
+    }
+
+    #[inline(always)]
+    pub(super) fn is_empty(self) -> bool {
+        self.union().is_zero()
+    }
+
+    #[inline(always)]
+    fn empty_columns(self) -> Self {
+        each!(self, part => self.0[part].zeros())
+    }
+
+    /// The whole columns from each game's first empty one on, if a filled one is among them. A game
+    /// without a gap gives only empty columns, which it does no harm to move.
+    #[inline(always)]
+    pub(super) fn beyond_gap(self) -> Option<Self> {
+        let empty = self.empty_columns();
+        if (empty & self.left()).is_empty() {
+            return None;
+        }
+        let mut beyond = Self::lanes_up(empty.union(), 1);
+        beyond |= Self::lanes_up(beyond, 1);
+        beyond |= Self::lanes_up(beyond, 2);
+        beyond |= Self::lanes_up(beyond, 4);
+        Some(each!(empty, part => {
+            beyond |= empty.0[part];
+            beyond
+        }))
+    }
+
+    /// Turns columns into *strips*, or back. A strip has eight rows, as a byte for each column in
+    /// order, and the first is at the floor.
+    #[inline(always)]
+    pub(super) fn strips(self) -> Self {
+        let (mut parts, bytes) = (self.0, T::wrap(0x00ff_00ff));
+        [parts[0], parts[1]] = swap_bits(parts[0], parts[1], 8, bytes);
+        if const { N == 4 } {
+            let halves = T::wrap(0xffff);
+            let [c, d] = swap_bits(parts[N - 2], parts[N - 1], 8, bytes);
+            [parts[0], parts[N - 2]] = swap_bits(parts[0], c, 16, halves);
+            [parts[1], parts[N - 1]] = swap_bits(parts[1], d, 16, halves);
+        }
+        Self(parts)
+    }
+}
+
+/// These take a plane of one game.
+impl<S: Simd, T: Lane, const N: usize> Plane<S, T, N> {
+    #[inline(always)]
+    pub(super) fn store(self) -> Stored<T, N> {
+        let mut stored = [[T::wrap(0); LANES]; N];
+        for (part, lanes) in stored.iter_mut().enumerate() {
+            self.0[part].store(lanes);
+        }
+        stored
+    }
+
+    /// The plane of one cell, in the same kind of vectors as this one.
+    #[inline(always)]
+    pub(super) fn only(self, Spot { col, height }: Spot) -> Self {
+        let simd = self.0[0].simd();
+        Self::in_column(
+            Vector::splat(simd, T::wrap(col as u64)),
+            Vector::splat(simd, T::wrap(1 << height)),
+        )
+    }
+
+    #[inline(always)]
+    pub(super) fn count(self) -> u32 {
+        let mut count = 0;
+        for part in self.0 {
+            for lane in 0..U64s::<S>::LANES {
+                count += part.cast::<u64>().lane(lane).count_ones();
+            }
+        }
+        count
+    }
+
+    /// A bit for each column with any cell.
+    #[inline(always)]
+    pub(super) fn columns(self) -> u32 {
+        let empty = self.empty_columns();
+        let bytes = each!(empty, part => empty.0[part] & T::wrap(0xff << (8 * part)));
+        (bytes.union().cast().high_bits() ^ ((1 << Self::SIDE) - 1)) as u32
+    }
+
     /// The lowest cell of the leftmost column.
-    fn first(self) -> Option<Spot>;
-
     #[inline(always)]
-    fn contains(self, spot: Spot) -> bool {
-        !(self & self.only(spot)).is_empty()
+    pub(super) fn first(self) -> Option<Spot> {
+        let col = self.columns().trailing_zeros() as usize;
+        let column: u64 = (*self.store()[col % N].get(col / N)?).into();
+        let height = column.trailing_zeros() as usize;
+        Some(Spot { col, height })
+    }
+}
+
+impl<S: Simd> SmallPlane<S> {
+    /// How many cells each game has, in both lanes of its block.
+    #[inline(always)]
+    pub(super) fn counts(self) -> U64s<S> {
+        let (even, odd) = (self.0[0].cast::<u8>(), self.0[1].cast::<u8>());
+        let halves = (even.count_ones() + odd.count_ones()).sum_bytes();
+        halves + other_half(halves)
     }
 
-    /// The first column with no cell on the floor, if a later one has one.
+    /// The mask of the blocks whose game has no cell.
     #[inline(always)]
-    fn first_gap(self) -> Option<u32> {
-        let standing = self.row(0);
-        (standing & standing.wrapping_add(1) != 0).then_some(standing.trailing_ones())
+    pub(super) fn empty_games(self) -> U64s<S> {
+        let halves = self.union().cast();
+        (halves | other_half(halves)).zeros()
     }
+}
+
+#[inline(always)]
+fn other_half<S: Simd>(halves: U64s<S>) -> U64s<S> {
+    const INDICES: [u8; 16] = [8, 9, 10, 11, 12, 13, 14, 15, 0, 1, 2, 3, 4, 5, 6, 7];
+    let indices = U8s::repeat(halves.simd(), INDICES);
+    halves.cast().shuffle(indices).cast()
+}
+
+/// Swaps the bits of `low` that are `shift` above `mask` with those of `high` in `mask`.
+#[inline(always)]
+pub(super) fn swap_bits<S: Simd, T: Lane>(
+    low: Vector<S, T>,
+    high: Vector<S, T>,
+    shift: u32,
+    mask: T,
+) -> [Vector<S, T>; 2] {
+    let difference = ((low >> shift) ^ high) & mask;
+    [low ^ (difference << shift), high ^ difference]
 }

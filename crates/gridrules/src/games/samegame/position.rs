@@ -1,12 +1,13 @@
 //! A position, and what its bitboards tell of its groups.
 
 use super::MAX_COLORS;
-use super::plane::{Bitboard, Plane, Spot};
+use super::plane::{Plane, Spot};
+use super::rows::bit_rows;
 use super::rules::SameGameRules;
 use super::scoring::Scoring;
 use super::stored_planes::{StoredPlanes, with_tiles};
 use crate::base::ActionSet;
-use crate::base::vector::Kernel;
+use crate::base::vector::{Kernel, Lane, Simd};
 
 /// Two or more connected tiles of one colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,7 +38,7 @@ impl SameGamePosition {
         let spot = self.spot(action)?;
         with_tiles!(self.kernel, &self.planes, |tiles, _| {
             let cells = tiles.links().group(spot)?;
-            Some(self.summary(cells.first()?, cells))
+            Some(self.summary(cells.first()?, cells.count()))
         })
     }
 
@@ -54,32 +55,39 @@ impl SameGamePosition {
 
     /// The cells must be settled.
     pub(super) fn new(rules: &SameGameRules, cells: &[u8]) -> Self {
-        let (rows, cols, kernel) = (rules.rows, rules.cols, rules.kernel);
-        let planes = kernel.vectorise(
-            #[inline(always)]
-            || StoredPlanes::new(cells, rows.into(), cols.into()),
-        );
-        Self {
-            rows,
-            cols,
+        let mut position = Self {
+            rows: rules.rows,
+            cols: rules.cols,
             scoring: rules.scoring,
-            is_over: with_tiles!(kernel, &planes, |tiles, _| tiles.links().is_empty()),
-            planes,
-            kernel,
-        }
+            is_over: false,
+            planes: StoredPlanes::empty(rules.is_small()),
+            kernel: rules.kernel,
+        };
+        position.set_cells(cells);
+        position
+    }
+
+    /// The cells must be settled.
+    pub(super) fn set_cells(&mut self, cells: &[u8]) {
+        let sides = (self.rows(), self.cols());
+        self.is_over = with_tiles!(self.kernel, &mut self.planes, |tiles, stored| {
+            let tiles = tiles.read(cells, sides);
+            tiles.store(stored);
+            tiles.links().is_empty()
+        });
     }
 
     pub(super) fn write_cells(&self, cells: &mut [u8]) {
         assert_eq!(cells.len(), self.rows() * self.cols());
-        self.kernel.vectorise(
-            #[inline(always)]
-            || self.planes.write(cells, self.rows(), self.cols()),
-        );
+        with_tiles!(self.kernel, &self.planes, |tiles, _| {
+            tiles.write(cells, (self.rows(), self.cols()));
+        });
     }
 
     pub(super) fn is_in_group(&self, spot: Spot) -> bool {
         with_tiles!(self.kernel, &self.planes, |tiles, _| {
-            tiles.links().cells().contains(spot)
+            let cells = tiles.links().cells();
+            !(cells & cells.only(spot)).is_empty()
         })
     }
 
@@ -96,16 +104,9 @@ impl SameGamePosition {
     }
 
     pub(super) fn first_cells_of_groups(&self) -> ActionSet {
-        let mut cells = ActionSet::EMPTY;
         with_tiles!(self.kernel, &self.planes, |tiles, _| {
-            let links = tiles.links();
-            let mut rest = links.cells();
-            while let Some(spot) = rest.first() {
-                cells.insert(self.cell(spot));
-                rest = rest.and_not(links.flood(rest.only(spot)));
-            }
-        });
-        cells
+            self.cells_of(tiles.links().first_cells())
+        })
     }
 
     /// Takes out the group at `spot`, lets the rest fall and closes empty columns. Gives the
@@ -148,23 +149,36 @@ impl SameGamePosition {
     }
 
     #[inline(always)]
-    fn cells_of(&self, plane: impl Plane) -> ActionSet {
-        let (mut cells, rows) = (ActionSet::EMPTY, self.rows());
+    fn cells_of<S: Simd, T: Lane, const N: usize>(&self, plane: Plane<S, T, N>) -> ActionSet {
+        let (mut cells, rows, strips) = (ActionSet::EMPTY, self.rows(), plane.strips());
+        let mut small = [0; 16];
+        if const { N == 2 } {
+            let [upper, lower] = bit_rows(plane.0[0].cast(), plane.0[1].cast());
+            upper.cast::<u16>().store(&mut small);
+            lower.cast::<u16>().store(&mut small[8..]);
+        }
         cells.set_rows(
             rows,
             self.cols(),
             #[inline(always)]
-            |row| plane.row(rows - 1 - row),
+            |row| {
+                let height = rows - 1 - row;
+                if const { N == 2 } {
+                    return small[15 - height % 16].into();
+                }
+                let strip = strips.0[height / 8 % N];
+                (strip << (7 - height as u32 % 8)).cast().high_bits() as u32
+            },
         );
         cells
     }
 
     #[inline(always)]
-    pub(super) fn summary(&self, first: Spot, cells: impl Plane) -> Group {
+    pub(super) fn summary(&self, first: Spot, size: u32) -> Group {
         Group {
             action: self.cell(first),
             color: self.planes.color(first),
-            size: cells.count() as usize,
+            size: size as usize,
         }
     }
 }

@@ -26,8 +26,20 @@ impl SameGameRules {
         usize::from(self.rows) * usize::from(self.cols)
     }
 
+    /// The rows and columns.
+    #[inline(always)]
+    pub(super) fn sides(&self) -> (usize, usize) {
+        (self.rows.into(), self.cols.into())
+    }
+
+    /// Whether a column fits 16 bits, and a row 16 bytes.
+    #[inline(always)]
+    pub(super) fn is_small(&self) -> bool {
+        self.rows <= 16 && self.cols <= 16
+    }
+
     /// Checks the cells of a board of the right size.
-    pub(super) fn read_cells(&self, cells: &[u8]) -> Result<SameGamePosition> {
+    pub(super) fn check_cells(&self, cells: &[u8]) -> Result<()> {
         let cols = usize::from(self.cols);
         check_cells(cells, cols, MAX_COLORS, "colours")?;
         if let Some(cell) = first_before_gap(cells, &cells[cols..]) {
@@ -45,7 +57,7 @@ impl SameGameRules {
                 col + 1
             );
         }
-        Ok(SameGamePosition::new(self, cells))
+        Ok(())
     }
 
     /// Gives each cell in turn a random colour.
@@ -101,7 +113,8 @@ impl Rules for SameGameRules {
     }
 
     fn read_board(&self, board: &Board) -> Result<SameGamePosition> {
-        self.read_cells(board.cells())
+        self.check_cells(board.cells())?;
+        Ok(SameGamePosition::new(self, board.cells()))
     }
 
     fn deal(&self, given: Option<&SameGamePosition>, rng: &mut impl Generator) -> SameGamePosition {

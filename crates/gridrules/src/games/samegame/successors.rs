@@ -1,12 +1,11 @@
 //! Every move of a position with counts of what it leaves, in one pass that copies no position.
 
 use super::MAX_COLORS;
-use super::columns::Columns;
 use super::plane::Plane;
 use super::position::{Group, SameGamePosition};
 use super::stored_planes::StoredPlanes;
 use super::tiles::Tiles;
-use crate::base::vector::dispatch_narrow;
+use crate::base::vector::{Lane, Portable, Simd, dispatch_narrow};
 
 /// Counts over a set of tiles, from which a search can estimate a board.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -66,7 +65,7 @@ impl SameGamePosition {
         };
         dispatch_narrow!(
             self.kernel,
-            |simd| self.visit_successors(Tiles::in_registers(simd, planes), &mut visit),
+            |simd| self.visit_successors(Tiles::repeat(simd.x16(), planes), &mut visit),
             else self.visit_apart(&mut visit)
         );
     }
@@ -75,19 +74,19 @@ impl SameGamePosition {
     #[inline(never)]
     fn visit_apart(&self, visit: &mut dyn FnMut(&Successor)) {
         match &self.planes {
-            StoredPlanes::Small(planes) => self.visit_successors(Tiles(planes.map(Columns)), visit),
-            StoredPlanes::Large(planes) => dispatch_narrow!(
-                self.kernel,
-                |simd| self.visit_successors(Tiles::wide(simd, planes), visit),
-                else self.visit_successors(Tiles(planes.map(Columns)), visit)
-            ),
+            StoredPlanes::Small(planes) => {
+                self.visit_successors(Tiles::repeat(Portable, planes), visit)
+            }
+            StoredPlanes::Large(planes) => dispatch_narrow!(self.kernel.settled(), |simd| {
+                self.visit_successors(Tiles::repeat(simd.x32(), planes), visit);
+            }),
         }
     }
 
     #[inline(always)]
-    fn visit_successors<P: Plane>(
+    fn visit_successors<S: Simd, T: Lane, const N: usize>(
         &self,
-        tiles: Tiles<P>,
+        tiles: Tiles<Plane<S, T, N>>,
         visit: &mut (impl FnMut(&Successor) + ?Sized),
     ) {
         let color_counts = self.color_counts();
@@ -96,16 +95,16 @@ impl SameGamePosition {
         while let Some(spot) = rest.first() {
             let cells = links.flood(rest.only(spot));
             rest = rest.and_not(cells);
-            let group = self.summary(spot, cells);
+            let group = self.summary(spot, cells.count());
             visit(&self.successor(group, tiles.remove(cells), color_counts));
         }
     }
 
     #[inline(always)]
-    fn successor<P: Plane>(
+    fn successor<S: Simd, T: Lane, const N: usize>(
         &self,
         group: Group,
-        tiles: Tiles<P>,
+        tiles: Tiles<Plane<S, T, N>>,
         counts_before: [u16; MAX_COLORS as usize],
     ) -> Successor {
         let (mut color_counts, mut most) = (counts_before, 0);
@@ -141,9 +140,9 @@ struct Patterns<P> {
     nearly_paired: P,
 }
 
-impl<P: Plane> Patterns<P> {
+impl<S: Simd, T: Lane, const N: usize> Patterns<Plane<S, T, N>> {
     #[inline(always)]
-    fn new(tiles: Tiles<P>) -> Self {
+    fn new(tiles: Tiles<Plane<S, T, N>>) -> Self {
         let links = tiles.links();
         let isolated = tiles.filled().and_not(links.cells());
         let rising = tiles.equal_to(
@@ -170,7 +169,7 @@ impl<P: Plane> Patterns<P> {
     }
 
     #[inline(always)]
-    fn census(&self, among: P) -> Census {
+    fn census(&self, among: Plane<S, T, N>) -> Census {
         Census {
             vertical_pairs: (self.vertical & among).count(),
             horizontal_pairs: (self.horizontal & among).count(),
@@ -183,12 +182,16 @@ impl<P: Plane> Patterns<P> {
 }
 
 #[inline(always)]
-fn floor_hash<P: Plane>(tiles: Tiles<P>) -> u64 {
+fn floor_hash<S: Simd, T: Lane, const N: usize>(tiles: Tiles<Plane<S, T, N>>) -> u64 {
+    let ([a, b, c, d], low) = (tiles.0, T::wrap(7));
     let mut hash = 0_u64;
-    for plane in tiles.0 {
-        let two_rows = u64::from(plane.row(0)) | u64::from(plane.row(1)) << 32;
-        let rows = two_rows ^ u64::from(plane.row(2)).wrapping_mul(0xd134_2543_de82_ef95);
-        hash = (hash.rotate_left(29) ^ rows).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    for part in 0..N {
+        let [a, b, c, d] = [a.0[part], b.0[part], c.0[part], d.0[part]];
+        let words = (a & low | (b & low) << 3 | (c & low) << 6 | (d & low) << 9).cast::<u64>();
+        for lane in 0..S::BYTES / 8 {
+            hash = (hash ^ words.lane(lane)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            hash ^= hash >> 32;
+        }
     }
-    hash ^ hash >> 32
+    hash
 }

@@ -1,48 +1,39 @@
 //! Flood fill and gravity, for one game or for several in step.
 
 use super::MAX_COLORS;
-use super::plane::{Bitboard, Plane, Spot};
-use super::register::Register;
-use super::wide::Wide;
-use crate::base::vector::Simd;
+use super::plane::{Plane, Spot, Stored};
+use crate::base::vector::{Lane, Simd};
 
 /// A bitboard for each bit of the cells' colours.
 #[derive(Clone, Copy)]
 pub(super) struct Tiles<P>(pub(super) [P; 4]);
 
-impl<S: Simd> Tiles<Register<S>> {
+impl<S: Simd, T: Lane, const N: usize> Tiles<Plane<S, T, N>> {
+    /// One game's tiles, as those of every game.
     #[inline(always)]
-    pub(super) fn in_registers(simd: S, [a, b, c, d]: &[[u16; 16]; 4]) -> Self {
+    pub(super) fn repeat(simd: S, [a, b, c, d]: &[Stored<T, N>; 4]) -> Self {
         Self([
-            Register::load(simd, a),
-            Register::load(simd, b),
-            Register::load(simd, c),
-            Register::load(simd, d),
+            Plane::repeat(simd, a),
+            Plane::repeat(simd, b),
+            Plane::repeat(simd, c),
+            Plane::repeat(simd, d),
         ])
     }
-}
 
-impl<S: Simd> Tiles<Wide<S>> {
     #[inline(always)]
-    pub(super) fn wide(simd: S, [a, b, c, d]: &[[u32; 32]; 4]) -> Self {
-        Self([
-            Wide::load(simd, a),
-            Wide::load(simd, b),
-            Wide::load(simd, c),
-            Wide::load(simd, d),
-        ])
+    pub(super) fn map(self, change: impl Fn(Plane<S, T, N>) -> Plane<S, T, N>) -> Self {
+        let [a, b, c, d] = self.0;
+        Self([change(a), change(b), change(c), change(d)])
     }
-}
 
-impl<P: Bitboard> Tiles<P> {
     #[inline(always)]
-    pub(super) fn filled(self) -> P {
+    pub(super) fn filled(self) -> Plane<S, T, N> {
         let [a, b, c, d] = self.0;
         a | b | c | d
     }
 
     #[inline(always)]
-    pub(super) fn links(self) -> Links<P> {
+    pub(super) fn links(self) -> Links<Plane<S, T, N>> {
         Links {
             up: self.equal_to(
                 #[inline(always)]
@@ -57,7 +48,10 @@ impl<P: Bitboard> Tiles<P> {
 
     /// The tiles whose colour is that of the tile which `bring` moves onto them.
     #[inline(always)]
-    pub(super) fn equal_to(self, bring: impl Fn(P) -> P) -> P {
+    pub(super) fn equal_to(
+        self,
+        bring: impl Fn(Plane<S, T, N>) -> Plane<S, T, N>,
+    ) -> Plane<S, T, N> {
         let [a, b, c, d] = self.0;
         self.filled()
             .and_not((a ^ bring(a)) | (b ^ bring(b)) | (c ^ bring(c)) | (d ^ bring(d)))
@@ -65,7 +59,7 @@ impl<P: Bitboard> Tiles<P> {
 
     /// Takes out the cells, lets the rest fall and closes empty columns.
     #[inline(always)]
-    pub(super) fn remove(mut self, mut cells: P) -> Self {
+    pub(super) fn remove(mut self, mut cells: Plane<S, T, N>) -> Self {
         for plane in &mut self.0 {
             *plane = plane.and_not(cells);
         }
@@ -84,18 +78,16 @@ impl<P: Bitboard> Tiles<P> {
         }
         self
     }
-}
 
-impl<P: Plane> Tiles<P> {
     #[inline(always)]
-    pub(super) fn store(self, stored: &mut [P::Stored; 4]) {
+    pub(super) fn store(self, stored: &mut [Stored<T, N>; 4]) {
         for (stored, plane) in stored.iter_mut().zip(self.0) {
             *stored = plane.store();
         }
     }
 
     #[inline(always)]
-    pub(super) fn of_color(self, color: u8) -> P {
+    pub(super) fn of_color(self, color: u8) -> Plane<S, T, N> {
         let mut cells = self.filled();
         for (bit, plane) in self.0.into_iter().enumerate() {
             cells = if color >> bit & 1 != 0 {
@@ -124,35 +116,53 @@ pub(super) struct Links<P> {
     pub(super) right: P,
 }
 
-impl<P: Bitboard> Links<P> {
+impl<S: Simd, T: Lane, const N: usize> Links<Plane<S, T, N>> {
+    /// The tiles with a link, of which a game that is over has none.
+    #[inline(always)]
+    pub(super) fn any(self) -> Plane<S, T, N> {
+        self.up | self.right
+    }
+
     #[inline(always)]
     pub(super) fn is_empty(self) -> bool {
-        (self.up | self.right).is_empty()
+        self.any().is_empty()
     }
 
     /// The tiles that are in a group.
     #[inline(always)]
-    pub(super) fn cells(self) -> P {
+    pub(super) fn cells(self) -> Plane<S, T, N> {
         self.up | self.up.up() | self.right | self.right.right()
     }
 
     #[inline(always)]
-    fn spread(self, cells: P) -> P {
+    fn spread(self, cells: Plane<S, T, N>) -> Plane<S, T, N> {
         let cells = cells | (cells & self.up).up() | (cells.down() & self.up);
         cells | (cells & self.right).right() | (cells.left() & self.right)
     }
 
-    /// The groups that hold any of the cells.
+    /// Most of the groups that hold any of the cells.
     #[inline(always)]
-    pub(super) fn groups_at(self, cells: P) -> P {
-        self.flood(cells & self.cells())
+    pub(super) fn start_groups(self, cells: Plane<S, T, N>) -> Plane<S, T, N> {
+        self.start_flood(cells & self.cells())
     }
 
     /// The cells with all that is connected to them.
     #[inline(always)]
-    pub(super) fn flood(self, seed: P) -> P {
-        // Most groups are whole after two rounds, and a test sooner would often be mispredicted.
-        let mut cells = self.spread(self.spread(seed));
+    pub(super) fn flood(self, seed: Plane<S, T, N>) -> Plane<S, T, N> {
+        self.finish_flood(self.start_flood(seed))
+    }
+
+    /// Most groups are whole after two rounds, and a test sooner would often be mispredicted.
+    #[inline(always)]
+    fn start_flood(self, mut cells: Plane<S, T, N>) -> Plane<S, T, N> {
+        for _ in 0..2 {
+            cells = self.spread(cells);
+        }
+        cells
+    }
+
+    #[inline(always)]
+    pub(super) fn finish_flood(self, mut cells: Plane<S, T, N>) -> Plane<S, T, N> {
         loop {
             let grown = self.spread(cells);
             if (grown ^ cells).is_empty() {
@@ -161,12 +171,25 @@ impl<P: Bitboard> Links<P> {
             cells = grown;
         }
     }
-}
 
-impl<P: Plane> Links<P> {
+    /// The lowest tile of each group's leftmost column.
+    #[inline(always)]
+    pub(super) fn first_cells(self) -> Plane<S, T, N> {
+        let (from_below, from_left) = (self.up.up(), self.right.right());
+        let mut firsts = self.any().and_not(from_below | from_left);
+        // A group has several such corners only where two arms meet, so few need a flood.
+        let mut meetings = (from_below & from_left).and_not(from_left.up());
+        while let Some(spot) = meetings.first() {
+            let group = self.flood(meetings.only(spot));
+            meetings = meetings.and_not(group);
+            firsts = firsts.and_not(group) | group.only(group.first().unwrap_or(spot));
+        }
+        firsts
+    }
+
     /// The group of the tile at `spot`, if it is in one.
     #[inline(always)]
-    pub(super) fn group(self, spot: Spot) -> Option<P> {
+    pub(super) fn group(self, spot: Spot) -> Option<Plane<S, T, N>> {
         let seed = self.cells() & self.up.only(spot);
         if seed.is_empty() {
             None
