@@ -109,7 +109,7 @@ impl FlatBoard {
     ///
     /// With one queue for them all, no branch depends on a group's shape, and the loads of one board
     /// fill the waits of another.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn mark_groups(self, boards: &mut [u8], queue: &mut [u16], mut count: usize) {
         for &cell in &queue[..count] {
             boards[usize::from(cell)] |= HOLE;

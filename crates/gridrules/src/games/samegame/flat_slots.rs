@@ -121,14 +121,15 @@ impl FlatSlots {
     fn show<S: Simd>(&mut self, simd: S, slot: usize, cells: &mut [u8], mask: &mut [bool]) -> bool {
         let length = self.board.num_cells();
         let room = cells.len().min(mask.len());
+        let (cells, mask) = (&mut cells[..room], &mut mask[..room]);
         let has_legal = self.find_legal(
             simd,
             slot,
             #[inline(always)]
             |start, colors, flags| {
-                if start + LINE <= room {
-                    colors.store(&mut cells[start..]);
-                    flags.store_flags(&mut mask[start..]);
+                if start % REACH + LINE <= room {
+                    colors.store(&mut cells[start % REACH..]);
+                    flags.store_flags(&mut mask[start % REACH..]);
                 }
             },
         );
@@ -158,8 +159,11 @@ impl FlatSlots {
                 board.mark_groups(self.padded_mut(first), queue, clicks);
             }
             for slot in run.clone() {
-                let ahead = self.cells.get((slot + RUN) * stride..).unwrap_or_default();
-                ahead.iter().take(stride).step_by(64).for_each(prefetch);
+                // A large batch is in no cache, so ask for what the next stage and run will need.
+                prefetch_part(&self.cells, slot + RUN, stride);
+                prefetch_part(&self.legal, slot + RUN, length.div_ceil(64));
+                prefetch_part(turn.output.observations, slot, length);
+                prefetch_part(turn.output.masks, slot, length);
                 if turn.moved[slot] {
                     let cells = self.padded_mut(slot)[LINE..].first_chunk_mut();
                     let cells = cells.expect("there is room after the last board");
@@ -176,6 +180,16 @@ impl FlatSlots {
             }
         }
         score_turn(self.rules.scoring, self, &sizes[..count], turn);
+    }
+}
+
+/// Asks for the `index`th run of `length` items, if there is one.
+#[inline(always)]
+fn prefetch_part<T>(items: &[T], index: usize, length: usize) {
+    let mut rest = items.get(index * length..(index + 1) * length);
+    while let Some([first, later @ ..]) = rest {
+        prefetch(first);
+        rest = later.get(64 / size_of::<T>() - 1..);
     }
 }
 

@@ -239,7 +239,10 @@ impl SmallSlots {
                 rng,
                 actions,
                 #[inline(always)]
-                |game| bytemuck::cast::<_, [u64; 4]>([halves[0][game], halves[1][game]]),
+                |game| {
+                    let ([a, b], [c, d]) = (halves[0][game % RUN], halves[1][game % RUN]);
+                    [a, b, c, d]
+                },
                 #[inline(always)]
                 |padded| (padded / 16 + rows - 16) * cols + padded % 16,
             );
