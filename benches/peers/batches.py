@@ -1,5 +1,6 @@
 """Our vector environments, as sides to time."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, cast
 
@@ -26,8 +27,10 @@ class Workload:
         )
         return cast(VectorEnv, envs)
 
-    def record(self, slots: int, steps: int, threads: int = 1) -> Side:
-        """Record random play from the seed."""
+    def record(
+        self, slots: int, steps: int, threads: int = 1, use: Callable[[Any], None] | None = None
+    ) -> Side:
+        """Record random play from the seed. Playing it gives each step's observations to `use`."""
         envs = self.make(slots, threads)
         envs.action_space.seed(SEED)
         draw = envs.random_actions if self.legal else envs.action_space.sample
@@ -40,6 +43,8 @@ class Workload:
             for actions in recording:
                 # Held until the next step returns, as a training loop holds it.
                 result = envs.step(actions)
+                if use:
+                    use(result[0])
             return result[-1]["action_mask"]
 
         start()

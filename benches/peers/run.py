@@ -35,6 +35,7 @@ def main() -> int:
     for name, work in [
         ("training", "the n-tuple trainer instead, with --steps games in each round"),
         ("scan", "2048 inside JAX instead"),
+        ("gpu", "the peers on an NVIDIA GPU, or JAX_PLATFORMS, beside ours on all cores instead"),
     ]:
         text = f"time {work}"
         parser.add_argument(f"--{name}", dest="script", action="store_const", const=name, help=text)
@@ -47,14 +48,19 @@ def main() -> int:
     install("--requirement", PINS)
     # EnvPool has wheels for few platforms. Without it, its rows say so.
     install("--only-binary", ":all:", ENVPOOL, check=False)
-    variables = os.environ | {"JAX_PLATFORMS": "cpu"}
+    variables = dict(os.environ)
+    if arguments.script != "gpu":
+        variables["JAX_PLATFORMS"] = "cpu"
+    elif variables.setdefault("JAX_PLATFORMS", "cuda") == "cuda":
+        install("jax[cuda12]")
     if arguments.package:
         variables["PYTHONPATH"] = str(arguments.package.resolve())
     else:
         install("--force-reinstall", "--no-deps", ROOT)
 
-    # The child inherits the core, and so does every thread that XLA or EnvPool starts in it.
-    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    if arguments.script != "gpu":
+        # The child inherits the core, and so does every thread that XLA or EnvPool starts in it.
+        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     benchmark = HERE / f"{arguments.script or 'compare'}.py"
     return subprocess.run([PYTHON, benchmark, *others], env=variables).returncode
 
