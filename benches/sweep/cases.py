@@ -124,6 +124,8 @@ def steps_of_batches() -> Iterator[Case]:
     styles = "batch.step(episode_stats) batch.step(mask_in_observation) batch.step(no_copy)"
     yield from each(styles, ["2048", BASIC], FEW + USUAL)
     yield from each("env.step env.reset env.action_masks", GAMES, steps=256)
+    yield from each("sb3.step jax.step", ["2048", BASIC, RESEARCH], (64, 1024), steps=48)
+    yield from each("pettingzoo.step", ["versus"])
     yield from each("env.render", ["2048", GUIDELINE], steps=2)
 
     yield from each("batch.step", ["2048"], MANY, steps=64)

@@ -1,6 +1,7 @@
 """Time every public call on one core, beside a copy of its outputs and the last release.
 
-Name any of python, rust, c and js to build and time only those. Needs Linux.
+Name any of python, rust, c and js to build and time only those. The calls for JAX, PettingZoo and
+Stable-Baselines3 are swept where Python can import those libraries. Needs Linux.
 
 Times are nanoseconds for an item: a slot or board, a child in `children`, a game in `rollouts`, a
 move in `bot.play`, or else a call. Each is the least of several rounds, in which the two builds

@@ -10,6 +10,7 @@ from dataclasses import replace
 import pytest
 from calls import CALLS
 from cases import Case, all_cases
+from partners import PARTNER_CALLS
 from report import Row, in_order
 from scene import Scene, Work
 from sweep import DisagreementError, measure
@@ -78,7 +79,7 @@ def test_every_function_of_the_header_is_swept():
 
 
 def test_every_call_of_a_worker_has_a_case_and_every_case_a_worker():
-    entries = set(CALLS)
+    entries = {*CALLS, *PARTNER_CALLS}
     for path in HERE / "rust/src/calls.rs", HERE / "c/calls.h", ROOT / "bindings/js/bench/calls.js":
         entries.update(re.findall(r'(?m)^(?:CALL\(|    \(|  )"(.+?)"', path.read_text()))
     assert entries == NAMED | {"copy"}

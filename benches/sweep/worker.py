@@ -6,10 +6,12 @@ import sys
 import time
 import zlib
 from collections.abc import Iterator
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 from calls import CALLS
+from partners import PARTNER_CALLS
 from scene import Scene, Work
 
 import gridrules
@@ -70,15 +72,18 @@ def quickest_pass(work: Work, nanoseconds: int) -> int:
 
 
 def main() -> None:
+    calls = CALLS | {
+        name: call for name, (needs, call) in PARTNER_CALLS.items() if find_spec(needs)
+    }
     # Or each collection would walk all the modules.
     gc.freeze()
-    print(gridrules.kernel_name(), *CALLS, sep="\t", flush=True)
+    print(gridrules.kernel_name(), *calls, sep="\t", flush=True)
     for line in sys.stdin:
         answer: tuple[object, ...]
         match line.rstrip("\n").split("\t"):
             case ["open", call, spec, slots, steps, bot]:
                 try:
-                    work = CALLS[call](Scene(spec, int(slots), int(steps), bot))
+                    work = calls[call](Scene(spec, int(slots), int(steps), bot))
                     answer = describe(work, int(slots))
                 except (AttributeError, TypeError, ValueError) as error:
                     answer = "refused", repr(error)

@@ -56,7 +56,7 @@ class Worker:
     def __init__(self, build: Build, language: str, kernel: str = "") -> None:
         variables = os.environ | {"OPENBLAS_NUM_THREADS": "1", "GRIDRULES_KERNEL": kernel}
         if build.site:
-            variables["PYTHONPATH"] = str(build.site)
+            variables["PYTHONPATH"] = os.pathsep.join([str(build.site), *sys.path[1:]])
         pipe = subprocess.PIPE
         self._process = subprocess.Popen(
             build.command(language), stdin=pipe, stdout=pipe, text=True, env=variables

@@ -96,11 +96,11 @@ CALL("bot.placement", on_bot(), gr_hint_placement(bot, games[i], numbers),
 CALL("batch.children", in_play(),
      gr_batch_children(batch, parents, numbers, NULL, NULL, rewards, rows_cleared, features,
                        room_for_children(), &length),
-     gives_children(false))
+     (gives_children(false), gives_features()))
 CALL("batch.children(boards)", in_play(),
      gr_batch_children(batch, parents, numbers, cells, next_states, rewards, rows_cleared, features,
                        room_for_children(), &length),
-     gives_children(true))
+     (gives_children(true), gives_features()))
 CALL("game.to_preset", on_games(), gr_to_preset(games[i], "guideline", &made), gives_game(made))
 CALL("position.state", on_games(), gr_state(games[i], states, NUMBERS, &length),
      GIVES(states, length))

@@ -272,6 +272,11 @@ static int32_t played_match(void) {
 }
 
 #if GR_INTERFACE_VERSION >= 3
+static void gives_features(void) {
+    if (strstr(spec, "research") || strstr(spec, "placements"))
+        GIVES(rows_cleared, length), GIVES(features, length * GR_NUM_FEATURES);
+}
+
 /* A new replay as the `subject`, with the `actions` of a random game. */
 static int32_t new_replay(void) {
     if (mode == DESCRIBING) {

@@ -146,8 +146,19 @@ macro_rules! outputs {
     )*};
 }
 
-fn counted(children: &Children) -> Counted<()> {
-    Counted(children.parents.len(), ())
+impl Output for Children {
+    fn add_to(&self, tally: &mut Tally) {
+        Counted(self.parents.len(), ()).add_to(tally);
+        self.boards.add_to(tally);
+        self.states.add_to(tally);
+        self.parents.add_to(tally);
+        self.actions.add_to(tally);
+        self.rewards.add_to(tally);
+        #[cfg(feature = "unreleased")]
+        {
+            tally.bytes += size_of_val(&self.rows_cleared[..]) + size_of_val(&self.features[..]);
+        }
+    }
 }
 
 outputs! {
@@ -172,6 +183,5 @@ outputs! {
     Buffers: |it| it.observations, it.states, it.masks, it.rewards, it.terminated, it.truncated;
     Positions: |it| it.boards, it.states;
     Afterstates: |it| it.boards, it.states, it.rewards, it.legal;
-    Children: |it| counted(it), it.boards, it.states, it.parents, it.actions, it.rewards;
     Transitions: |it| it.boards, it.states, it.rewards, it.terminated, it.masks;
 }
