@@ -8,6 +8,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 LANGUAGES = ("python", "rust", "c", "js")
+UNSTABLE = (
+    # Bots may play better, and text may be written otherwise.
+    *("bot.", "trainer.", "save", "pickle", "render", "action_name", "options"),
+    # It reports the time.
+    "episode_stats",
+    # The release has another order, and for SB3 another type.
+    *(".placements", "sb3."),
+)
 
 
 @dataclass(frozen=True)
@@ -40,10 +48,8 @@ class Case:
 
     @property
     def is_stable(self) -> bool:
-        """Whether every release must give the same results. Bots, text, times and the order
-        of placements may vary."""
-        free = ("save", "pickle", "render", "action_name", "options", "episode_stats")
-        return not any(word in self.call for word in (*free, "bot.", "trainer.", ".placements"))
+        """Whether the release must give the same results."""
+        return not any(word in self.call for word in UNSTABLE)
 
 
 def tetris(preset: str, *options: str) -> str:
