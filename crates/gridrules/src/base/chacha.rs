@@ -63,10 +63,10 @@ impl Blocks {
         let shuffles = [U8s::repeat(simd, by_16), U8s::repeat(simd, by_8)];
         for _double_round in 0..4 {
             for first in vectors.clone() {
-                let mut words = self.load(simd, first);
-                round(&mut words, 0, shuffles);
-                round(&mut words, 1, shuffles);
-                self.store(first, words);
+                self.round(first, 0, shuffles);
+            }
+            for first in vectors.clone() {
+                self.round(first, 1, shuffles);
             }
         }
         for (first, &input) in vectors.zip(&inputs) {
@@ -86,6 +86,29 @@ impl Blocks {
         let (index, rows) = (index % MAX_BLOCKS, self.0.as_chunks::<4>().0);
         for (four, rows) in block.as_chunks_mut::<4>().0.iter_mut().zip(rows) {
             *four = rows[index % 4].as_chunks().0[index / 4];
+        }
+    }
+
+    /// Four quarter rounds: on the columns with a slant of 0, and on the diagonals with 1.
+    #[inline(always)]
+    fn round<S: Simd>(&mut self, first: usize, slant: usize, shuffles: [U8s<S>; 2]) {
+        let simd = shuffles[0].simd();
+        for quarter in 0..4 {
+            let place = |row: usize| 4 * row + (quarter + row * slant) % 4;
+            let mut words = [U32s::zero(simd); 4];
+            for (row, word) in words.iter_mut().enumerate() {
+                *word = U32s::load(simd, &self.0[place(row)][first..]);
+            }
+            let [a, b, c, d] = &mut words;
+            for (shuffle, bits) in shuffles.into_iter().zip([12, 7]) {
+                *a += *b;
+                *d = (*d ^ *a).cast().shuffle(shuffle).cast();
+                *c += *d;
+                *b = (*b ^ *c) << bits | (*b ^ *c) >> (32 - bits);
+            }
+            for (row, word) in words.iter().enumerate() {
+                word.store(&mut self.0[place(row)][first..]);
+            }
         }
     }
 
@@ -133,23 +156,4 @@ fn load_by_word<S: Simd>(simd: S, numbers: impl Fn(usize) -> [u64; 2]) -> [U32s<
         *lanes = bytes.cast();
     }
     U32s::transpose(rows)
-}
-
-/// Four quarter rounds side by side: on the columns with a slant of 0, and the diagonals with 1.
-#[inline(always)]
-fn round<S: Simd>(words: &mut [U32s<S>; BLOCK_WORDS], slant: usize, shuffles: [U8s<S>; 2]) {
-    let place = |row: usize, quarter: usize| 4 * row + (quarter + row * slant) % 4;
-    for (shuffle, bits) in shuffles.into_iter().zip([12, 7]) {
-        for quarter in 0..4 {
-            let [a, b, d] = [place(0, quarter), place(1, quarter), place(3, quarter)];
-            words[a] += words[b];
-            words[d] = (words[d] ^ words[a]).cast().shuffle(shuffle).cast();
-        }
-        for quarter in 0..4 {
-            let [b, c, d] = [place(1, quarter), place(2, quarter), place(3, quarter)];
-            words[c] += words[d];
-            let word = words[b] ^ words[c];
-            words[b] = word << bits | word >> (32 - bits);
-        }
-    }
 }

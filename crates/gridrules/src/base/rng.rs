@@ -146,6 +146,27 @@ impl Rng {
         Generator::below(self, n)
     }
 
+    /// Draws many words, each with its low byte first. Those past the buffer are made in one go.
+    pub(crate) fn fill_words(&mut self, words: &mut [[u8; 4]]) {
+        let end = self.drawn().checked_add(words.len() as u64);
+        let Some(end) = end.filter(|&end| words.len() > BUFFERED && end < PERIOD) else {
+            return words.fill_with(|| self.word().to_le_bytes());
+        };
+        let (buffered, rest) = words.split_at_mut(BUFFERED - self.cursor());
+        buffered.copy_from_slice(&self.words[self.cursor()..]);
+        let mut chacha = stream_at(
+            self.owner,
+            self.seed,
+            self.stream,
+            self.passed + BUFFERED as u64,
+        );
+        let (passed, begun) = rest.split_at_mut(rest.len() / BUFFERED * BUFFERED);
+        chacha.fill_bytes(passed.as_flattened_mut());
+        chacha.fill_bytes(self.words.as_flattened_mut());
+        begun.copy_from_slice(&self.words[..begun.len()]);
+        (self.passed, self.cursor) = (end - begun.len() as u64, begun.len() as u8);
+    }
+
     /// Passes over words, at most those left in the buffer.
     #[inline(always)]
     fn skip(&mut self, count: usize) {
@@ -260,6 +281,19 @@ mod tests {
             for _ in 0..150 {
                 rng.below(2);
                 assert_eq!(rng, Rng::for_game(7, 3, rng.drawn()));
+            }
+        }
+    }
+
+    #[test]
+    fn many_words_at_once_are_those_of_single_draws() {
+        for start in [0, 1, 46, PERIOD - 300, PERIOD - 94] {
+            let (mut rng, mut twin) = (Rng::resume(7, 3, start), Rng::resume(7, 3, start));
+            for count in [94, 0, 47, 48, 5, 256, 93] {
+                let mut words = vec![[0; 4]; count];
+                rng.fill_words(&mut words);
+                assert!(words.iter().all(|&word| word == twin.word().to_le_bytes()));
+                assert_eq!(rng, twin);
             }
         }
     }

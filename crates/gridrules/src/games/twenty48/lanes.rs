@@ -6,8 +6,10 @@ use super::position::Position2048;
 use super::rules::Rules2048;
 use super::tiles::Words;
 use crate::base::actions::write_bits;
+use crate::base::generators::MAX_SLOTS;
+use crate::base::rng::scale;
 use crate::base::vector::{Aligned, Simd, dispatch};
-use crate::base::{ActionSet, Generator, Generators, Rng};
+use crate::base::{Generator, Generators, Rng};
 use crate::traits::{Expansion, Slots, Turn};
 
 impl Boards {
@@ -129,8 +131,29 @@ impl Slots<Rules2048> for Boards {
     }
 
     fn choose(&self, rng: &mut Rng, actions: &mut [u32]) {
-        for (action, &legal) in actions.iter_mut().zip(&*self.legal) {
-            *action = ActionSet::from_bits(legal.into()).pick(rng).unwrap_or(0) as u32;
+        /// The legal actions in order, for each set of them.
+        const LISTS: [[u8; 4]; 16] = {
+            let (mut lists, mut entry) = ([[0; 4]; 16], 0_usize);
+            while entry < 16 * 4 {
+                let (legal, action) = (entry / 4, entry % 4);
+                if legal >> action & 1 != 0 {
+                    lists[legal][(legal % (1 << action)).count_ones() as usize] = action as u8;
+                }
+                entry += 1;
+            }
+            lists
+        };
+        const COUNTS: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
+        let (legal, mut words) = (&self.legal[..self.count], [[0; 4]; MAX_SLOTS]);
+        let mut drawn = 0;
+        rng.fill_words(&mut words[..legal.iter().filter(|&&legal| legal != 0).count()]);
+        for (action, &legal) in actions.iter_mut().zip(legal) {
+            let (legal, word) = (
+                usize::from(legal % 16),
+                u32::from_le_bytes(words[drawn % MAX_SLOTS]),
+            );
+            *action = LISTS[legal][scale(word, COUNTS[legal].into()) as usize % 4].into();
+            drawn += usize::from(legal != 0);
         }
     }
 

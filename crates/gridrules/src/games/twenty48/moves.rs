@@ -1,7 +1,5 @@
 //! The slide, the legal moves and the new tile, in plain code for a board of any size.
 
-use std::hint::select_unpredictable;
-
 use super::position::Position2048;
 use super::rules::{DOWN, LEFT, RIGHT, UP};
 
@@ -44,31 +42,29 @@ impl Lines {
 }
 
 /// The tiles after a slide, and its points. `on_tile` gets each tile's old and new cell, and whether
-/// it merged into another there. No branch depends on the tiles, which would defeat prediction.
+/// it merged into another there.
 #[inline]
 pub(super) fn slide(
     position: &Position2048,
     action: usize,
     mut on_tile: impl FnMut(usize, usize, bool),
 ) -> ([u8; 64], i64) {
-    const NO_TILE: u8 = u8::MAX;
     let lines = Lines::new((position.rows.into(), position.cols.into()), action);
     let (mut cells, mut points) = ([0; 64], 0);
     for line in 0..lines.count {
-        let (mut filled, mut mergeable) = (0, NO_TILE);
+        let (mut filled, mut mergeable) = (0, 0);
         for from in (0..lines.length).map(|place| lines.cell(line, place)) {
             let tile = position.cells[from];
+            if tile == 0 {
+                continue;
+            }
             let merges = tile == mergeable;
-            filled -= usize::from(merges);
-            let to = lines.cell(line, filled);
+            filled += usize::from(!merges);
+            let to = lines.cell(line, filled - 1);
             cells[to] = tile + u8::from(merges);
             points += i64::from(merges) << (tile + 1);
-            filled += usize::from(tile != 0);
-            let own = select_unpredictable(merges, NO_TILE, tile);
-            mergeable = select_unpredictable(tile == 0, mergeable, own);
-            if tile != 0 {
-                on_tile(from, to, merges);
-            }
+            mergeable = if merges { 0 } else { tile };
+            on_tile(from, to, merges);
         }
     }
     (cells, points)
@@ -86,14 +82,14 @@ pub(super) struct Bits {
 impl Bits {
     #[inline]
     pub(super) fn of(position: &Position2048) -> Self {
-        let (mut cells, mut bits) = ([0; 64 + 8], Self::default());
-        cells[..64].copy_from_slice(&position.cells);
-        let eight = |first: usize| u64::from_le_bytes(cells[first..].as_chunks().0[0]);
-        for first in (0..position.cells().len()).step_by(8) {
-            let (own, below) = (eight(first), eight(first + usize::from(position.cols)));
-            bits.tiles |= u64::from(not_zero(own)) << first;
-            bits.like_next |= u64::from(!not_zero(own ^ eight(first + 1))) << first;
-            bits.like_below |= u64::from(!not_zero(own ^ below)) << first;
+        let (mut bits, mut later) = (Self::default(), 0);
+        for own in eights(position).rev() {
+            let sixteen = u128::from(later) << 64 | u128::from(own);
+            let like = |cells: u8| !gathered(not_zero(own ^ (sixteen >> (8 * cells)) as u64));
+            bits.tiles = bits.tiles << 8 | u64::from(gathered(not_zero(own)));
+            bits.like_next = bits.like_next << 8 | u64::from(like(1));
+            bits.like_below = bits.like_below << 8 | u64::from(like(position.cols));
+            later = own;
         }
         bits
     }
@@ -120,11 +116,26 @@ impl Bits {
     }
 }
 
-/// A bit for each of eight bytes, all below 128, that is not 0.
+/// The cells, eight at a time. Those past the last are empty.
 #[inline(always)]
-fn not_zero(bytes: u64) -> u8 {
-    let high_bits = bytes.wrapping_add(0x7f7f_7f7f_7f7f_7f7f) & 0x8080_8080_8080_8080;
-    (high_bits.wrapping_mul(0x0002_0408_1020_4081) >> 56) as u8
+fn eights(position: &Position2048) -> impl DoubleEndedIterator<Item = u64> {
+    let eights = &position.cells.as_chunks().0[..position.cells().len().div_ceil(8)];
+    eights.iter().map(|&eight| u64::from_le_bytes(eight))
+}
+
+/// A product with this has, in each byte, the sum of those up to it.
+const ONES: u64 = 0x0101_0101_0101_0101;
+
+/// 1 for each byte that is not 0. All are below 128.
+#[inline(always)]
+fn not_zero(bytes: u64) -> u64 {
+    bytes.wrapping_add(0x7f * ONES) >> 7 & ONES
+}
+
+/// A bit for each byte, which is 0 or 1.
+#[inline(always)]
+fn gathered(flags: u64) -> u8 {
+    (flags.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
 }
 
 /// What a random word gives among so many empty cells: twice the number of those before the new
@@ -140,18 +151,18 @@ pub(super) fn new_tile(word: u32, empty: u8) -> u8 {
     (2 * (product >> 32) + u64::from(product as u32 >= LEAST_FOUR)) as u8
 }
 
-/// Adds a word's tile. There must be an empty cell.
+/// Adds a word's tile, with no branch on it. There must be an empty cell.
 pub(super) fn add_tile(position: &mut Position2048, word: u32) {
-    let words = position.cells.as_chunks().0.iter().rev();
-    let tiles = words.fold(0, |bits, &eight| {
-        bits << 8 | u64::from(not_zero(u64::from_le_bytes(eight)))
-    });
-    let count = position.cells().len() as u32 - tiles.count_ones();
-    let (tile, mut empty) = (new_tile(word, count as u8), !tiles);
-    for _ in 0..tile / 2 {
-        empty &= empty - 1;
+    let sum = |bytes: u64| bytes.wrapping_mul(ONES) >> 56;
+    let tiles = sum(eights(position).map(not_zero).sum());
+    let tile = new_tile(word, position.cells().len() as u8 - tiles as u8);
+    // A byte gets its high bit once more cells are empty up to it than come before the tile.
+    let (mut seen, mut before) = (u64::from(127 - tile / 2), 0);
+    for eight in eights(position) {
+        let sums = (seen + (not_zero(eight) ^ ONES)).wrapping_mul(ONES);
+        (seen, before) = (sums >> 56, before + (!sums >> 7 & ONES));
     }
-    position.cells[empty.trailing_zeros() as usize] = 1 + tile % 2;
+    position.cells[sum(before) as usize] = 1 + tile % 2;
 }
 
 #[cold]

@@ -2,11 +2,10 @@
 
 use arrayvec::ArrayVec;
 
-use super::boards::{Bytes, ZEROS};
 use super::moves::sum_of_tiles;
 use crate::base::actions::ones;
 use crate::base::generators::MAX_SLOTS;
-use crate::base::vector::{Simd, U8s};
+use crate::base::vector::{Aligned, Simd, U8s, U16s};
 use crate::traits::Turn;
 
 /// By the exponent of the tiles that met, the two bytes of a quarter of their points. From 15 on,
@@ -32,8 +31,8 @@ impl<S: Simd, const N: usize> Merges<S, N> {
 }
 
 pub(super) struct Points {
-    /// The low and the high bytes of a quarter of each board's points, or 0 if they are large.
-    quarters: [Bytes; 2],
+    /// Each board's points, or 0 if they are large.
+    small: Aligned<[i32; MAX_SLOTS]>,
     /// The boards for which a byte is too small, with their points.
     large: ArrayVec<(usize, i64), MAX_SLOTS>,
 }
@@ -42,7 +41,7 @@ impl Points {
     #[inline(always)]
     pub(super) fn new() -> Self {
         Self {
-            quarters: [ZEROS; 2],
+            small: Aligned([0; _]),
             large: ArrayVec::new(),
         }
     }
@@ -65,8 +64,16 @@ impl Points {
             }
         }
         let is_large = room[0].min(room[1]).zeros();
-        for (room, bytes) in room.into_iter().zip(&mut self.quarters) {
-            (!(room | is_large)).store(&mut bytes[first..]);
+        let small = &mut self.small[first..][..S::BYTES];
+        let quarters = (!(room[0] | is_large)).interleave(!(room[1] | is_large));
+        for (half, quarters) in quarters.into_iter().enumerate() {
+            let words = quarters.cast().interleave(U16s::zero(simd));
+            for (part, words) in words.into_iter().enumerate() {
+                for block in 0..U8s::<S>::BLOCKS {
+                    let four = bytemuck::cast((words.cast::<u32>() << 2).block(block));
+                    small.as_chunks_mut::<4>().0[4 * block + 2 * half + part] = four;
+                }
+            }
         }
         if is_large.high_bits() != 0 {
             self.set_large(first, merges, is_large.high_bits());
@@ -82,16 +89,10 @@ impl Points {
         }
     }
 
-    #[inline(always)]
-    fn small(&self) -> impl Iterator<Item = i32> {
-        let bytes = self.quarters[0].iter().zip(&*self.quarters[1]);
-        bytes.map(|(&low, &high)| 4 * i32::from(u16::from_le_bytes([low, high])))
-    }
-
     /// [`Turn::score`].
     #[inline(always)]
     pub(super) fn score(&self, turn: &mut Turn<'_>) {
-        turn.score(self.small());
+        turn.score(self.small.iter().copied());
         for &(slot, points) in &self.large {
             turn.scores[slot] = turn.scores[slot].saturating_add(points);
             turn.output.rewards[slot] = points as f64;
@@ -100,7 +101,7 @@ impl Points {
 
     #[inline(always)]
     pub(super) fn write(&self, rewards: &mut [f64]) {
-        for (reward, points) in rewards.iter_mut().zip(self.small()) {
+        for (reward, &points) in rewards.iter_mut().zip(&*self.small) {
             *reward = points.into();
         }
         for &(board, points) in &self.large {
@@ -112,7 +113,10 @@ impl Points {
     #[inline(always)]
     pub(super) fn write_both_ways(both: &[Self; 2], rewards: &mut [f64]) {
         let rewards = rewards.as_chunks_mut().0;
-        for (four, (left, up)) in rewards.iter_mut().zip(both[0].small().zip(both[1].small())) {
+        for (four, (&left, &up)) in rewards
+            .iter_mut()
+            .zip(both[0].small.iter().zip(&*both[1].small))
+        {
             *four = [left, up, left, up].map(f64::from);
         }
         for (action, own) in both.iter().enumerate() {

@@ -1,4 +1,4 @@
-//! One board, which moves in a [`register`] if it is 4 × 4, and by the plain [`moves`] if not.
+//! One board, which moves in [`register`]s where there is a kernel, and by the plain [`moves`] if not.
 
 use super::moves::{self, Bits};
 use super::register;
@@ -79,6 +79,19 @@ impl Position2048 {
         in_register!(
             self,
             |simd, cells| register::slide(simd, cells, action),
+            else self.slide_by_lines(action)
+        )
+    }
+
+    #[inline(never)]
+    fn slide_by_lines(&mut self, action: usize) -> i64 {
+        // So few tiles move sooner one by one.
+        if self.cells().len() <= 9 {
+            return self.slide_plainly(action);
+        }
+        dispatch_narrow!(
+            self.kernel,
+            |simd| register::slide_by_lines(simd.x16(), self, action),
             else self.slide_plainly(action)
         )
     }

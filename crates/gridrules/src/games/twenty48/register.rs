@@ -1,8 +1,12 @@
-//! One 4 × 4 board in a register of 16 bytes, with no branch on ordinary tiles.
+//! One board in registers of 16 bytes, with no branch on ordinary tiles.
 //!
-//! A row is a 32-bit lane. Bytes, unlike the usual nibbles, stay exact past 32768.
+//! A 4 × 4 board fills one, with a row in each 32-bit lane. Bytes, unlike the usual nibbles, stay
+//! exact past 32768.
 
+use super::line::Line;
 use super::moves::{self, ROLLS_FOR_A_CELL};
+use super::position::Position2048;
+use super::rules::{LEFT, RIGHT, UP};
 use crate::base::vector::{Simd, U8s, U16s, U32s, U64s};
 
 /// For each action, a shuffle that makes it a slide to the left. Each is its own inverse.
@@ -42,6 +46,53 @@ pub(super) fn slide<S: Simd>(simd: S, cells: &mut [u8; 16], action: usize) -> i6
     let slid = close_gaps(close_gaps(merged, taken, 2), taken, 1);
     *cells = slid.shuffle(face_left).block(0);
     sum_of_tiles(merged & takes)
+}
+
+/// [`slide`] at any size, with a line in each lane. Each cell is doubled, so eight rows transpose.
+#[inline(always)]
+pub(super) fn slide_by_lines<S: Simd>(simd: S, position: &mut Position2048, action: usize) -> i64 {
+    let (rows, cols) = (usize::from(position.rows), usize::from(position.cols));
+    let (is_horizontal, none) = (matches!(action, LEFT | RIGHT), U8s::zero(simd));
+    let mut grid = [none.cast::<u16>(); 8];
+    for (row, lanes) in grid[..rows].iter_mut().enumerate() {
+        let eight = u64::from_le_bytes(position.cells[row * cols..].as_chunks().0[0]);
+        let bytes = U64s::splat(simd, eight & u64::MAX >> (64 - 8 * cols)).cast::<u8>();
+        *lanes = bytes.interleave(bytes)[0].cast();
+    }
+    let last = if is_horizontal { cols } else { rows } - 1;
+    // This is its own inverse. The padding stays at the far end.
+    let order = |place: usize| match action {
+        LEFT | UP => place,
+        _ => last.wrapping_sub(place) % 8,
+    };
+    if is_horizontal {
+        grid = U16s::transpose(grid);
+    }
+    let (mut line, mut merges) = ([none; 8], [none; 4]);
+    for (place, cell) in line.iter_mut().enumerate() {
+        *cell = grid[order(place)].cast();
+    }
+    for (place, cell) in Line::new(line, none, &mut merges)
+        .merged()
+        .iter()
+        .enumerate()
+    {
+        grid[order(place)] = cell.cast();
+    }
+    if is_horizontal {
+        grid = U16s::transpose(grid);
+    }
+    // Each row covers what the one before spilt.
+    for (row, &lanes) in grid[..rows].iter().enumerate() {
+        let bytes = (lanes >> 8).pack(none.cast()).block(0);
+        position.cells[row * cols..][..8].copy_from_slice(&bytes[..8]);
+    }
+    // The doubled bytes stand for the two tiles of a merge.
+    let mut points = 0;
+    for exponents in merges {
+        points += sum_of_tiles(exponents);
+    }
+    points
 }
 
 /// Adds the tile of each word in turn, and gives a bit for each action that is then legal.
