@@ -17,6 +17,9 @@ pub trait Lanes: Show + Store {
     const BOARD_IS_ENOUGH: bool = false;
     /// The name of each feature that [`Self::rate`] gives an action.
     const FEATURE_NAMES: &'static [&'static str] = &[];
+    /// Whether the children are quickest found among the [afterstates](Self::expand_in_lanes), since
+    /// most actions are legal and all are distinct. The game must have no state or features.
+    const HAS_FEW_ACTIONS: bool = false;
 
     /// The game's own arrays, if it has any for these options and this plan. Every slot is
     /// [set](Slots::set) or [dealt](Slots::deal) before it is used.

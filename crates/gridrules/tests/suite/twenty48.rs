@@ -74,6 +74,21 @@ fn the_model_plays_as_the_reference() {
             let boards = Boards::new(&cells);
             let after = model.afterstates(boards).unwrap();
             check_afterstates(&after, size, &games);
+            let children = model.children(boards).unwrap();
+            let legal: Vec<_> = (0..4 * count).filter(|&entry| after.legal[entry]).collect();
+            let length = size.rows * size.cols;
+            assert_eq!(children.boards.len(), legal.len() * length);
+            for (child, &entry) in legal.iter().enumerate() {
+                assert_eq!(4 * children.parents[child] + children.actions[child], entry);
+                assert_eq!(children.rewards[child], after.rewards[entry]);
+                assert_eq!(
+                    children.boards[child * length..][..length],
+                    after.boards[entry * length..][..length]
+                );
+            }
+            let dealt = model.deal(&Vec::from_iter(seeds.clone())).unwrap();
+            let starts = seeds.clone().map(|seed| Twenty48::deal(size, seed, 0));
+            assert_eq!(dealt.boards, boards_of(&Vec::from_iter(starts)), "{spec}");
             assert_eq!(model.action_masks(boards).unwrap(), after.legal, "{spec}");
 
             let (actions, rewards) = play(&mut games, rng);

@@ -452,9 +452,7 @@ impl<K: Kind> Batch<K> {
     /// # Ok::<(), gridrules::Error>(())
     /// ```
     pub fn children(&self, with_boards: bool) -> Result<Children> {
-        self.model
-            .shape()
-            .children(with_boards, &|job| self.run(job))
+        (self.model).children_of(self.size(), with_boards, &|job| self.run(job))
     }
 
     fn run(&self, job: &mut Job<'_>) -> Result<()> {

@@ -5,9 +5,10 @@ use std::ops::Range;
 use super::room::out_of_memory;
 use super::{Afterstates, Boards, Call, Children, Positions, Shape, Transitions};
 use crate::base::error::{bail, ensure};
+use crate::base::generators::MAX_SLOTS;
 use crate::base::rng::scale;
 use crate::base::vector::Kernel;
-use crate::base::{Afterstate, Generator, Result, Rng, interrupt};
+use crate::base::{Afterstate, Generator, Generators, Result, Rng, interrupt};
 use crate::engine::dealer::Dealer;
 use crate::engine::kind::{Includes, Kind};
 use crate::traits::{Expansion, Given, Lanes, Moves, Ratings, Stage, act_with_chance};
@@ -69,10 +70,20 @@ pub(crate) struct Worker<R: Lanes> {
 
 impl<R: Lanes, K: Includes<R>> Work<K> for Worker<R> {
     fn deal(&self, seeds: &[u64], next: &mut Transitions) -> Result<()> {
-        for (index, &seed) in seeds.iter().enumerate() {
-            interrupt::poll(index)?;
-            let position = self.dealer.deal(&mut Rng::for_game(seed, 0, 0))?;
-            self.write_transition(&position, next, index);
+        // The first blocks of a run's streams are made together.
+        let mut generators = Generators::new(self.kernel, seeds.len().min(MAX_SLOTS));
+        for (run, seeds) in seeds.chunks(MAX_SLOTS).enumerate() {
+            for (slot, &seed) in seeds.iter().enumerate() {
+                generators.restart(slot, seed, 0);
+            }
+            if R::HAS_CHANCE {
+                generators.refill();
+            }
+            for (slot, index) in (run * MAX_SLOTS..).take(seeds.len()).enumerate() {
+                interrupt::poll(index)?;
+                let position = self.dealer.deal(&mut generators.of(slot))?;
+                self.write_transition(&position, next, index);
+            }
         }
         Ok(())
     }

@@ -47,6 +47,7 @@ pub struct Model<K: Kind> {
     shape: Shape,
     board_is_enough: bool,
     has_chance: bool,
+    has_few_actions: bool,
     /// Whether a board with its state is a whole position.
     holds_positions: bool,
 }
@@ -91,6 +92,7 @@ impl<K: Kind> Model<K> {
             shape: worker.shape,
             board_is_enough: R::BOARD_IS_ENOUGH,
             has_chance: R::HAS_CHANCE,
+            has_few_actions: R::HAS_FEW_ACTIONS,
             holds_positions: !worker.shape.state_names.is_empty()
                 || R::save(&worker.blank).is_empty(),
             worker,
@@ -141,9 +143,24 @@ impl<K: Kind> Model<K> {
     /// The same as a flat list, with only the legal actions, and in SameGame one for each group. It
     /// has their [features](Shape::feature_names) too.
     pub fn children<'a>(&self, boards: impl Into<Boards<'a>>) -> Result<Children> {
-        let (boards, _) = self.counted(boards.into())?;
-        self.shape
-            .children(true, &|job| self.worker.run(boards, job))
+        let (boards, count) = self.counted(boards.into())?;
+        self.children_of(count, true, &|job| self.worker.run(boards, job))
+    }
+
+    /// The children of the `count` positions that `run` does its jobs on.
+    pub(super) fn children_of(
+        &self,
+        count: usize,
+        with_boards: bool,
+        run: &dyn Fn(&mut Job<'_>) -> Result<()>,
+    ) -> Result<Children> {
+        if self.has_few_actions
+            && let Ok(mut after) = self.shape.afterstates(count, with_boards, false)
+        {
+            run(&mut Job::Afterstates(&mut after))?;
+            return self.shape.keep_legal(after, with_boards);
+        }
+        self.shape.children(with_boards, run)
     }
 
     /// For each afterstate, the probability of each outcome.

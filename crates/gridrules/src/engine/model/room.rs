@@ -95,7 +95,7 @@ impl Shape {
     }
 
     /// The children of the positions that `run` does its jobs on.
-    pub(in crate::engine) fn children(
+    pub(super) fn children(
         &self,
         with_boards: bool,
         run: &dyn Fn(&mut Job<'_>) -> Result<()>,
@@ -113,6 +113,37 @@ impl Shape {
         let rated = self.afterstates(usize::from(width > 0), false, true)?;
         run(&mut Job::FillChildren(&mut children, 0, rated))?;
         Ok(children)
+    }
+
+    /// The legal afterstates as children, in the memory that they had.
+    pub(super) fn keep_legal(&self, after: Afterstates, with_boards: bool) -> Result<Children> {
+        let count = after.legal.iter().filter(|&&is_legal| is_legal).count();
+        self.check_room(Call::Children { with_boards }, count)?;
+        let (mut parents, mut actions) = (zeros(count + 1)?, zeros(count + 1)?);
+        let (mut boards, mut rewards, mut child) = (after.boards, after.rewards, 0);
+        let cells = usize::from(with_boards) * self.cells();
+        for (parent, legal) in after.legal.chunks(self.num_actions).enumerate() {
+            // Each is written, and one that is not legal is then covered. That takes no branch.
+            for (action, &is_legal) in legal.iter().enumerate() {
+                let entry = parent * self.num_actions + action;
+                (parents[child], actions[child], rewards[child]) = (parent, action, rewards[entry]);
+                if with_boards {
+                    boards.copy_within(entry * cells..(entry + 1) * cells, child * cells);
+                }
+                child += usize::from(is_legal);
+            }
+        }
+        parents.truncate(count);
+        actions.truncate(count);
+        rewards.truncate(count);
+        boards.truncate(count * cells);
+        Ok(Children {
+            boards,
+            parents,
+            actions,
+            rewards,
+            ..Children::default()
+        })
     }
 }
 

@@ -19,6 +19,8 @@ const FEWEST_GAMES: usize = 8;
 const SAFE_EXPONENT: u8 = MAX_EXPONENT - 6;
 
 impl Lanes for Rules2048 {
+    const HAS_FEW_ACTIONS: bool = true;
+
     fn slots(&self, plan: &Plan<'_, Self>) -> Option<Box<dyn Slots<Self>>> {
         Some(Box::new(self.boards(plan.kernel, plan.count)?))
     }
