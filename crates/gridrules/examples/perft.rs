@@ -7,6 +7,7 @@
 use std::error::Error;
 use std::time::Instant;
 
+use gridrules::kernel::vectorise;
 use gridrules::tetris::{Bitboard, Kicks, Piece, Rotation};
 
 fn perft(board: &Bitboard, queue: &[Piece]) -> u64 {
@@ -14,15 +15,24 @@ fn perft(board: &Bitboard, queue: &[Piece]) -> u64 {
     if queue.len() == 1 {
         return placements.len() as u64;
     }
-    let in_sight = placements
-        .iter()
-        .filter(|placement| !placement.is_out_of_sight());
-    let leaves = in_sight.map(|placement| {
-        let mut next = *board;
-        next.place(&placement);
-        perft(&next, &queue[1..])
-    });
-    leaves.sum()
+    vectorise(
+        #[inline(always)]
+        || {
+            let mut leaves = 0;
+            for placement in placements.iter() {
+                if placement.is_out_of_sight() {
+                    continue;
+                }
+                let mut next = *board;
+                next.place(&placement);
+                leaves += match queue[1..] {
+                    [last] => next.placements_ignoring_spin(last).len() as u64,
+                    _ => perft(&next, &queue[1..]),
+                };
+            }
+            leaves
+        },
+    )
 }
 
 fn main() -> Result<(), Box<dyn Error>> {

@@ -1,8 +1,8 @@
 //! The placement search of Tetris `guideline`, against the key-by-key search and known counts.
 
 use gridrules::tetris::{
-    Bitboard, DROP, GuidelinePosition, GuidelineTetris, Kicks, LEFT, Piece, RIGHT, ROTATE,
-    ROTATE_CLOCKWISE, Rotation, SOFT_DROP, Spin,
+    Bitboard, DROP, GuidelinePosition, GuidelineTetris, Kicks, LEFT, Piece, PlacementRules, RIGHT,
+    ROTATE, ROTATE_CLOCKWISE, Rotation, SOFT_DROP, Spin,
 };
 use gridrules::{Board, ErrorKind, Input, Options, Position, Rng};
 use gridrules_reference::tetris::guideline as plain;
@@ -154,6 +154,27 @@ fn a_t_that_has_just_spun_keeps_its_spin_in_the_search() {
         }
     }
     assert!(by_spin.iter().all(|&count| count > 20), "{by_spin:?}");
+}
+
+#[test]
+fn the_actions_are_those_of_the_plain_placements_on_any_stack() {
+    on_each_kernel(|| {
+        let (rng, mut rows) = (&mut Rng::new(2, 0), 0_u64);
+        for _ in 0..300 {
+            let (board, (options, own)) = (rubble(below(rng, 40), rng), any_options(rng));
+            let mut pair = Pair::<PlacementRules, plain::Placing>::new(
+                options,
+                (own, plain::Reward::Points),
+                Some(board),
+                rng,
+            );
+            for action in pair.game.legal_actions() {
+                rows |= 1 << (action / 10 % 24);
+            }
+            pair.play(2, rng);
+        }
+        assert_eq!(rows, (1 << 24) - 1);
+    });
 }
 
 fn perft(position: &GuidelinePosition, depth: usize) -> usize {

@@ -12,8 +12,8 @@ use crate::base::{Error, ErrorKind, Result};
 
 /// The board of the preset `placements`, whose actions number the places. A piece whose top is higher
 /// than the first row locks out of sight, and has no action.
-const FIRST_ACTION_ROW: usize = 16;
-const ACTION_ROWS: usize = 24;
+pub(super) const FIRST_ACTION_ROW: usize = 16;
+pub(super) const ACTION_ROWS: usize = 24;
 const ACTION_COLS: usize = 10;
 pub(super) const NUM_PLACEMENTS: usize = 2 * 4 * ACTION_ROWS * ACTION_COLS;
 

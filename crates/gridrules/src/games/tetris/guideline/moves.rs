@@ -15,8 +15,9 @@ impl TetrisPosition for GuidelinePosition {
     fn list_placements(&self, hold: bool) -> Vec<Placement> {
         let (own, held) = (self.placements(), hold.then(|| self.hold_placements()));
         let mut all = Vec::with_capacity(own.len() + held.as_ref().map_or(0, |held| held.len()));
-        for placements in [Some(&own), held.as_ref()].into_iter().flatten() {
-            placements.iter().for_each(|placement| all.push(placement));
+        all.extend(own.iter());
+        if let Some(held) = &held {
+            all.extend(held.iter());
         }
         all
     }
@@ -73,15 +74,20 @@ impl GuidelinePosition {
             .lock(&mut self.matrix, Pose::of(placement), placement.spin)
     }
 
-    /// What one of [those actions](Self::add_actions) plays.
-    pub(super) fn placement_of(&self, action: usize) -> Placement {
-        let mut placement = Placement::of_action(action, |hold| self.piece_to_place(hold));
+    /// Whether it is a T with three corners blocked. Few are, and only those need a search for their spin.
+    #[inline(always)]
+    pub(super) fn could_spin(&self, placement: &Placement) -> bool {
         let rotated = Pose {
             arrival: Arrival::Rotated,
-            ..Pose::of(&placement)
+            ..Pose::of(placement)
         };
-        // Most places have no three corners, and need no search.
-        if rotated.piece == Piece::T && rotated.spin(&self.matrix) != Spin::None {
+        rotated.piece == Piece::T && rotated.spin(&self.matrix) != Spin::None
+    }
+
+    /// What one of [those actions](Self::find_actions) plays.
+    pub(super) fn placement_of(&self, action: usize) -> Placement {
+        let mut placement = Placement::of_action(action, |hold| self.piece_to_place(hold));
+        if self.could_spin(&placement) {
             let all = self.placements_with(placement.hold);
             let spins = all.iter().filter(|own| {
                 Placement {

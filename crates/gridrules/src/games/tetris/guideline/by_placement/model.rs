@@ -2,8 +2,9 @@
 
 use super::rules::{PlacementPosition, PlacementRules};
 use crate::base::{Options, Outcome, Result};
+use crate::games::tetris::features::Stack;
 use crate::games::tetris::guideline::GuidelineRules;
-use crate::games::tetris::{FEATURE_NAMES, Piece, TetrisPosition};
+use crate::games::tetris::{FEATURE_NAMES, Piece, Placement};
 use crate::traits::{Lanes, Ratings, Rules, Stage};
 
 const PIECES: usize = Piece::ALL.len();
@@ -42,20 +43,24 @@ impl Lanes for PlacementRules {
     }
 
     fn rate(position: &PlacementPosition, into: Ratings<'_>) {
-        for rating in position.keyed.ratings(true) {
-            let Some(action) = rating.placement.action() else {
-                continue;
-            };
-            // Only a clear or a spin scores, and the action plays the best spin.
-            let scores = rating.rows_cleared > 0 || rating.placement.piece == Piece::T;
-            let effect = scores
-                .then(|| Self::act(&mut { *position }, action))
-                .flatten();
-            into.legal[action] = true;
-            into.rewards[action] = effect.unwrap_or_default().points as f64;
-            into.rows_cleared[action] = rating.rows_cleared.into();
-            into.features.as_chunks_mut().0[action] = rating.features;
-        }
+        let (keyed, features) = (&position.keyed, into.features.as_chunks_mut().0);
+        keyed.matrix.kernel().vectorise(
+            #[inline(always)]
+            || {
+                let stack = Stack::new(&keyed.matrix);
+                for action in Self::legal_actions(position) {
+                    let placement = Placement::of_action(action, |hold| keyed.piece_to_place(hold));
+                    let rows;
+                    (rows, features[action]) = stack.evaluate(placement.placed());
+                    // Only a clear or a spin scores.
+                    let scores = rows > 0 || keyed.could_spin(&placement);
+                    let effect = scores.then(|| Self::act(&mut { *position }, action));
+                    into.legal[action] = true;
+                    into.rewards[action] = effect.flatten().unwrap_or_default().points as f64;
+                    into.rows_cleared[action] = rows.into();
+                }
+            },
+        );
     }
 
     /// One piece has its own number, and two have `7 * (1 + first) + second`.

@@ -85,9 +85,9 @@ impl PlacementPosition {
     }
 
     pub(super) fn find_legal(&mut self) {
-        self.legal = ActionSet::EMPTY;
-        if !GuidelineRules::awaits_chance(&self.keyed) {
-            self.keyed.add_actions(&mut self.legal);
+        match GuidelineRules::awaits_chance(&self.keyed) {
+            true => self.legal = ActionSet::EMPTY,
+            false => self.keyed.find_actions(&mut self.legal),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The locked cells alone, for searches that look at millions of boards.
 
-use super::flood::{Spins, Start};
+use super::bands::Spins;
 use super::sets::GuidelinePlacements;
 use crate::base::vector::Kernel;
 use crate::games::tetris::Placement;
@@ -62,26 +62,22 @@ impl Bitboard {
     /// How many rows the stack has, up to its highest cell.
     #[inline]
     pub fn height(&self) -> u32 {
-        u64::BITS - self.rows_in_use().leading_zeros()
-    }
-
-    #[inline(always)]
-    pub(super) fn rows_in_use(&self) -> u64 {
-        self.columns.iter().fold(0, |any, column| any | column)
+        let rows = self.columns.iter().fold(0, |any, column| any | column);
+        u64::BITS - rows.leading_zeros()
     }
 
     /// Where a piece can lock from its spawn, once for each distinct cells and spin. There are none
     /// if it cannot spawn.
     #[inline]
     pub fn placements(&self, piece: Piece) -> GuidelinePlacements {
-        self.search(piece, Start::Spawn, Spins::Told)
+        self.search(piece, None, Spins::Told)
     }
 
     /// [`Self::placements`], with one for each distinct cells, all with no spin. For a T that is
     /// quicker.
     #[inline]
     pub fn placements_ignoring_spin(&self, piece: Piece) -> GuidelinePlacements {
-        self.search(piece, Start::Spawn, Spins::Ignored)
+        self.search(piece, None, Spins::Ignored)
     }
 
     /// Fills a placement's cells, clears the full rows, and counts them. It does not check that the

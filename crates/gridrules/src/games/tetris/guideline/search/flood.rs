@@ -1,426 +1,198 @@
-//! Finds every resting place that a piece can reach, by a flood fill over all its poses at once.
+//! Finds every pose that a piece can reach within one band, by a flood fill over all at once.
 
 use super::bitboard::Bitboard;
-use super::low_stack::{Low, TALLEST_STACK};
-use super::places::{Places, Tall};
-use super::sets::GuidelinePlacements;
-use crate::base::vector::{Simd, dispatch};
+use super::poses::{self, Empty, FIRST_OWN_ROW, OWN_ROWS, Poses, STRIDE, Sets, fallen, sideways};
+use super::spins::cornered;
+use super::turns::{ByTurns, Moving, flipped, roll, turn, turn_i};
+use crate::base::vector::{Portable, Simd, dispatch};
 use crate::games::tetris::Piece;
-use crate::games::tetris::guideline::field::ROWS;
-use crate::games::tetris::guideline::kicks::{self, Kicks, Offset, Rotation};
-use crate::games::tetris::guideline::srs::{Arrival, CORNERS, Pose};
+use crate::games::tetris::guideline::kicks::Kicks;
 use crate::games::tetris::piece::SHAPES;
 
+/// A search of one band.
 #[derive(Clone, Copy)]
-pub(super) enum Start {
-    Spawn,
-    At(Pose),
+pub(super) struct Flood<'a> {
+    pub(super) board: &'a Bitboard,
+    pub(super) piece: Piece,
+    pub(super) first_row: i8,
+    /// The poses to start from, or else all down to the band's first own row.
+    pub(super) starts: Option<&'a Sets>,
+    /// Whether each pose counts. Otherwise the search is done once no resting one is left.
+    pub(super) is_thorough: bool,
+    pub(super) tells_spins: bool,
+    /// How many [rolls](roll) come before the first kicks, which cost several times more.
+    pub(super) rolls: u8,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Spins {
-    Told,
-    Ignored,
+/// What a [`Flood`] finds.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Found {
+    pub(super) reached: Sets,
+    /// In the band's own rows, and with the fewest turns that give their cells.
+    pub(super) resting: Sets,
+    /// How many rest.
+    pub(super) count: u32,
+    /// Whether the search goes on in the band below.
+    pub(super) spills: bool,
+    /// Whether a pose rests with three corners blocked, if spins are told.
+    pub(super) has_slot: bool,
 }
 
-/// Pieces that turn alike. Cells and kicks are constants in each family's copy of the search.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Family {
-    I,
-    O,
-    /// L, J, T, Z and S.
-    Others,
-    /// A T, for which the ways to a place count.
-    Spinning,
-}
-
-/// Which kicks a copy of the search has. Leaving the others to the optimiser is slow to compile.
-const KICKS_OF_I: u8 = 1;
-const OTHER_KICKS: u8 = 2;
-
-/// Unrolls a block over the turns that have a shape of their own, so that each copy has a constant.
-macro_rules! each_turns {
-    ($family:expr, $turns:ident => $body:expr) => {
-        each_turns!($family, $turns => $body; 0 1 3 2)
-    };
-    ($family:expr, $turns:ident => $body:expr; $($value:literal)*) => {$({
-        const $turns: usize = $value;
-        if $family != Family::O || $turns == 0 {
-            $body;
-        }
-    })*};
-}
-
-impl Bitboard {
-    // Not inlined, or each crate that calls it would compile the searches again.
+impl Flood<'_> {
+    // Not inlined, or each crate that calls it would compile the search again.
     #[inline(never)]
-    pub(super) fn search(&self, piece: Piece, start: Start, spins: Spins) -> GuidelinePlacements {
-        let is_in_air = match start {
-            Start::Spawn => true,
-            Start::At(pose) => self.is_above_stack(pose),
-        };
-        let is_low = is_in_air && self.rows_in_use() >> TALLEST_STACK == 0;
-        let Some(level) = self.kernel.level().filter(|_| is_low) else {
-            return self.search_any_stack(piece, start, spins);
-        };
-        // A function for each, since the time to compile one grows faster than its size. AVX-512 has
-        // twice the registers and better shuffles, even for vectors of 32 bytes.
-        match piece {
-            Piece::I => dispatch!(level, |simd| self.search_alone::<_, KICKS_OF_I>(
-                simd.x32(),
-                Piece::I,
-                Family::I
-            )),
-            Piece::O => dispatch!(level, |simd| self.search_alone::<_, 0>(
-                simd.x32(),
-                Piece::O,
-                Family::O
-            )),
-            _ => dispatch!(level, |simd| self.search_others(simd.x32(), piece, spins)),
+    pub(super) fn run(&self) -> Found {
+        match self.board.kernel.settled().level() {
+            // AVX-512 has twice the registers and better shuffles, even for vectors of 32 bytes.
+            Some(level) => dispatch!(level, |simd| self.fill(simd.x32())),
+            None => dispatch!(@run Portable, self.fill(Portable.x32())),
         }
     }
 
-    /// From there a piece reaches every column in every turn, without losing height.
-    fn is_above_stack(&self, pose: Pose) -> bool {
-        (0..=ROWS as i8 - 4 - self.height() as i8).contains(&pose.row)
-    }
-
-    /// A piece that has a family to itself, on a low stack.
     #[inline(always)]
-    fn search_alone<S: Simd, const KICKS: u8>(
-        &self,
-        simd: S,
-        piece: Piece,
-        family: Family,
-    ) -> GuidelinePlacements {
-        let empty = Low::empty_cells(simd, self);
-        let mut search = Search::<_, KICKS>::new(family, self.rotation, fits(piece, empty));
-        search.start_in([Low::air(simd); 4]);
-        search.finish(piece, empty)
-    }
-
-    #[inline(always)]
-    fn search_others<S: Simd>(&self, simd: S, piece: Piece, spins: Spins) -> GuidelinePlacements {
-        let empty = Low::empty_cells(simd, self);
-        macro_rules! search {
-            ($family:ident, $fits:expr) => {{
-                let mut search =
-                    Search::<_, OTHER_KICKS>::new(Family::$family, self.rotation, $fits);
-                search.start_in([Low::air(simd); 4]);
-                search.finish(piece, empty)
-            }};
-        }
-        let fits = match piece {
-            Piece::L => fits(Piece::L, empty),
-            Piece::J => fits(Piece::J, empty),
-            Piece::Z => fits(Piece::Z, empty),
-            Piece::S => fits(Piece::S, empty),
-            _ => {
-                let fits = fits(Piece::T, empty);
-                if spins == Spins::Told && has_slot(empty, fits) {
-                    return search!(Spinning, fits);
+    fn fill<S: Simd>(&self, simd: S) -> Found {
+        let empty = Empty::new(simd, &self.board.columns, self.first_row);
+        let none = Poses::zero(simd);
+        let mut reached = match self.starts {
+            Some(starts) => poses::load(simd, starts),
+            None => [Poses::splat(simd, (2 << FIRST_OWN_ROW) - 1); 4],
+        };
+        let (mut resting, mut has_slot) = ([none; 4], false);
+        if self.piece == Piece::O {
+            let left = empty.at((0, 0)) & empty.at((1, 0));
+            let fits = left & sideways(left, -1);
+            let (mut poses, wanted) = (fallen(reached[0] & fits, fits), self.wanted(fits));
+            loop {
+                let once = Moving::<S, 3>::shifting(poses, fits).landed();
+                poses = Moving::<S, 3>::shifting(once, fits).landed();
+                if wanted.and_not(poses).is_zero() | poses.and_not(once).is_zero() {
+                    break;
                 }
-                fits
             }
-        };
-        search!(Others, fits)
-    }
-
-    // One copy serves every piece: high stacks are rare.
-    #[inline(never)]
-    fn search_any_stack(&self, piece: Piece, start: Start, spins: Spins) -> GuidelinePlacements {
-        let pose = match start {
-            Start::Spawn => Pose::spawned(piece, self),
-            Start::At(pose) => Some(pose),
-        };
-        let Some(pose) = pose else {
-            return GuidelinePlacements::NONE;
-        };
-        let family = match (piece, spins) {
-            (Piece::I, _) => Family::I,
-            (Piece::O, _) => Family::O,
-            (Piece::T, Spins::Told) => Family::Spinning,
-            _ => Family::Others,
-        };
-        let empty = Tall::empty_cells(self);
-        let mut search = Search::<_, { KICKS_OF_I | OTHER_KICKS }>::new(
-            family,
-            self.rotation,
-            fits(piece, empty),
-        );
-        if self.is_above_stack(pose) {
-            let lowest = SHAPES[piece as usize].map(|shape| pose.row + shape.bottom);
-            search.start_in(lowest.map(|row| Tall([1 << row; _])));
+            (reached, resting[0]) = ([poses, none, none, none], poses.and_not(fits >> 1));
+        } else {
+            let fits = fits(self.piece, &empty);
+            self.spread(&mut reached, &fits);
+            for turns in 0..4 {
+                resting[turns] = reached[turns].and_not(fits[turns] >> 1);
+            }
+            if self.tells_spins {
+                let any = resting[0] | resting[1] | resting[2] | resting[3];
+                has_slot = !(any & cornered(&empty) & OWN_ROWS).is_zero();
+            }
+            if matches!(self.piece, Piece::I | Piece::S | Piece::Z) {
+                // Half a turn gives these the same cells, a row lower or a column further left.
+                let [a, b, c, d] = resting;
+                resting = [a | c << 1, b | sideways(d, -1), none, none];
+            }
         }
-        let (at, mut place) = (pose.placed(), Tall::default());
-        place.0[at.left() as usize] = 1 << at.bottom();
-        search.start_at(place, pose.turns.into(), pose.arrival);
-        search.finish(piece, empty)
+        let lowest = reached[0] | reached[1] | reached[2] | reached[3] | resting[0];
+        for resting in &mut resting {
+            *resting = *resting & OWN_ROWS;
+        }
+        Found {
+            reached: poses::stored(reached),
+            resting: poses::stored(resting),
+            count: poses::count(resting),
+            spills: !(lowest >> (FIRST_OWN_ROW as u32 + STRIDE)).is_zero(),
+            has_slot,
+        }
+    }
+
+    /// The poses whose reaching ends the search.
+    #[inline(always)]
+    fn wanted<S: Simd>(&self, fits: Poses<S>) -> Poses<S> {
+        fits.and_not(fits >> 1 & if self.is_thorough { 0 } else { !0 })
+    }
+
+    #[inline(always)]
+    fn spread<S: Simd>(&self, reached: &mut ByTurns<S>, fits: &ByTurns<S>) {
+        let mut wanted = *fits;
+        for turns in 0..4 {
+            wanted[turns] = self.wanted(fits[turns]);
+            reached[turns] = fallen(reached[turns] & fits[turns], fits[turns]);
+        }
+        for _ in 0..self.rolls {
+            roll(reached, fits);
+        }
+        let rotation = self.board.rotation;
+        // A loop for each, since one for all would work out every kind of kick beforehand.
+        macro_rules! repeat {
+            ($turn:expr) => {
+                loop {
+                    let before = *reached;
+                    $turn;
+                    if !has_more(&wanted, reached) {
+                        break;
+                    }
+                    if has_more(reached, &before) {
+                        continue;
+                    }
+                    // Half turns seldom add anything, so they wait until nothing else does.
+                    if !rotation.half_turns {
+                        break;
+                    }
+                    *reached = flipped(before, *fits, rotation.kicks);
+                    if !has_more(reached, &before) {
+                        break;
+                    }
+                }
+            };
+        }
+        if has_more(&wanted, reached) {
+            match (self.piece, rotation.kicks) {
+                (Piece::I, Kicks::Srs) => repeat!(turn_i::<S, false>(reached, fits)),
+                (Piece::I, Kicks::SrsPlus) => repeat!(turn_i::<S, true>(reached, fits)),
+                _ => repeat!(turn(reached, fits)),
+            }
+        }
     }
 }
 
-/// How far a cell of a piece's box is from the piece's place.
+/// The poses at which a piece other than O fits, by turns.
 #[inline(always)]
-const fn from_place(piece: Piece, turns: usize, (row, col): Offset) -> Offset {
-    let shape = &SHAPES[piece as usize][turns];
-    (row - shape.bottom, col - shape.left)
-}
-
-/// What a rotation's kicks do to a piece's place.
-const fn of_place<const N: usize>(
-    piece: Piece,
-    turns: usize,
-    (to, mut kicks): (usize, [Offset; N]),
-) -> (usize, [Offset; N]) {
-    let (turned, mut index) = (&SHAPES[piece as usize][to], 0);
-    while index < N {
-        let (rows, cols) = kicks[index];
-        kicks[index] = from_place(piece, turns, (turned.bottom + rows, turned.left + cols));
-        index += 1;
+pub(super) fn fits<S: Simd>(piece: Piece, empty: &Empty<S>) -> ByTurns<S> {
+    if piece == Piece::I {
+        let upright = empty.at((0, 0)) & empty.at((1, 0)) & empty.at((2, 0)) & empty.at((3, 0));
+        let high = empty.at((1, 0)) & empty.at((1, 1)) & empty.at((1, 2)) & empty.at((1, 3));
+        let low = empty.at((2, 0)) & empty.at((2, 1)) & empty.at((2, 2)) & empty.at((2, 3));
+        return [high, sideways(upright, -2), low, sideways(upright, -1)];
     }
-    (to, kicks)
-}
-
-/// The places where a piece fits, by turns.
-#[cfg_attr(not(unoptimised), inline(always))]
-fn fits<P: Places>(piece: Piece, empty: P) -> [P; 4] {
-    let mut fits = [empty; 4];
-    each_turns!(Family::Others, TURNS => {
-        let [a, b, c, d] = SHAPES[piece as usize][TURNS].cells;
-        fits[TURNS] = empty.under(from_place(piece, TURNS, a))
-            & empty.under(from_place(piece, TURNS, b))
-            & empty.under(from_place(piece, TURNS, c))
-            & empty.under(from_place(piece, TURNS, d));
-    });
+    /// The cells of each shape but the middle one, which all have.
+    static CELLS: [[[u8; 3]; 4]; 7] = {
+        let (mut all, mut shape) = ([[[0; 3]; 4]; 7], 4);
+        while shape < 6 * 4 {
+            let (cells, mut index, mut count) = (SHAPES[shape / 4][shape % 4].cells, 0, 0);
+            while index < 4 {
+                let cell = 3 * cells[index].0 + cells[index].1;
+                if cell != 4 {
+                    all[shape / 4][shape % 4][count] = cell as u8;
+                    count += 1;
+                }
+                index += 1;
+            }
+            shape += 1;
+        }
+        all
+    };
+    let mut cells = [empty.at((0, 0)); 9];
+    for row in 0..3 {
+        for col in 0..3 {
+            cells[3 * row + col] = empty.at((row as i8, col as i8));
+        }
+    }
+    let mut fits = [cells[4]; 4];
+    for (fits, shape) in fits.iter_mut().zip(&CELLS[piece as usize]) {
+        for &cell in shape {
+            *fits &= cells[usize::from(cell)];
+        }
+    }
     fits
 }
 
+/// Whether the first sets have a pose that the second lack.
 #[inline(always)]
-fn resting<P: Places>(places: P, fits: P) -> P {
-    places.and_not(fits.moved((-1, 0)))
-}
-
-/// Of these places for a T, those with three corners blocked, and those where that takes in both
-/// beside its point.
-#[inline(always)]
-fn cornered<P: Places, const TURNS: usize>(places: P, empty: P) -> (P, P) {
-    macro_rules! open {
-        ($corner:expr) => {
-            empty.under(const { from_place(Piece::T, TURNS, CORNERS[(TURNS + $corner) % 4]) })
-        };
-    }
-    let (front, back) = ([open!(0), open!(1)], [open!(2), open!(3)]);
-    let with_front = places.and_not(front[0] | front[1] | back[0] & back[1]);
-    let with_back = places.and_not(back[0] | back[1] | front[0] & front[1]);
-    (with_front | with_back, with_front)
-}
-
-/// Whether a T could rest anywhere with three corners blocked.
-#[inline(always)]
-fn has_slot<P: Places>(empty: P, fits: [P; 4]) -> bool {
-    let mut slots = empty.and_not(empty);
-    each_turns!(Family::Spinning, TURNS => {
-        slots = slots | cornered::<P, TURNS>(resting(fits[TURNS], fits[TURNS]), empty).0
-    });
-    !slots.is_empty()
-}
-
-/// The poses of one piece, by turns.
-struct Search<P, const KICKS: u8> {
-    family: Family,
-    rotation: Rotation,
-    none: P,
-    fits: [P; 4],
-    reached: [P; 4],
-    /// Where a T starts or arrives by each kind of [`Arrival`]. Shifts and falls are added last.
-    arrivals: [[P; 4]; 3],
-}
-
-impl<P: Places, const KICKS: u8> Search<P, KICKS> {
-    #[inline(always)]
-    fn new(family: Family, rotation: Rotation, fits: [P; 4]) -> Self {
-        let none = fits[0].and_not(fits[0]);
-        Self {
-            family,
-            rotation,
-            none,
-            fits,
-            reached: [none; 4],
-            arrivals: [[none; 4]; 3],
-        }
-    }
-
-    #[inline(always)]
-    fn start_in(&mut self, air: [P; 4]) {
-        each_turns!(self.family, TURNS => self.reached[TURNS] = self.fits[TURNS] & air[TURNS]);
-    }
-
-    #[inline(always)]
-    fn start_at(&mut self, place: P, turns: usize, arrival: Arrival) {
-        let turns = if self.family == Family::O { 0 } else { turns };
-        self.reached[turns] = self.reached[turns] | place;
-        self.arrivals[arrival as usize][turns] = place;
-    }
-
-    #[cfg_attr(not(unoptimised), inline(always))]
-    fn finish(&mut self, piece: Piece, empty: P) -> GuidelinePlacements {
-        self.flood();
-        let mut plain = [self.none; 4];
-        each_turns!(self.family, TURNS => plain[TURNS] = resting(self.reached[TURNS], self.fits[TURNS]));
-        if const { KICKS & OTHER_KICKS != 0 } && self.family == Family::Spinning {
-            let mut sets = [self.none; 12];
-            each_turns!(self.family, TURNS => {
-                [sets[TURNS], sets[4 + TURNS], sets[8 + TURNS]] = self.by_spin::<TURNS>(plain[TURNS], empty)
-            });
-            return GuidelinePlacements::new(piece, sets);
-        }
-        if matches!(piece, Piece::I | Piece::S | Piece::Z) {
-            // Half a turn gives these the same cells.
-            let [a, b, c, d] = plain;
-            plain = [a | c, b | d, self.none, self.none];
-        }
-        GuidelinePlacements::new(piece, plain)
-    }
-
-    #[inline(always)]
-    fn by_spin<const TURNS: usize>(&self, resting: P, empty: P) -> [P; 3] {
-        let (three_corners, with_front) = cornered::<P, TURNS>(resting, empty);
-        let ([unturned, rotated, fifth_kick], reached) = (&self.arrivals, self.reached[TURNS]);
-        let moved = unturned[TURNS]
-            | reached.moved((1, 0))
-            | reached.moved((0, 1))
-            | reached.moved((0, -1));
-        [
-            resting.and_not(three_corners.and_not(moved)),
-            three_corners.and_not(with_front) & rotated[TURNS],
-            with_front & rotated[TURNS] | three_corners & fifth_kick[TURNS],
-        ]
-    }
-
-    #[inline(always)]
-    fn flood(&mut self) {
-        each_turns!(self.family, TURNS => self.reached[TURNS] = self.reached[TURNS].fallen(self.fits[TURNS]));
-        // Only a spin needs every way to a place. Otherwise the search is done once no place is left.
-        let needs_all_ways = self.family == Family::Spinning;
-        loop {
-            let has_slid = self.slide();
-            if !needs_all_ways && !self.misses_a_place() {
-                break;
-            }
-            let has_turned = const { KICKS != 0 } && self.family != Family::O && self.rotate();
-            if !(has_slid | has_turned) {
-                break;
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn misses_a_place(&self) -> bool {
-        let mut missed = self.none;
-        each_turns!(self.family, TURNS => {
-            missed = missed | resting(self.fits[TURNS].and_not(self.reached[TURNS]), self.fits[TURNS])
-        });
-        !missed.is_empty()
-    }
-
-    /// Adds what two shifts reach, with their falls. Tells whether the second found anything.
-    #[inline(always)]
-    fn slide(&mut self) -> bool {
-        let mut fresh = self.none;
-        each_turns!(self.family, TURNS => {
-            let once = Self::shift_and_fall(self.reached[TURNS], self.fits[TURNS]);
-            self.reached[TURNS] = Self::shift_and_fall(once, self.fits[TURNS]);
-            fresh = fresh | self.reached[TURNS].and_not(once);
-        });
-        !fresh.is_empty()
-    }
-
-    #[cfg_attr(not(unoptimised), inline(always))]
-    fn shift_and_fall(places: P, fits: P) -> P {
-        (places | fits & (places.moved((0, 1)) | places.moved((0, -1)))).fallen(fits)
-    }
-
-    /// Adds what one rotation reaches, and tells whether that is anything.
-    #[inline(always)]
-    fn rotate(&mut self) -> bool {
-        let mut turned = [self.none; 4];
-        macro_rules! quarter_turns {
-            ($kicks:expr, $piece:expr) => {
-                each_turns!(self.family, TURNS => {
-                    const fn way(clockwise: bool) -> (usize, [Offset; 5]) {
-                        let is_i = matches!($piece, Piece::I);
-                        of_place($piece, TURNS, kicks::quarter_turn($kicks, is_i, TURNS, clockwise))
-                    }
-                    self.quarter_turn(TURNS, const { way(true) }, &mut turned);
-                    self.quarter_turn(TURNS, const { way(false) }, &mut turned);
-                })
-            };
-        }
-        if const { KICKS & KICKS_OF_I != 0 } && self.family == Family::I {
-            if self.rotation.kicks == Kicks::Srs {
-                quarter_turns!(Kicks::Srs, Piece::I);
-            } else {
-                quarter_turns!(Kicks::SrsPlus, Piece::I);
-            }
-        } else if const { KICKS & OTHER_KICKS != 0 } {
-            quarter_turns!(Kicks::Srs, Piece::T);
-        }
-        if self.rotation.half_turns {
-            each_turns!(self.family, TURNS => {
-                let way = match self.family {
-                    Family::I => const { of_place(Piece::I, TURNS, kicks::half_turn(TURNS)) },
-                    _ => const { of_place(Piece::T, TURNS, kicks::half_turn(TURNS)) },
-                };
-                self.half_turn(TURNS, way, &mut turned);
-            });
-        }
-        let mut fresh = self.none;
-        each_turns!(self.family, TURNS => {
-            fresh = fresh | turned[TURNS].and_not(self.reached[TURNS]);
-            self.reached[TURNS] = (self.reached[TURNS] | turned[TURNS]).fallen(self.fits[TURNS]);
-        });
-        !fresh.is_empty()
-    }
-
-    #[inline(always)]
-    fn quarter_turn(
-        &mut self,
-        from: usize,
-        (to, kicks): (usize, [Offset; 5]),
-        turned: &mut [P; 4],
-    ) {
-        let (left, fits) = (&mut { self.reached[from] }, self.fits[to]);
-        let rotated = left.kick(fits, kicks[0])
-            | left.kick(fits, kicks[1])
-            | left.kick(fits, kicks[2])
-            | left.kick(fits, kicks[3]);
-        let fifth_kick = left.kick(fits, kicks[4]);
-        turned[to] = turned[to] | rotated | fifth_kick;
-        self.arrive(Arrival::Rotated, to, rotated);
-        self.arrive(Arrival::FifthKick, to, fifth_kick);
-    }
-
-    #[inline(always)]
-    fn half_turn(&mut self, from: usize, (to, kicks): (usize, [Offset; 6]), turned: &mut [P; 4]) {
-        const { assert!(kicks::SRS_HALF_TURN_KICKS == 2) };
-        let (left, fits) = (&mut { self.reached[from] }, self.fits[to]);
-        let mut rotated = left.kick(fits, kicks[0]) | left.kick(fits, kicks[1]);
-        if self.rotation.kicks == Kicks::SrsPlus {
-            rotated = rotated
-                | left.kick(fits, kicks[2])
-                | left.kick(fits, kicks[3])
-                | left.kick(fits, kicks[4])
-                | left.kick(fits, kicks[5]);
-        }
-        turned[to] = turned[to] | rotated;
-        self.arrive(Arrival::Rotated, to, rotated);
-    }
-
-    #[inline(always)]
-    fn arrive(&mut self, arrival: Arrival, turns: usize, places: P) {
-        if self.family == Family::Spinning {
-            let all = &mut self.arrivals[arrival as usize][turns];
-            *all = *all | places;
-        }
-    }
+fn has_more<S: Simd>(a: &ByTurns<S>, b: &ByTurns<S>) -> bool {
+    let more = a[0].and_not(b[0]) | a[1].and_not(b[1]) | a[2].and_not(b[2]) | a[3].and_not(b[3]);
+    !more.is_zero()
 }

@@ -1,30 +1,32 @@
 //! Every place where a piece can lock, and the keys that take it there.
 
+mod bands;
 mod bitboard;
+mod columns;
 mod flood;
 mod keys;
-mod low_stack;
-mod places;
+mod poses;
 mod sets;
+mod spins;
+mod turns;
 
+use self::bands::Spins;
 pub use self::bitboard::Bitboard;
-use self::flood::{Spins, Start};
+use self::columns::columns;
 pub use self::sets::GuidelinePlacements;
 use super::position::GuidelinePosition;
 use crate::base::ActionSet;
+use crate::base::vector::dispatch_narrow;
+use crate::games::tetris::placement::NUM_PLACEMENTS;
 
 impl GuidelinePosition {
     /// The locked cells, for a quick search.
     #[inline]
     pub fn bitboard(&self) -> Bitboard {
-        let kernel = self.matrix.kernel();
         Bitboard {
-            columns: kernel.vectorise(
-                #[inline(always)]
-                || self.matrix.columns(),
-            ),
+            columns: columns(&self.matrix),
             rotation: self.rotation,
-            kernel,
+            kernel: self.matrix.kernel(),
         }
     }
 
@@ -33,9 +35,7 @@ impl GuidelinePosition {
     #[inline]
     pub fn placements(&self) -> GuidelinePlacements {
         match self.play.falling() {
-            Some(pose) => self
-                .bitboard()
-                .search(pose.piece, Start::At(pose), Spins::Told),
+            Some(pose) => self.bitboard().search(pose.piece, Some(pose), Spins::Told),
             None => GuidelinePlacements::NONE,
         }
     }
@@ -56,20 +56,21 @@ impl GuidelinePosition {
         }
     }
 
-    /// Adds the [action](crate::tetris::Placement::action) of each placement. The piece must be at its spawn.
-    pub(super) fn add_actions(&self, actions: &mut ActionSet) {
-        if let Some(piece) = self.piece_from_hold() {
-            let board = self.bitboard();
-            board
-                .placements_ignoring_spin(piece)
-                .after_hold()
-                .add_actions(actions);
-            let own = Start::At(self.play.pose);
-            board
-                .search(self.play.pose.piece, own, Spins::Ignored)
-                .add_actions(actions);
-        } else {
-            self.placements().add_actions(actions);
+    /// The [action](crate::tetris::Placement::action) of each placement, with and without hold.
+    pub(super) fn find_actions(&self, actions: &mut ActionSet) {
+        let (board, mut words) = (self.bitboard(), [0; _]);
+        let own = self.play.falling().map(|pose| (pose.piece, Some(pose)));
+        let held = self.piece_from_hold().map(|piece| (piece, None));
+        for (hold, (piece, start)) in [own, held].into_iter().flatten().enumerate() {
+            let placements = board.search(piece, start, Spins::Ignored);
+            dispatch_narrow!(board.kernel, |simd| placements.add_actions(
+                simd,
+                hold == 1,
+                &mut words
+            ));
         }
+        actions.set_rows(NUM_PLACEMENTS / 32, 32, |half| {
+            (words[1 + half / 2] >> (half % 2 * 32)) as u32
+        });
     }
 }

@@ -1,0 +1,168 @@
+//! A search of a whole board, as floods of its bands.
+//!
+//! The first band starts just above the stack, and another is flooded only if a pose gets into it.
+//! Most searches need one.
+
+use super::bitboard::Bitboard;
+use super::flood::{Flood, Found};
+use super::poses::{FIRST_OWN_ROW, MARGIN, OWN_ROWS, STRIDE, Sets};
+use super::sets::{GuidelinePlacements, Layers};
+use super::spins;
+use crate::games::tetris::Piece;
+use crate::games::tetris::guideline::field::ROWS;
+use crate::games::tetris::guideline::srs::Pose;
+
+/// The most that a board has.
+pub(super) const BANDS: usize = 4;
+/// The first row of a band that owns the highest poses, whose boxes stand out by two rows.
+const CEILING: i8 = -2 - FIRST_OWN_ROW;
+
+/// The first own row of a band that owns the lowest poses, whose boxes have two rows on the board.
+const FLOORED: i8 = ROWS as i8 - 1 - STRIDE as i8;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Spins {
+    Told,
+    Ignored,
+}
+
+impl Bitboard {
+    /// From this pose of the piece, or else from its spawn.
+    #[inline(always)]
+    pub(super) fn search(
+        &self,
+        piece: Piece,
+        start: Option<Pose>,
+        spins: Spins,
+    ) -> GuidelinePlacements {
+        // From a box that is above the stack, a piece reaches every column in every turn.
+        let side = if piece == Piece::I { 4 } else { 3 };
+        let open_row = (ROWS as i8 - self.height() as i8 - side).min(FLOORED);
+        let has_air = open_row >= FIRST_OWN_ROW;
+        let start_row = start.map_or(Pose::spawn(piece).row + 1, |pose| pose.row);
+        let first_row = if has_air {
+            open_row - FIRST_OWN_ROW
+        } else {
+            CEILING
+        };
+        let tells_spins = spins == Spins::Told && piece == Piece::T;
+        let flood = Flood {
+            board: self,
+            piece,
+            first_row,
+            starts: None,
+            is_thorough: tells_spins || open_row < FLOORED,
+            tells_spins,
+            rolls: 2,
+        };
+        if !has_air || start_row > open_row {
+            return match start.or_else(|| Pose::spawned(piece, self)) {
+                Some(pose) => flood.through_bands(Start::At(pose)),
+                None => GuidelinePlacements::NONE,
+            };
+        }
+        let found = flood.run();
+        if found.spills || found.has_slot {
+            return flood.through_bands(Start::Flooded(&found));
+        }
+        GuidelinePlacements::new(piece, first_row, found.count, Layers::One([found.resting]))
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Start<'a> {
+    At(Pose),
+    /// With what the first band has given.
+    Flooded(&'a Found),
+}
+
+impl Flood<'_> {
+    #[inline(never)]
+    fn through_bands(&self, start: Start<'_>) -> GuidelinePlacements {
+        let mut bands = [Found::default(); BANDS];
+        let (mut due, pose) = match start {
+            Start::Flooded(found) => {
+                bands[0] = *found;
+                (hand_over(&mut bands, 0), None)
+            }
+            Start::At(pose) => {
+                let (band, turns, lane, bit) = locate(pose, self.first_row);
+                bands[band].reached[turns][lane] = bit;
+                (1 << band, Some(pose))
+            }
+        };
+        // From one pose, a piece has some way to go to the walls.
+        let mut rolls = if pose.is_some() { 6 } else { 0 };
+        while due != 0 {
+            let band = due.trailing_zeros() as usize;
+            let flood = Flood {
+                first_row: first_row_of(band, self.first_row),
+                starts: Some(&{ bands[band].reached }),
+                rolls: std::mem::take(&mut rolls),
+                ..*self
+            };
+            bands[band] = flood.run();
+            due = due & (due - 1) | hand_over(&mut bands, band);
+        }
+        if bands.iter().any(|band| band.has_slot) {
+            return spins::tell(self, &bands, pose);
+        }
+        let count = bands.iter().map(|band| band.count).sum();
+        let layers = Layers::Bands(bands.each_ref().map(|band| band.resting));
+        GuidelinePlacements::new(self.piece, self.first_row, count, layers)
+    }
+}
+
+#[inline(always)]
+pub(super) fn first_row_of(band: usize, first_row: i8) -> i8 {
+    first_row + band as i8 * STRIDE as i8
+}
+
+/// A pose's band, set, lane and bit.
+pub(super) fn locate(pose: Pose, first_row: i8) -> (usize, usize, usize, u16) {
+    let depth = (pose.row - first_row - FIRST_OWN_ROW) as u32;
+    let turns = if pose.piece == Piece::O {
+        0
+    } else {
+        pose.turns
+    };
+    let bit = 1 << (depth % STRIDE) << FIRST_OWN_ROW;
+    (
+        (depth / STRIDE) as usize,
+        turns.into(),
+        (pose.col + MARGIN) as usize,
+        bit,
+    )
+}
+
+/// Gives a band's neighbours the poses in the rows that they share, and a bit for each that must
+/// now be flooded.
+#[inline(always)]
+fn hand_over(bands: &mut [Found; BANDS], band: usize) -> u8 {
+    let (
+        Found {
+            reached, spills, ..
+        },
+        mut due,
+    ) = (bands[band], 0);
+    if let Some(under) = bands.get_mut(band + 1) {
+        let fresh = add(&mut under.reached, &reached, |rows| rows >> STRIDE);
+        due |= u8::from(spills && fresh != 0) << (band + 1);
+    }
+    if let Some(above) = band.checked_sub(1) {
+        let fresh = add(&mut bands[above].reached, &reached, |rows| rows << STRIDE);
+        due |= u8::from(fresh & OWN_ROWS != 0) << above;
+    }
+    due
+}
+
+/// Gives the rows that gained a pose.
+#[inline(always)]
+fn add(to: &mut Sets, from: &Sets, moved: impl Fn(u16) -> u16) -> u16 {
+    let mut fresh = 0;
+    for (to, &from) in to.as_flattened_mut().iter_mut().zip(from.as_flattened()) {
+        fresh |= moved(from) & !*to;
+        *to |= moved(from);
+    }
+    fresh
+}

@@ -1,0 +1,119 @@
+//! The spins with which a T can lock at each of its resting poses.
+
+use super::bands::{BANDS, first_row_of, locate};
+use super::flood::{Flood, Found, fits};
+use super::poses::{self, Empty, Poses, STRIDE, Sets, sideways};
+use super::sets::{GuidelinePlacements, Layers};
+use super::turns::{Moving, common_kicks, each_turns};
+use crate::base::vector::{Simd, dispatch_narrow};
+use crate::games::tetris::Piece;
+use crate::games::tetris::guideline::srs::{Arrival, CORNERS, Pose};
+
+/// The poses whose box has three corners blocked.
+#[inline(always)]
+pub(super) fn cornered<S: Simd>(empty: &Empty<S>) -> Poses<S> {
+    let [a, b, c, d] = open_corners(empty);
+    !(a & b | c & d | (a | b) & (c | d))
+}
+
+#[inline(always)]
+fn open_corners<S: Simd>(empty: &Empty<S>) -> [Poses<S>; 4] {
+    let [a, b, c, d] = CORNERS;
+    [empty.at(a), empty.at(b), empty.at(c), empty.at(d)]
+}
+
+/// The placements of a thorough search, which began at `start` unless that was in open air.
+pub(super) fn tell(
+    flood: &Flood<'_>,
+    bands: &[Found; BANDS],
+    start: Option<Pose>,
+) -> GuidelinePlacements {
+    // By kind of `Arrival`, and then by band, with a spare one at each end.
+    let mut arrivals = [[Sets::default(); BANDS + 2]; 3];
+    if let Some(pose) = start {
+        let (band, turns, lane, bit) = locate(pose, flood.first_row);
+        arrivals[pose.arrival as usize][band + 1][turns][lane] = bit;
+    }
+    let (mut layers, mut count) = ([Sets::default(); 3 * BANDS], 0);
+    dispatch_narrow!(flood.board.kernel, |simd| {
+        let simd = simd.x32();
+        let used = BANDS
+            - bands
+                .iter()
+                .rev()
+                .take_while(|band| band.count == 0)
+                .count();
+        let mut corners = [(Poses::zero(simd), [Poses::zero(simd); 4]); BANDS];
+        for band in 0..BANDS.min(used + 1) {
+            let first_row = first_row_of(band, flood.first_row);
+            if bands[band].reached != Sets::default() && first_row < 38 {
+                let empty = Empty::new(simd, &flood.board.columns, first_row);
+                corners[band] = (cornered(&empty), open_corners(&empty));
+                arrive(flood, &empty, &bands[band].reached, &mut arrivals, band + 1);
+            }
+        }
+        for band in 0..used {
+            let (cornered, open) = corners[band];
+            for turns in 0..4 {
+                let by = |arrival: Arrival| &arrivals[arrival as usize][band + 1][turns];
+                let resting = Poses::load(simd, &bands[band].resting[turns]);
+                let reached = Poses::load(simd, &bands[band].reached[turns]);
+                let moved = Poses::load(simd, by(Arrival::Moved))
+                    | reached << 1
+                    | sideways(reached, -1)
+                    | sideways(reached, 1);
+                let rotated = Poses::load(simd, by(Arrival::Rotated));
+                let (spun, is_mini) = (resting & cornered, open[turns] | open[(turns + 1) % 4]);
+                let by_spin = [
+                    resting.and_not(spun.and_not(moved)),
+                    spun & rotated & is_mini,
+                    spun & (rotated.and_not(is_mini) | Poses::load(simd, by(Arrival::FifthKick))),
+                ];
+                for (spin, poses) in by_spin.into_iter().enumerate() {
+                    poses.store(&mut layers[spin * BANDS + band][turns]);
+                }
+            }
+            for spin in 0..3 {
+                count += poses::count(poses::load(simd, &layers[spin * BANDS + band]));
+            }
+        }
+    });
+    GuidelinePlacements::new(Piece::T, flood.first_row, count, Layers::Spins(layers))
+}
+
+/// Adds where each rotation takes the poses of a band, to it and to its neighbours.
+#[inline(always)]
+fn arrive<S: Simd>(
+    flood: &Flood<'_>,
+    empty: &Empty<S>,
+    reached: &Sets,
+    arrivals: &mut [[Sets; BANDS + 2]; 3],
+    band: usize,
+) {
+    let (fits, rotation) = (fits(Piece::T, empty), flood.board.rotation);
+    let (simd, reached) = (fits[0].simd(), poses::load(fits[0].simd(), reached));
+    let (mut rotated, mut fifth) = (reached, reached);
+    each_turns!(TO => {
+        let mut moving = [Moving::<S, 3>::none(fits[TO]); 2];
+        let (behind, ahead) = const { (&common_kicks(TO + 3, true), &common_kicks(TO + 1, false)) };
+        let blocked = moving[0].kick(reached[(TO + 3) % 4], &behind[..4]);
+        moving[1].kick(blocked, &behind[4..]);
+        let blocked = moving[0].kick(reached[(TO + 1) % 4], &ahead[..4]);
+        moving[1].kick(blocked, &ahead[4..]);
+        if rotation.half_turns {
+            moving[0].half_turn::<{ (TO + 2) % 4 }>(reached[(TO + 2) % 4], rotation.kicks);
+        }
+        (rotated[TO], fifth[TO]) = (moving[0].arrived(), moving[1].arrived());
+    });
+    for (arrival, by_turns) in [(Arrival::Rotated, rotated), (Arrival::FifthKick, fifth)] {
+        let three = &mut arrivals[arrival as usize][band - 1..][..3];
+        for (turns, poses) in by_turns.into_iter().enumerate() {
+            for (sets, poses) in three
+                .iter_mut()
+                .zip([poses << STRIDE, poses, poses >> STRIDE])
+            {
+                (Poses::load(simd, &sets[turns]) | poses).store(&mut sets[turns]);
+            }
+        }
+    }
+}
