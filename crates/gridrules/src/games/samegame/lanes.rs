@@ -18,7 +18,7 @@ use crate::base::vector::{Aligned, Kernel, Level, Simd, U8s, U16s, dispatch};
 use crate::base::{Generators, Rng};
 use crate::traits::{Slots, Turn};
 
-/// The slots whose marked cells are gathered, in the nearest cache, before they are written out.
+/// The slots that go through each stage together, and stay in the nearest cache.
 const RUN: usize = 16;
 
 /// A plane of [`MAX_GAMES`] slots in memory: the even columns of each game, and then the odd ones.
@@ -161,7 +161,8 @@ impl SmallSlots {
             );
             let length = actions.len().min(RUN);
             let groups = &mut groups[..length.div_ceil(games)];
-            for (slot, group) in (0..RUN).step_by(games).zip(&mut *groups) {
+            for (vector, group) in groups.iter_mut().enumerate() {
+                let slot = vector * games;
                 let targets = clicked(
                     simd,
                     #[inline(always)]
@@ -174,18 +175,20 @@ impl SmallSlots {
                     .links(simd, slot)
                     .start_groups(targets);
             }
-            for (slot, group) in (0..RUN).step_by(games).zip(&mut *groups) {
+            for (vector, group) in groups.iter_mut().enumerate() {
+                let slot = vector * games;
                 *group = boards[slot / MAX_GAMES]
                     .links(simd, slot)
                     .finish_flood(*group);
                 group.counts().store(counts[slot..].as_flattened_mut());
             }
-            for (slot, group) in (0..RUN).step_by(games).zip(&*groups) {
+            for (vector, group) in groups.iter().enumerate() {
+                let slot = vector * games;
                 let boards = &mut boards[slot / MAX_GAMES];
                 let tiles = boards.tiles(simd, slot).remove(*group);
                 boards.set(slot, tiles, tiles.links());
             }
-            for (slot, _) in (0..RUN).step_by(games).zip(&*groups) {
+            for slot in (0..groups.len()).map(|vector| vector * games) {
                 let boards = &boards[slot / MAX_GAMES];
                 let links = boards.links(simd, slot);
                 links

@@ -84,13 +84,6 @@ impl SameGamePosition {
         });
     }
 
-    pub(super) fn is_in_group(&self, spot: Spot) -> bool {
-        with_tiles!(self.kernel, &self.planes, |tiles, _| {
-            let cells = tiles.links().cells();
-            !(cells & cells.only(spot)).is_empty()
-        })
-    }
-
     pub(super) fn cells_in_groups(&self) -> ActionSet {
         with_tiles!(self.kernel, &self.planes, |tiles, _| {
             self.cells_of(tiles.links().cells())

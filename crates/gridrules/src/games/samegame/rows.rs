@@ -215,11 +215,9 @@ fn convert<S: Simd, T: Copy + Default>(
         store(U8s::load(simd, from), &mut padded);
         return to.copy_from_slice(&padded[..to.len()]);
     };
-    for (from, to) in from
-        .chunks_exact(S::BYTES)
-        .zip(to.chunks_exact_mut(S::BYTES))
-    {
-        store(U8s::load(simd, from), to);
+    let from = &from[..to.len()];
+    for start in (0..last.div_ceil(S::BYTES)).map(|vector| vector * S::BYTES) {
+        store(U8s::load(simd, &from[start..]), &mut to[start..]);
     }
     store(U8s::load(simd, &from[last..]), &mut to[last..]);
 }

@@ -57,10 +57,40 @@ impl StoredPlanes {
             Self::Large(planes) => color_at(planes, spot),
         }
     }
+
+    #[inline]
+    pub(super) fn is_in_group(&self, spot: Spot) -> bool {
+        match self {
+            Self::Small(planes) => is_in_group(planes, spot),
+            Self::Large(planes) => is_in_group(planes, spot),
+        }
+    }
 }
 
 #[inline(always)]
 fn color_at<T: Lane, const N: usize>(planes: &[Stored<T, N>; 4], Spot { col, height }: Spot) -> u8 {
     let bit = |plane: usize| (planes[plane][col % N][col / N].into() >> height & 1) << plane;
     (bit(0) | bit(1) | bit(2) | bit(3)) as u8
+}
+
+fn is_in_group<T: Lane, const N: usize>(
+    planes: &[Stored<T, N>; 4],
+    Spot { col, height }: Spot,
+) -> bool {
+    let (mut filled, mut unlike) = (0, [0_u64; 4]);
+    for plane in planes {
+        let column = |col: usize| plane[col % N].get(col / N).map_or(0, |&bits| bits.into());
+        let own = column(col);
+        let neighbours = [
+            own >> 1,
+            own << 1,
+            column(col.wrapping_sub(1)),
+            column(col + 1),
+        ];
+        for (unlike, neighbour) in unlike.iter_mut().zip(neighbours) {
+            *unlike |= own ^ neighbour;
+        }
+        filled |= own;
+    }
+    (filled & !(unlike[0] & unlike[1] & unlike[2] & unlike[3])) >> height & 1 != 0
 }
