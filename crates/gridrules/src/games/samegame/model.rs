@@ -12,6 +12,8 @@ use crate::traits::{Given, Lanes, Moves, Plan, Slots, Stage};
 impl Lanes for SameGameRules {
     fn slots(&self, plan: &Plan<'_, Self>) -> Option<Box<dyn Slots<Self>>> {
         Some(match self.is_small() {
+            // One small game is quicker in a position, with no run to set up.
+            true if plan.count == 1 => return None,
             true => Box::new(SmallSlots::new(self, plan.kernel, plan.count)?),
             false => Box::new(FlatSlots::new(self, plan.kernel, plan.count)?),
         })

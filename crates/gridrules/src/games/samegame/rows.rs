@@ -40,14 +40,18 @@ impl<S: Simd, T: Lane, const N: usize> Tiles<Plane<S, T, N>> {
     ) -> Self {
         let whole = Plane::whole(simd, rows, cols);
         let mut strips = Self([whole; 4]);
-        for strip in 0..rows.div_ceil(8).min(N) {
+        for strip in 0..N {
+            if 8 * strip >= rows {
+                continue;
+            }
             let mut nibbles = [U16s::zero(simd); 4];
-            for (height, nibbles) in (8 * strip..).zip(&mut nibbles) {
+            for (bit, nibbles) in nibbles.iter_mut().enumerate() {
+                let height = 8 * strip + bit;
                 let (lower, upper) = (Self::row_at(height, rows), Self::row_at(height + 4, rows));
                 *nibbles = row(lower).cast() | row(upper).cast() << 4;
             }
-            for (plane, bits) in strips.0.iter_mut().zip(transpose_nibbles(nibbles)) {
-                plane.0[strip] = bits.cast();
+            for (bit, bits) in transpose_nibbles(nibbles).iter().enumerate() {
+                strips.0[bit].0[strip] = bits.cast();
             }
         }
         strips.map(

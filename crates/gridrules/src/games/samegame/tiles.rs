@@ -63,8 +63,11 @@ impl<S: Simd, T: Lane, const N: usize> Tiles<Plane<S, T, N>> {
         for plane in &mut self.0 {
             *plane = plane.and_not(cells);
         }
-        // Each round closes the lowest hole of every column, by halving the bits above it.
-        while !cells.is_empty() {
+        // Each round closes the lowest hole of every column, by halving the bits above it. Many
+        // games nearly always need three, so those go untested.
+        let mut untested: u32 = if Plane::<S, T, N>::GAMES > 2 { 3 } else { 0 };
+        while untested > 0 || !cells.is_empty() {
+            untested = untested.saturating_sub(1);
             let stays = cells.minus_one();
             for plane in &mut self.0 {
                 *plane = plane.minus(plane.and_not(stays).down());
@@ -152,10 +155,11 @@ impl<S: Simd, T: Lane, const N: usize> Links<Plane<S, T, N>> {
         self.finish_flood(self.start_flood(seed))
     }
 
-    /// Most groups are whole after two rounds, and a test sooner would often be mispredicted.
+    /// Most groups are whole after two rounds, or three if a vector has many, and a test sooner would
+    /// often be mispredicted.
     #[inline(always)]
     fn start_flood(self, mut cells: Plane<S, T, N>) -> Plane<S, T, N> {
-        for _ in 0..2 {
+        for _ in 0..if Plane::<S, T, N>::GAMES > 2 { 3 } else { 2 } {
             cells = self.spread(cells);
         }
         cells
