@@ -48,25 +48,25 @@ impl FlatBoard {
     /// Makes plain cells ready for play.
     #[inline(always)]
     pub(super) fn mark_edge(self, padded: &mut [u8]) {
-        (0..self.rows).for_each(|row| padded[LINE + row * self.cols] |= EDGE);
+        let cells = &mut padded[LINE..][..REACH];
+        (0..self.rows).for_each(|row| cells[row * self.cols % REACH] |= EDGE);
     }
 
     /// Whether plain cells are colours, and settled.
     #[inline(always)]
     pub(super) fn is_valid<S: Simd>(self, simd: S, padded: &[u8]) -> bool {
-        let (cells, floor) = (&padded[LINE..], self.num_cells() - self.cols);
-        let (mut highest, mut floating) = (Line::<S>::zero(simd.x32()), 0);
-        for start in (0..self.num_cells()).step_by(LINE) {
-            let (line, below) = (
-                load(simd, cells, start),
-                load(simd, cells, start + self.cols),
-            );
-            let above_floor = (1 << floor.saturating_sub(start).min(LINE)) - 1;
-            floating |= below.zeros().and_not(line.zeros()).high_bits() & above_floor;
-            highest = highest.max(line);
+        let (padded, cols) = (&padded[..REACH + 2 * LINE], self.cols.min(LINE));
+        let mut end = self.num_cells() - cols;
+        let floor = load(simd, padded, LINE + end);
+        let (mut highest, mut floating) = (floor, U8s::zero(simd.x32()));
+        // Each line ends at `end`, so the last starts among the zeros before the board.
+        while end > 0 {
+            let line = load(simd, padded, end % REACH);
+            floating |= line & load(simd, padded, end % REACH + cols).zeros();
+            (highest, end) = (highest.max(line), end.saturating_sub(LINE));
         }
         let too_high = highest.saturating_sub(U8s::splat(simd.x32(), MAX_COLORS));
-        floating == 0 && too_high.is_zero() && self.first_gap(load(simd, cells, floor)).is_none()
+        (floating | too_high).is_zero() && self.first_gap(floor).is_none()
     }
 
     /// The first empty column, if a filled one follows.
@@ -76,7 +76,7 @@ impl FlatBoard {
         (standing & (standing + 1) != 0).then_some(standing.trailing_ones() as u8)
     }
 
-    /// Sets a bit for each tile in a group, and tells whether there is any. `show` gets the start of
+    /// Sets a bit for each tile in a group, and tells whether there is any. `show` gets the number of
     /// each line, with its colours and those flags.
     #[inline(always)]
     pub(super) fn find_legal<S: Simd>(
@@ -100,7 +100,7 @@ impl FlatBoard {
                 | load(simd, around, LINE + cols).equal(line);
             *bits = matched.and_not(colors.zeros()).high_bits() as u32;
             any |= *bits;
-            show(number * LINE, colors, matched & colors);
+            show(number, colors, matched & colors);
         }
         any != 0
     }

@@ -1,5 +1,7 @@
 //! Many games as [flat boards](super::flat_board), for a batch whose boards are not small.
 
+use std::ops::Range;
+
 use super::flat_board::{FlatBoard, LINE, REACH};
 use super::position::SameGamePosition;
 use super::rows::write_colors;
@@ -7,7 +9,7 @@ use super::rules::SameGameRules;
 use super::scoring::score_turn;
 use crate::base::actions::{has_bit, pick_bits, write_long_mask};
 use crate::base::generators::MAX_SLOTS;
-use crate::base::vector::{Aligned, Kernel, Simd, U8s, dispatch_narrow, prefetch};
+use crate::base::vector::{Aligned, Kernel, Simd, dispatch_narrow, prefetch};
 use crate::base::{Generators, Rng};
 use crate::traits::{Slots, Turn};
 
@@ -49,39 +51,32 @@ impl FlatSlots {
 
     /// Sets the first slots from as many boards, and tells whether all are settled and of colours.
     pub(super) fn read(&mut self, boards: &[u8]) -> bool {
-        let (board, count) = (self.board, boards.len() / self.board.num_cells());
-        for (slot, cells) in boards.chunks_exact(board.num_cells()).enumerate() {
-            self.padded_mut(slot)[LINE..][..cells.len()].copy_from_slice(cells);
+        self.read_with_masks(boards, &mut [])
+    }
+
+    /// Also writes their legal actions, unless `masks` is empty. It may spoil the masks that follow.
+    pub(super) fn read_with_masks(&mut self, boards: &[u8], masks: &mut [bool]) -> bool {
+        let length = self.board.num_cells();
+        for (slot, cells) in boards.chunks_exact(length).enumerate() {
+            self.padded_mut(slot)[LINE..][..length].copy_from_slice(cells);
         }
-        let are_valid = in_vectors!(self, |simd| {
-            let mut are_valid = true;
-            for slot in 0..count {
+        self.prepare(0..boards.len() / length, masks)
+    }
+
+    /// Readies slots that have been given plain cells, and tells whether all are valid.
+    fn prepare(&mut self, slots: Range<usize>, masks: &mut [bool]) -> bool {
+        let (board, mut are_valid) = (self.board, true);
+        in_vectors!(self, |simd| {
+            for slot in slots.clone() {
                 are_valid &= board.is_valid(simd, self.padded(slot));
+                board.mark_edge(self.padded_mut(slot));
             }
-            are_valid
-        });
-        self.prepare(0..count);
-        are_valid
-    }
-
-    /// Writes the first slots' legal actions, of which a game that is over has none.
-    pub(super) fn write_legal(&self, masks: &mut [bool]) {
-        in_vectors!(self, |simd| {
-            for (slot, mask) in masks.chunks_exact_mut(self.board.num_cells()).enumerate() {
-                write_long_mask(simd, self.legal(slot), mask);
-            }
-        });
-    }
-
-    /// Readies slots that have been given plain cells.
-    fn prepare(&mut self, slots: std::ops::Range<usize>) {
-        let board = self.board;
-        (slots.clone()).for_each(|slot| board.mark_edge(self.padded_mut(slot)));
-        in_vectors!(self, |simd| {
             for slot in slots {
-                self.find_legal(simd, slot, |_, _, _| ());
+                let mask = masks.get_mut(slot * board.num_cells()..);
+                self.show(simd, slot, &mut [], mask.unwrap_or_default());
             }
         });
+        are_valid
     }
 
     #[inline(always)]
@@ -104,38 +99,35 @@ impl FlatSlots {
         self.legal(slot).iter().all(|&word| word == 0)
     }
 
-    #[inline(always)]
-    fn find_legal<S: Simd>(
-        &mut self,
-        simd: S,
-        slot: usize,
-        show: impl FnMut(usize, U8s<S::X32>, U8s<S::X32>),
-    ) -> bool {
-        let (board, words) = (self.board, self.board.num_cells().div_ceil(64));
-        let legal = bytemuck::cast_slice_mut(&mut self.legal[slot * words..]);
-        board.find_legal(simd, &self.cells[slot * board.stride()..], legal, show)
-    }
-
-    /// Finds a slot's legal actions and writes its outputs, which may spoil those of later slots.
+    /// Finds a slot's legal actions, and tells whether it has any. It writes the outputs that are not
+    /// empty, and may spoil those of later slots.
     #[inline(always)]
     fn show<S: Simd>(&mut self, simd: S, slot: usize, cells: &mut [u8], mask: &mut [bool]) -> bool {
-        let length = self.board.num_cells();
-        let room = cells.len().min(mask.len());
-        let (cells, mask) = (&mut cells[..room], &mut mask[..room]);
-        let has_legal = self.find_legal(
+        let (board, length) = (self.board, self.board.num_cells());
+        let (padded, legal) = (
+            &self.cells[slot * board.stride()..],
+            &mut self.legal[slot * length.div_ceil(64)..],
+        );
+        let has_legal = board.find_legal(
             simd,
-            slot,
+            padded,
+            bytemuck::cast_slice_mut(legal),
             #[inline(always)]
-            |start, colors, flags| {
-                if start % REACH + LINE <= room {
-                    colors.store(&mut cells[start % REACH..]);
-                    flags.store_flags(&mut mask[start % REACH..]);
+            |line, colors, flags| {
+                if let Some(cells) = cells.as_chunks_mut::<LINE>().0.get_mut(line) {
+                    colors.store(cells);
+                }
+                if let Some(mask) = mask.as_chunks_mut::<LINE>().0.get_mut(line) {
+                    flags.store_flags(mask);
                 }
             },
         );
-        if !has_legal || room < length.next_multiple_of(LINE) {
-            self.observe(slot, &mut cells[..length], &mut []);
-            self.write_mask(slot, &mut mask[..length]);
+        let too_short = 1..length.next_multiple_of(LINE);
+        if too_short.contains(&cells.len()) {
+            write_colors(simd, &padded[LINE..], &mut cells[..length]);
+        }
+        if too_short.contains(&mask.len()) {
+            write_long_mask(simd, legal, &mut mask[..length]);
         }
         has_legal
     }
@@ -177,6 +169,9 @@ impl FlatSlots {
                 let cells = &mut turn.output.observations[slot * length..];
                 let mask = &mut turn.output.masks[slot * length..];
                 turn.output.terminated[slot] = !self.show(simd, slot, cells, mask);
+                if turn.output.terminated[slot] {
+                    mask[..length].fill(true);
+                }
             }
         }
         score_turn(self.rules.scoring, self, &sizes[..count], turn);
@@ -203,7 +198,7 @@ impl Slots<SameGameRules> for FlatSlots {
     fn set(&mut self, slot: usize, position: &SameGamePosition, (): &()) {
         let length = self.board.num_cells();
         position.write_cells(&mut self.padded_mut(slot)[LINE..][..length]);
-        self.prepare(slot..slot + 1);
+        self.prepare(slot..slot + 1, &mut []);
     }
 
     fn step(&mut self, mut turn: Turn<'_>) {
@@ -235,7 +230,7 @@ impl Slots<SameGameRules> for FlatSlots {
         let is_playable = cells.iter().enumerate().any(has_pair);
         if is_playable {
             self.padded_mut(slot)[LINE..][..cells.len()].copy_from_slice(cells);
-            self.prepare(slot..slot + 1);
+            self.prepare(slot..slot + 1, &mut []);
         }
         is_playable
     }

@@ -54,11 +54,8 @@ impl Lanes for SameGameRules {
         let Some(mut slots) = FlatSlots::new(self, given.kernel, run / self.num_cells()) else {
             return false;
         };
-        (given.boards.chunks(run).zip(masks.chunks_mut(run))).all(|(boards, masks)| {
-            let are_valid = slots.read(boards);
-            slots.write_legal(masks);
-            are_valid
-        })
+        let mut runs = (0..).step_by(run).zip(given.boards.chunks(run));
+        runs.all(|(start, boards)| slots.read_with_masks(boards, &mut masks[start..]))
     }
 
     fn act_in_lanes(
