@@ -2,11 +2,11 @@
 
 use gridrules::batch::Settings;
 use gridrules::model::Boards;
-use gridrules::{Batch, Model, Rng, Spec};
+use gridrules::{Batch, Board, Model, Rng, Spec};
 use gridrules_reference::samegame::{self, Options, Preset, SameGame};
 use gridrules_reference::{self as reference, Game as _};
 
-use crate::common::{below, on_each_kernel, scattered, with_seed};
+use crate::common::{below, on_each_kernel, scattered, with_board, with_seed};
 
 /// More than one of the runs that the kernels take together, and odd.
 const SLOTS: usize = 19;
@@ -192,5 +192,32 @@ fn the_model_refuses_just_the_boards_that_no_game_holds() {
                 assert_eq!([masked, stepped], [is_valid; 2], "{spec}: {cells:?}");
             }
         }
+    }
+}
+
+#[test]
+fn a_large_given_board_may_hold_other_colours_than_are_dealt() {
+    let rng = &mut Rng::new(5, 0);
+    for (dealt, colors) in [(2, 9), (9, 1)] {
+        let options = Options {
+            rows: 21,
+            cols: 19,
+            colors,
+            ..Options::BASIC
+        };
+        let start = ragged(options, rng);
+        let board = Board::new(21, 19, start.board()).unwrap();
+        let spec = with_board(&format!("samegame(colors={dealt})"), board);
+        on_each_kernel(|| {
+            let mut batch = Batch::new(&spec, 2, &Settings::default()).unwrap();
+            let (mut game, mut buffers) = (start.clone(), batch.buffers());
+            while let Some(&action) = legal_actions(&game).last() {
+                batch.step(&[action; 2], buffers.output()).unwrap();
+                assert_eq!(buffers.rewards, [game.step(action).unwrap() as f64; 2]);
+                assert_eq!(buffers.observations, game.board().repeat(2));
+            }
+            batch.step(&[0; 2], buffers.output()).unwrap();
+            assert_eq!(buffers.observations, start.board().repeat(2));
+        });
     }
 }

@@ -16,7 +16,7 @@ const EDGE: u8 = 0x10;
 const HOLE: u8 = 0x80;
 
 /// The holes of a column that one pass closes. Few groups are taller.
-const DROP: usize = 4;
+const DROP: usize = 3;
 
 type Line<S> = U8s<<S as Simd>::X32>;
 
@@ -29,20 +29,25 @@ pub(super) type Cells = [u8; REACH + LINE];
 /// The shape of some boards. A method's `padded` starts a [`LINE`] before a board's [`Cells`].
 #[derive(Clone, Copy)]
 pub(super) struct FlatBoard {
-    pub(super) rows: usize,
+    rows: usize,
     pub(super) cols: usize,
+    pub(super) num_cells: usize,
+    /// How far apart boards are.
+    pub(super) stride: usize,
+    /// How many words hold a bit for each cell.
+    pub(super) words: usize,
 }
 
 impl FlatBoard {
-    #[inline(always)]
-    pub(super) fn num_cells(self) -> usize {
-        self.rows * self.cols
-    }
-
-    /// How far apart boards are.
-    #[inline(always)]
-    pub(super) fn stride(self) -> usize {
-        self.num_cells().next_multiple_of(LINE) + LINE
+    pub(super) fn new((rows, cols): (usize, usize)) -> Self {
+        let num_cells = rows * cols;
+        Self {
+            rows,
+            cols,
+            num_cells,
+            stride: num_cells.next_multiple_of(LINE) + LINE,
+            words: num_cells.div_ceil(64),
+        }
     }
 
     /// Makes plain cells ready for play.
@@ -56,7 +61,7 @@ impl FlatBoard {
     #[inline(always)]
     pub(super) fn is_valid<S: Simd>(self, simd: S, padded: &[u8]) -> bool {
         let (padded, cols) = (&padded[..REACH + 2 * LINE], self.cols.min(LINE));
-        let mut end = self.num_cells() - cols;
+        let mut end = self.num_cells - cols;
         let floor = load(simd, padded, LINE + end);
         let (mut highest, mut floating) = (floor, U8s::zero(simd.x32()));
         // Each line ends at `end`, so the last starts among the zeros before the board.
@@ -87,7 +92,7 @@ impl FlatBoard {
         mut show: impl FnMut(usize, Line<S>, Line<S>),
     ) -> bool {
         let (padded, cols, mut any) = (&padded[..REACH + 3 * LINE], self.cols.min(LINE), 0);
-        for (number, bits) in legal[..self.num_cells().div_ceil(LINE)]
+        for (number, bits) in legal[..self.num_cells.div_ceil(LINE)]
             .iter_mut()
             .enumerate()
         {
@@ -201,7 +206,7 @@ impl FlatBoard {
             let line = load(simd, line, 0) | numbers.zeros() & EDGE;
             line.store(&mut cells[row * self.cols % REACH..]);
         }
-        cells[self.num_cells() % REACH..][..LINE].fill(0);
+        cells[self.num_cells % REACH..][..LINE].fill(0);
         size as u16
     }
 

@@ -37,15 +37,14 @@ pub(super) struct FlatSlots {
 
 impl FlatSlots {
     pub(super) fn new(rules: &SameGameRules, kernel: Kernel, count: usize) -> Option<Self> {
-        let (rows, cols) = rules.sides();
-        let board = FlatBoard { rows, cols };
+        let board = FlatBoard::new(rules.sides());
         kernel.level().map(|_| Self {
             rules: *rules,
             kernel,
             board,
-            cells: vec![0; count * board.stride() + REACH + 2 * LINE],
-            legal: vec![0; count * board.num_cells().div_ceil(64)],
-            queue: vec![0; count.min(RUN) * board.num_cells() + 4],
+            cells: vec![0; count * board.stride + REACH + 2 * LINE],
+            legal: vec![0; count * board.words],
+            queue: vec![0; count.min(RUN) * board.num_cells + 4],
         })
     }
 
@@ -56,7 +55,7 @@ impl FlatSlots {
 
     /// Also writes their legal actions, unless `masks` is empty. It may spoil the masks that follow.
     pub(super) fn read_with_masks(&mut self, boards: &[u8], masks: &mut [bool]) -> bool {
-        let length = self.board.num_cells();
+        let length = self.board.num_cells;
         for (slot, cells) in boards.chunks_exact(length).enumerate() {
             self.padded_mut(slot)[LINE..][..length].copy_from_slice(cells);
         }
@@ -72,7 +71,7 @@ impl FlatSlots {
                 board.mark_edge(self.padded_mut(slot));
             }
             for slot in slots {
-                let mask = masks.get_mut(slot * board.num_cells()..);
+                let mask = masks.get_mut(slot * board.num_cells..);
                 self.show(simd, slot, &mut [], mask.unwrap_or_default());
             }
         });
@@ -81,17 +80,17 @@ impl FlatSlots {
 
     #[inline(always)]
     fn padded(&self, slot: usize) -> &[u8] {
-        &self.cells[slot * self.board.stride()..]
+        &self.cells[slot * self.board.stride..]
     }
 
     #[inline(always)]
     fn padded_mut(&mut self, slot: usize) -> &mut [u8] {
-        &mut self.cells[slot * self.board.stride()..]
+        &mut self.cells[slot * self.board.stride..]
     }
 
     #[inline(always)]
     fn legal(&self, slot: usize) -> &[u64] {
-        let words = self.board.num_cells().div_ceil(64);
+        let words = self.board.words;
         &self.legal[slot * words..][..words]
     }
 
@@ -103,10 +102,10 @@ impl FlatSlots {
     /// empty, and may spoil those of later slots.
     #[inline(always)]
     fn show<S: Simd>(&mut self, simd: S, slot: usize, cells: &mut [u8], mask: &mut [bool]) -> bool {
-        let (board, length) = (self.board, self.board.num_cells());
+        let (board, length) = (self.board, self.board.num_cells);
         let (padded, legal) = (
-            &self.cells[slot * board.stride()..],
-            &mut self.legal[slot * length.div_ceil(64)..],
+            &self.cells[slot * board.stride..],
+            &mut self.legal[slot * board.words..],
         );
         let has_legal = board.find_legal(
             simd,
@@ -135,7 +134,7 @@ impl FlatSlots {
     #[inline(always)]
     fn play<S: Simd>(&mut self, simd: S, turn: &mut Turn<'_>, queue: &mut [u16]) {
         let (board, count) = (self.board, turn.actions.len());
-        let (stride, length) = (board.stride(), board.num_cells());
+        let (stride, length) = (board.stride, board.num_cells);
         let (mut sizes, mut spare) = ([0; MAX_SLOTS], Aligned([[0; _]; 2]));
         // With fewer than three colours, a group often spans the board.
         let groups_are_small = self.rules.colors > 2;
@@ -153,7 +152,7 @@ impl FlatSlots {
             for slot in run.clone() {
                 // A large batch is in no cache, so ask for what the next stage and run will need.
                 prefetch_part(&self.cells, slot + RUN, stride);
-                prefetch_part(&self.legal, slot + RUN, length.div_ceil(64));
+                prefetch_part(&self.legal, slot + RUN, board.words);
                 prefetch_part(turn.output.observations, slot, length);
                 prefetch_part(turn.output.masks, slot, length);
                 if turn.moved[slot] {
@@ -181,22 +180,23 @@ impl FlatSlots {
 /// Asks for the `index`th run of `length` items, if there is one.
 #[inline(always)]
 fn prefetch_part<T>(items: &[T], index: usize, length: usize) {
-    let mut rest = items.get(index * length..(index + 1) * length);
-    while let Some([first, later @ ..]) = rest {
-        prefetch(first);
-        rest = later.get(64 / size_of::<T>() - 1..);
+    let part = items.get(index * length..(index + 1) * length);
+    let (part, mut at) = (part.unwrap_or_default(), 0);
+    while let Some(item) = part.get(at) {
+        prefetch(item);
+        at += 64 / size_of::<T>();
     }
 }
 
 impl Slots<SameGameRules> for FlatSlots {
     fn get(&self, slot: usize) -> (SameGamePosition, ()) {
-        let cells = &mut [0; 1024][..self.board.num_cells()];
+        let cells = &mut [0; 1024][..self.board.num_cells];
         self.observe(slot, cells, &mut []);
         (SameGamePosition::new(&self.rules, cells), ())
     }
 
     fn set(&mut self, slot: usize, position: &SameGamePosition, (): &()) {
-        let length = self.board.num_cells();
+        let length = self.board.num_cells;
         position.write_cells(&mut self.padded_mut(slot)[LINE..][..length]);
         self.prepare(slot..slot + 1, &mut []);
     }
