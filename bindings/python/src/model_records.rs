@@ -5,11 +5,42 @@ use numpy::ndarray::ArrayD;
 use numpy::{Element, IntoPyArray};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{IntoPyDict, PyType};
+use pyo3::types::{PyString, PyType};
+use pyo3::{ffi, intern};
 
 use crate::output::RECORDS;
 
 type Object<'py> = Bound<'py, PyAny>;
+
+/// Makes the record of this name from variables that are named for all of its fields.
+macro_rules! record {
+    ($py:ident, $class:literal, $($field:ident),*) => {{
+        static CLASS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+        let fields = [$((intern!($py, stringify!($field)), Option::from($field))),*];
+        filled(CLASS.import($py, RECORDS, $class)?, &fields)
+    }};
+}
+
+/// Does what a frozen dataclass's `__init__` does, which takes a third of a small call's time.
+fn filled<'py>(
+    class: &Bound<'py, PyType>,
+    fields: &[(&Bound<'py, PyString>, Option<Object<'py>>)],
+) -> PyResult<Object<'py>> {
+    let (py, none) = (class.py(), class.py().None());
+    // SAFETY: the thread is attached, and each pointer is to a live object. The class derives only
+    // from `object`, whose `__new__` is this call, which gives a new reference or null.
+    unsafe {
+        let record = ffi::PyType_GenericAlloc(class.as_type_ptr(), 0);
+        let record = Bound::from_owned_ptr_or_err(py, record)?;
+        for (name, value) in fields {
+            let value = value.as_ref().map_or(none.as_ptr(), Bound::as_ptr);
+            if ffi::PyObject_GenericSetAttr(record.as_ptr(), name.as_ptr(), value) != 0 {
+                return Err(PyErr::fetch(py));
+            }
+        }
+        Ok(record)
+    }
+}
 
 pub fn array<'py, T: Element>(py: Python<'py>, entries: Vec<T>, shape: &[usize]) -> Object<'py> {
     let array = ArrayD::from_shape_vec(shape, entries).expect("the core fills the whole shape");
@@ -45,10 +76,9 @@ fn ratings<'py>(
 }
 
 pub fn positions<'py>(py: Python<'py>, shape: &Shape, own: Positions) -> PyResult<Object<'py>> {
-    static CLASS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
     let count = own.boards.len() / (shape.rows * shape.cols);
-    let arrays = boards_and_states(py, shape, &[count], (own.boards, own.states));
-    CLASS.import(py, RECORDS, "Positions")?.call1(arrays)
+    let (boards, states) = boards_and_states(py, shape, &[count], (own.boards, own.states));
+    record!(py, "Positions", boards, states)
 }
 
 pub fn afterstates<'py>(
@@ -57,21 +87,25 @@ pub fn afterstates<'py>(
     own: Afterstates,
     with_boards: bool,
 ) -> PyResult<Object<'py>> {
-    static CLASS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
     let axes = [own.legal.len() / shape.num_actions, shape.num_actions];
     let arrays = with_boards.then(|| boards_and_states(py, shape, &axes, (own.boards, own.states)));
     let (boards, states) = arrays.unzip();
     let (legal, rewards) = (array(py, own.legal, &axes), array(py, own.rewards, &axes));
     let own = (own.rows_cleared, own.features);
-    let (rows, features) = (!own.0.is_empty())
+    let (rows_cleared, features) = (!own.0.is_empty())
         .then(|| ratings(py, shape, &axes, own))
         .unzip();
-    let states = states
-        .flatten()
-        .map(|states| [("states", states)].into_py_dict(py))
-        .transpose()?;
-    let class = CLASS.import(py, RECORDS, "BatchAfterstates")?;
-    class.call((legal, boards, rows, features, rewards), states.as_ref())
+    let states = states.flatten();
+    record!(
+        py,
+        "BatchAfterstates",
+        legal,
+        boards,
+        rows_cleared,
+        features,
+        states,
+        rewards
+    )
 }
 
 pub fn children<'py>(
@@ -80,11 +114,10 @@ pub fn children<'py>(
     own: Children,
     with_boards: bool,
 ) -> PyResult<Object<'py>> {
-    static CLASS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
     let axes = [own.parents.len()];
     let arrays = with_boards.then(|| boards_and_states(py, shape, &axes, (own.boards, own.states)));
     let (boards, states) = arrays.unzip();
-    let (rows, features) = (!shape.feature_names.is_empty())
+    let (rows_cleared, features) = (!shape.feature_names.is_empty())
         .then(|| ratings(py, shape, &axes, (own.rows_cleared, own.features)))
         .unzip();
     let [parents, actions] = [own.parents, own.actions].map(|numbers| {
@@ -92,27 +125,35 @@ pub fn children<'py>(
         let signed = numbers.into_iter().map(usize::cast_signed).collect();
         array(py, signed, &axes)
     });
-    let fields = (
+    let (states, rewards) = (states.flatten(), array(py, own.rewards, &axes));
+    record!(
+        py,
+        "Children",
         parents,
         actions,
         boards,
-        states.flatten(),
-        array(py, own.rewards, &axes),
-        rows,
-        features,
-    );
-    CLASS.import(py, RECORDS, "Children")?.call1(fields)
+        states,
+        rewards,
+        rows_cleared,
+        features
+    )
 }
 
 pub fn transitions<'py>(py: Python<'py>, shape: &Shape, own: Transitions) -> PyResult<Object<'py>> {
-    static CLASS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
     let axes @ [count] = [own.rewards.len()];
     let (boards, states) = boards_and_states(py, shape, &axes, (own.boards, own.states));
-    CLASS.import(py, RECORDS, "Transitions")?.call1((
-        boards,
-        states,
+    let (rewards, terminated) = (
         array(py, own.rewards, &axes),
         array(py, own.terminated, &axes),
-        array(py, own.masks, &[count, shape.num_actions]),
-    ))
+    );
+    let action_mask = array(py, own.masks, &[count, shape.num_actions]);
+    record!(
+        py,
+        "Transitions",
+        boards,
+        states,
+        rewards,
+        terminated,
+        action_mask
+    )
 }

@@ -1,5 +1,7 @@
 //! ChaCha8 with a block in each lane, whichever streams the blocks are from.
 
+use arrayvec::ArrayVec;
+
 use super::vector::{Aligned, Simd, U8s, U32s};
 
 pub(crate) const BLOCK_WORDS: usize = 16;
@@ -44,8 +46,9 @@ impl Blocks {
     ) {
         let lanes = U32s::<S>::LANES;
         let vectors = (0..count.min(MAX_BLOCKS).div_ceil(lanes)).map(|vector| vector * lanes);
-        let mut inputs = [[U32s::zero(simd); 6]; MAX_BLOCKS / 4];
-        for (first, input) in vectors.clone().zip(&mut inputs) {
+        let mut inputs = ArrayVec::<_, { MAX_BLOCKS / 4 }>::new();
+        for first in vectors.clone() {
+            let mut input = [U32s::zero(simd); 6];
             [input[0], input[1], _, _] = load_by_word(
                 simd,
                 #[inline(always)]
@@ -56,7 +59,8 @@ impl Blocks {
                 #[inline(always)]
                 |lane| [request(first + lane).block, request(first + lane).episode],
             );
-            self.store(first, start(*input));
+            self.store(first, start(input));
+            inputs.push(input);
         }
         // A compiler that sees these shuffles does each twice.
         let [by_16, by_8] = std::hint::black_box(ROTATIONS);

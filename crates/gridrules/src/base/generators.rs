@@ -1,8 +1,10 @@
 //! The generators of many games, whose blocks are made side by side.
 
+use std::ops::Range;
+
 use super::chacha::{BLOCK_WORDS, Block, Blocks, MAX_BLOCKS, Request};
 use super::rng::{Bookmark, Generator, PERIOD, game_block, scale};
-use super::vector::{Aligned, Kernel, Simd, U8s, dispatch};
+use super::vector::{Aligned, Kernel, Simd, U8s, dispatch, prefetch};
 
 /// The most games that one [`Generators`] serves.
 pub(crate) const MAX_SLOTS: usize = 256;
@@ -89,6 +91,13 @@ impl Generators {
         eights.map(|(blocks, cursors)| {
             std::array::from_fn(|slot| blocks[slot][usize::from(cursors[slot]) % BLOCK_WORDS])
         })
+    }
+
+    /// Asks for the blocks of these slots, if it has them all.
+    #[inline]
+    pub(crate) fn prefetch(&self, slots: Range<usize>) {
+        let blocks = self.blocks.get(slots).unwrap_or_default();
+        blocks.iter().for_each(prefetch);
     }
 
     /// Passes over the [peeked](Self::peek) word in each slot, from `first` on, that the mask has.

@@ -131,6 +131,8 @@ pub struct Plan<'a, R: Rules> {
     /// What [`Rules::read_board`] gave for the option `board`.
     pub given: Option<&'a R::Position>,
     pub(crate) kernel: Kernel,
+    /// Whether the whole batch is so large that each step must fetch a run's memory again.
+    pub(crate) exceeds_cache: bool,
 }
 
 impl<R: Rules> Plan<'_, R> {

@@ -153,3 +153,28 @@ fn a_batch_plays_as_the_reference() {
         }
     });
 }
+
+/// A batch that is too large for the cache fetches ahead, and a reset of every slot deals in lanes.
+#[test]
+fn a_large_batch_restarts_and_plays_as_a_small_one() {
+    let mut settings = Settings::default();
+    settings.max_episode_steps = Some(3);
+    on_each_kernel(|| {
+        let spec = "2048(rows=3,cols=5,seed=1)".parse().unwrap();
+        let [small, large] = [7, 8200].map(|count| {
+            let mut batch = Batch::new(&spec, count, &settings).unwrap();
+            let (mut buffers, mut seen) = (batch.buffers(), Vec::new());
+            for step in 0..7 {
+                if step == 2 {
+                    batch.copy_slots(&[0], &[1], None).unwrap();
+                    batch.reset(&vec![true; count], buffers.output()).unwrap();
+                }
+                (batch.step(&vec![step % 4; count], buffers.output())).unwrap();
+                let progress: Vec<_> = batch.progress().take(7).collect();
+                seen.push((buffers.observations[..7 * 15].to_vec(), progress));
+            }
+            seen
+        });
+        assert_eq!(small, large);
+    });
+}

@@ -102,6 +102,18 @@ impl Ledger {
         }
     }
 
+    /// [`Self::start_episode`] in every slot.
+    pub(super) fn start_all(&mut self) {
+        self.scores.fill(0);
+        self.ended = SlotSet::default();
+        self.last_deals.clear();
+        self.settled.fill(Counts::default());
+        let (count, recent) = (self.len(), &mut **self.recent);
+        [recent.moves, recent.steps, recent.idle_steps] = [[0; SHARD_SLOTS]; 3];
+        recent.step_limits[..count].fill(steps_left(self.max_episode_steps, 0));
+        recent.idle_limits[..count].fill(steps_left(self.max_idle_steps, 0));
+    }
+
     /// The seed and episode that the slot's next deal follows.
     #[inline]
     pub(super) fn last_deal(&self, slot: usize) -> (u64, u64) {

@@ -123,7 +123,7 @@ impl<K: Kind> Batch<K> {
                 let bytes = Shard::<R>::BYTES + (1 << 20);
                 memory::check_room(bytes, ErrorKind::Batch, format_args!("{size} slots"))?;
             }
-            shards.push(Box::new(Shard::new(&worker, settings, kernel, slots.len())) as _);
+            shards.push(Box::new(Shard::new(&worker, settings, kernel, slots.len(), size)) as _);
         }
         Ok(Self {
             model: Model::of_worker(worker),

@@ -25,6 +25,8 @@ use crate::traits::{Clock, Lanes, PlainSlots, Plan, Slots, Turn, has_ended};
 
 /// Few enough that their outputs stay in the cache between passes.
 pub(super) const SHARD_SLOTS: usize = MAX_SLOTS;
+/// A core's own cache holds no more slots, even of the smallest game.
+const CACHED_SLOTS: usize = 8192;
 const MAX_DEAD_DEALS: u64 = 1000;
 
 /// The seed and episode to deal a slot from, or none for its next deal.
@@ -172,7 +174,7 @@ impl<R: Lanes, K: Includes<R>> AnyShard<K> for Shard<R> {
             && self.worker.dealer.given.is_none()
             && self.slots.deal_all(&mut self.ledger.generators)
         {
-            (0..before.len()).for_each(|slot| self.ledger.start_episode(slot));
+            self.ledger.start_all();
             return Ok(());
         }
         for (index, slot) in chosen.iter().enumerate() {
@@ -398,12 +400,14 @@ impl<R: Lanes> Shard<R> {
         settings: &Settings,
         kernel: Kernel,
         count: usize,
+        batch_size: usize,
     ) -> Self {
         let plan = Plan {
             count,
             step_ms: settings.step_ms,
             given: worker.dealer.given.as_ref(),
             kernel,
+            exceeds_cache: batch_size > CACHED_SLOTS,
         };
         let (slots, kernel) = match worker.dealer.rules.slots(&plan) {
             Some(own) => (own, kernel),

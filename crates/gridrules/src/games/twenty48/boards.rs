@@ -2,6 +2,8 @@
 //!
 //! Each method is a short pass over all of them. The batch and the model combine those.
 
+use std::ops::Range;
+
 use super::line::Line;
 use super::moves::Lines;
 use super::points::{Merges, Points};
@@ -15,6 +17,9 @@ use crate::traits::Expansion;
 /// A byte for each board.
 pub(super) type Bytes = Aligned<[u8; MAX_SLOTS]>;
 pub(super) const ZEROS: Bytes = Aligned([0; MAX_SLOTS]);
+
+/// Asks for the memory that later passes will need for some boards.
+type Fetch<'a> = &'a dyn Fn(Range<usize>);
 
 /// Each action's bit, in that action's byte.
 const ACTION_BITS: u32 = 0x0804_0201;
@@ -55,6 +60,8 @@ pub(super) struct Boards {
     pub(super) level: Level,
     pub(super) size: (u8, u8),
     pub(super) count: usize,
+    /// Whether they are out of the cache when a step starts.
+    pub(super) are_cold: bool,
     /// There are at least [`BLOCK`] arrays. Those past the last cell mean nothing.
     pub(super) cells: Vec<Bytes>,
     /// A bit for each legal action, with room to read a block from any board.
@@ -87,6 +94,7 @@ impl Boards {
             level,
             size,
             count,
+            are_cold: false,
             cells: vec![ZEROS; BLOCK.max((size.0 * size.1).into())],
             legal: Aligned([0; _]),
         }
@@ -110,9 +118,15 @@ impl Boards {
         dispatch_sized!(self, |simd, size| write(simd, size, cells, boards, count));
     }
 
-    /// Plays each board's action, if it is legal, with the tile of its word.
-    pub(super) fn play(&mut self, actions: &[u16], words: &Words, slid: &mut Slid) {
-        dispatch_sized!(self, |simd, size| slide(simd, size, self, actions, slid));
+    /// Slides each board by its action, if that is legal. `fetch` is told of each vector's boards.
+    pub(super) fn slide(&mut self, actions: &[u16], fetch: Option<Fetch<'_>>, slid: &mut Slid) {
+        dispatch_sized!(self, |simd, size| slide(
+            simd, size, self, actions, fetch, slid
+        ));
+    }
+
+    /// Adds the tile of its word to each board that has slid, and finds the legal actions.
+    pub(super) fn answer(&mut self, slid: &Slid, words: &Words) {
         self.add_tiles(&words.tiles(self.level, self.count, &slid.empty, &slid.moved));
         self.find_legal();
     }
@@ -223,6 +237,7 @@ fn slide<S: Simd, const N: usize>(
     size: Size<N>,
     boards: &mut Boards,
     actions: &[u16],
+    fetch: Option<Fetch<'_>>,
     slid: &mut Slid,
 ) {
     const { assert!(matches!([LEFT, UP, RIGHT, DOWN], [0, 1, 2, 3])) };
@@ -234,6 +249,9 @@ fn slide<S: Simd, const N: usize>(
     }
     let ([mut grid, mut after], mut merges) = ([[[none; N]; N]; 2], Merges::<S, N>::new(simd));
     for first in vectors(simd, actions.len()) {
+        if let Some(fetch) = fetch {
+            fetch(first..first + S::BYTES);
+        }
         let actions = lanes(simd, &bytes, first);
         // The low byte of `Turn::REST` is an index that gives no bit.
         let bits = U8s::repeat(simd, u128::from(ACTION_BITS).to_le_bytes()).shuffle(actions);
@@ -284,10 +302,15 @@ fn add_tiles<S: Simd>(simd: S, cells: &mut [Bytes], count: usize, tiles: &Tiles)
                 .zeros()
                 .select(exponent, cell)
                 .store(&mut bytes[first..]);
-            // Adding a mask takes one away.
-            to_pass += cell.zeros();
+            to_pass -= one_if_empty(cell);
         }
     }
+}
+
+/// A comparison would give a mask, which AVX-512 keeps in slower registers.
+#[inline(always)]
+fn one_if_empty<S: Simd>(cell: U8s<S>) -> U8s<S> {
+    U8s::splat(cell.simd(), 1).saturating_sub(cell)
 }
 
 /// A bit for each action that changes the board.
@@ -301,23 +324,25 @@ fn find_legal<S: Simd, const N: usize>(
     let ((rows, cols), none) = (size.get(), U8s::zero(simd));
     let cells = &cells[..rows * cols];
     let [mut left, mut up, mut right, mut down] = [none; 4];
-    let (mut row_pairs, mut column_pairs) = (none, none);
+    // The least difference between neighbours in a row, and in a column.
+    let (mut across, mut along) = (!none, !none);
     let (mut above, mut gaps_above) = ([none; N], none);
     for row in 0..rows {
         // A bit for each empty cell of the row, the leftmost highest.
         let (mut gaps, mut before) = (none, none);
         for (col, above) in above[..cols].iter_mut().enumerate() {
             let mut cell = lanes(simd, &cells[row * cols + col], first);
-            gaps = gaps + gaps - cell.zeros();
+            let is_gap = one_if_empty(cell);
+            gaps = gaps + gaps + is_gap;
             // Every pair of neighbours has one cell of this colour. If empty, it matches nothing.
             if (row + col) % 2 == 0 {
-                cell |= cell.zeros();
+                cell -= is_gap;
             }
             if col > 0 {
-                row_pairs |= cell.equal(before);
+                across = across.min(cell ^ before);
             }
             if row > 0 {
-                column_pairs |= cell.equal(*above);
+                along = along.min(cell ^ *above);
             }
             (before, *above) = (cell, cell);
         }
@@ -329,6 +354,7 @@ fn find_legal<S: Simd, const N: usize>(
         }
         gaps_above = gaps;
     }
+    let (row_pairs, column_pairs) = (across.zeros(), along.zeros());
     let has_next = ((1_u32 << cols) - 2) as u8;
     let mut legal = none;
     for (action, cause) in [

@@ -1,5 +1,7 @@
 //! A batch's games, as [`Boards`].
 
+use std::ops::Range;
+
 use super::boards::{Boards, Slid, ZEROS, lanes, vectors};
 use super::moves::{self, Bits};
 use super::position::Position2048;
@@ -8,7 +10,7 @@ use super::tiles::Words;
 use crate::base::actions::write_bits;
 use crate::base::generators::MAX_SLOTS;
 use crate::base::rng::scale;
-use crate::base::vector::{Aligned, Simd, dispatch};
+use crate::base::vector::{Aligned, Simd, dispatch, prefetch};
 use crate::base::{Generator, Generators, Rng};
 use crate::traits::{Expansion, Slots, Turn};
 
@@ -31,6 +33,11 @@ impl Boards {
             *is_over = legal == 0;
         }
     }
+}
+
+fn prefetch_lines<T>(items: Option<&[T]>) {
+    let items = items.unwrap_or_default().iter();
+    items.step_by(64 / size_of::<T>()).for_each(prefetch);
 }
 
 impl Slots<Rules2048> for Boards {
@@ -108,8 +115,16 @@ impl Slots<Rules2048> for Boards {
 
     fn step(&mut self, mut turn: Turn<'_>) {
         let (mut words, slid) = (Words::default(), &mut Slid::new());
+        let (length, output) = (self.num_cells(), &turn.output);
+        let fetch = |slots: Range<usize>| {
+            turn.generators.prefetch(slots.clone());
+            prefetch_lines(turn.scores.get(slots.clone()));
+            prefetch_lines(output.rewards.get(slots.clone()));
+            prefetch_lines((output.observations).get(slots.start * length..slots.end * length));
+        };
+        self.slide(turn.actions, self.are_cold.then_some(&fetch), slid);
         words.fill(turn.generators.peek_eights());
-        self.play(turn.actions, &words, slid);
+        self.answer(slid, &words);
         dispatch!(self.level, |simd| self.count_step(simd, slid, &mut turn));
         self.observe_all(turn.output.observations, turn.output.masks);
     }

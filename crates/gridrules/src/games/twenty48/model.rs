@@ -22,7 +22,9 @@ impl Lanes for Rules2048 {
     const HAS_FEW_ACTIONS: bool = true;
 
     fn slots(&self, plan: &Plan<'_, Self>) -> Option<Box<dyn Slots<Self>>> {
-        Some(Box::new(self.boards(plan.kernel, plan.count)?))
+        let mut boards = self.boards(plan.kernel, plan.count)?;
+        boards.are_cold = plan.exceeds_cache;
+        Some(Box::new(boards))
     }
 
     fn options_of(position: &Position2048) -> Options {
@@ -87,7 +89,8 @@ impl Lanes for Rules2048 {
             let last = std::array::from_fn(|board| rest.get(board).copied().unwrap_or(0));
             words.fill(eights.iter().copied().chain([last]));
             boards.find_legal();
-            boards.play(&moves.actions[run.clone()], &words, slid);
+            boards.slide(&moves.actions[run.clone()], None, slid);
+            boards.answer(slid, &words);
             boards.write(entries(moves.next_boards, &run, boards.num_cells()));
             boards.write_masks(false, entries(moves.masks, &run, 4));
             dispatch!(boards.level, |_simd| {
