@@ -4,7 +4,7 @@ use gridrules::tetris::{
     BasicPosition, GuidelinePosition, Piece, Placement, Rating, TetrisPosition,
 };
 use gridrules::traits::OptionReader;
-use gridrules::{AnyPosition, Position};
+use gridrules::{AnyPosition, Board, Position};
 
 use super::BCTS;
 use super::modern::{Modern, is_known};
@@ -66,7 +66,7 @@ impl Strategy for Stacker {
             Steered::Modern(Modern::Placements(own)) => {
                 for rating in own.guideline().ratings(true) {
                     if let Some(action) = rating.placement.action() {
-                        values[action] = with_best_reply(own.guideline(), &rating).0.into();
+                        values[action] = with_best_reply(own.guideline(), &rating).into();
                     }
                 }
             }
@@ -75,11 +75,10 @@ impl Strategy for Stacker {
     }
 
     fn place(&mut self, position: Steered) -> Result<Option<Placement>> {
-        let best = match position {
-            Steered::Basic(own) => self.best(own, own.ratings(true)),
-            Steered::Modern(own) => self.best(own.guideline(), own.guideline().ratings(true)),
-        };
-        Ok(best.map(|(_, placement)| placement))
+        Ok(match position {
+            Steered::Basic(own) => self.best_placement(own),
+            Steered::Modern(own) => self.best_placement(own.guideline()),
+        })
     }
 
     /// It looks two pieces deep only if `previews` shows all that any move can be followed by, so that
@@ -101,23 +100,36 @@ impl Stacker {
     /// A key is worth the lock that it makes, or else the best one that is left after it, less a
     /// little for each key that is then still needed.
     fn write_key_values<P: Keyed>(&self, position: &P, values: Values) {
+        // Most keys leave the same few placements to be tried.
+        let (own_board, replies) = (position.board(), &mut Replies::new());
         for key in position.legal_actions() {
             let next = after(position, key);
             let board = next.board();
-            let best = if board == position.board() {
-                let best = self.best(&next, next.ratings(true));
+            let best = if board == own_board {
+                let best = self.best(&next, &next.ratings(true), replies);
                 best.map(|(value, own)| (value, next.keys(&own).map_or(0, |keys| keys.len())))
             } else {
                 let mut moves = position.ratings(true);
-                moves.retain(|own| position.after(&own.placement).board() == board);
-                self.best(position, moves).map(|(value, _)| (value, 0))
+                moves.retain(|own| leads_to(position, own, &board));
+                let best = self.best(position, &moves, replies);
+                best.map(|(value, _)| (value, 0))
             };
             let (value, keys) = best.unwrap_or((LOSS, 0));
             values[key] = f64::from(value) - KEY_COST * keys as f64;
         }
     }
 
-    fn best(&self, position: &impl Keyed, moves: Vec<Rating>) -> Option<(f32, Placement)> {
+    fn best_placement(&self, position: &impl Keyed) -> Option<Placement> {
+        let best = self.best(position, &position.ratings(true), &mut Replies::new());
+        best.map(|(_, placement)| placement)
+    }
+
+    fn best<P: Keyed>(
+        &self,
+        position: &P,
+        moves: &[Rating],
+        replies: &mut Replies<P>,
+    ) -> Option<(f32, Placement)> {
         let mut moves: Vec<_> = moves
             .iter()
             .map(|own| (BCTS.value(&own.features), own))
@@ -125,12 +137,13 @@ impl Stacker {
         moves.sort_by(|a, b| b.0.total_cmp(&a.0));
         let (mut best, mut tried) = (None, 0);
         for (_, own) in moves {
-            let (value, survives) = with_best_reply(position, own);
+            let reply = replies.best(position.after(&own.placement));
+            let value = with_reply(own, reply);
             if best.is_none_or(|(most, _)| value > most) {
                 best = Some((value, own.placement));
             }
             // A move that ends the game does not use up the width.
-            tried += usize::from(survives);
+            tried += usize::from(reply.is_some());
             if tried == self.width {
                 break;
             }
@@ -139,9 +152,35 @@ impl Stacker {
     }
 }
 
+/// The [best reply](best_reply) in each position that has been tried.
+struct Replies<P>(Vec<(P, Option<f32>)>);
+
+impl<P: Keyed> Replies<P> {
+    fn new() -> Self {
+        Self(Vec::with_capacity(8))
+    }
+
+    fn best(&mut self, position: P) -> Option<f32> {
+        if let Some(&(_, reply)) = self.0.iter().find(|(known, _)| *known == position) {
+            return reply;
+        }
+        let reply = best_reply(&position);
+        self.0.push((position, reply));
+        reply
+    }
+}
+
+fn leads_to(position: &impl Keyed, own: &Rating, board: &Board) -> bool {
+    let is_empty = |(row, col): (i32, i32)| {
+        row >= 0 && board.cells()[row as usize * board.cols() + col as usize] == 0
+    };
+    (own.rows_cleared > 0 || !own.placement.cells().into_iter().any(is_empty))
+        && position.after(&own.placement).board() == *board
+}
+
 fn rate(position: &impl Keyed, sees_replies: bool) -> Rated {
     let value = |own: &Rating| match sees_replies {
-        true => with_best_reply(position, own).0,
+        true => with_best_reply(position, own),
         false if position.loses(&own.placement) => LOSS + BCTS.value(&own.features),
         false => BCTS.value(&own.features),
     };
@@ -152,12 +191,20 @@ fn rate(position: &impl Keyed, sees_replies: bool) -> Rated {
         .collect()
 }
 
-/// A move's value with the next piece in its best place, and whether that has any.
-fn with_best_reply(position: &impl Keyed, own: &Rating) -> (f32, bool) {
-    let replies = position.after(&own.placement).ratings(true);
+/// A move's value with the next piece in its best place.
+fn with_best_reply(position: &impl Keyed, own: &Rating) -> f32 {
+    with_reply(own, best_reply(&position.after(&own.placement)))
+}
+
+fn with_reply(own: &Rating, reply: Option<f32>) -> f32 {
+    BCTS.value(&own.features[..MOVE_FEATURES]) + reply.unwrap_or(LOSS)
+}
+
+/// The value of the piece's best place, if it has any.
+fn best_reply(position: &impl Keyed) -> Option<f32> {
+    let replies = position.ratings(true);
     let values = replies.iter().map(|reply| BCTS.value(&reply.features));
-    let value = BCTS.value(&own.features[..MOVE_FEATURES]) + values.fold(LOSS, f32::max);
-    (value, !replies.is_empty())
+    values.reduce(f32::max)
 }
 
 /// A preset whose pieces are steered.
