@@ -107,6 +107,9 @@ fn check(name: &str, steps: usize, make: impl Fn() -> Batch) {
             assert!(run.batch.progress().eq(plain.batch.progress()), "{place}");
             let slot = step % next.len();
             assert_eq!(run.batch.game(slot), plain.batch.game(slot), "{place}");
+            if step.is_multiple_of(9) {
+                assert_eq!(run.batch.positions(), plain.batch.positions(), "{place}");
+            }
             if let Some(save) = &save {
                 assert_eq!(run.batch.save().unwrap(), *save, "{place}");
             }
@@ -235,10 +238,17 @@ fn tetris_guideline() {
         "tetris(preset=guideline)",
         "tetris(preset=guideline,level=2)",
         "tetris(preset=guideline,level=14)",
+        "tetris(preset=guideline,kicks=srs+,half_turns=true,max_piece_ms=400,queue=TIOLJSZIITTOO)",
     ]);
-    check_boards("tetris(preset=guideline)", 16, |rng| {
-        rough_board(40, 10, 20 + rng.below(12) as usize, rng)
-    });
+    for spec in [
+        "tetris(preset=guideline)",
+        "tetris(preset=guideline,half_turns=true,max_piece_ms=900)",
+        "tetris(preset=guideline,kicks=srs+,half_turns=true)",
+    ] {
+        check_boards(spec, 6, |rng| {
+            rough_board(40, 10, 20 + rng.below(12) as usize, rng)
+        });
+    }
 }
 
 #[test]

@@ -137,25 +137,6 @@ pub(crate) fn highest(cells: &[u8]) -> u8 {
     cells.iter().fold(0, |highest, &cell| cell.max(highest))
 }
 
-/// Fills `cells` with rows `cols` wide, which `line` gives padded to `N`.
-#[inline(always)]
-pub(crate) fn write_rows<const N: usize>(
-    cells: &mut [u8],
-    cols: usize,
-    line: impl Fn(usize) -> [u8; N],
-) {
-    let (mut row, mut rest) = (0, cells);
-    // A whole line is quicker to store, and the next one overwrites the excess.
-    while let Some(whole) = rest.first_chunk_mut() {
-        *whole = line(row);
-        (row, rest) = (row + 1, &mut rest[cols..]);
-    }
-    while !rest.is_empty() {
-        rest[..cols].copy_from_slice(&line(row)[..cols]);
-        (row, rest) = (row + 1, &mut rest[cols..]);
-    }
-}
-
 fn check_side(what: &str, length: usize) -> Result<()> {
     let max = Board::MAX_SIDE;
     ensure!(

@@ -3,10 +3,10 @@
 use std::ops::RangeInclusive;
 
 use super::{Lanes, Slots, Turn};
-use crate::base::error::ensure;
 use crate::base::generators::MAX_SLOTS;
+use crate::base::rng::scale;
 use crate::base::vector::Kernel;
-use crate::base::{Generators, Output, Result};
+use crate::base::{Error, ErrorKind, Generator, Generators, Output, Result};
 
 /// What a call takes a board for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -115,6 +115,22 @@ impl Moves<'_> {
     }
 }
 
+/// A generator that has one word. A second draw takes what the first left of it.
+pub(crate) struct Word(pub(crate) u32);
+
+impl Generator for Word {
+    #[inline(always)]
+    fn word(&mut self) -> u32 {
+        self.0
+    }
+
+    #[inline(always)]
+    fn below(&mut self, n: u32) -> u32 {
+        let rest = self.0.wrapping_mul(n);
+        scale(std::mem::replace(&mut self.0, rest), n)
+    }
+}
+
 /// Refuses a state with an entry above its highest value.
 #[inline(always)]
 pub(crate) fn check_state<const N: usize>(
@@ -122,23 +138,32 @@ pub(crate) fn check_state<const N: usize>(
     state: &[u32],
     highest: [u32; N],
 ) -> Result<[u32; N]> {
-    let state: [u32; N] = state.try_into().expect("it has an entry for each name");
-    let entries = || state.into_iter().zip(highest);
-    if entries().fold(false, |any, (entry, highest)| any | (entry > highest)) {
-        for ((entry, highest), name) in entries().zip(names) {
-            check_entry(name, entry, 0..=highest)?;
+    let entries: &[u32; N] = state.try_into().expect("it has an entry for each name");
+    for index in 0..N {
+        if entries[index] > highest[index] {
+            return Err(out_of_range(
+                names[index],
+                entries[index],
+                0,
+                highest[index],
+            ));
         }
     }
-    Ok(state)
+    Ok(*entries)
 }
 
 #[inline(always)]
 pub(crate) fn check_entry(name: &str, entry: u32, range: RangeInclusive<u32>) -> Result<()> {
-    let (lowest, highest) = (*range.start(), *range.end());
-    ensure!(
-        range.contains(&entry),
-        Board,
-        "the state's {name} must be from {lowest} to {highest}, not {entry}"
-    );
-    Ok(())
+    if range.contains(&entry) {
+        return Ok(());
+    }
+    Err(out_of_range(name, entry, *range.start(), *range.end()))
+}
+
+#[cold]
+#[inline(never)]
+fn out_of_range(name: &str, entry: u32, lowest: u32, highest: u32) -> Error {
+    let message =
+        format_args!("the state's {name} must be from {lowest} to {highest}, not {entry}");
+    Error::new(ErrorKind::Board, message)
 }

@@ -89,6 +89,17 @@ pub trait Lanes: Show + Store {
         Outcome::new(None, Some(number as u8), 0.0)
     }
 
+    /// Writes the board and state that a legal action leads to, and gives its points.
+    #[inline(always)]
+    fn write_afterstate(
+        position: &Self::Position,
+        action: usize,
+        cells: &mut [u8],
+        state: &mut [u32],
+    ) -> i64 {
+        write_acted::<Self>(position, action, cells, state)
+    }
+
     /// Rates each legal action, in a game that has features.
     fn rate(position: &Self::Position, ratings: Ratings<'_>) {}
 
@@ -119,6 +130,21 @@ pub trait Lanes: Show + Store {
     ) -> bool {
         false
     }
+}
+
+/// [`Lanes::write_afterstate`], by acting on a copy.
+#[inline(always)]
+pub(crate) fn write_acted<R: Lanes>(
+    position: &R::Position,
+    action: usize,
+    cells: &mut [u8],
+    state: &mut [u32],
+) -> i64 {
+    let mut next = *position;
+    let effect = R::act(&mut next, action).unwrap_or_default();
+    R::write_board(&next, cells);
+    R::write_state(&next, state);
+    effect.points
 }
 
 /// What [`Slots`] are made for.
@@ -188,6 +214,20 @@ pub trait Slots<R: Rules>: Send + Sync {
 
     /// Writes a slot's [mask](Output::masks), as [`Self::step`] does.
     fn write_mask(&self, slot: usize, mask: &mut [bool]);
+
+    /// Writes a slot's board and [state](Lanes::write_state), as the model takes them.
+    fn write_position(&self, slot: usize, cells: &mut [u8], state: &mut [u32])
+    where
+        R: Lanes,
+    {
+        // Without a state the observation is the whole position, and far quicker to get.
+        if R::STATE_MAX.is_empty() && state.is_empty() {
+            return self.observe(slot, cells, &mut []);
+        }
+        let (position, _) = &self.get(slot);
+        R::write_board(position, cells);
+        R::write_state(position, state);
+    }
 
     /// Sets each slot's entry to what [`ActionSet::choose`](crate::ActionSet::choose) gives for
     /// its legal actions, or 0 if it has none.

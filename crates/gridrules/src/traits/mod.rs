@@ -74,8 +74,9 @@ mod show;
 mod store;
 
 pub use self::arrays::{Expansion, Given, Moves, Ratings, Stage};
-pub(crate) use self::arrays::{check_entry, check_state};
+pub(crate) use self::arrays::{Word, check_entry, check_state};
 pub use self::clock::Clock;
+pub(crate) use self::lanes::write_acted;
 pub use self::lanes::{Lanes, Plan, Slots, Turn};
 pub(crate) use self::plain_slots::PlainSlots;
 pub use self::rules::{Effect, Rules};

@@ -1,6 +1,6 @@
 //! The slots of any game: a loop over its rules.
 
-use super::{Clock, Effect, Plan, Show, Slots, Turn, has_ended, play};
+use super::{Clock, Effect, Lanes, Plan, Show, Slots, Turn, has_ended, play};
 use crate::base::vector::Kernel;
 use crate::base::{ActionSet, Rng};
 
@@ -86,6 +86,15 @@ impl<R: Show> Slots<R> for PlainSlots<R> {
         } else {
             R::legal_actions(position).write_mask_with(self.kernel, mask);
         }
+    }
+
+    fn write_position(&self, slot: usize, cells: &mut [u8], state: &mut [u32])
+    where
+        R: Lanes,
+    {
+        let (position, _) = &self.games[slot];
+        R::write_board(position, cells);
+        R::write_state(position, state);
     }
 
     fn choose(&self, rng: &mut Rng, actions: &mut [u32]) {

@@ -1,5 +1,6 @@
 //! Tests of the public interface, in one binary to keep builds short.
 
+mod basic_routes;
 mod batch;
 mod board_text;
 mod boards;
@@ -30,6 +31,7 @@ mod samegame;
 mod search_aids;
 mod shown;
 mod specs;
+mod tetris_arrays;
 mod twenty48;
 mod typed;
 mod vectors;

@@ -38,12 +38,26 @@ pub(crate) use self::typed::{Aligned, U8s, U16s, U32s, U64s, Vector};
 /// Asks for a value's first cache line.
 #[inline(always)]
 pub(crate) fn prefetch<T>(value: &T) {
+    prefetch_at(std::ptr::from_ref(value).cast());
+}
+
+#[inline(always)]
+fn prefetch_at(address: *const u8) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 processor has SSE, and a prefetch never faults.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = value;
+    let _ = address;
+}
+
+/// Asks for so many bytes from `distance` past the start of a value. They need not be in use.
+#[inline(always)]
+pub(crate) fn prefetch_past<T: ?Sized>(value: &T, distance: usize, bytes: usize) {
+    let start = std::ptr::from_ref(value).cast::<u8>();
+    for line in 0..bytes.div_ceil(64) {
+        prefetch_at(start.wrapping_add(distance + 64 * line));
+    }
 }

@@ -255,18 +255,16 @@ impl<R: Lanes, K: Includes<R>> AnyShard<K> for Shard<R> {
 
     fn run(&self, first: usize, job: &mut Job<'_>) -> Result<()> {
         let (shape, count) = (&self.worker.shape, self.ledger.len());
-        if let Job::Positions(all) = job
-            && let boards = &mut all.boards[first * shape.cells()..][..count * shape.cells()]
-            && self.slots.observe_all(boards, &mut [])
-        {
-            return Ok(());
-        }
-        // Without a state the observation is the whole position, and far quicker to get.
-        if let Job::Positions(all) = job
-            && R::STATE_MAX.is_empty()
-            && shape.state_names.is_empty()
-        {
-            self.write_observations(&mut all.boards[first * shape.cells()..]);
+        if let Job::Positions(all) = job {
+            let (cells, entries) = (shape.cells(), shape.state_names.len());
+            let boards = &mut all.boards[first * cells..][..count * cells];
+            if self.slots.observe_all(boards, &mut []) {
+                return Ok(());
+            }
+            for (slot, cells) in boards.chunks_exact_mut(cells).enumerate() {
+                let state = &mut all.states[(first + slot) * entries..][..entries];
+                self.slots.write_position(slot, cells, state);
+            }
             return Ok(());
         }
         if let Job::Afterstates(after) = job
@@ -277,7 +275,7 @@ impl<R: Lanes, K: Includes<R>> AnyShard<K> for Shard<R> {
         }
         for slot in 0..count {
             let (position, clock) = &mut self.slots.get(slot);
-            if !clock.has_run_out() || matches!(job, Job::Positions(_)) {
+            if !clock.has_run_out() {
                 self.worker.work(job, first + slot, position)?;
             }
         }
@@ -423,13 +421,6 @@ impl<R: Lanes> Shard<R> {
     fn write_view(&self, slot: usize, (cells, state, mask): View<'_>) {
         self.slots.observe(slot, cells, state);
         self.slots.write_mask(slot, mask);
-    }
-
-    fn write_observations(&self, observations: &mut [u8]) {
-        let boards = observations.chunks_exact_mut(self.worker.shape.cells());
-        for (slot, cells) in boards.take(self.ledger.len()).enumerate() {
-            self.slots.observe(slot, cells, &mut []);
-        }
     }
 
     #[inline]

@@ -6,12 +6,11 @@ use super::room::out_of_memory;
 use super::{Afterstates, Boards, Call, Children, Positions, Shape, Transitions};
 use crate::base::error::{bail, ensure};
 use crate::base::generators::MAX_SLOTS;
-use crate::base::rng::scale;
 use crate::base::vector::Kernel;
-use crate::base::{Afterstate, Generator, Generators, Result, Rng, interrupt};
+use crate::base::{Afterstate, Generators, Result, Rng, interrupt};
 use crate::engine::dealer::Dealer;
 use crate::engine::kind::{Includes, Kind};
-use crate::traits::{Expansion, Given, Lanes, Moves, Ratings, Stage, act_with_chance};
+use crate::traits::{Expansion, Given, Lanes, Moves, Ratings, Stage, Word, act_with_chance};
 
 /// Work on each of some positions, with the arrays that it fills. Those start as 0, and an array
 /// that is not wanted is empty.
@@ -357,12 +356,19 @@ impl<R: Lanes> Worker<R> {
         states: &mut [u32],
         index: usize,
     ) -> f64 {
-        let mut next = *position;
-        let effect = R::act(&mut next, action).unwrap_or_default();
-        if !boards.is_empty() {
-            self.write(&next, boards, states, index);
+        if boards.is_empty() {
+            return R::act(&mut { *position }, action)
+                .unwrap_or_default()
+                .points as f64;
         }
-        effect.points as f64
+        let (cells, entries) = (self.shape.cells(), self.shape.state_names.len());
+        let state = &mut states[index * entries..][..entries];
+        R::write_afterstate(
+            position,
+            action,
+            &mut boards[index * cells..][..cells],
+            state,
+        ) as f64
     }
 
     #[inline]
@@ -383,22 +389,6 @@ impl<R: Lanes> Worker<R> {
         self.write(position, &mut next.boards, &mut next.states, index);
         self.write_mask(position, &mut next.masks, index);
         next.terminated[index] = R::is_over(position);
-    }
-}
-
-/// A generator that has one word. A second draw takes what the first left of it.
-struct Word(u32);
-
-impl Generator for Word {
-    #[inline(always)]
-    fn word(&mut self) -> u32 {
-        self.0
-    }
-
-    #[inline(always)]
-    fn below(&mut self, n: u32) -> u32 {
-        let rest = self.0.wrapping_mul(n);
-        scale(std::mem::replace(&mut self.0, rest), n)
     }
 }
 

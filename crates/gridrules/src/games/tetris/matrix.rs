@@ -3,7 +3,8 @@
 use super::piece::{Piece, Placed};
 use super::shown::FALLING_CELL;
 use super::{GARBAGE, row_vectors};
-use crate::base::board::{check_cells, write_rows};
+use crate::base::actions::ones;
+use crate::base::board::check_cells;
 use crate::base::error::bail;
 use crate::base::vector::{Kernel, dispatch_narrow};
 use crate::base::{Board, LastStep, Result};
@@ -20,11 +21,15 @@ pub(crate) struct Matrix<const ROWS: usize, const COLS: usize> {
     rows: u8,
     cols: u8,
     masks: [[u8; 2]; MASKS],
+    /// Row after row with no padding, as in an observation, and then zeros.
     cells: [[u8; COLS]; ROWS],
     kernel: Kernel,
 }
 
 impl<const ROWS: usize, const COLS: usize> Matrix<ROWS, COLS> {
+    /// Only a matrix of the widest lines holds boards of several sizes.
+    const HAS_ONE_SIZE: bool = COLS < 16;
+
     #[inline]
     pub(super) fn empty(rows: u8, cols: u8) -> Self {
         Self::empty_with(Kernel::chosen(), (rows, cols))
@@ -66,21 +71,27 @@ impl<const ROWS: usize, const COLS: usize> Matrix<ROWS, COLS> {
     }
 
     /// Gives whether a game can have these cells.
-    #[inline(never)]
+    #[inline(always)]
     fn copy(&mut self, cells: &[u8]) -> bool {
         let size = (self.rows().min(ROWS), self.cols());
         let (lines, masks) = (&mut self.cells, &mut self.masks);
         dispatch_narrow!(self.kernel, |simd| {
-            row_vectors::read_rows(simd, cells, size, lines, masks)
+            if const { COLS == 10 } {
+                row_vectors::read_tens(simd, cells, lines, masks)
+            } else {
+                let length = size.0 * size.1;
+                lines.as_flattened_mut()[..length].copy_from_slice(&cells[..length]);
+                row_vectors::read_masks(simd, cells, size, masks)
+            }
         })
     }
 
     #[cold]
     fn explain(&self) -> Result<()> {
         let cells = self.cells.as_flattened();
-        check_cells(cells, COLS, GARBAGE, "locked cells")?;
+        check_cells(cells, self.cols(), GARBAGE, "locked cells")?;
         if let Some(index) = cells.iter().position(|&cell| cell == FALLING_CELL) {
-            let (row, col) = (index / COLS, index % COLS);
+            let (row, col) = (index / self.cols(), index % self.cols());
             bail!(
                 Board,
                 "the board holds {FALLING_CELL} at row {row}, column {col}, which marks a falling \
@@ -95,12 +106,20 @@ impl<const ROWS: usize, const COLS: usize> Matrix<ROWS, COLS> {
 
     #[inline(always)]
     pub(super) fn rows(&self) -> usize {
-        self.rows.into()
+        if Self::HAS_ONE_SIZE {
+            ROWS
+        } else {
+            self.rows.into()
+        }
     }
 
     #[inline(always)]
     pub(super) fn cols(&self) -> usize {
-        self.cols.into()
+        if Self::HAS_ONE_SIZE {
+            COLS
+        } else {
+            self.cols.into()
+        }
     }
 
     /// The kernel that was chosen when it was made.
@@ -115,10 +134,10 @@ impl<const ROWS: usize, const COLS: usize> Matrix<ROWS, COLS> {
         u16::from_le_bytes(self.masks[SKY + row])
     }
 
-    /// The rows, each filled up to `COLS` with empty cells.
+    /// The cells, and then enough zeros to read any row as `COLS` of them.
     #[inline(always)]
-    pub(super) fn padded_rows(&self) -> &[[u8; COLS]] {
-        &self.cells[..self.rows()]
+    pub(super) fn padded_cells(&self) -> &[u8] {
+        self.cells.as_flattened()
     }
 
     /// The masks of four rows from `top` down.
@@ -132,10 +151,17 @@ impl<const ROWS: usize, const COLS: usize> Matrix<ROWS, COLS> {
         )
     }
 
+    /// The masks of eight rows from `top` down, as little-endian bytes.
+    #[inline(always)]
+    pub(super) fn eight_masks(&self, top: i32) -> [u8; 16] {
+        let masks = self.masks.as_flattened()[2 * (top + SKY as i32) as usize..].first_chunk();
+        *masks.expect("the rows are between the sky and the floor")
+    }
+
     /// Whether the piece is between the walls, above the floor and on no locked cell.
     #[inline(always)]
     pub(super) fn fits(&self, piece: Placed) -> bool {
-        let inside = (piece.left() >= 0) & (piece.right() < i32::from(self.cols));
+        let inside = (piece.left() >= 0) & (piece.right() < self.cols() as i32);
         inside
             & (self.window(piece.top()) & piece.shape.mask.wrapping_shl(piece.left() as u32) == 0)
     }
@@ -157,9 +183,14 @@ impl<const ROWS: usize, const COLS: usize> Matrix<ROWS, COLS> {
     /// Locks a piece that fits, and clears the full rows. Returns one bit for each of those.
     #[inline(always)]
     pub(super) fn lock(&mut self, piece: Piece, at: Placed) -> u64 {
+        let cols = self.cols() as i32;
         for (row, col) in at.cells() {
-            if let Some(line) = self.cells.get_mut(row as usize) {
-                line[col as usize] = piece.cell();
+            if let Some(cell) = self
+                .cells
+                .as_flattened_mut()
+                .get_mut((row * cols + col) as usize)
+            {
+                *cell = piece.cell();
             }
         }
         let fills_a_row = self.fills_a_row(at);
@@ -180,12 +211,13 @@ impl<const ROWS: usize, const COLS: usize> Matrix<ROWS, COLS> {
 
     /// Pushes `count` rows of garbage under the stack. Tells whether a cell was lost at the top.
     pub(super) fn raise(&mut self, count: usize, hole: usize) -> bool {
-        let (rows, mut line) = (self.rows(), [0; COLS]);
-        let overflows = self.stack_top() < count;
-        line[..self.cols()].fill(GARBAGE);
-        line[hole] = 0;
-        self.cells.copy_within(count..rows, 0);
-        self.cells[rows - count..rows].fill(line);
+        let (rows, cols, overflows) = (self.rows(), self.cols(), self.stack_top() < count);
+        let cells = &mut self.cells.as_flattened_mut()[..rows * cols];
+        cells.copy_within(count * cols.., 0);
+        for line in cells[(rows - count) * cols..].chunks_exact_mut(cols) {
+            line.fill(GARBAGE);
+            line[hole] = 0;
+        }
         let mask = self.full_mask() ^ 1 << hole;
         let masks = &mut self.masks[SKY..][..rows];
         masks.copy_within(count.., 0);
@@ -227,17 +259,35 @@ impl<const ROWS: usize, const COLS: usize> Matrix<ROWS, COLS> {
         columns
     }
 
+    /// The columns of a board of under 32 rows, with bit 0 for row 0, and with the floor filled.
+    #[inline]
+    pub(super) fn columns_from_top(&self) -> [u32; COLS] {
+        dispatch_narrow!(self.kernel.settled(), |simd| row_vectors::columns(
+            simd,
+            &self.masks
+        ))
+    }
+
     #[inline(always)]
     fn full_mask(&self) -> u16 {
-        u16::MAX >> (16 - self.cols)
+        u16::MAX >> (16 - self.cols())
     }
 
     /// Removes the full rows, and returns one bit for each.
     #[inline]
     pub(crate) fn clear_full_rows(&mut self) -> u64 {
-        let (full, rows) = (self.full_mask(), self.rows());
         dispatch_narrow!(self.kernel, |simd| {
-            row_vectors::clear_full_rows(simd, &mut self.masks, &mut self.cells, full, rows)
+            let (full, rows) = (self.full_mask(), self.rows());
+            let cleared = row_vectors::full_rows::<_, ROWS>(simd, &self.masks, full, rows);
+            for row in ones(cleared) {
+                let masks = self.masks[SKY..].first_chunk_mut::<ROWS>();
+                row_vectors::remove_row(simd, masks.expect("each row has one"), row);
+                match const { Self::HAS_ONE_SIZE } {
+                    true => row_vectors::remove_row(simd, &mut self.cells, row),
+                    false => self.remove_cells(row),
+                }
+            }
+            cleared
         }, else self.clear_row_by_row())
     }
 
@@ -247,27 +297,28 @@ impl<const ROWS: usize, const COLS: usize> Matrix<ROWS, COLS> {
             if self.mask(row) == self.full_mask() {
                 cleared |= 1 << row;
                 self.masks.copy_within(..SKY + row, 1);
-                self.cells.copy_within(..row, 1);
-                self.cells[0] = [0; COLS];
+                self.remove_cells(row);
             }
         }
         cleared
     }
 
     #[inline(always)]
+    fn remove_cells(&mut self, row: usize) {
+        let (cols, cells) = (self.cols(), self.cells.as_flattened_mut());
+        cells.copy_within(..row * cols, cols);
+        cells[..cols].fill(0);
+    }
+
+    #[inline(always)]
     pub(crate) fn write(&self, cells: &mut [u8]) {
-        if cells.len() == ROWS * COLS {
-            return cells.copy_from_slice(self.cells.as_flattened());
-        }
-        let (rows, cols) = (self.rows(), self.cols());
-        assert_eq!(cells.len(), rows * cols);
-        write_rows(cells, cols, |row| self.cells[row]);
+        cells.copy_from_slice(&self.padded_cells()[..self.rows() * self.cols()]);
     }
 
     /// The indices of a piece's cells, but for those above the board.
     #[inline(always)]
     pub(super) fn indices(&self, piece: Placed) -> impl Iterator<Item = usize> + use<ROWS, COLS> {
-        let cols = i32::from(self.cols);
+        let cols = self.cols() as i32;
         piece
             .cells()
             .into_iter()

@@ -15,6 +15,7 @@ mod route;
 mod row_vectors;
 mod shown;
 mod spin;
+mod stepping;
 
 pub use self::features::FEATURE_NAMES;
 pub use self::input::TetrisInput;

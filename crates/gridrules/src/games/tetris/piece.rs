@@ -53,6 +53,21 @@ impl Piece {
         piece.map_or(NO_PIECE, |piece| piece as u8).into()
     }
 
+    /// The piece with a number. Unlike a look into [`Self::ALL`], this compiles to nothing.
+    #[inline(always)]
+    pub(super) fn numbered(number: u32) -> Option<Self> {
+        Some(match number {
+            0 => Self::I,
+            1 => Self::L,
+            2 => Self::J,
+            3 => Self::T,
+            4 => Self::Z,
+            5 => Self::S,
+            6 => Self::O,
+            _ => return None,
+        })
+    }
+
     /// Any piece, all equally likely.
     #[inline]
     pub(super) fn random(rng: &mut impl Generator) -> Self {

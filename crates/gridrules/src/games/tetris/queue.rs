@@ -110,6 +110,14 @@ impl Given {
         let &[low, high] = entries else {
             return Ok(Self::NONE);
         };
+        match (low, high) {
+            (0, 0) => Ok(Self::NONE),
+            _ => Self::from_halves(low, high, most),
+        }
+    }
+
+    #[inline(never)]
+    fn from_halves(low: u32, high: u32, most: usize) -> Result<Self> {
         let given = Self(u64::from(high) << Self::ENTRY_BITS | u64::from(low));
         let mut rest = given;
         rest.by_ref().take(most).for_each(drop);

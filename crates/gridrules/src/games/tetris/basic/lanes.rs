@@ -219,6 +219,11 @@ impl Slots<BasicRules> for BasicSlots {
         }
     }
 
+    fn write_position(&self, slot: usize, cells: &mut [u8], state: &mut [u32]) {
+        dispatch_narrow!(self.kernel, |simd| self.cells[slot].widen(simd, cells), else unreachable!());
+        state.copy_from_slice(&self.state(slot).map(u32::from));
+    }
+
     fn choose(&self, rng: &mut Rng, actions: &mut [u32]) {
         self.kernel.vectorise(
             #[inline(always)]

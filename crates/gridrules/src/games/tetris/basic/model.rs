@@ -8,7 +8,8 @@ use crate::base::{Options, Result};
 use crate::games::tetris::Piece;
 use crate::games::tetris::queue::Given;
 use crate::games::tetris::shown::NO_PIECE;
-use crate::traits::{Lanes, Plan, Slots, Stage, check_entry, check_state};
+use crate::games::tetris::stepping::step_boards;
+use crate::traits::{Lanes, Moves, Plan, Slots, Stage, check_entry, check_state};
 
 const NAMES: &[&str] = &[
     "piece",
@@ -27,6 +28,7 @@ impl Lanes for BasicRules {
         Some(Box::new(BasicSlots::new(self, plan)?))
     }
 
+    #[inline(always)]
     fn state_names(&self) -> &'static [&'static str] {
         match self.queue.outlasts(SHOWN) {
             false => &NAMES[..OWN],
@@ -48,10 +50,16 @@ impl Lanes for BasicRules {
     ) -> Result<()> {
         let (state, given) = state.split_at(OWN);
         position.given = Given::from_entries(given, Given::most_after(SHOWN))?;
-        let highest = [NO_PIECE, 3, ROWS - 1, COLS - 1, NO_PIECE].map(u32::from);
+        let highest = [
+            NO_PIECE as u32,
+            3,
+            ROWS as u32 - 1,
+            COLS as u32 - 1,
+            NO_PIECE as u32,
+        ];
         let [piece, turns, row, col, next] = check_state(NAMES, state, highest)?;
         check_entry("row", row, 1..=highest[2])?;
-        let [piece, next] = [piece, next].map(|number| Piece::ALL.get(number as usize).copied());
+        let [piece, next] = [Piece::numbered(piece), Piece::numbered(next)];
         let Some(shown) = next.or(piece) else {
             bail!(Board, "it has neither a piece nor a next one");
         };
@@ -65,7 +73,7 @@ impl Lanes for BasicRules {
             "there must be a falling piece exactly when rows 0 to 2 are empty"
         );
         ensure!(
-            position.placed().is_none_or(|at| position.matrix.fits(at)),
+            position.is_over || position.pose.fits(&position.matrix),
             Board,
             "the falling piece does not fit"
         );
@@ -86,6 +94,10 @@ impl Lanes for BasicRules {
             pose.col().into(),
             Piece::number_or_none((!position.awaits_next).then_some(position.next)),
         ]);
+    }
+
+    fn step_in_lanes(&self, moves: Moves<'_>) -> bool {
+        step_boards(self, moves)
     }
 
     fn num_outcomes(&self) -> usize {

@@ -1,10 +1,10 @@
 //! Where the falling piece can lock, found one key at a time.
 
-use super::pose::Pose;
-use super::rules::{BasicPosition, ROWS};
+use super::pose::{PLACES, Pose};
+use super::rules::{BasicMatrix, BasicPosition, COLS};
 use crate::base::Result;
 use crate::games::tetris::placement::{Rating, rate, rate_one};
-use crate::games::tetris::route::{PoseSet, keys_to};
+use crate::games::tetris::route::keys_to;
 use crate::games::tetris::{DROP, LEFT, Piece, Placement, RIGHT, ROTATE, TICK, TetrisPosition};
 
 /// What a search found.
@@ -63,36 +63,78 @@ impl BasicPosition {
         placement.check_rests(piece, &self.matrix)
     }
 
+    /// Goes breadth first, but lets a piece fall only towards a row where it gains a move: any other
+    /// move was as short from the row above.
     fn reach(&self) -> Reach {
         let mut reach = Reach::default();
         if self.is_over {
             return reach;
         }
-        let (mut seen, mut landed) = (PoseSet::default(), PoseSet::default());
-        let mut is_new = |pose: Pose| seen.insert(pose.turns(), pose.row(), pose.col());
-        is_new(self.pose);
-        reach.poses.reserve(40 * usize::from(ROWS));
+        let (piece, rows) = (
+            self.pose.piece(),
+            fitting_rows(&self.matrix, self.pose.piece()),
+        );
+        let (mut seen, mut landed) = ([0; PLACES], [[0; 16]; 4]);
+        seen[self.pose.place()] = 1 << self.pose.row();
+        let covered = [0, 1, 2, 3]
+            .map(|turns| Placement::covering(piece, Pose::new(piece, turns, 0, 0).placed()));
+        reach.poses.reserve(4 * usize::from(COLS));
+        reach.placements.reserve(PLACES);
+        reach.starts.reserve(PLACES);
         reach.poses.push((self.pose, 0, DROP));
         let mut index = 0;
         while let Some(&(pose, ..)) = reach.poses.get(index) {
-            let at = self.matrix.landing(pose.placed());
-            if landed.insert(pose.turns(), at.row as u8, pose.col()) {
-                let placement = Placement::covering(pose.piece(), at);
-                if !reach.placements.contains(&placement) {
-                    reach.placements.push(placement);
-                    reach.starts.push(index);
-                }
+            let (here, own): (u32, _) = (1 << pose.row(), rows[pose.place()]);
+            let below = own & !(own + here) & !here;
+            let mut placement = covered[usize::from(pose.turns())];
+            placement.bottom += (below | here).ilog2() as i8;
+            placement.left += pose.col() as i8;
+            let bottoms =
+                &mut landed[usize::from(placement.turns % 4)][placement.left as usize % 16];
+            if *bottoms >> placement.bottom & 1 == 0 {
+                *bottoms |= 1_u32 << placement.bottom;
+                reach.placements.push(placement);
+                reach.starts.push(index);
             }
-            let free = pose.free_moves(&self.matrix);
-            for key in [ROTATE, LEFT, RIGHT, TICK] {
-                if free >> key & 1 != 0 && is_new(pose.after(key)) {
-                    reach.poses.push((pose.after(key), index, key));
+            let mut visit = |next: Pose, key: usize, allowed: u32| {
+                if (allowed & !seen[next.place()]) >> next.row() & 1 != 0 {
+                    seen[next.place()] |= 1_u32 << next.row();
+                    reach.poses.push((next, index, key));
                 }
+            };
+            let mut gains = 0;
+            for key in [ROTATE, LEFT, RIGHT] {
+                let next = pose.after(key);
+                let fitting = rows[next.place()];
+                gains |= fitting & !(fitting << 1);
+                visit(next, key, fitting);
+            }
+            if gains & below != 0 {
+                visit(pose.after(TICK), TICK, own);
             }
             index += 1;
         }
         reach
     }
+}
+
+/// For each [place](Pose::place) of a piece, bit `r` if it fits there with its pivot in row `r`.
+fn fitting_rows(matrix: &BasicMatrix, piece: Piece) -> [u32; PLACES] {
+    /// No cell is further from its pivot.
+    const REACH: usize = 2;
+    let mut filled = [u32::MAX; 16 + 2 * REACH];
+    filled[REACH..][..COLS.into()]
+        .copy_from_slice(&matrix.columns_from_top().map(|rows| rows << REACH));
+    let mut fitting = [u32::MAX; PLACES];
+    for (turns, fitting) in (0..).zip(fitting.as_chunks_mut::<16>().0) {
+        for (row, col) in piece.pivoted(turns).cells {
+            let (row, col) = ((row + REACH as i8) as u32, (col + REACH as i8) as usize);
+            for (fitting, filled) in fitting.iter_mut().zip(&filled[col..][..16]) {
+                *fitting &= !filled >> row;
+            }
+        }
+    }
+    fitting
 }
 
 impl Reach {

@@ -9,6 +9,9 @@ use crate::games::tetris::{LEFT, RIGHT, ROTATE, TICK};
 pub(super) const SPAWN_ROW: u8 = 1;
 pub(super) const SPAWN_COL: u8 = 4;
 
+/// How many [places](Pose::place) there are.
+pub(super) const PLACES: usize = 64;
+
 /// A piece with its turns and pivot, between the walls: the pivot's row above an index into
 /// [`MOVES`]. One word is stored and loaded whole, with no stall.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -117,7 +120,7 @@ impl Pose {
 
     #[inline(always)]
     pub(super) fn piece(self) -> Piece {
-        Piece::ALL[(self.0 as usize >> 6 & 7).min(6)]
+        Piece::numbered(self.0 >> 6 & 7).unwrap_or(Piece::O)
     }
 
     #[inline(always)]
@@ -133,6 +136,12 @@ impl Pose {
     #[inline(always)]
     pub(super) fn col(self) -> u8 {
         self.0 as u8 & 15
+    }
+
+    /// `16 * turns + col`. A shift into a wall gives a column that is off the board.
+    #[inline(always)]
+    pub(super) fn place(self) -> usize {
+        self.0 as usize % PLACES
     }
 
     #[inline(always)]
@@ -158,6 +167,15 @@ impl Pose {
                 *cell = FALLING_CELL;
             }
         }
+    }
+
+    /// Whether it is between the walls, above the floor and on no locked cell.
+    #[inline(always)]
+    pub(super) fn fits(self, board: &BasicMatrix) -> bool {
+        let Moves { masks, tops, .. } = self.moves();
+        let window = board.window(i32::from(self.row()) + i32::from(tops[0]));
+        // A pose in a wall has no mask.
+        (masks[3] != 0) & (window & masks[3] == 0)
     }
 
     /// One bit for each action that moves the piece to where it fits: shifts, rotation and tick.

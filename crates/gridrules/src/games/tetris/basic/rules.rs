@@ -97,8 +97,7 @@ impl BasicPosition {
     /// Brings in a piece, unless the stack has reached the top.
     #[inline(always)]
     pub(super) fn enter(&mut self, pose: Pose) {
-        // A window has four rows, and those above the board are empty.
-        self.is_over = self.matrix.window(i32::from(CLEAR_ROWS) - 4) != 0;
+        self.is_over = self.matrix.window(0) << (16 * (4 - CLEAR_ROWS)) != 0;
         (self.pose, self.free) = if self.is_over {
             (Pose::spawn(self.next), 0)
         } else {

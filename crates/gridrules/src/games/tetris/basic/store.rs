@@ -44,7 +44,7 @@ impl Store for BasicRules {
             "there must be a falling piece exactly when rows 0 to 2 are empty"
         );
         ensure!(
-            position.placed().is_none_or(|at| position.matrix.fits(at)),
+            position.is_over || position.pose.fits(&position.matrix),
             Save,
             "the falling piece does not fit"
         );

@@ -1,6 +1,7 @@
 //! Gravity, lock delay, and the limit on a piece's time.
 
 use std::hint::select_unpredictable;
+use std::num::NonZeroU32;
 
 use super::GuidelineRules;
 use super::position::GuidelinePosition;
@@ -16,7 +17,7 @@ pub(super) const GRAVITY_MS: [u16; 18] = [
     1000, 793, 618, 473, 355, 262, 190, 135, 94, 64, 43, 28, 18, 11, 7, 4, 3, 1,
 ];
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Timer {
     pub(super) timer_ms: u16,
     /// Counted up to one more than are allowed.
@@ -46,7 +47,7 @@ impl Timer {
 
     /// Spends `ms` up to the next fall or lock, and tells whether it lasted that long.
     #[inline(always)]
-    pub(super) fn wait_for_tick(&mut self, ms: &mut u64, is_resting: bool, level: u32) -> bool {
+    fn wait_for_tick(&mut self, ms: &mut u64, is_resting: bool, level: u32) -> bool {
         let due = match is_resting {
             true if self.resets > MAX_RESETS => 0,
             true => LOCK_DELAY_MS,
@@ -65,23 +66,30 @@ impl Timer {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Clocks {
     pub(super) timer: Timer,
-    pub(super) max_piece_ms: Option<u32>,
+    pub(super) max_piece_ms: Option<NonZeroU32>,
     /// The time since the last lock, which is counted only where it has a limit.
     pub(super) piece_ms: u32,
 }
 
 impl Clocks {
-    /// With no limit on a piece's time.
-    pub(super) fn of(timer: Timer) -> Self {
+    pub(super) fn new(rules: &GuidelineRules, pose: Pose) -> Self {
         Self {
-            timer,
-            max_piece_ms: None,
+            timer: Timer::at_spawn(pose),
+            max_piece_ms: rules.max_piece_ms.and_then(NonZeroU32::new),
             piece_ms: 0,
         }
     }
 
+    /// Follows a lock or a hold, which has brought a piece to `pose`.
+    #[inline(always)]
+    pub(super) fn follow_spawn(&mut self, pose: Pose, by_hold: bool) {
+        self.timer = Timer::at_spawn(pose);
+        self.piece_ms *= u32::from(by_hold);
+    }
+
     /// Spends `ms` up to the next thing that time does, and gives the action that does the same.
-    fn wait(&mut self, ms: &mut u64, is_resting: bool, level: u32) -> Option<usize> {
+    #[inline(always)]
+    pub(super) fn wait(&mut self, ms: &mut u64, is_resting: bool, level: u32) -> Option<usize> {
         let Some(limit) = self.max_piece_ms else {
             return self
                 .timer
@@ -89,7 +97,7 @@ impl Clocks {
                 .then_some(TICK);
         };
         // The last millisecond belongs to the drop.
-        let allowed = u64::from(limit - self.piece_ms - 1).min(*ms);
+        let allowed = u64::from(limit.get() - self.piece_ms - 1).min(*ms);
         let mut left = allowed;
         let ticks = self.timer.wait_for_tick(&mut left, is_resting, level);
         let spent = if ticks { allowed - left } else { allowed };
@@ -104,10 +112,7 @@ impl Clocks {
 
 impl Clock<GuidelineRules> for Clocks {
     fn start(rules: &GuidelineRules, position: &GuidelinePosition) -> Self {
-        Self {
-            max_piece_ms: rules.max_piece_ms,
-            ..Self::of(Timer::at_spawn(position.play.pose))
-        }
+        Self::new(rules, position.play.pose)
     }
 
     /// Jumps from each fall or lock to the next. Pieces left alone pile up, so the loop is short.
@@ -143,8 +148,7 @@ impl Clock<GuidelineRules> for Clocks {
         let effect = play(position)?;
         let pose = position.play.pose;
         if effect.changed_board || action == HOLD {
-            self.timer = Timer::at_spawn(pose);
-            self.piece_ms *= u32::from(action == HOLD);
+            self.follow_spawn(pose, action == HOLD);
         } else {
             let rests = was_resting | pose.is_resting(&position.matrix);
             self.timer

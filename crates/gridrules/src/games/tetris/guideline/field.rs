@@ -1,5 +1,6 @@
 //! What the rules ask of the locked cells. One game keeps them in a matrix, and a batch packs them.
 
+use crate::base::vector::{Simd, U16s};
 use crate::games::tetris::matrix::Matrix;
 use crate::games::tetris::piece::{Piece, Placed};
 
@@ -25,6 +26,23 @@ pub(super) trait Field: Room {
 
     /// Whether no cell is filled.
     fn is_clear(&self) -> bool;
+}
+
+pub(super) trait Surroundings {
+    /// The empty cells of the eight rows and columns from two above and left of a piece's box. A row
+    /// is the low byte of a lane, and every block is the same.
+    fn around<S: Simd>(&self, simd: S, row: i8, col: i8) -> U16s<S>;
+}
+
+impl Surroundings for GuidelineMatrix {
+    #[inline(always)]
+    fn around<S: Simd>(&self, simd: S, row: i8, col: i8) -> U16s<S> {
+        let top = i16::from(row) - 2;
+        let rows = U16s::from_fn(simd, |lane| lane as u16 % 8) + top as u16;
+        let on_board = rows.greater(!U16s::zero(simd)) & ((1 << COLS) - 1);
+        let filled = U16s::repeat(simd, self.eight_masks(top.into()));
+        (on_board.and_not(filled) << 4) >> (col + 2) as u32
+    }
 }
 
 impl Room for GuidelineMatrix {

@@ -4,7 +4,7 @@
 //!
 //! | job | in | its board | its search |
 //! | --- | --- | --- | --- |
-//! | play, show and save one game | here | `GuidelineMatrix`: rows, with colours | none: one move at a time |
+//! | play, show and save one game | here | `GuidelineMatrix`: rows, with colours | `probe`, for the legal keys |
 //! | step a batch | `lanes` | `Packed`: two cells to a byte, so that a slot stays in the cache | `probe` tries each key at once |
 //! | list placements, for bots | `search` | `Bitboard`: columns, with no colours | `flood` fills over all poses at once |
 //! | find a placement's keys | `search` | the matrix | `keys` goes breadth first, to get the fewest |
@@ -22,6 +22,7 @@ mod model;
 mod moves;
 mod options;
 mod position;
+mod probe;
 mod rules;
 mod scoring;
 mod search;

@@ -14,8 +14,9 @@ use crate::base::error::ensure;
 use crate::base::{Options, Result};
 use crate::games::tetris::queue::Given;
 use crate::games::tetris::shown::NO_PIECE;
+use crate::games::tetris::stepping::step_boards;
 use crate::games::tetris::{Piece, Spin};
-use crate::traits::{Lanes, Plan, Slots, Stage, check_entry, check_state};
+use crate::traits::{Lanes, Moves, Plan, Slots, Stage, check_entry, check_state};
 
 const NONE: u32 = NO_PIECE as u32;
 /// The value of `last_lock_rows` before any lock.
@@ -60,6 +61,7 @@ impl Lanes for GuidelineRules {
         Some(Box::new(GuidelineSlots::new(self, plan)?))
     }
 
+    #[inline(always)]
     fn state_names(&self) -> &'static [&'static str] {
         NAMES
     }
@@ -87,18 +89,38 @@ impl Lanes for GuidelineRules {
     }
 
     #[inline(always)]
-    fn write_state(GuidelinePosition { play, given, .. }: &GuidelinePosition, state: &mut [u32]) {
-        let (tally, state) = (&play.tally, &mut state[..NAMES.len()]);
-        state[0] = Piece::number_or_none(play.falling().map(|pose| pose.piece));
-        state[1..5].copy_from_slice(&pose_entries(&play.pose).map(u32::from));
-        state[5..10].copy_from_slice(&play.queue.map(|piece| piece as u32));
-        if play.awaited > 0 {
-            state[10 - usize::from(play.awaited)..10].fill(NONE);
+    fn write_state(position: &GuidelinePosition, state: &mut [u32]) {
+        position.play.write_entries(position.given, state);
+    }
+
+    fn step_in_lanes(&self, moves: Moves<'_>) -> bool {
+        step_boards(self, moves)
+    }
+
+    fn num_outcomes(&self) -> usize {
+        Piece::ALL.len()
+    }
+}
+
+impl Play {
+    /// [`Lanes::write_state`].
+    #[inline(always)]
+    pub(super) fn write_entries(&self, given: Given, state: &mut [u32]) {
+        let (tally, state) = (&self.tally, &mut state[..NAMES.len()]);
+        state[0] = Piece::number_or_none(self.falling().map(|pose| pose.piece));
+        for (entry, own) in state[1..5].iter_mut().zip(pose_entries(&self.pose)) {
+            *entry = own.into();
+        }
+        for (entry, piece) in state[5..10].iter_mut().zip(self.queue) {
+            *entry = piece as u32;
+        }
+        if self.awaited > 0 {
+            state[10 - usize::from(self.awaited)..10].fill(NONE);
         }
         state[10..16].copy_from_slice(&[
-            Piece::number_or_none(play.held),
-            play.has_held.into(),
-            play.bag.0.into(),
+            Piece::number_or_none(self.held),
+            self.has_held.into(),
+            self.bag.0.into(),
             tally.streak.combo,
             tally.streak.back_to_back.into(),
             tally.lines,
@@ -109,10 +131,6 @@ impl Lanes for GuidelineRules {
         }));
         let given = given.entries();
         state[20..].copy_from_slice(&[tally.attack, given[0], given[1]]);
-    }
-
-    fn num_outcomes(&self) -> usize {
-        Piece::ALL.len()
     }
 }
 
@@ -150,7 +168,8 @@ impl GuidelineRules {
             queue[PREVIEWS - 2],
             0..=if awaits_two { NONE } else { 6 },
         )?;
-        let piece_of = |number: u32| Piece::ALL.get(number as usize).copied();
+        let piece_of = Piece::numbered;
+        let preview = |index: usize| piece_of(queue[index]).unwrap_or(Piece::I);
         check_entry("bag", bag, 1..=Bag::FULL.0.into())?;
         check_entry("has_held", has_held, 0..=u32::from(held != NONE))?;
         ensure!(
@@ -166,7 +185,7 @@ impl GuidelineRules {
                 col: col as i8 - 2,
                 arrival: Arrival::ALL[arrival as usize],
             },
-            queue: queue.map(|number| piece_of(number).unwrap_or(Piece::I)),
+            queue: [preview(0), preview(1), preview(2), preview(3), preview(4)],
             bag: Bag(bag as u8),
             held: piece_of(held),
             has_held: has_held == 1,

@@ -5,17 +5,16 @@ use super::clock::Clocks;
 use super::field::{COLS, Field, GuidelineMatrix, ROWS};
 use super::options::GuidelineRules;
 use super::position::GuidelinePosition;
+use super::probe::Probes;
 use super::scoring::Tally;
 use super::srs::Pose;
+use crate::base::vector::dispatch_narrow;
 use crate::base::{
     ActionSet, Board, Generator, InputKind, OptionReader, Outcome, OwnInput, Result,
 };
 use crate::games::tetris::input;
 use crate::games::tetris::queue::Given;
-use crate::games::tetris::{
-    self, DROP, HALF_TURN, HOLD, LEFT, Piece, RIGHT, ROTATE, ROTATE_CLOCKWISE, SOFT_DROP, Spin,
-    TICK,
-};
+use crate::games::tetris::{self, DROP, HALF_TURN, HOLD, Piece, SOFT_DROP, Spin, TICK};
 use crate::traits::{Effect, Rules, act_with_chance};
 
 /// Without half turns.
@@ -215,19 +214,14 @@ impl Rules for GuidelineRules {
 
     #[inline(always)]
     fn legal_actions(position: &GuidelinePosition) -> ActionSet {
-        let is_legal = [
-            Self::is_legal(position, LEFT),
-            Self::is_legal(position, RIGHT),
-            Self::is_legal(position, ROTATE),
-            Self::is_legal(position, DROP),
-            Self::is_legal(position, TICK),
-            Self::is_legal(position, ROTATE_CLOCKWISE),
-            Self::is_legal(position, HOLD),
-            Self::is_legal(position, SOFT_DROP),
-            Self::is_legal(position, HALF_TURN),
-        ];
-        let bit = |action: usize| u64::from(is_legal[action]) << action;
-        ActionSet::from_bits((0..is_legal.len()).map(bit).sum())
+        let GuidelinePosition { play, matrix, .. } = position;
+        let legal = dispatch_narrow!(matrix.kernel().settled(), |simd| {
+            Probes::of(position.rotation).moves(simd, matrix, play).actions(simd)
+        }, else {
+            let bit = |action: usize| u16::from(Self::is_legal(position, action)) << action;
+            (0..=HALF_TURN).map(bit).sum()
+        });
+        ActionSet::from_bits(legal.into())
     }
 
     #[inline(always)]
@@ -246,7 +240,7 @@ impl Rules for GuidelineRules {
         position.play.is_over
     }
 
-    #[inline]
+    #[inline(always)]
     fn act(position: &mut GuidelinePosition, action: usize) -> Option<Effect> {
         let (play, matrix) = (&mut position.play, &mut position.matrix);
         if play.is_over {

@@ -1,7 +1,5 @@
 //! What agents and people see.
 
-use std::ops::Range;
-
 use super::GuidelineRules;
 use super::bag::Bag;
 use super::clock::Clocks;
@@ -16,8 +14,6 @@ use crate::games::tetris::{self, Piece};
 use crate::traits::Show;
 
 pub(super) const STATE_LENGTH: usize = GuidelineRules::STATE_MAX.len();
-/// The entries of the state that say where the piece is.
-pub(super) const POSE_ENTRIES: Range<usize> = 1..5;
 
 impl Show for GuidelineRules {
     const TITLE: &'static str = tetris::TITLE;
@@ -118,7 +114,7 @@ pub(super) fn state_of(play: &Play) -> [u8; STATE_LENGTH] {
     let capped = |count: u32| count.min(255) as u8;
     let (mut state, tally) = ([0; STATE_LENGTH], &play.tally);
     state[0] = Piece::number_or_none(play.falling().map(|pose| pose.piece));
-    state[POSE_ENTRIES].copy_from_slice(&pose_entries(&play.pose));
+    state[1..5].copy_from_slice(&pose_entries(&play.pose));
     state[5..10].copy_from_slice(&play.queue.map(|piece| piece as u8));
     state[10..].copy_from_slice(&[
         Piece::number_or_none(play.held),

@@ -123,8 +123,8 @@ impl Store for GuidelineRules {
             .map(|limit| fields.number("piece_ms", 0..=limit - 1));
         Ok(Clocks {
             timer,
-            max_piece_ms: self.max_piece_ms,
             piece_ms: piece_ms.transpose()?.unwrap_or(0),
+            ..Clocks::new(self, position.play.pose)
         })
     }
 

@@ -1,81 +1,36 @@
 //! Many games in arrays. The boards lie as their observations do, and a vector's lanes hold one
 //! game's columns.
 
+use super::outline::{Outline, SLACK, write_mask};
 use super::position::{ResearchMatrix, ResearchPosition};
-use super::profile::Profile;
 use super::rules::{ResearchRules, SHOWN, can_restore_board};
-use super::skyline::{Skyline, turns_and_column};
-use crate::base::actions::write_bits;
-use crate::base::vector::{Kernel, Simd, U8s, dispatch_narrow};
-use crate::base::{ActionSet, Generators, Rng};
+use crate::base::actions::{pick_bits, write_bits};
+use crate::base::rng::scale;
+use crate::base::vector::{Kernel, Simd, U8s, dispatch_narrow, prefetch_past};
+use crate::base::{Generators, Rng};
 use crate::games::tetris::Piece;
 use crate::games::tetris::queue::Given;
 use crate::traits::{Plan, Slots, Turn};
 
-/// Room to read any row as 16 cells.
-const SLACK: usize = 16;
-
-/// All of a slot but its cells.
-#[derive(Clone, Copy)]
-#[repr(C, align(64))]
-struct Outline {
-    skyline: Skyline,
-    piece: Piece,
-    /// The empty cells of each row, with room to read four from any.
-    gaps: [u8; 32 + 3],
-    legal: u64,
-}
+const MAX_SLOTS: usize = Plan::<ResearchRules>::MAX_SLOTS;
+/// How many slots ahead a large batch asks for its boards.
+const AHEAD: usize = 16;
+/// The bytes of each that it asks for. A fixed number needs no loop.
+const FETCHED: usize = 256;
 
 impl Outline {
     fn new(position: &ResearchPosition) -> Self {
-        let (matrix, mut gaps) = (&position.matrix, [u8::MAX; _]);
-        for (row, gaps) in gaps[..matrix.rows()].iter_mut().enumerate() {
-            *gaps = matrix.cols() as u8 - matrix.mask(row).count_ones() as u8;
-        }
         Self {
             skyline: position.skyline,
             piece: position.piece,
-            gaps,
             legal: position.legal,
         }
     }
 
-    /// Drops the piece of a legal action, and tells whether it fills a row.
+    /// The flags of its mask, which are all set once the game is over.
     #[inline(always)]
-    fn place(&mut self, cells: &mut [u8], cols: usize, action: usize) -> bool {
-        let (turns, left) = turns_and_column(action, cols);
-        let profile = Profile::of(self.piece, turns);
-        let top = self.skyline.land(profile, left);
-        for (row, col) in profile.cells {
-            cells[(top + usize::from(row)) * cols + left + usize::from(col)] = self.piece.cell();
-        }
-        let gaps = self.gaps[top % 32..].first_chunk_mut();
-        let gaps = gaps.expect("three are spare");
-        *gaps = (u32::from_le_bytes(*gaps) - u32::from_le_bytes(profile.lengths)).to_le_bytes();
-        gaps.iter().fold(false, |any, &gaps| any | (gaps == 0))
-    }
-
-    /// Removes the full rows, and counts them. `cells` has [`SLACK`] after the board.
-    #[inline(always)]
-    fn clear_full_rows<S: Simd>(&mut self, simd: S, cells: &mut [u8], size: (usize, usize)) -> i32 {
-        let ((rows, cols), simd) = (size, simd.x32());
-        let mut full = U8s::load(simd, &self.gaps).zeros().high_bits();
-        let count = full.count_ones() as i32;
-        while full != 0 {
-            let row = full.trailing_zeros() as usize;
-            cells.copy_within(..row * cols, cols);
-            cells[..cols].fill(0);
-            self.gaps.copy_within(..row, 1);
-            self.gaps[0] = cols as u8;
-            full &= full - 1;
-        }
-        self.skyline = Skyline::of_rows(simd, (0..rows).map(|row| &cells[row * cols..]), cols);
-        count
-    }
-
-    #[inline(always)]
-    fn write_mask(&self, mask: &mut [bool]) {
-        write_bits(if self.legal == 0 { !0 } else { self.legal }, mask);
+    fn shown_legal(&self) -> u64 {
+        if self.legal == 0 { !0 } else { self.legal }
     }
 }
 
@@ -83,6 +38,7 @@ impl Outline {
 pub(super) struct ResearchSlots {
     rules: ResearchRules,
     kernel: Kernel,
+    exceeds_cache: bool,
     cells: Vec<u8>,
     outlines: Vec<Outline>,
     /// What each deal starts from.
@@ -103,6 +59,7 @@ impl ResearchSlots {
         Some(Self {
             rules: *rules,
             kernel: plan.kernel,
+            exceeds_cache: plan.exceeds_cache,
             cells: vec![0; plan.count * start_cells.len() + SLACK],
             outlines: vec![Outline::new(&start); plan.count],
             start: Outline::new(&start),
@@ -119,17 +76,28 @@ impl ResearchSlots {
     #[inline(always)]
     fn play<S: Simd>(&mut self, simd: S, turn: &mut Turn<'_>) {
         let size @ (rows, cols) = (self.rules.rows.into(), self.rules.cols.into());
-        let mut points = [0; Plan::<ResearchRules>::MAX_SLOTS];
+        let (length, mut points, mut drawn) = (rows * cols, [0; MAX_SLOTS], [0; MAX_SLOTS]);
+        // This short loop waits for many slots' memory at once.
+        for (slot, drawn) in drawn[..self.outlines.len()].iter_mut().enumerate() {
+            *drawn = scale(turn.generators.peek(slot), Piece::ALL.len() as u32) as u8;
+        }
+        let mut moves = [0; MAX_SLOTS];
         let slots = self.outlines.iter_mut().zip(turn.actions).enumerate();
         for ((slot, (outline, &action)), moved) in slots.zip(&mut *turn.moved) {
+            let cells = &mut self.cells[slot * length..];
+            if self.exceeds_cache {
+                prefetch_past(cells, AHEAD * length, FETCHED);
+                prefetch_past(turn.output.observations, slot * length, FETCHED);
+            }
             *moved = action < 64 && outline.legal >> action & 1 != 0;
             if *moved {
-                let cells = &mut self.cells[slot * rows * cols..];
-                if outline.place(cells, cols, action.into()) {
-                    points[slot] = outline.clear_full_rows(simd, cells, size);
-                }
-                outline.piece = Piece::random(&mut turn.generators.of(slot));
+                points[slot] = outline.place(simd, cells, size, action.into()) as i32;
+                (outline.piece, moves[slot]) = (Piece::ALL[usize::from(drawn[slot])], !0);
             }
+        }
+        for first in (0..MAX_SLOTS).step_by(S::BYTES) {
+            turn.generators
+                .skip(first, U8s::load(simd, &moves[first..]));
         }
         turn.changed.copy_from_slice(turn.moved);
         turn.score(points.iter().copied());
@@ -139,9 +107,9 @@ impl ResearchSlots {
         let entries = output.states.iter_mut().zip(&mut *output.terminated);
         let views = entries.zip(output.masks.chunks_exact_mut(4 * cols));
         for (outline, ((state, terminated), mask)) in self.outlines.iter_mut().zip(views) {
-            outline.legal = outline.skyline.legal_actions(simd, outline.piece, cols);
+            outline.find_legal(simd, cols);
             (*state, *terminated) = (outline.piece as u8, outline.legal == 0);
-            outline.write_mask(mask);
+            write_mask(simd, outline.shown_legal(), mask);
         }
         let boards = &self.cells[..output.observations.len()];
         output.observations.copy_from_slice(boards);
@@ -207,16 +175,24 @@ impl Slots<ResearchRules> for ResearchSlots {
     }
 
     fn write_mask(&self, slot: usize, mask: &mut [bool]) {
-        self.outlines[slot].write_mask(mask);
+        write_bits(self.outlines[slot].shown_legal(), mask);
+    }
+
+    fn write_position(&self, slot: usize, cells: &mut [u8], state: &mut [u32]) {
+        cells.copy_from_slice(&self.cells[self.board(slot)]);
+        state[0] = self.outlines[slot].piece as u32;
     }
 
     fn choose(&self, rng: &mut Rng, actions: &mut [u32]) {
         self.kernel.vectorise(
             #[inline(always)]
             || {
-                for (action, outline) in actions.iter_mut().zip(&self.outlines) {
-                    *action = ActionSet::from_bits(outline.legal).pick(rng).unwrap_or(0) as u32;
-                }
+                pick_bits(
+                    rng,
+                    actions,
+                    |slot| [self.outlines[slot].legal],
+                    |place| place,
+                )
             },
         );
     }

@@ -3,12 +3,14 @@
 mod features;
 mod lanes;
 mod model;
+mod outline;
 mod placements;
 mod position;
 mod profile;
 mod rules;
 mod show;
 mod skyline;
+mod stepping;
 mod store;
 
 pub use self::placements::{ResearchPlacement, ResearchPlacements};

@@ -3,11 +3,14 @@
 use super::lanes::ResearchSlots;
 use super::position::ResearchPosition;
 use super::rules::{ResearchRules, SHOWN};
+use super::stepping::step_boards;
+use crate::base::vector::dispatch_narrow;
 use crate::base::{Options, Result};
 use crate::games::tetris::queue::Given;
 use crate::games::tetris::shown::NO_PIECE;
+use crate::games::tetris::stepping::FEWEST_BOARDS;
 use crate::games::tetris::{FEATURE_NAMES, Piece};
-use crate::traits::{Lanes, Plan, Ratings, Rules, Slots, Stage, check_state};
+use crate::traits::{Lanes, Moves, Plan, Ratings, Rules, Slots, Stage, check_state, write_acted};
 
 const NAMES: &[&str] = &["piece", "given_1", "given_2"];
 
@@ -47,7 +50,7 @@ impl Lanes for ResearchRules {
         let [piece] = check_state(NAMES, &state[..1], [NO_PIECE.into()])?;
         position.given = Given::from_entries(&state[1..], Given::most_after(SHOWN))?;
         position.read(cells)?;
-        if let Some(&piece) = Piece::ALL.get(piece as usize) {
+        if let Some(piece) = Piece::numbered(piece) {
             position.give(piece);
         }
         Ok(())
@@ -61,12 +64,40 @@ impl Lanes for ResearchRules {
         }
     }
 
+    /// A piece that fills no row only adds its cells, which needs no copy of the position.
+    #[inline(always)]
+    fn write_afterstate(
+        position: &ResearchPosition,
+        action: usize,
+        cells: &mut [u8],
+        state: &mut [u32],
+    ) -> i64 {
+        let (matrix, at) = (&position.matrix, position.resting(action));
+        if matrix.fills_a_row(at) {
+            return write_acted::<Self>(position, action, cells, state);
+        }
+        matrix.write(cells);
+        for index in matrix.indices(at) {
+            cells[index] = position.piece.cell();
+        }
+        Self::write_state(position, state);
+        state[0] = NO_PIECE.into();
+        0
+    }
+
     fn rate(position: &ResearchPosition, into: Ratings<'_>) {
         Self::legal_actions(position).write_mask(into.legal);
         position.write_features(into.features.as_chunks_mut().0, into.rows_cleared);
         for (reward, &rows) in into.rewards.iter_mut().zip(&*into.rows_cleared) {
             *reward = (rows as i32).into();
         }
+    }
+
+    fn step_in_lanes(&self, moves: Moves<'_>) -> bool {
+        let size = (self.rows.into(), self.cols.into());
+        moves.actions.len() >= FEWEST_BOARDS
+            && !self.queue.outlasts(SHOWN)
+            && dispatch_narrow!(moves.kernel, |simd| step_boards(simd, size, moves), else false)
     }
 
     fn num_outcomes(&self) -> usize {

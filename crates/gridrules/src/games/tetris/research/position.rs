@@ -102,7 +102,6 @@ impl ResearchPosition {
 #[inline]
 fn skyline(matrix: &ResearchMatrix) -> Skyline {
     dispatch_narrow!(matrix.kernel(), |simd| {
-        let rows = matrix.padded_rows().iter().map(|row| &row[..]);
-        Skyline::of_rows(simd, rows, matrix.cols())
+        Skyline::of_cells(simd, matrix.padded_cells(), (matrix.rows(), matrix.cols()))
     })
 }

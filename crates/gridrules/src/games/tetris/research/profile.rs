@@ -7,10 +7,12 @@ pub(super) const DISTINCT_TURNS: [usize; 7] = [2, 4, 4, 4, 2, 2, 1];
 
 /// Rows count from the piece's top one, and columns from its leftmost. Each array is 0 past the piece.
 #[derive(Clone, Copy)]
-#[repr(align(32))]
+#[repr(align(64))]
 pub(super) struct Profile {
-    /// As (row, column).
-    pub(super) cells: [(u8, u8); 4],
+    /// Its cells as they are on the board, by row and column.
+    pub(super) cells: [[u8; 4]; 4],
+    /// Sixteen bits for each row.
+    pub(super) mask: u64,
     /// For each column, the row of its highest cell.
     pub(super) tops: [u8; 4],
     /// For each column, the row below its lowest cell.
@@ -42,7 +44,8 @@ impl Profile {
     pub(super) const fn new(piece: Piece, turns: usize) -> Self {
         let shape = piece.pivoted(turns as u8);
         let mut profile = Self {
-            cells: [(0, 0); 4],
+            cells: [[0; 4]; 4],
+            mask: shape.mask,
             tops: [0; 4],
             depths: [0; 4],
             covers: [0; 4],
@@ -52,11 +55,11 @@ impl Profile {
             height: 0,
         };
         // The mask has the cells in reading order.
-        let (mut mask, mut index) = (shape.mask, 0);
+        let mut mask = shape.mask;
         while mask != 0 {
             let place = mask.trailing_zeros() as u8;
             let (row, col) = (place / 16, place % 16);
-            profile.cells[index] = (row, col);
+            profile.cells[row as usize][col as usize] = piece.cell();
             if profile.covers[col as usize] == 0 {
                 profile.tops[col as usize] = row;
             }
@@ -66,7 +69,7 @@ impl Profile {
             profile.lengths[row as usize] += 1;
             (profile.covers[col as usize], profile.depths[col as usize]) = (!0, row + 1);
             profile.height = row + 1;
-            (mask, index) = (mask & (mask - 1), index + 1);
+            mask &= mask - 1;
         }
         profile
     }

@@ -31,18 +31,14 @@ pub(super) fn turns_and_column(action: usize, cols: usize) -> (usize, usize) {
 }
 
 impl Skyline {
-    /// Each row is 16 cells, of which the first `cols` count.
+    /// There must be 16 cells to read from the start of each row.
     #[inline(always)]
-    pub(super) fn of_rows<'a, S: Simd>(
-        simd: S,
-        rows: impl Iterator<Item = &'a [u8]>,
-        cols: usize,
-    ) -> Self {
+    pub(super) fn of_cells<S: Simd>(simd: S, cells: &[u8], (rows, cols): (usize, usize)) -> Self {
         let simd = simd.x16();
         let mut is_open = U8s::from_bits(simd, (1 << cols) - 1);
         let (mut room, mut skyline) = (U8s::zero(simd), Self([0; _]));
-        for row in rows {
-            is_open &= U8s::load(simd, row).zeros();
+        for row in 0..rows {
+            is_open &= U8s::load(simd, &cells[row * cols..row * cols + 16]).zeros();
             room -= is_open;
         }
         room.store(&mut skyline.0);
@@ -63,6 +59,16 @@ impl Skyline {
         }
         let turn = |turns: usize| u64::from((fits >> (16 * turns)) as u16) << (turns * cols);
         turn(0) | turn(1) | turn(2) | turn(3)
+    }
+
+    /// One of the bits of [`Self::legal_actions`], for an action in range.
+    #[inline(always)]
+    pub(super) fn has_room(&self, piece: Piece, action: usize, cols: usize) -> bool {
+        const SIGNS: u32 = 0x8080_8080;
+        let (turns, left) = turns_and_column(action, cols);
+        let room = u32::from_le_bytes(self.0[left..][..4].as_chunks().0[0]);
+        let spare = (room | SIGNS) - u32::from_le_bytes(Profile::of(piece, turns).depths);
+        (turns < DISTINCT_TURNS[piece as usize]) & (spare & SIGNS == SIGNS)
     }
 
     /// Drops a piece that has room, and gives its top row.

@@ -20,9 +20,7 @@ pub(super) struct Columns([u32; 16]);
 impl Columns {
     pub(super) fn new(matrix: &BasicMatrix) -> Self {
         let mut words = [WALL; 16];
-        let from_top = |column: u64| column.reverse_bits() >> (64 - ROWS);
-        let columns = matrix.columns::<{ COLS as usize }>().map(from_top);
-        words[BOARD].copy_from_slice(&columns.map(|column| (column as u32) << SKY | FLOOR));
+        words[BOARD].copy_from_slice(&matrix.columns_from_top().map(|column| column << SKY));
         Self(words)
     }
 

@@ -3,7 +3,7 @@
 use super::{BasicSlots, Bytes, ZEROS};
 use crate::base::Output;
 use crate::base::generators::MAX_SLOTS;
-use crate::base::vector::{Simd, U8s, prefetch};
+use crate::base::vector::{Simd, U8s, prefetch_past};
 use crate::games::tetris::basic::rules::CELLS;
 use crate::games::tetris::basic::show;
 use crate::games::tetris::shown::{FALLING_CELL, NO_PIECE};
@@ -12,7 +12,7 @@ use crate::traits::Slots;
 /// The length of a state, and of a mask.
 const ENTRIES: usize = 5;
 /// How many slots ahead the boards and observations are asked for.
-const AHEAD: usize = 8;
+const AHEAD: usize = 24;
 
 /// For each entry, the shuffles that take it from sixteen slots to its places in their five blocks.
 const SPREADS: [[[u8; 16]; ENTRIES]; ENTRIES] = {
@@ -58,12 +58,8 @@ impl BasicSlots {
             let falling = self.falling_cells(simd);
             for (slot, board) in self.cells[..last].iter().enumerate() {
                 let rest = &mut observations[slot * CELLS..];
-                if let Some(later) = rest.get(AHEAD * CELLS..(AHEAD + 1) * CELLS) {
-                    for line in 0..3 {
-                        prefetch(&later[64 * line]);
-                    }
-                    self.cells[slot + AHEAD].prefetch();
-                }
+                prefetch_past(board, AHEAD * size_of_val(board), size_of_val(board));
+                prefetch_past(rest, AHEAD * CELLS, 3 * 64);
                 // A cell that is not shown lands in the next observation, which overwrites it.
                 let cells: &mut [u8; 256] = rest.first_chunk_mut().expect("another follows");
                 board.widen(simd, cells);

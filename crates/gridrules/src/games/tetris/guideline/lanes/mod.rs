@@ -1,32 +1,31 @@
-//! Many games in arrays. The vector lanes hold one game's [candidate moves](probe).
+//! Many games in arrays. The vector lanes hold one game's [candidate moves](super::probe).
 //!
-//! Every slot is moved and shown with no branch on its action. The few that lock or hold then do
-//! so by the rules, and are shown again while they are still in the cache.
+//! Every slot is moved and shown with no branch on its action. In between, the few that lock or
+//! hold do so by the rules.
 
 mod packed;
-mod probe;
 mod slot;
 
 use std::ops::Range;
 
 use self::packed::{CELLS, Packed};
-use self::probe::Candidate;
 use self::slot::Slot;
 use super::GuidelineRules;
-use super::clock::{Clocks, Timer};
+use super::clock::Clocks;
 use super::field::{COLS, GuidelineMatrix, ROWS};
-use super::kicks::Rotation;
 use super::position::GuidelinePosition;
-use super::rules::{NUM_ACTIONS, PREVIEWS, Play, effect_of_move};
-use super::show::STATE_LENGTH;
+use super::probe::{Candidate, Moves, Probes};
+use super::rules::{NUM_ACTIONS, Play, effect_of_move};
 use crate::base::actions::ones;
-use crate::base::vector::{Kernel, Level, Simd, U8s, dispatch};
+use crate::base::vector::{Kernel, Simd, U8s, dispatch_narrow, prefetch_past};
 use crate::base::{ActionSet, Generators, Rng};
 use crate::games::tetris::queue::Given;
 use crate::traits::{Effect, Plan, Slots, Turn};
 
 /// Few enough slots that they and their outputs fit the first-level cache.
 const GROUP: usize = 32;
+/// How many slots ahead a large batch asks for the observations.
+const AHEAD: usize = 16;
 
 #[derive(Clone)]
 pub(super) struct GuidelineSlots {
@@ -35,29 +34,31 @@ pub(super) struct GuidelineSlots {
     /// What each game starts on.
     first_field: Packed,
     step_ms: u64,
+    exceeds_cache: bool,
     kernel: Kernel,
-    level: Level,
+    probes: Probes,
 }
 
 impl GuidelineSlots {
     pub(super) fn new(rules: &GuidelineRules, plan: &Plan<'_, GuidelineRules>) -> Option<Self> {
-        let level = plan.kernel.level()?;
-        // A slot fills its cache line, and has no room for what these options need.
-        let shows_its_queue = rules.queue.count() <= 1 + PREVIEWS;
-        if !shows_its_queue || rules.rotation != Rotation::default() || rules.max_piece_ms.is_some()
-        {
-            return None;
-        }
+        plan.kernel.level()?;
         let empty = GuidelineMatrix::empty(ROWS, COLS);
         let first_field = Packed::new(plan.given.map_or(&empty, |given| &given.matrix));
-        let undealt = Slot::new(Play::undealt(rules), Timer::default());
+        let play = Play::undealt(rules);
+        let undealt = Slot {
+            play,
+            given: Given::NONE,
+            clock: Clocks::new(rules, play.pose),
+            moves: Moves::NONE,
+        };
         Some(Self {
             slots: vec![undealt; plan.count],
             fields: vec![first_field; plan.count],
             first_field,
             step_ms: plan.step_ms,
+            exceeds_cache: plan.exceeds_cache,
             kernel: plan.kernel,
-            level,
+            probes: Probes::of(rules.rotation),
         })
     }
 
@@ -72,54 +73,48 @@ impl GuidelineSlots {
             &turn.actions[first..][..count],
             &mut turn.moved[first..][..count],
         );
-        let output = &mut turn.output;
-        let mut views = Views {
-            cells: &mut output.observations.as_chunks_mut().0[first..][..count],
-            states: &mut output.states.as_chunks_mut().0[first..][..count],
-            masks: &mut output.masks.as_chunks_mut().0[first..][..count],
-        };
+        let (probes, output) = (self.probes, &mut turn.output);
 
         let (mut taken, mut effects) = ([Candidate::STAY; GROUP], [Effect::default(); GROUP]);
         for index in 0..count {
             let (slot, action) = (&mut slots[index], actions[index].into());
             taken[index] = slot.moves.first(action);
-            taken[index].apply(&mut slot.play.pose);
+            probes.apply(taken[index], &mut slot.play.pose);
             moved[index] = taken[index] != Candidate::STAY;
             effects[index].points = effect_of_move(action).points * i64::from(moved[index]);
         }
-        for index in 0..count {
-            slots[index].follow(simd, &fields[index], taken[index]);
-            views.write(simd, index, &slots[index], &fields[index]);
-        }
-
-        let (locks, holds) = (
-            took(simd, &taken, Candidate::LOCK),
-            took(simd, &taken, Candidate::HOLD),
-        );
-        for index in ones(locks) {
+        for index in ones(took(simd, &taken, Candidate::LOCK)) {
             let rng = &mut turn.generators.of(first + index);
             effects[index] = slots[index].hard_drop(&mut fields[index], rng);
         }
-        for index in ones(holds) {
+        for index in ones(took(simd, &taken, Candidate::HOLD)) {
             slots[index].hold(&fields[index], &mut turn.generators.of(first + index));
         }
-        let mut outdated = locks | holds;
-        for index in ones(outdated) {
-            slots[index].find_moves(simd, &fields[index]);
+        for index in 0..count {
+            slots[index].follow(simd, probes, &fields[index], taken[index]);
+            if self.exceeds_cache {
+                let later = first + GROUP + index;
+                turn.generators.prefetch(later..later + 1);
+                prefetch_item(&slots[index], GROUP);
+                prefetch_item(&fields[index], GROUP);
+            }
         }
         if self.step_ms > 0 {
             for index in (0..count).filter(|&index| actions[index] != Turn::REST) {
-                let rng = &mut turn.generators.of(first + index);
-                if let Some(effect) =
-                    slots[index].advance(simd, &mut fields[index], rng, self.step_ms)
-                {
-                    effects[index].add(effect);
-                    outdated |= 1 << index;
-                }
+                let (field, rng) = (&mut fields[index], &mut turn.generators.of(first + index));
+                effects[index].add(slots[index].advance(simd, probes, field, rng, self.step_ms));
             }
         }
-        for index in ones(outdated) {
-            views.write(simd, index, &slots[index], &fields[index]);
+
+        let keys = NUM_ACTIONS + usize::from(probes.rotation.half_turns);
+        let cells = &mut output.observations.as_chunks_mut::<CELLS>().0[first..];
+        let states = &mut output.states.as_chunks_mut().0[first..][..count];
+        for (index, mask) in (0..count).zip(output.masks[first * keys..].chunks_exact_mut(keys)) {
+            if self.exceeds_cache {
+                prefetch_item(&cells[index], AHEAD);
+            }
+            slots[index].observe(simd, &fields[index], &mut cells[index], &mut states[index]);
+            slots[index].write_mask(simd, mask);
         }
 
         let (scores, changed) = (
@@ -137,38 +132,48 @@ impl GuidelineSlots {
     }
 
     #[inline(never)]
-    fn start(&mut self, slot: usize, play: Play, timer: Timer) {
-        let (field, slot) = (&self.fields[slot], &mut self.slots[slot]);
-        *slot = Slot::new(play, timer);
-        dispatch!(self.level, |simd| slot.find_moves(simd, field));
+    fn start(&mut self, slot: usize, play: Play, given: Given, clock: Clocks) {
+        let (probes, field) = (self.probes, &self.fields[slot]);
+        let moves = dispatch_narrow!(self.kernel, |simd| probes.moves(simd, field, &play), else unreachable!());
+        self.slots[slot] = Slot {
+            play,
+            given,
+            clock,
+            moves,
+        };
     }
 }
 
 impl Slots<GuidelineRules> for GuidelineSlots {
     fn get(&self, slot: usize) -> (GuidelinePosition, Clocks) {
-        let Slot { play, timer, .. } = self.slots[slot];
+        let own = &self.slots[slot];
         let position = GuidelinePosition {
-            play,
-            given: Given::NONE,
-            rotation: Rotation::default(),
+            play: own.play,
+            given: own.given,
+            rotation: self.probes.rotation,
             matrix: self.fields[slot].matrix(self.kernel),
         };
-        (position, Clocks::of(timer))
+        (position, own.clock)
     }
 
     fn set(&mut self, slot: usize, position: &GuidelinePosition, clock: &Clocks) {
         self.fields[slot] = Packed::new(&position.matrix);
-        self.start(slot, position.play, clock.timer);
+        self.start(slot, position.play, position.given, *clock);
     }
 
     fn step(&mut self, mut turn: Turn<'_>) {
         let count = self.slots.len();
+        if self.exceeds_cache {
+            // Each group asks only for the next.
+            turn.generators.prefetch(0..count.min(GROUP));
+            for (slot, field) in self.slots.iter().zip(&self.fields).take(GROUP) {
+                prefetch_item(slot, 0);
+                prefetch_item(field, 0);
+            }
+        }
         for first in (0..count).step_by(GROUP) {
-            dispatch!(self.level, |simd| self.step_group(
-                simd,
-                &mut turn,
-                first..count.min(first + GROUP)
-            ));
+            let group = first..count.min(first + GROUP);
+            dispatch_narrow!(self.kernel, |simd| self.step_group(simd, &mut turn, group), else unreachable!());
         }
     }
 
@@ -183,10 +188,10 @@ impl Slots<GuidelineRules> for GuidelineSlots {
         _: Option<&GuidelinePosition>,
         generators: &mut Generators,
     ) -> bool {
-        let (play, _) = Play::deal(rules, &self.first_field, &mut generators.of(slot));
+        let (play, given) = Play::deal(rules, &self.first_field, &mut generators.of(slot));
         if !play.is_over {
             self.fields[slot] = self.first_field;
-            self.start(slot, play, Timer::at_spawn(play.pose));
+            self.start(slot, play, given, Clocks::new(rules, play.pose));
         }
         !play.is_over
     }
@@ -197,36 +202,35 @@ impl Slots<GuidelineRules> for GuidelineSlots {
             &mut state.as_chunks_mut().0[0],
         );
         let (field, slot) = (&self.fields[slot], &self.slots[slot]);
-        dispatch!(self.level, |simd| slot.observe(simd, field, cells, state));
+        dispatch_narrow!(self.kernel, |simd| slot.observe(simd, field, cells, state), else unreachable!());
     }
 
     fn write_mask(&self, slot: usize, mask: &mut [bool]) {
-        mask.copy_from_slice(&dispatch!(self.level, |simd| self.slots[slot].mask(simd)));
+        dispatch_narrow!(self.kernel, |simd| self.slots[slot].write_mask(simd, mask), else unreachable!());
+    }
+
+    fn write_position(&self, slot: usize, cells: &mut [u8], state: &mut [u32]) {
+        let (field, Slot { play, given, .. }) = (&self.fields[slot], &self.slots[slot]);
+        dispatch_narrow!(self.kernel, |simd| {
+            field.write(simd.x32(), &mut cells.as_chunks_mut().0[0]);
+            play.write_entries(*given, state);
+        }, else unreachable!());
     }
 
     fn choose(&self, rng: &mut Rng, actions: &mut [u32]) {
-        dispatch!(self.level, |simd| {
+        dispatch_narrow!(self.kernel, |simd| {
             for (slot, action) in self.slots.iter().zip(actions) {
                 let legal = ActionSet::from_bits(slot.moves.actions(simd).into());
                 *action = legal.pick(rng).unwrap_or(0) as u32;
             }
-        });
+        }, else unreachable!());
     }
 }
 
-/// Where a group's slots are shown.
-struct Views<'a> {
-    cells: &'a mut [[u8; CELLS]],
-    states: &'a mut [[u8; STATE_LENGTH]],
-    masks: &'a mut [[bool; NUM_ACTIONS]],
-}
-
-impl Views<'_> {
-    #[inline(always)]
-    fn write<S: Simd>(&mut self, simd: S, index: usize, slot: &Slot, field: &Packed) {
-        slot.observe(simd, field, &mut self.cells[index], &mut self.states[index]);
-        self.masks[index] = slot.mask(simd);
-    }
+/// Asks for the item so many places after this one in its array.
+#[inline(always)]
+fn prefetch_item<T>(item: &T, places: usize) {
+    prefetch_past(item, places * size_of::<T>(), size_of::<T>());
 }
 
 /// One bit for each slot of a group that took this candidate.

@@ -1,7 +1,9 @@
 //! The locked cells of a batch's slot, two to a byte.
 
 use crate::base::vector::{Kernel, Simd, U8s, U16s};
-use crate::games::tetris::guideline::field::{COLS, Field, GuidelineMatrix, ROWS, Room};
+use crate::games::tetris::guideline::field::{
+    COLS, Field, GuidelineMatrix, ROWS, Room, Surroundings,
+};
 use crate::games::tetris::piece::{Piece, Placed};
 
 const WIDTH: usize = COLS as usize;
@@ -70,16 +72,6 @@ impl Packed {
         }
     }
 
-    /// The empty cells of the eight rows and columns from two above and left of a box. A row is the
-    /// low byte of a lane, and every block is the same.
-    #[inline(always)]
-    pub(super) fn around<S: Simd>(&self, simd: S, row: i8, col: i8) -> U16s<S> {
-        let skipped = |place: i8| usize::from((place + BORDER as i8 - 2) as u8);
-        let rows = self.open[skipped(row)..].first_chunk::<8>();
-        let rows = bytemuck::cast(*rows.expect("the box is on the board"));
-        U16s::repeat(simd, rows) >> skipped(col) as u32
-    }
-
     /// The four rows from `top` down, laid out as a shape's mask is.
     #[inline(always)]
     fn window(&self, top: i32) -> u64 {
@@ -108,6 +100,16 @@ impl Packed {
 #[inline(always)]
 fn mask(at: Placed) -> u64 {
     at.shape.mask << (at.left() + BORDER as i32)
+}
+
+impl Surroundings for Packed {
+    #[inline(always)]
+    fn around<S: Simd>(&self, simd: S, row: i8, col: i8) -> U16s<S> {
+        let skipped = |place: i8| usize::from((place + BORDER as i8 - 2) as u8);
+        let rows = self.open[skipped(row)..].first_chunk::<8>();
+        let rows = bytemuck::cast(*rows.expect("the box is on the board"));
+        U16s::repeat(simd, rows) >> skipped(col) as u32
+    }
 }
 
 impl Room for Packed {

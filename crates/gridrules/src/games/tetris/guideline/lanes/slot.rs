@@ -1,15 +1,15 @@
 //! One game of a batch, with its next moves already tried. Its locked cells lie apart.
 
 use super::packed::{CELLS, Packed};
-use super::probe::{Candidate, Moves};
 use crate::base::Generator;
 use crate::base::actions::bit_flags;
 use crate::base::vector::Simd;
-use crate::games::tetris::TICK;
-use crate::games::tetris::guideline::clock::Timer;
+use crate::games::tetris::HALF_TURN;
+use crate::games::tetris::guideline::clock::Clocks;
 use crate::games::tetris::guideline::field::COLS;
+use crate::games::tetris::guideline::probe::{Candidate, Moves, Probes};
 use crate::games::tetris::guideline::rules::{NUM_ACTIONS, Play};
-use crate::games::tetris::guideline::show::{POSE_ENTRIES, STATE_LENGTH, pose_entries, state_of};
+use crate::games::tetris::guideline::show::{STATE_LENGTH, state_of};
 use crate::games::tetris::piece::SHAPES;
 use crate::games::tetris::queue::Given;
 use crate::games::tetris::shown::FALLING_CELL;
@@ -32,87 +32,75 @@ static CELL_OFFSETS: [[[u8; 4]; 4]; 7] = {
 #[repr(C, align(64))]
 pub(super) struct Slot {
     pub(super) play: Play,
-    pub(super) timer: Timer,
-    /// Out of date from each change of the pose until [`Self::find_moves`].
+    pub(super) given: Given,
+    pub(super) clock: Clocks,
+    /// Out of date from each change of the pose until [`Self::follow`].
     pub(super) moves: Moves,
-    /// The state at the last spawn. Only the pose has changed since.
-    state: [u8; STATE_LENGTH],
 }
 
 const _: () = assert!(size_of::<Slot>() == 64);
 
 impl Slot {
-    #[inline]
-    pub(super) fn new(play: Play, timer: Timer) -> Self {
-        Self {
-            play,
-            timer,
-            moves: Moves::NONE,
-            state: state_of(&play),
-        }
-    }
-
+    /// Brings the moves and the timer up to date once a candidate has been carried out.
     #[inline(always)]
-    pub(super) fn find_moves<S: Simd>(&mut self, simd: S, field: &Packed) {
-        self.moves = Moves::find(simd, field, &self.play);
-    }
-
-    /// Brings the moves and the timer up to date once a candidate has been applied to the pose.
-    #[inline(always)]
-    pub(super) fn follow<S: Simd>(&mut self, simd: S, field: &Packed, taken: Candidate) {
+    pub(super) fn follow<S: Simd>(
+        &mut self,
+        simd: S,
+        probes: Probes,
+        field: &Packed,
+        taken: Candidate,
+    ) {
         let was_resting = self.moves.is_resting();
-        self.find_moves(simd, field);
+        self.moves = probes.moves(simd, field, &self.play);
         let rests = taken.is_move() & (was_resting | self.moves.is_resting());
-        self.timer
-            .follow_move(taken == Candidate::FALL, rests, self.play.pose.row);
+        (self.clock.timer).follow_move(taken == Candidate::FALL, rests, self.play.pose.row);
     }
 
     #[inline(never)]
     pub(super) fn hard_drop(&mut self, field: &mut Packed, rng: &mut impl Generator) -> Effect {
         let effect = self.play.hard_drop(field);
-        self.finish_spawn(rng);
+        self.finish_spawn(rng, false);
         effect
     }
 
     #[inline(never)]
     pub(super) fn hold(&mut self, field: &Packed, rng: &mut impl Generator) {
         self.play.hold(field);
-        self.finish_spawn(rng);
+        self.finish_spawn(rng, true);
     }
 
     #[inline(always)]
-    fn finish_spawn(&mut self, rng: &mut impl Generator) {
+    fn finish_spawn(&mut self, rng: &mut impl Generator, by_hold: bool) {
         if self.play.awaited > 0 {
-            self.play.draw(&mut { Given::NONE }, rng);
+            self.play.draw(&mut self.given, rng);
         }
-        self.timer = Timer::at_spawn(self.play.pose);
-        self.state = state_of(&self.play);
+        self.clock.follow_spawn(self.play.pose, by_hold);
     }
 
-    /// Lets time pass. Gives `None` if the piece neither fell nor locked.
+    /// Lets time pass.
     #[inline(always)]
     pub(super) fn advance<S: Simd>(
         &mut self,
         simd: S,
+        probes: Probes,
         field: &mut Packed,
         rng: &mut impl Generator,
         mut ms: u64,
-    ) -> Option<Effect> {
-        let mut total = None;
+    ) -> Effect {
+        let mut effect = Effect::default();
         while !self.play.is_over {
             let (is_resting, level) = (self.moves.is_resting(), self.play.tally.level());
-            if !self.timer.wait_for_tick(&mut ms, is_resting, level) {
+            let Some(action) = self.clock.wait(&mut ms, is_resting, level) else {
                 break;
+            };
+            let taken = self.moves.first(action);
+            match taken {
+                Candidate::LOCK => effect.add(self.hard_drop(field, rng)),
+                _ => probes.apply(taken, &mut self.play.pose),
             }
-            let (effect, taken): (&mut Effect, _) =
-                (total.get_or_insert_default(), self.moves.first(TICK));
-            if is_resting {
-                effect.add(self.hard_drop(field, rng));
-            }
-            taken.apply(&mut self.play.pose);
-            self.follow(simd, field, taken);
+            self.follow(simd, probes, field, taken);
         }
-        total
+        effect
     }
 
     #[inline(always)]
@@ -131,16 +119,15 @@ impl Slot {
                 cells[(corner + isize::from(offset)) as usize] = FALLING_CELL;
             }
         }
-        *state = self.state;
-        state[POSE_ENTRIES].copy_from_slice(&pose_entries(pose));
+        *state = state_of(&self.play);
     }
 
     #[inline(always)]
-    pub(super) fn mask<S: Simd>(&self, simd: S) -> [bool; NUM_ACTIONS] {
-        if self.play.is_over {
-            [true; NUM_ACTIONS]
-        } else {
-            bit_flags(self.moves.actions(simd))
+    pub(super) fn write_mask<S: Simd>(&self, simd: S, mask: &mut [bool]) {
+        let legal = self.moves.actions(simd) | u16::from(self.play.is_over).wrapping_neg();
+        mask[..NUM_ACTIONS].copy_from_slice(&bit_flags(legal as u8));
+        if let Some(flag) = mask.get_mut(HALF_TURN) {
+            *flag = legal >> HALF_TURN != 0;
         }
     }
 }
