@@ -3,7 +3,6 @@
 import copy
 import secrets
 from collections.abc import Sequence
-from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -24,8 +23,7 @@ except ModuleNotFoundError as error:
 
 __all__ = ["VecEnv"]
 
-# Copying a dict is quicker than making one.
-_RUNNING: dict[str, Any] = {"TimeLimit.truncated": False}
+_FLOAT = np.dtype(np.float32)
 
 
 class VecEnv(base_vec_env.VecEnv):
@@ -89,7 +87,7 @@ class VecEnv(base_vec_env.VecEnv):
         observations, rewards, terminated, truncated, info = self._envs.step(self._actions)
         self._masks = info["action_mask"]
         dones = terminated | truncated
-        infos = list(map(dict.copy, repeat(_RUNNING, self.num_envs)))
+        infos = self._envs._batch.running_infos()
         if "final_obs" in info:
             ended = dones.nonzero()[0]
             timeouts = (~terminated[ended]).tolist()
@@ -99,7 +97,7 @@ class VecEnv(base_vec_env.VecEnv):
                 infos[slot] = {"TimeLimit.truncated": timeout, "terminal_observation": _cast(last)}
                 if "episode" in info:
                     infos[slot]["episode"] = {k: v.item(slot) for k, v in info["episode"].items()}
-        return _cast(observations), rewards.astype(np.float32), dones, infos
+        return _cast(observations), rewards.astype(_FLOAT), dones, infos
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The legal actions for the last observations, with a row for each slot.
@@ -153,7 +151,8 @@ class VecEnv(base_vec_env.VecEnv):
             raise AttributeError(
                 f"a slot of a native batch has no method {_abridged_repr(method_name)}"
             )
-        return list(self.action_masks(*method_args, **method_kwargs)[self._slots(indices)])
+        masks = self.action_masks(*method_args, **method_kwargs)
+        return list(masks if indices is None else masks[self._slots(indices)])
 
     def env_is_wrapped(
         self, wrapper_class: type, indices: base_vec_env.VecEnvIndices = None
@@ -198,6 +197,9 @@ def _float_space(space: spaces.Space[Any]) -> spaces.Space[Any]:
 
 
 def _cast(observation: Any) -> Any:
-    if isinstance(observation, dict):
-        return {name: _cast(part) for name, part in observation.items()}
-    return observation.astype(np.float32)
+    if not isinstance(observation, dict):
+        return observation.astype(_FLOAT)
+    parts = {}
+    for name, part in observation.items():
+        parts[name] = _cast(part)
+    return parts

@@ -238,6 +238,11 @@ impl Batch {
         self.0.take(action.py(), |runner| runner.step_alone(action))
     }
 
+    /// For each slot, the info that Stable-Baselines3 has for an episode that goes on.
+    fn running_infos<'py>(&self, py: Python<'py>) -> PyResult<types::Infos<'py>> {
+        self.0.take(py, |runner| runner.infos.running(py, runner.batch.size()))
+    }
+
     /// Draws a legal action for each slot.
     fn random_actions<'py>(
         &self,

@@ -8,6 +8,7 @@ use pyo3::types::PyTuple;
 use crate::batch_actions;
 use crate::batch_finals::Finals;
 use crate::batch_frame::{Frames, Views};
+use crate::batch_infos::Infos;
 use crate::batch_pool::Pool;
 use crate::convert::unsigned;
 use crate::detached::detach_if;
@@ -74,6 +75,7 @@ pub struct Runner {
     /// For a single environment, whose arrays have no axis of slots.
     alone: Views,
     finals: Finals,
+    pub infos: Infos,
     /// Whether a step is worth letting go of the GIL for.
     is_long: bool,
     /// Whether there has been a reset.
@@ -101,6 +103,7 @@ impl Runner {
             frames: Frames::new(py, layout, size, copy, one_hot),
             alone: Views::new(py, layout, &[], copy, one_hot),
             finals: Finals::new(py, layout, size, one_hot),
+            infos: Infos::default(),
             is_long: size * layout.rows * layout.cols >= LEAST_CELLS_TO_DETACH,
             ended: ended.map_err(out_of_memory)?,
             batch,

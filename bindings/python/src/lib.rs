@@ -7,6 +7,7 @@ mod batch;
 mod batch_actions;
 mod batch_finals;
 mod batch_frame;
+mod batch_infos;
 mod batch_pool;
 mod batch_runner;
 mod bot;

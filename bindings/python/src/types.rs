@@ -101,6 +101,8 @@ pub type Names<'py> = Bound<'py, PyTuple>;
 pub type Numbers<'py> = Bound<'py, PyTuple>;
 /// `list[CurvePoint]`
 pub type Curve<'py> = Bound<'py, PyList>;
+/// `list[dict[str, Any]]`
+pub type Infos<'py> = Bound<'py, PyList>;
 /// `list[Game]`
 pub type Games<'py> = Bound<'py, PyList>;
 /// `list[tuple[str, Unpack[tuple[Any, ...]]]]`

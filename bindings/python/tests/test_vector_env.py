@@ -374,6 +374,21 @@ def test_final_observations_that_the_user_has_changed_do_not_spoil_later_ones(ti
         del info, first
 
 
+@pytest.mark.parametrize(
+    "change",
+    [dict.clear, lambda info: info.update(more=1), lambda info: info.update(dict.fromkeys(info, 0))],
+)
+def test_each_slots_info_for_stable_baselines_is_its_own(change):
+    batch, held = started()._batch, []
+    for _ in range(5):
+        infos = batch.running_infos()
+        assert [info["TimeLimit.truncated"] is False for info in infos] == [True] * 4
+        assert [len(info) for info in infos] == [1] * 4
+        change(infos[1])
+        held.append(infos[0])
+    assert len(set(map(id, held))) == 5
+
+
 def test_a_weak_reference_sees_no_later_step():
     envs = started()
     weak = weakref.ref(envs.step([0] * 4)[0])
