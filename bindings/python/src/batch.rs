@@ -240,7 +240,8 @@ impl Batch {
 
     /// For each slot, the info that Stable-Baselines3 has for an episode that goes on.
     fn running_infos<'py>(&self, py: Python<'py>) -> PyResult<types::Infos<'py>> {
-        self.0.take(py, |runner| runner.infos.running(py, runner.batch.size()))
+        self.0
+            .take(py, |runner| runner.infos.running(py, runner.batch.size()))
     }
 
     /// Draws a legal action for each slot.

@@ -376,7 +376,11 @@ def test_final_observations_that_the_user_has_changed_do_not_spoil_later_ones(ti
 
 @pytest.mark.parametrize(
     "change",
-    [dict.clear, lambda info: info.update(more=1), lambda info: info.update(dict.fromkeys(info, 0))],
+    [
+        dict.clear,
+        lambda info: info.update(more=1),
+        lambda info: info.update(dict.fromkeys(info, 0)),
+    ],
 )
 def test_each_slots_info_for_stable_baselines_is_its_own(change):
     batch, held = started()._batch, []

@@ -89,6 +89,12 @@ pub trait Lanes: Show + Store {
         Outcome::new(None, Some(number as u8), 0.0)
     }
 
+    /// The points of a legal action.
+    #[inline(always)]
+    fn points(position: &Self::Position, action: usize) -> i64 {
+        Self::act(&mut { *position }, action).map_or(0, |effect| effect.points)
+    }
+
     /// Writes the board and state that a legal action leads to, and gives its points.
     #[inline(always)]
     fn write_afterstate(
@@ -215,7 +221,8 @@ pub trait Slots<R: Rules>: Send + Sync {
     /// Writes a slot's [mask](Output::masks), as [`Self::step`] does.
     fn write_mask(&self, slot: usize, mask: &mut [bool]);
 
-    /// Writes a slot's board and [state](Lanes::write_state), as the model takes them.
+    /// Writes a slot's board and [state](Lanes::write_state), as the model takes them. `cells` is
+    /// empty if [`Self::observe_all`] has written the board.
     fn write_position(&self, slot: usize, cells: &mut [u8], state: &mut [u32])
     where
         R: Lanes,
@@ -225,7 +232,9 @@ pub trait Slots<R: Rules>: Send + Sync {
             return self.observe(slot, cells, &mut []);
         }
         let (position, _) = &self.get(slot);
-        R::write_board(position, cells);
+        if !cells.is_empty() {
+            R::write_board(position, cells);
+        }
         R::write_state(position, state);
     }
 

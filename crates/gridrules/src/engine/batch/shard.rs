@@ -258,10 +258,12 @@ impl<R: Lanes, K: Includes<R>> AnyShard<K> for Shard<R> {
         if let Job::Positions(all) = job {
             let (cells, entries) = (shape.cells(), shape.state_names.len());
             let boards = &mut all.boards[first * cells..][..count * cells];
-            if self.slots.observe_all(boards, &mut []) {
+            let are_written = self.slots.observe_all(boards, &mut []);
+            if are_written && entries == 0 {
                 return Ok(());
             }
             for (slot, cells) in boards.chunks_exact_mut(cells).enumerate() {
+                let cells = if are_written { &mut [] } else { cells };
                 let state = &mut all.states[(first + slot) * entries..][..entries];
                 self.slots.write_position(slot, cells, state);
             }

@@ -357,9 +357,7 @@ impl<R: Lanes> Worker<R> {
         index: usize,
     ) -> f64 {
         if boards.is_empty() {
-            return R::act(&mut { *position }, action)
-                .unwrap_or_default()
-                .points as f64;
+            return R::points(position, action) as f64;
         }
         let (cells, entries) = (self.shape.cells(), self.shape.state_names.len());
         let state = &mut states[index * entries..][..entries];

@@ -4,9 +4,9 @@ use super::position::{CrossClearPosition, MAX_CELLS};
 use super::rays::nonzero_bits;
 use super::rules::{CrossClearRules, TimeLeft, winning_score};
 use super::sweeps::{Boards, Cell, EMPTY, GROUP, NOWHERE};
-use super::views::{Views, legal_bytes, read_boards};
+use super::views::{Views, legal_bytes, read_boards, write_boards};
 use crate::base::generators::MAX_SLOTS;
-use crate::base::vector::{Aligned, Kernel, Level, Simd, U8s, dispatch};
+use crate::base::vector::{Aligned, Kernel, Level, Simd, U8s, dispatch, dispatch_narrow};
 use crate::base::{ActionSet, Rng};
 use crate::traits::{Clock, Slots, Turn, has_ended};
 
@@ -58,7 +58,7 @@ impl CrossClearSlots {
     }
 
     /// Readies up to a group of slots for one step from these boards, and writes the tiles that
-    /// each started with. Gives false for a board or count that no game has, or a very small size.
+    /// each started with. Gives false for a board or count that no game has.
     pub(super) fn read(
         &mut self,
         boards: &[u8],
@@ -67,21 +67,27 @@ impl CrossClearSlots {
     ) -> bool {
         let (length, mut left) = (boards.len() / at_start.len(), [0; GROUP]);
         let cells = &mut self.cells[..self.stride];
-        if length < GROUP
-            || !dispatch!(self.level, |simd| read_boards(
-                simd, boards, cells, &mut left
-            ))
-        {
-            return false;
+        // Boards that are shorter than a vector are filled up with empty cells.
+        let (mut padded, mut boards) = ([[0; GROUP]; GROUP], boards);
+        if length < GROUP {
+            for (padded, board) in padded.iter_mut().zip(boards.chunks_exact(length)) {
+                padded[..length].copy_from_slice(board);
+            }
+            boards = padded[..at_start.len()].as_flattened();
         }
-        at_start.iter_mut().enumerate().all(|(slot, at_start)| {
-            *at_start = given.map_or(left[slot].into(), |given| given[slot]);
-            let tiles = (*at_start).min(length as u32) as u16;
-            let removed = tiles.saturating_sub(left[slot]);
-            (self.tiles_at_start[slot], self.tiles_removed[slot]) = (tiles, removed);
-            (self.clocks[slot], self.ended[slot]) = (TimeLeft(1), removed >= winning_score(tiles));
-            (left[slot].into()..=length as u32).contains(at_start)
-        })
+        let are_colors = dispatch!(self.level, |simd| read_boards(
+            simd, boards, cells, &mut left
+        ));
+        are_colors
+            && at_start.iter_mut().enumerate().all(|(slot, at_start)| {
+                *at_start = given.map_or(left[slot].into(), |given| given[slot]);
+                let tiles = (*at_start).min(length as u32) as u16;
+                let removed = tiles.saturating_sub(left[slot]);
+                (self.tiles_at_start[slot], self.tiles_removed[slot]) = (tiles, removed);
+                (self.clocks[slot], self.ended[slot]) =
+                    (TimeLeft(1), removed >= winning_score(tiles));
+                (left[slot].into()..=length as u32).contains(at_start)
+            })
     }
 
     #[inline(always)]
@@ -112,7 +118,8 @@ impl CrossClearSlots {
         let (mut removed, mut has_legal) = ([0; MAX_SLOTS], [false; MAX_SLOTS]);
         for first in (0..count).step_by(S::BYTES) {
             let group = self.group(first);
-            let mut boards = Boards::new(simd, &mut self.cells[group], first, size);
+            let group = &mut self.cells[group];
+            let mut boards = Boards::new(simd, group, first, size);
             let (row, col) = (
                 U8s::load(simd, &rows[first..]),
                 U8s::load(simd, &cols[first..]),
@@ -125,7 +132,8 @@ impl CrossClearSlots {
                 masks: &mut turn.output.masks[first * length..],
                 legal: &mut self.legal[first * legal_bytes(length)..],
             };
-            views.write(&boards, S::BYTES.min(count - first));
+            let lanes = first..count.min(first + S::BYTES);
+            views.write(simd, group, lanes, length);
         }
         self.settle(&removed[..count], &has_legal[..count], turn);
     }
@@ -226,6 +234,20 @@ impl Slots<CrossClearRules> for CrossClearSlots {
         Box::new(self.clone())
     }
 
+    fn observe_all(&self, observations: &mut [u8], masks: &mut [bool]) -> bool {
+        let length = self.size().0 * self.size().1;
+        let groups = self.cells.chunks(self.stride);
+        for (group, boards) in groups.zip(observations.chunks_mut(GROUP * length)) {
+            dispatch_narrow!(self.kernel, |simd| write_boards(simd, group, length, boards), else {
+                unreachable!("these slots are made only for a level")
+            });
+        }
+        for (slot, mask) in masks.chunks_exact_mut(length).enumerate() {
+            self.write_mask(slot, mask);
+        }
+        true
+    }
+
     fn observe(&self, slot: usize, cells: &mut [u8], _state: &mut [u8]) {
         for (color, cell) in cells.iter_mut().zip(&self.cells[self.group(slot)]) {
             *color = cell[slot % GROUP];
@@ -233,6 +255,13 @@ impl Slots<CrossClearRules> for CrossClearSlots {
         for color in cells {
             *color = if *color < EMPTY { *color } else { 0 };
         }
+    }
+
+    fn write_position(&self, slot: usize, cells: &mut [u8], state: &mut [u32]) {
+        if !cells.is_empty() {
+            self.observe(slot, cells, &mut []);
+        }
+        state[0] = self.tiles_at_start[slot].into();
     }
 
     fn write_mask(&self, slot: usize, mask: &mut [bool]) {

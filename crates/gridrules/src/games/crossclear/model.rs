@@ -6,7 +6,7 @@ use super::rules::{CrossClearRules, MAX_COLORS};
 use super::sweeps::GROUP;
 use crate::base::board::check_cells;
 use crate::base::{Options, Result};
-use crate::traits::{Lanes, Moves, Plan, Slots, Stage, check_entry};
+use crate::traits::{Given, Lanes, Moves, Plan, Slots, Stage, Turn, check_entry};
 
 impl Lanes for CrossClearRules {
     const BOARD_IS_ENOUGH: bool = true;
@@ -49,6 +49,28 @@ impl Lanes for CrossClearRules {
         state[0] = position.tiles_at_start.into();
     }
 
+    // These two spare an afterstate the search for its legal clicks.
+    fn points(position: &CrossClearPosition, action: usize) -> i64 {
+        let tiles = position.matches(action).into_iter();
+        tiles.map(|tile| i64::from(tile != action)).sum()
+    }
+
+    fn write_afterstate(
+        position: &CrossClearPosition,
+        action: usize,
+        cells: &mut [u8],
+        state: &mut [u32],
+    ) -> i64 {
+        cells.copy_from_slice(position.cells());
+        Self::write_state(position, state);
+        let mut points = 0;
+        for tile in position.matches(action) {
+            cells[tile] = 0;
+            points += i64::from(tile != action);
+        }
+        points
+    }
+
     fn step_in_lanes(&self, mut moves: Moves<'_>) -> bool {
         let total = moves.actions.len();
         let Some(mut slots) = CrossClearSlots::new(self, moves.kernel, total.min(GROUP), 0) else {
@@ -64,6 +86,31 @@ impl Lanes for CrossClearRules {
                 moves.play_in(&mut slots, (first, count));
             }
             are_valid
+        })
+    }
+
+    fn mask_in_lanes(&self, given: Given<'_>, masks: &mut [bool]) -> bool {
+        const RUN: usize = 4 * GROUP;
+        let length = usize::from(self.rows) * usize::from(self.cols);
+        let mut unmoved = vec![0; masks.len().min(RUN * length)];
+        let runs = given
+            .boards
+            .chunks(RUN * length)
+            .zip(masks.chunks_mut(RUN * length));
+        runs.enumerate().all(|(run, (boards, masks))| {
+            let count = boards.len() / length;
+            self.step_in_lanes(Moves {
+                boards,
+                states: given.states.get(run * RUN..).unwrap_or_default(),
+                actions: &[Turn::REST; RUN][..count],
+                words: &[],
+                next_boards: &mut unmoved[..boards.len()],
+                next_states: &mut [0; RUN][..count],
+                masks,
+                rewards: &mut [0.0; RUN][..count],
+                terminated: &mut [false; RUN][..count],
+                kernel: given.kernel,
+            })
         })
     }
 }

@@ -60,12 +60,6 @@ impl<'a, S: Simd> Boards<'a, S> {
         }
     }
 
-    /// How many cells a board has.
-    #[inline(always)]
-    pub(super) fn length(&self) -> usize {
-        self.rows * self.cols
-    }
-
     /// Clicks a cell of each board, or [`NOWHERE`], and marks the clicks that are legal next.
     #[inline(always)]
     pub(super) fn click(&mut self, row: U8s<S>, col: U8s<S>) -> Clicked<S> {
@@ -156,19 +150,6 @@ impl<'a, S: Simd> Boards<'a, S> {
             }
         }
         !legal_flags(highest).zeros()
-    }
-
-    /// Sixteen games from `first` on, in each block. The first block has cell `start + offset`, and
-    /// each of the others the cell sixteen further on.
-    #[inline(always)]
-    pub(super) fn blocks(&self, first: usize, start: usize, offset: usize) -> U8s<S> {
-        let cells = &self.cells[start..][..S::BYTES];
-        let part = (self.first_lane + first) % GROUP / 16;
-        U8s::from_blocks(
-            self.simd,
-            #[inline(always)]
-            |block| cells[16 * block + offset].as_chunks().0[part],
-        )
     }
 }
 

@@ -1,7 +1,9 @@
 //! Turns boards that have a game in each lane into observations and masks, game after game, and back.
 
+use std::ops::Range;
+
 use super::rules::MAX_COLORS;
-use super::sweeps::{Boards, Cell, EMPTY, GROUP, colors, legal_bits, legal_flags};
+use super::sweeps::{Cell, EMPTY, GROUP, colors, legal_bits, legal_flags};
 use crate::base::vector::{Simd, U8s, U32s, prefetch};
 
 /// The games that are transposed together: as many as a block has bytes.
@@ -23,16 +25,22 @@ pub(super) fn legal_bytes(cells: usize) -> usize {
 }
 
 impl Views<'_> {
-    /// Writes the first `count` boards, whose legal clicks have been marked.
+    /// Writes some of a group's boards, of this length, whose legal clicks have been marked.
     #[inline(always)]
-    pub(super) fn write<S: Simd>(&mut self, boards: &Boards<'_, S>, count: usize) {
-        let length = boards.length();
+    pub(super) fn write<S: Simd>(
+        &mut self,
+        simd: S,
+        group: &[Cell],
+        lanes: Range<usize>,
+        length: usize,
+    ) {
+        let count = lanes.len();
         for first in (0..count).step_by(GAMES) {
             for start in (0..length.div_ceil(S::BYTES)).map(|run| run * S::BYTES) {
                 self.prefetch((first + GAMES) * length + GAMES * start, GAMES * S::BYTES);
                 // The last run overlaps the one before, so as to end with the board.
                 let from = start.min(length.saturating_sub(S::BYTES));
-                let runs = runs_of_cells(boards, first, from);
+                let runs = runs_of_cells(simd, &group[from..], lanes.start + first);
                 let runs = &runs[..GAMES.min(count - first)];
                 let legal = games_from(self.legal, first, legal_bytes(length));
                 let observations = games_from(self.observations, first, length);
@@ -42,12 +50,8 @@ impl Views<'_> {
                 {
                     let bits = (legal_bits(run) >> (start - from)).to_le_bytes();
                     legal[start / 8..][..S::BYTES / 8].copy_from_slice(&bits[..S::BYTES / 8]);
-                    if length >= S::BYTES {
-                        colors(run).store(&mut cells[from..]);
-                        legal_flags(run).store_flags(&mut mask[from..]);
-                    } else {
-                        write_short_board(run, cells, mask);
-                    }
+                    write_colors(run, &mut cells[from..]);
+                    legal_flags(run).store_first_flags(&mut mask[from..]);
                 }
             }
         }
@@ -61,6 +65,20 @@ impl Views<'_> {
             for line in 0..bytes / CACHE_LINE {
                 prefetch(&cells[line * CACHE_LINE]);
                 prefetch(&flags[line * CACHE_LINE]);
+            }
+        }
+    }
+}
+
+/// Writes as many of a group's boards, of this length, as there is room for.
+#[inline(always)]
+pub(super) fn write_boards<S: Simd>(simd: S, group: &[Cell], length: usize, boards: &mut [u8]) {
+    for (part, boards) in boards.chunks_mut(GAMES * length).enumerate() {
+        for start in (0..length.div_ceil(S::BYTES)).map(|run| run * S::BYTES) {
+            let from = start.min(length.saturating_sub(S::BYTES));
+            let runs = runs_of_cells(simd, &group[from..], part * GAMES);
+            for (&run, cells) in runs.iter().zip(boards.chunks_exact_mut(length)) {
+                write_colors(run, &mut cells[from..]);
             }
         }
     }
@@ -106,24 +124,27 @@ fn games_from<T>(all: &mut [T], first: usize, length: usize) -> std::slice::Chun
     all[first * length..].chunks_exact_mut(length)
 }
 
+/// The board may be shorter than a vector.
 #[inline(always)]
-fn write_short_board<S: Simd>(board: U8s<S>, cells: &mut [u8], mask: &mut [bool]) {
-    let (mut all_cells, mut all_flags) = ([0; GROUP], [false; GROUP]);
-    colors(board).store(&mut all_cells);
-    legal_flags(board).store_flags(&mut all_flags);
-    cells.copy_from_slice(&all_cells[..cells.len()]);
-    mask.copy_from_slice(&all_flags[..mask.len()]);
+fn write_colors<S: Simd>(run: U8s<S>, cells: &mut [u8]) {
+    if cells.len() >= S::BYTES {
+        return colors(run).store(cells);
+    }
+    let mut all = [0; GROUP];
+    colors(run).store(&mut all);
+    cells.copy_from_slice(&all[..cells.len()]);
 }
 
-/// For each game from `first` on, a vector of its cells from `start` on.
+/// For each game from `first` on, a vector of the first of these cells.
 ///
 /// This is written out in fours, since the compiler keeps a loop over sixteen vectors in memory.
 #[inline(always)]
-fn runs_of_cells<S: Simd>(boards: &Boards<'_, S>, first: usize, start: usize) -> [U8s<S>; GAMES] {
-    let a = four_cells(boards, first, start, 0);
-    let b = four_cells(boards, first, start, 4);
-    let c = four_cells(boards, first, start, 8);
-    let d = four_cells(boards, first, start, 12);
+fn runs_of_cells<S: Simd>(simd: S, cells: &[Cell], first: usize) -> [U8s<S>; GAMES] {
+    let (cells, part) = (&cells[..S::BYTES], first % GROUP / GAMES);
+    let a = four_cells(simd, cells, part, 0);
+    let b = four_cells(simd, cells, part, 4);
+    let c = four_cells(simd, cells, part, 8);
+    let d = four_cells(simd, cells, part, 12);
     let [g0, g1, g2, g3] = four_runs([a[0], b[0], c[0], d[0]]);
     let [g4, g5, g6, g7] = four_runs([a[1], b[1], c[1], d[1]]);
     let [g8, g9, g10, g11] = four_runs([a[2], b[2], c[2], d[2]]);
@@ -135,20 +156,26 @@ fn runs_of_cells<S: Simd>(boards: &Boards<'_, S>, first: usize, start: usize) ->
 
 /// A lane for each game, with the four cells at an offset in each block of its run.
 #[inline(always)]
-fn four_cells<S: Simd>(
-    boards: &Boards<'_, S>,
-    first: usize,
-    start: usize,
-    offset: usize,
-) -> [U32s<S>; 4] {
-    let a = boards.blocks(first, start, offset);
-    let b = boards.blocks(first, start, offset + 1);
-    let c = boards.blocks(first, start, offset + 2);
-    let d = boards.blocks(first, start, offset + 3);
+fn four_cells<S: Simd>(simd: S, cells: &[Cell], part: usize, offset: usize) -> [U32s<S>; 4] {
+    let a = blocks(simd, cells, part, offset);
+    let b = blocks(simd, cells, part, offset + 1);
+    let c = blocks(simd, cells, part, offset + 2);
+    let d = blocks(simd, cells, part, offset + 3);
     let (ab, cd) = (a.interleave(b), c.interleave(d));
     let low = ab[0].cast::<u16>().interleave(cd[0].cast());
     let high = ab[1].cast::<u16>().interleave(cd[1].cast());
     [low[0].cast(), low[1].cast(), high[0].cast(), high[1].cast()]
+}
+
+/// One part of a group's games in each block. The first block has the cell at `offset`, and each of
+/// the others the cell sixteen further on.
+#[inline(always)]
+fn blocks<S: Simd>(simd: S, cells: &[Cell], part: usize, offset: usize) -> U8s<S> {
+    U8s::from_blocks(
+        simd,
+        #[inline(always)]
+        |block| cells[16 * block + offset].as_chunks().0[part],
+    )
 }
 
 #[inline(always)]
