@@ -4,6 +4,8 @@ use std::fmt;
 use std::hint::select_unpredictable;
 
 use crate::base::Rng;
+use crate::base::generators::MAX_SLOTS;
+use crate::base::rng::scale;
 use crate::base::vector::{Kernel, Simd, U8s, dispatch_narrow};
 
 /// The most actions that a game can have. Tetris's preset `placements` has 1,920.
@@ -111,7 +113,10 @@ impl ActionSet {
     #[inline(always)]
     pub(crate) fn pick(&self, rng: &mut Rng) -> Option<usize> {
         let words = &self.words[..self.used];
-        let rank = draw_rank(words, rng)?;
+        let rank = match count_bits(words) {
+            0 => return None,
+            count => rng.below(count),
+        };
         Some(match *words {
             [byte @ ..256] => BIT_PLACES[byte as usize][rank as usize % 8].into(),
             _ => Search::in_words(words, rank)
@@ -165,15 +170,7 @@ fn count_bits(words: &[u64]) -> u32 {
     words.iter().map(|word| word.count_ones()).sum()
 }
 
-#[inline(always)]
-fn draw_rank(words: &[u64], rng: &mut Rng) -> Option<u32> {
-    match count_bits(words) {
-        0 => None,
-        count => Some(rng.below(count)),
-    }
-}
-
-/// [`ActionSet::choose`] for a set of bits for each action, or 0 for an empty one. `name` turns a
+/// [`ActionSet::choose`] for a set of bits for each of a run's slots, or 0 for an empty one. `name` turns a
 /// bit's place into its action.
 #[inline(always)]
 pub(crate) fn pick_bits<W: AsRef<[u64]>>(
@@ -183,13 +180,22 @@ pub(crate) fn pick_bits<W: AsRef<[u64]>>(
     name: impl Fn(usize) -> usize,
 ) {
     const RUN: usize = 16;
+    let (mut counts, mut draws) = ([0; MAX_SLOTS], [[0; 4]; MAX_SLOTS]);
+    let counts = &mut counts[..actions.len()];
+    for (slot, count) in counts.iter_mut().enumerate() {
+        *count = count_bits(set(slot).as_ref()) as u16;
+    }
+    rng.fill_words(&mut draws[..counts.iter().filter(|&&count| count > 0).count()]);
+    let mut draws = draws.iter();
     // One search is a long chain of dependencies, so many take each stage together.
     for (first, actions) in (0..).step_by(RUN).zip(actions.chunks_mut(RUN)) {
         let mut searches = [Search::default(); RUN];
-        for (index, search) in (first..).zip(&mut searches[..actions.len()]) {
-            let words = set(index);
-            if let Some(rank) = draw_rank(words.as_ref(), rng) {
-                *search = Search::in_words(words.as_ref(), rank);
+        for (slot, search) in (first..).zip(&mut searches[..actions.len()]) {
+            if counts[slot] > 0
+                && let Some(&draw) = draws.next()
+            {
+                let rank = scale(u32::from_le_bytes(draw), counts[slot].into());
+                *search = Search::in_words(set(slot).as_ref(), rank);
             }
         }
         for search in &mut searches[..actions.len()] {
@@ -235,11 +241,12 @@ impl Search {
     #[inline(always)]
     fn halve(self, width: u32) -> Self {
         let low = (self.bits & ((1 << width) - 1)).count_ones();
-        let (is_above, rest) = (low <= self.rank, self.rank.wrapping_sub(low));
+        // A choice among the bits themselves is liable to be compiled as a branch.
+        let (shift, passed) = select_unpredictable(low <= self.rank, (width, low), (0, 0));
         Self {
-            bits: select_unpredictable(is_above, self.bits >> width, self.bits),
-            rank: select_unpredictable(is_above, rest, self.rank),
-            start: select_unpredictable(is_above, self.start + width, self.start),
+            bits: self.bits >> shift,
+            rank: self.rank - passed,
+            start: self.start + shift,
         }
     }
 

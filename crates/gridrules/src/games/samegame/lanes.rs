@@ -229,27 +229,24 @@ impl SmallSlots {
     #[inline(always)]
     fn choose_in_lanes<S: Simd>(&self, simd: S, rng: &mut Rng, actions: &mut [u32]) {
         let ((rows, cols), games) = (self.rules.sides(), SmallPlane::<S>::GAMES);
-        let mut halves = Aligned([[[0; 2]; RUN]; 2]);
-        for (first, actions) in (0..).step_by(RUN).zip(actions.chunks_mut(RUN)) {
-            for game in (0..actions.len()).step_by(games) {
-                let links = self.boards[(first + game) / MAX_GAMES].links(simd, game);
-                let Plane([even, odd]) = links.cells();
-                let [upper, lower] = bit_rows(even, odd);
-                upper.store(halves[0][game..].as_flattened_mut());
-                lower.store(halves[1][game..].as_flattened_mut());
-            }
-            pick_bits(
-                rng,
-                actions,
-                #[inline(always)]
-                |game| {
-                    let ([a, b], [c, d]) = (halves[0][game % RUN], halves[1][game % RUN]);
-                    [a, b, c, d]
-                },
-                #[inline(always)]
-                |padded| (padded / 16 + rows - 16) * cols + padded % 16,
-            );
+        let mut halves = Aligned([[[0; 2]; MAX_SLOTS]; 2]);
+        for slot in (0..actions.len().div_ceil(games)).map(|vector| vector * games) {
+            let Plane([even, odd]) = self.boards[slot / MAX_GAMES].links(simd, slot).cells();
+            let [upper, lower] = bit_rows(even, odd);
+            upper.store(halves[0][slot..].as_flattened_mut());
+            lower.store(halves[1][slot..].as_flattened_mut());
         }
+        pick_bits(
+            rng,
+            actions,
+            #[inline(always)]
+            |slot| {
+                let ([a, b], [c, d]) = (halves[0][slot], halves[1][slot]);
+                [a, b, c, d]
+            },
+            #[inline(always)]
+            |padded| (padded / 16 + rows - 16) * cols + padded % 16,
+        );
     }
 }
 
