@@ -61,3 +61,14 @@ pub(crate) fn prefetch_past<T: ?Sized>(value: &T, distance: usize, bytes: usize)
         prefetch_at(start.wrapping_add(distance + 64 * line));
     }
 }
+
+/// Asks for the `index`th run of `length` items, if there is one.
+#[inline(always)]
+pub(crate) fn prefetch_part<T>(items: &[T], index: usize, length: usize) {
+    let part = items.get(index * length..(index + 1) * length);
+    let (part, mut at) = (part.unwrap_or_default(), 0);
+    while let Some(item) = part.get(at) {
+        prefetch(item);
+        at += 64 / size_of::<T>();
+    }
+}

@@ -9,7 +9,7 @@ use super::rules::SameGameRules;
 use super::scoring::score_turn;
 use crate::base::actions::{has_bit, pick_bits, write_long_mask};
 use crate::base::generators::MAX_SLOTS;
-use crate::base::vector::{Aligned, Kernel, Simd, dispatch_narrow, prefetch};
+use crate::base::vector::{Aligned, Kernel, Simd, dispatch_narrow, prefetch_part};
 use crate::base::{Generators, Rng};
 use crate::traits::{Slots, Turn};
 
@@ -174,17 +174,6 @@ impl FlatSlots {
             }
         }
         score_turn(self.rules.scoring, self, &sizes[..count], turn);
-    }
-}
-
-/// Asks for the `index`th run of `length` items, if there is one.
-#[inline(always)]
-fn prefetch_part<T>(items: &[T], index: usize, length: usize) {
-    let part = items.get(index * length..(index + 1) * length);
-    let (part, mut at) = (part.unwrap_or_default(), 0);
-    while let Some(item) = part.get(at) {
-        prefetch(item);
-        at += 64 / size_of::<T>();
     }
 }
 

@@ -14,7 +14,7 @@ use super::tiles::{Links, Tiles};
 use crate::base::actions::pick_bits;
 use crate::base::board::highest;
 use crate::base::generators::MAX_SLOTS;
-use crate::base::vector::{Aligned, Kernel, Level, Simd, U8s, U16s, dispatch};
+use crate::base::vector::{Aligned, Kernel, Level, Simd, U8s, U16s, dispatch, prefetch_part};
 use crate::base::{Generators, Rng};
 use crate::traits::{Slots, Turn};
 
@@ -187,6 +187,13 @@ impl SmallSlots {
                 let boards = &mut boards[slot / MAX_GAMES];
                 let tiles = boards.tiles(simd, slot).remove(*group);
                 boards.set(slot, tiles, tiles.links());
+                // A large batch is in no cache, and the outputs are written in one burst.
+                prefetch_part(
+                    turn.output.observations,
+                    first / games + vector,
+                    games * cells,
+                );
+                prefetch_part(turn.output.masks, first / games + vector, games * cells);
             }
             for slot in (0..groups.len()).map(|vector| vector * games) {
                 let boards = &boards[slot / MAX_GAMES];
