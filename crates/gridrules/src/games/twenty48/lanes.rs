@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::boards::{Boards, Slid, ZEROS, lanes, vectors};
+use super::boards::{Boards, ZEROS, lanes, vectors};
 use super::moves::{self, Bits};
 use super::position::Position2048;
 use super::rules::Rules2048;
+use super::slide::Slid;
 use super::tiles::Words;
 use crate::base::actions::write_bits;
 use crate::base::generators::MAX_SLOTS;
@@ -25,13 +26,6 @@ impl Boards {
         turn.changed.copy_from_slice(turn.moved);
         self.write_over(turn.output.terminated);
         slid.points.score(turn);
-    }
-
-    #[inline(always)]
-    pub(super) fn write_over(&self, flags: &mut [bool]) {
-        for (is_over, &legal) in flags.iter_mut().zip(&*self.legal) {
-            *is_over = legal == 0;
-        }
     }
 }
 
@@ -96,7 +90,7 @@ impl Slots<Rules2048> for Boards {
         for dealt in 0..2 {
             words.fill(generators.peek_eights());
             let empty = Aligned([self.num_cells() as u8 - dealt; _]);
-            self.add_tiles(&words.tiles(self.level, self.count, &empty, &all));
+            self.add_tiles(&words, &empty, &all);
             dispatch!(self.level, |simd| for first in vectors(simd, self.count) {
                 generators.skip(first, lanes(simd, &all, first));
             });

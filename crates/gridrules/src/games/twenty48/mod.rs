@@ -2,6 +2,7 @@
 
 mod boards;
 mod lanes;
+mod legal;
 mod line;
 mod model;
 mod moves;
@@ -12,6 +13,7 @@ mod records;
 mod register;
 mod rules;
 mod show;
+mod slide;
 mod store;
 mod tiles;
 

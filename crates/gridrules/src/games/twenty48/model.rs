@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::boards::{Boards, Slid};
+use super::boards::Boards;
 use super::position::Position2048;
 use super::rules::{EXPONENTS, MAX_EXPONENT, Rules2048};
+use super::slide::Slid;
 use super::tiles::Words;
 use crate::base::board::{check_cells, highest};
 use crate::base::error::ensure;

@@ -1,15 +1,49 @@
-//! The new tile that each of many random words gives.
+//! The new tiles of many boards, each from a random word.
 
-use super::boards::{Bytes, ZEROS, lanes, vectors};
+use super::boards::{Boards, Bytes, Size, ZEROS, dispatch_sized, lanes, vectors};
+use super::legal::one_if_empty;
 use super::moves::ROLLS_FOR_A_CELL;
+use super::slide::Slid;
 use crate::base::generators::MAX_SLOTS;
-use crate::base::vector::{Aligned, Level, Simd, U8s, U16s, U64s, dispatch};
+use crate::base::vector::{Aligned, Simd, U8s, U16s, U64s, dispatch};
 
-/// A new tile for each board.
-pub(super) struct Tiles {
-    /// How many empty cells come before it, or more than there are if the board gets none.
-    pub(super) ranks: Bytes,
-    pub(super) exponents: Bytes,
+impl Boards {
+    /// Adds the tile of its word to each board that has slid, and finds the legal actions.
+    pub(super) fn answer(&mut self, slid: &Slid, words: &Words) {
+        self.add_tiles(words, &slid.empty, &slid.moved);
+        self.find_legal();
+    }
+
+    /// Adds the tile of its word to each board of the mask, which has so many empty cells.
+    pub(super) fn add_tiles(&mut self, words: &Words, empty: &Bytes, mask: &Bytes) {
+        let (count, cells, tiles) = (self.count, &mut self.cells[..], &mut [ZEROS; 2]);
+        dispatch!(self.level, |simd| for first in vectors(simd, count) {
+            let mask = lanes(simd, mask, first);
+            let [rank, exponent] = words.roll(first, lanes(simd, empty, first) & mask);
+            (rank | !mask).store(&mut tiles[0][first..]);
+            exponent.store(&mut tiles[1][first..]);
+        });
+        dispatch_sized!(self, |simd, size| place(
+            simd,
+            &mut cells[..size.cells()],
+            count,
+            tiles
+        ));
+    }
+}
+
+/// Puts each board's exponent in the empty cell that has so many before it, if there is one.
+#[inline(always)]
+fn place<S: Simd>(simd: S, cells: &mut [Bytes], count: usize, [ranks, exponents]: &[Bytes; 2]) {
+    for first in vectors(simd, count) {
+        let (mut to_pass, exponent) = (lanes(simd, ranks, first), lanes(simd, exponents, first));
+        for bytes in &mut *cells {
+            let cell = lanes(simd, bytes, first);
+            let is_chosen = (cell | to_pass).zeros();
+            is_chosen.select(exponent, cell).store(&mut bytes[first..]);
+            to_pass -= one_if_empty(cell);
+        }
+    }
 }
 
 /// A word for each board. Board `8 * i + j` has entry `[j][i]`, which is where multiplying wants it.
@@ -27,18 +61,7 @@ impl Words {
         }
     }
 
-    /// The tiles of the first boards, which have so many empty cells. Only those of the mask get one.
-    pub(super) fn tiles(&self, level: Level, count: usize, empty: &Bytes, mask: &Bytes) -> Tiles {
-        let (mut ranks, mut exponents) = (ZEROS, ZEROS);
-        dispatch!(level, |simd| for first in vectors(simd, count) {
-            let mask = lanes(simd, mask, first);
-            let [rank, exponent] = self.roll(first, lanes(simd, empty, first) & mask);
-            (rank | !mask).store(&mut ranks[first..]);
-            exponent.store(&mut exponents[first..]);
-        });
-        Tiles { ranks, exponents }
-    }
-
+    /// For each board from `first` on, how many empty cells come before its tile, and the exponent.
     #[inline(always)]
     fn roll<S: Simd>(&self, first: usize, empty: U8s<S>) -> [U8s<S>; 2] {
         let (simd, empty) = (empty.simd(), empty.cast::<u16>());
