@@ -16,7 +16,6 @@ use crate::games::tetris::guideline::srs::Pose;
 pub(super) const BANDS: usize = 4;
 /// The first row of a band that owns the highest poses, whose boxes stand out by two rows.
 const CEILING: i8 = -2 - FIRST_OWN_ROW;
-
 /// The first own row of a band that owns the lowest poses, whose boxes have two rows on the board.
 const FLOORED: i8 = ROWS as i8 - 1 - STRIDE as i8;
 
@@ -55,57 +54,66 @@ impl Bitboard {
             tells_spins,
             rolls: 2,
         };
-        if !has_air || start_row > open_row {
-            return match start.or_else(|| Pose::spawned(piece, self)) {
-                Some(pose) => flood.through_bands(Start::At(pose)),
-                None => GuidelinePlacements::NONE,
-            };
+        if has_air && start_row <= open_row {
+            return flood.placements(None);
         }
-        let found = flood.run();
-        if found.spills || found.has_slot {
-            return flood.through_bands(Start::Flooded(&found));
-        }
-        GuidelinePlacements::new(piece, first_row, found.count, Layers::One([found.resting]))
+        flood.placements_from(start)
     }
 }
 
-#[derive(Clone, Copy)]
-enum Start<'a> {
-    At(Pose),
-    /// With what the first band has given.
-    Flooded(&'a Found),
-}
-
 impl Flood<'_> {
+    /// For a piece that starts beside or under the stack's top.
     #[inline(never)]
-    fn through_bands(&self, start: Start<'_>) -> GuidelinePlacements {
-        let mut bands = [Found::default(); BANDS];
-        let (mut due, pose) = match start {
-            Start::Flooded(found) => {
-                bands[0] = *found;
-                (hand_over(&mut bands, 0), None)
-            }
-            Start::At(pose) => {
-                let (band, turns, lane, bit) = locate(pose, self.first_row);
-                bands[band].reached[turns][lane] = bit;
-                (1 << band, Some(pose))
-            }
+    fn placements_from(&self, start: Option<Pose>) -> GuidelinePlacements {
+        let Some(pose) = start.or_else(|| Pose::spawned(self.piece, self.board)) else {
+            return GuidelinePlacements::NONE;
         };
-        // From one pose, a piece has some way to go to the walls.
-        let mut rolls = if pose.is_some() { 6 } else { 0 };
+        let (spot, mut starts) = (Spot::of(pose, self.first_row), Sets::default());
+        if spot.band == 0 {
+            spot.add_to(&mut starts);
+        }
+        let flood = Flood {
+            starts: Some(&starts),
+            // From one pose, a piece has some way to go to the walls.
+            rolls: 6,
+            ..*self
+        };
+        flood.placements(Some(spot))
+    }
+
+    /// Floods the first band, and then any others that need it.
+    #[inline(always)]
+    fn placements(&self, start: Option<Spot>) -> GuidelinePlacements {
+        let found = self.run();
+        if found.spills || found.has_slot || start.is_some_and(|spot| spot.band > 0) {
+            return self.through_bands(&found, start);
+        }
+        let layers = Layers::One([found.resting]);
+        GuidelinePlacements::new(self.piece, self.first_row, found.count, layers)
+    }
+
+    #[inline(never)]
+    fn through_bands(&self, first: &Found, start: Option<Spot>) -> GuidelinePlacements {
+        let mut bands = [Found::default(); BANDS];
+        bands[0] = *first;
+        let mut due = hand_over(&mut bands, 0);
+        if let Some(spot) = start.filter(|spot| spot.band > 0) {
+            spot.add_to(&mut bands[spot.band].reached);
+            due |= 1 << spot.band;
+        }
         while due != 0 {
             let band = due.trailing_zeros() as usize;
             let flood = Flood {
                 first_row: first_row_of(band, self.first_row),
-                starts: Some(&{ bands[band].reached }),
-                rolls: std::mem::take(&mut rolls),
+                starts: Some(&bands[band].reached),
+                rolls: 0,
                 ..*self
             };
             bands[band] = flood.run();
             due = due & (due - 1) | hand_over(&mut bands, band);
         }
         if bands.iter().any(|band| band.has_slot) {
-            return spins::tell(self, &bands, pose);
+            return spins::tell(self, &bands, start);
         }
         let count = bands.iter().map(|band| band.count).sum();
         let layers = Layers::Bands(bands.each_ref().map(|band| band.resting));
@@ -118,36 +126,45 @@ pub(super) fn first_row_of(band: usize, first_row: i8) -> i8 {
     first_row + band as i8 * STRIDE as i8
 }
 
-/// A pose's band, set, lane and bit.
-pub(super) fn locate(pose: Pose, first_row: i8) -> (usize, usize, usize, u16) {
-    let depth = (pose.row - first_row - FIRST_OWN_ROW) as u32;
-    let turns = if pose.piece == Piece::O {
-        0
-    } else {
-        pose.turns
-    };
-    let bit = 1 << (depth % STRIDE) << FIRST_OWN_ROW;
-    (
-        (depth / STRIDE) as usize,
-        turns.into(),
-        (pose.col + MARGIN) as usize,
-        bit,
-    )
+/// A pose, as a bit of a band's sets.
+#[derive(Clone, Copy)]
+pub(super) struct Spot {
+    pub(super) band: usize,
+    pub(super) pose: Pose,
+    bit: u16,
+}
+
+impl Spot {
+    fn of(pose: Pose, first_row: i8) -> Self {
+        let depth = (pose.row - first_row - FIRST_OWN_ROW) as u32;
+        Self {
+            band: (depth / STRIDE) as usize,
+            pose,
+            bit: 1 << (depth % STRIDE) << FIRST_OWN_ROW,
+        }
+    }
+
+    pub(super) fn add_to(self, sets: &mut Sets) {
+        let pose = self.pose;
+        let turns = if pose.piece == Piece::O {
+            0
+        } else {
+            pose.turns
+        };
+        sets[usize::from(turns)][(pose.col + MARGIN) as usize] |= self.bit;
+    }
 }
 
 /// Gives a band's neighbours the poses in the rows that they share, and a bit for each that must
 /// now be flooded.
 #[inline(always)]
 fn hand_over(bands: &mut [Found; BANDS], band: usize) -> u8 {
-    let (
-        Found {
-            reached, spills, ..
-        },
-        mut due,
-    ) = (bands[band], 0);
-    if let Some(under) = bands.get_mut(band + 1) {
-        let fresh = add(&mut under.reached, &reached, |rows| rows >> STRIDE);
-        due |= u8::from(spills && fresh != 0) << (band + 1);
+    let (reached, mut due) = (bands[band].reached, 0);
+    if bands[band].spills && band + 1 < BANDS {
+        let fresh = add(&mut bands[band + 1].reached, &reached, |rows| {
+            rows >> STRIDE
+        });
+        due |= u8::from(fresh != 0) << (band + 1);
     }
     if let Some(above) = band.checked_sub(1) {
         let fresh = add(&mut bands[above].reached, &reached, |rows| rows << STRIDE);

@@ -9,7 +9,7 @@ pub(super) fn columns(matrix: &GuidelineMatrix) -> [u64; COLS as usize] {
     if matrix.window(0) | matrix.window(4) != 0 {
         return matrix.columns();
     }
-    dispatch_narrow!(matrix.kernel(), |simd| lowest_rows(simd.x32(), matrix), else matrix.columns())
+    dispatch_narrow!(matrix.kernel().settled(), |simd| lowest_rows(simd.x32(), matrix), else matrix.columns())
 }
 
 #[inline(always)]

@@ -38,6 +38,23 @@ pub(super) struct Found {
     pub(super) has_slot: bool,
 }
 
+impl Found {
+    #[inline(always)]
+    fn new<S: Simd>(reached: ByTurns<S>, mut resting: ByTurns<S>, has_slot: bool) -> Self {
+        let all = reached[0] | reached[1] | reached[2] | reached[3] | resting[0];
+        for resting in &mut resting {
+            *resting = *resting & OWN_ROWS;
+        }
+        Self {
+            reached: poses::stored(reached),
+            resting: poses::stored(resting),
+            count: poses::count(resting),
+            spills: !(all >> (FIRST_OWN_ROW as u32 + STRIDE)).is_zero(),
+            has_slot,
+        }
+    }
+}
+
 impl Flood<'_> {
     // Not inlined, or each crate that calls it would compile the search again.
     #[inline(never)]
@@ -57,45 +74,46 @@ impl Flood<'_> {
             Some(starts) => poses::load(simd, starts),
             None => [Poses::splat(simd, (2 << FIRST_OWN_ROW) - 1); 4],
         };
-        let (mut resting, mut has_slot) = ([none; 4], false);
         if self.piece == Piece::O {
             let left = empty.at((0, 0)) & empty.at((1, 0));
             let fits = left & sideways(left, -1);
-            let (mut poses, wanted) = (fallen(reached[0] & fits, fits), self.wanted(fits));
-            loop {
-                let once = Moving::<S, 3>::shifting(poses, fits).landed();
-                poses = Moving::<S, 3>::shifting(once, fits).landed();
-                if wanted.and_not(poses).is_zero() | poses.and_not(once).is_zero() {
-                    break;
-                }
-            }
-            (reached, resting[0]) = ([poses, none, none, none], poses.and_not(fits >> 1));
-        } else {
-            let fits = fits(self.piece, &empty);
-            self.spread(&mut reached, &fits);
-            for turns in 0..4 {
-                resting[turns] = reached[turns].and_not(fits[turns] >> 1);
-            }
-            if self.tells_spins {
-                let any = resting[0] | resting[1] | resting[2] | resting[3];
-                has_slot = !(any & cornered(&empty) & OWN_ROWS).is_zero();
-            }
-            if matches!(self.piece, Piece::I | Piece::S | Piece::Z) {
-                // Half a turn gives these the same cells, a row lower or a column further left.
-                let [a, b, c, d] = resting;
-                resting = [a | c << 1, b | sideways(d, -1), none, none];
-            }
+            let poses = self.slide(reached[0], fits);
+            return Found::new(
+                [poses, none, none, none],
+                [poses.and_not(fits >> 1), none, none, none],
+                false,
+            );
         }
-        let lowest = reached[0] | reached[1] | reached[2] | reached[3] | resting[0];
-        for resting in &mut resting {
-            *resting = *resting & OWN_ROWS;
+        let fits = fits(self.piece, &empty);
+        self.spread(&mut reached, &fits);
+        let mut resting = reached;
+        for turns in 0..4 {
+            resting[turns] = reached[turns].and_not(fits[turns] >> 1);
         }
-        Found {
-            reached: poses::stored(reached),
-            resting: poses::stored(resting),
-            count: poses::count(resting),
-            spills: !(lowest >> (FIRST_OWN_ROW as u32 + STRIDE)).is_zero(),
-            has_slot,
+        let [a, b, c, d] = resting;
+        if matches!(self.piece, Piece::I | Piece::S | Piece::Z) {
+            // Half a turn gives these the same cells, a row lower or a column further left.
+            return Found::new(
+                reached,
+                [a | c << 1, b | sideways(d, -1), none, none],
+                false,
+            );
+        }
+        let has_slot =
+            self.tells_spins && !((a | b | c | d) & cornered(&empty) & OWN_ROWS).is_zero();
+        Found::new(reached, resting, has_slot)
+    }
+
+    /// What shifts and falls reach.
+    #[inline(always)]
+    fn slide<S: Simd>(&self, starts: Poses<S>, fits: Poses<S>) -> Poses<S> {
+        let (mut poses, wanted) = (fallen(starts & fits, fits), self.wanted(fits));
+        loop {
+            let once = Moving::<S, 3>::shifting(poses, fits).landed();
+            poses = Moving::<S, 3>::shifting(once, fits).landed();
+            if poses.and_not(once).is_zero() || wanted.and_not(poses).is_zero() {
+                return poses;
+            }
         }
     }
 
@@ -105,6 +123,7 @@ impl Flood<'_> {
         fits.and_not(fits >> 1 & if self.is_thorough { 0 } else { !0 })
     }
 
+    /// Adds what any keys reach.
     #[inline(always)]
     fn spread<S: Simd>(&self, reached: &mut ByTurns<S>, fits: &ByTurns<S>) {
         let mut wanted = *fits;

@@ -1,4 +1,8 @@
 //! Every place where a piece can lock, and the keys that take it there.
+//!
+//! A vector holds a set of `poses` in a band of 16 rows, and `turns` moves all of a set at once.
+//! `flood` repeats that until a band has no more, `bands` joins the floods of a board, and `spins`
+//! sorts what a T reaches. `sets` has the result.
 
 mod bands;
 mod bitboard;
@@ -13,6 +17,7 @@ mod turns;
 use self::bands::Spins;
 pub use self::bitboard::Bitboard;
 use self::columns::columns;
+use self::sets::ActionWords;
 pub use self::sets::GuidelinePlacements;
 use super::position::GuidelinePosition;
 use crate::base::ActionSet;
@@ -59,18 +64,20 @@ impl GuidelinePosition {
     /// The [action](crate::tetris::Placement::action) of each placement, with and without hold.
     pub(super) fn find_actions(&self, actions: &mut ActionSet) {
         let (board, mut words) = (self.bitboard(), [0; _]);
-        let own = self.play.falling().map(|pose| (pose.piece, Some(pose)));
-        let held = self.piece_from_hold().map(|piece| (piece, None));
-        for (hold, (piece, start)) in [own, held].into_iter().flatten().enumerate() {
-            let placements = board.search(piece, start, Spins::Ignored);
-            dispatch_narrow!(board.kernel, |simd| placements.add_actions(
-                simd,
-                hold == 1,
-                &mut words
-            ));
+        let mut add = |placements: &GuidelinePlacements, hold| {
+            dispatch_narrow!(board.kernel.settled(), |simd| placements
+                .add_actions(simd, hold, &mut words))
+        };
+        if !self.play.is_over {
+            let pose = self.play.pose;
+            add(&board.search(pose.piece, Some(pose), Spins::Ignored), false);
         }
+        if let Some(piece) = self.piece_from_hold() {
+            add(&board.placements_ignoring_spin(piece), true);
+        }
+        let halves: [u32; size_of::<ActionWords>() / 4] = bytemuck::cast(words.map(u64::to_le));
         actions.set_rows(NUM_PLACEMENTS / 32, 32, |half| {
-            (words[1 + half / 2] >> (half % 2 * 32)) as u32
+            u32::from_le(halves[2 + half])
         });
     }
 }

@@ -66,6 +66,12 @@ pub(super) fn stored<S: Simd>(poses: [Poses<S>; 4]) -> Sets {
     sets
 }
 
+/// Whether any pose is in the band's own rows.
+#[inline(always)]
+pub(super) fn owns_any(sets: &Sets) -> bool {
+    sets.as_flattened().iter().fold(0, |any, rows| any | rows) & OWN_ROWS != 0
+}
+
 #[inline(always)]
 pub(super) fn count<S: Simd>([a, b, c, d]: [Poses<S>; 4]) -> u32 {
     let mut counts = a.cast::<u8>().count_ones();

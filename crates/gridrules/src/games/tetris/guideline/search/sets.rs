@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::bands::{BANDS, first_row_of};
-use super::poses::{FIRST_OWN_ROW, MARGIN, STRIDE, Sets};
+use super::poses::{FIRST_OWN_ROW, MARGIN, STRIDE, Sets, owns_any};
 use crate::base::vector::{Simd, U8s, U16s};
 use crate::games::tetris::guideline::field::COLS;
 use crate::games::tetris::piece::SHAPES;
@@ -19,8 +19,8 @@ pub(super) enum Layers {
     Spins([Sets; 3 * BANDS]),
 }
 
-/// A bit for each action of the preset `placements`, after a word of margin and before two.
-pub(super) type ActionWords = [u64; NUM_PLACEMENTS / 64 + 3];
+/// A bit for each action of the preset `placements`, with a word of margin at each end.
+pub(super) type ActionWords = [u64; NUM_PLACEMENTS / 64 + 2];
 
 /// The placements of one piece, with no heap. Their order is not promised across releases.
 #[derive(Clone, Debug)]
@@ -101,7 +101,7 @@ impl GuidelinePlacements {
             _ => 4,
         };
         for (layer, sets) in self.layers().iter().enumerate() {
-            if layer > 0 && sets.as_flattened().iter().fold(0, |any, lane| any | lane) == 0 {
+            if layer > 0 && !owns_any(sets) {
                 continue;
             }
             let first_row = first_row_of(layer % BANDS, self.first_row) + FIRST_OWN_ROW;
@@ -125,10 +125,9 @@ impl GuidelinePlacements {
                         bits = bits << WIDTH | rows.high_bits();
                         rows += rows;
                     }
-                    let (index, shift) = (
-                        (first as usize / 64).min(actions.len() - 2),
-                        first as u32 % 64,
-                    );
+                    // Only rows under the floor, which have no bits, start past the end.
+                    let index = (first as usize / 64).min(actions.len() - 2);
+                    let shift = first as u32 % 64;
                     actions[index] |= bits << shift;
                     actions[index + 1] |= bits >> 1 >> (63 - shift);
                     first += 6 * WIDTH;
@@ -186,21 +185,17 @@ impl Iterator for Iter<'_> {
         self.words ^= u16::from(later == 0) << index;
         self.unseen = select_unpredictable(later == 0, u64::MAX, later);
 
-        let GuidelinePlacements {
-            piece,
-            hold,
-            first_row,
-            ..
-        } = *self.placements;
+        let all = self.placements;
         let (turns, lane) = (index / 4 % 4, index % 4 * 4 + bit / 16);
-        let shape = &SHAPES[piece as usize][turns];
+        let shape = &SHAPES[all.piece as usize][turns];
+        let first_row = first_row_of(self.layer % BANDS, all.first_row);
         Some(Placement {
-            piece,
+            piece: all.piece,
             turns: turns as u8,
-            bottom: first_row_of(self.layer % BANDS, first_row) + (bit % 16) as i8 + shape.bottom,
+            bottom: first_row + (bit % 16) as i8 + shape.bottom,
             left: lane as i8 - MARGIN + shape.left,
             spin: Spin::ALL[self.layer / BANDS],
-            hold,
+            hold: all.hold,
         })
     }
 

@@ -1,13 +1,13 @@
 //! The spins with which a T can lock at each of its resting poses.
 
-use super::bands::{BANDS, first_row_of, locate};
+use super::bands::{BANDS, Spot, first_row_of};
 use super::flood::{Flood, Found, fits};
 use super::poses::{self, Empty, Poses, STRIDE, Sets, sideways};
 use super::sets::{GuidelinePlacements, Layers};
 use super::turns::{Moving, common_kicks, each_turns};
 use crate::base::vector::{Simd, dispatch_narrow};
 use crate::games::tetris::Piece;
-use crate::games::tetris::guideline::srs::{Arrival, CORNERS, Pose};
+use crate::games::tetris::guideline::srs::{Arrival, CORNERS};
 
 /// The poses whose box has three corners blocked.
 #[inline(always)]
@@ -26,33 +26,29 @@ fn open_corners<S: Simd>(empty: &Empty<S>) -> [Poses<S>; 4] {
 pub(super) fn tell(
     flood: &Flood<'_>,
     bands: &[Found; BANDS],
-    start: Option<Pose>,
+    start: Option<Spot>,
 ) -> GuidelinePlacements {
     // By kind of `Arrival`, and then by band, with a spare one at each end.
     let mut arrivals = [[Sets::default(); BANDS + 2]; 3];
-    if let Some(pose) = start {
-        let (band, turns, lane, bit) = locate(pose, flood.first_row);
-        arrivals[pose.arrival as usize][band + 1][turns][lane] = bit;
+    if let Some(spot) = start {
+        spot.add_to(&mut arrivals[spot.pose.arrival as usize][spot.band + 1]);
     }
     let (mut layers, mut count) = ([Sets::default(); 3 * BANDS], 0);
-    dispatch_narrow!(flood.board.kernel, |simd| {
+    dispatch_narrow!(flood.board.kernel.settled(), |simd| {
         let simd = simd.x32();
-        let used = BANDS
-            - bands
-                .iter()
-                .rev()
-                .take_while(|band| band.count == 0)
-                .count();
         let mut corners = [(Poses::zero(simd), [Poses::zero(simd); 4]); BANDS];
-        for band in 0..BANDS.min(used + 1) {
-            let first_row = first_row_of(band, flood.first_row);
-            if bands[band].reached != Sets::default() && first_row < 38 {
+        for band in 0..BANDS {
+            if poses::owns_any(&bands[band].reached) {
+                let first_row = first_row_of(band, flood.first_row);
                 let empty = Empty::new(simd, &flood.board.columns, first_row);
                 corners[band] = (cornered(&empty), open_corners(&empty));
                 arrive(flood, &empty, &bands[band].reached, &mut arrivals, band + 1);
             }
         }
-        for band in 0..used {
+        for band in 0..BANDS {
+            if bands[band].count == 0 {
+                continue;
+            }
             let (cornered, open) = corners[band];
             for turns in 0..4 {
                 let by = |arrival: Arrival| &arrivals[arrival as usize][band + 1][turns];
