@@ -1,11 +1,12 @@
 //! The placement search of Tetris `guideline`, against the key-by-key search and known counts.
 
+use gridrules::model::Boards;
 use gridrules::tetris::{
     Bitboard, DROP, GuidelinePosition, GuidelineTetris, Kicks, LEFT, Piece, PlacementRules, RIGHT,
     ROTATE, ROTATE_CLOCKWISE, Rotation, SOFT_DROP, Spin,
 };
-use gridrules::{Board, ErrorKind, Input, Options, Position, Rng};
-use gridrules_reference::tetris::guideline as plain;
+use gridrules::{Batch, Board, ErrorKind, Input, Options, Position, Rng, Spec};
+use gridrules_reference::tetris::{guideline as plain, research};
 
 use crate::common::{assert_refused, below, on_each_kernel, play, rough_board, sorted, stack};
 use crate::guideline::{GuidelinePair, pair, start};
@@ -174,6 +175,40 @@ fn the_actions_are_those_of_the_plain_placements_on_any_stack() {
             pair.play(2, rng);
         }
         assert_eq!(rows, (1 << 24) - 1);
+    });
+}
+
+#[test]
+fn children_have_the_afterstates_and_the_plain_features_on_any_stack() {
+    on_each_kernel(|| {
+        let (rng, mut rewards) = (&mut Rng::new(3, 0), 0.0);
+        for _ in 0..100 {
+            let board = rubble(below(rng, 40), rng);
+            let plain = research::Board::from_cells(40, 10, board.cells());
+            let options = any_options(rng).0.preset("placements").board(board);
+            let batch = Batch::new(&Spec::new("tetris", options), 1, &Default::default()).unwrap();
+            let (position, children) = (batch.position(0).unwrap(), batch.children(true).unwrap());
+            let placements = position.tetris().unwrap().list_placements(true);
+            let entries = children.states.len() / placements.len();
+            assert_eq!(children.actions.len(), placements.len());
+            for (child, placement) in placements.iter().enumerate() {
+                let after = Boards::with_states(
+                    &children.boards[400 * child..][..400],
+                    &children.states[entries * child..][..entries],
+                );
+                let after = batch
+                    .model()
+                    .afterstate(after, children.rewards[child] as i64);
+                assert_eq!(after.ok(), position.afterstate(children.actions[child]));
+                let cells = placement
+                    .cells()
+                    .map(|(row, col)| (row as usize, col as usize));
+                let locked = research::lock(&plain, placement.piece() as u8, cells).unwrap();
+                assert_eq!(children.features[8 * child..][..8], locked.features);
+            }
+            rewards += children.rewards.iter().sum::<f64>();
+        }
+        assert!(rewards > 0.0);
     });
 }
 

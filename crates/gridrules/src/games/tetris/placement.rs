@@ -204,16 +204,12 @@ pub(super) fn rate<const ROWS: usize, const COLS: usize>(
     matrix: &Matrix<ROWS, COLS>,
     placements: &[Placement],
 ) -> Vec<Rating> {
-    let mut ratings = Vec::with_capacity(placements.len());
-    matrix.kernel().vectorise(
+    let mut ratings: Vec<_> = placements.iter().copied().map(Rating::blank).collect();
+    let stack = matrix.kernel().vectorise(
         #[inline(always)]
-        || {
-            let stack = Stack::new(matrix);
-            for &placement in placements {
-                ratings.push(Rating::new(placement, stack.evaluate(placement.placed())));
-            }
-        },
+        || Stack::new(matrix),
     );
+    stack.rate(matrix.kernel(), &mut ratings);
     ratings
 }
 
@@ -222,16 +218,18 @@ pub(super) fn rate_one<const ROWS: usize, const COLS: usize>(
     matrix: &Matrix<ROWS, COLS>,
     placement: Placement,
 ) -> Rating {
-    Rating::new(placement, Stack::new(matrix).evaluate(placement.placed()))
+    let mut rating = [Rating::blank(placement)];
+    Stack::new(matrix).rate(matrix.kernel(), &mut rating);
+    rating[0]
 }
 
 impl Rating {
     #[inline(always)]
-    fn new(placement: Placement, (rows_cleared, features): (u8, [f32; 8])) -> Self {
+    fn blank(placement: Placement) -> Self {
         Self {
             placement,
-            rows_cleared,
-            features,
+            rows_cleared: 0,
+            features: [0.0; _],
         }
     }
 }
@@ -300,7 +298,13 @@ pub(super) fn find(
     spin: Spin,
 ) -> Result<Placement> {
     cells.sort_unstable();
-    let Some(placement) = placements.find(|own| own.spin == spin && own.cells() == cells) else {
+    let left = cells.iter().map(|cell| cell.1).min();
+    // Sorting a placement's cells takes far longer than these.
+    let is_near =
+        |own: &Placement| (cells[3].0, left) == (own.bottom.into(), Some(own.left.into()));
+    let Some(placement) =
+        placements.find(|own| is_near(own) && own.spin == spin && own.cells() == cells)
+    else {
         let spin = ["no spin", "a mini spin", "a full spin"][spin as usize];
         bail!(
             Action,

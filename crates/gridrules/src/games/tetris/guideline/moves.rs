@@ -77,11 +77,11 @@ impl GuidelinePosition {
     /// Whether it is a T with three corners blocked. Few are, and only those need a search for their spin.
     #[inline(always)]
     pub(super) fn could_spin(&self, placement: &Placement) -> bool {
-        let rotated = Pose {
+        let rotated = || Pose {
             arrival: Arrival::Rotated,
             ..Pose::of(placement)
         };
-        rotated.piece == Piece::T && rotated.spin(&self.matrix) != Spin::None
+        placement.piece == Piece::T && rotated().spin(&self.matrix) != Spin::None
     }
 
     /// What one of [those actions](Self::find_actions) plays.
