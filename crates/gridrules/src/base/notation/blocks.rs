@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::lines::{Gap, Line, characters, has_word, is_status};
+use super::lines::{Gap, Line, characters, distinct, has_word, is_status};
 use super::{Origin, Reader, Table};
 use crate::base::{Board, Result};
 
@@ -69,7 +69,7 @@ impl Reader<'_> {
         let (mut blocks, mut is_taken) = (Vec::new(), vec![false; lines.len()]);
         for Range { mut start, mut end } in runs {
             let (run, last) = (&lines[start..end], end - 1);
-            let seen = BTreeSet::from_iter(run.iter().flat_map(Line::written));
+            let seen = distinct(run.iter().flat_map(Line::written));
             let is_lone = |at| !(at > 0 && goes_on(at) || at + 1 < lines.len() && goes_on(at + 1));
             let joins = |at: usize, gap: Gap| {
                 let (line, row) = (&lines[at], &run[0]);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::lines::{Gap, Line};
+use super::lines::{Gap, Line, distinct};
 use super::{Mark, Reader, Row, Table};
 use crate::base::{Board, Result};
 
@@ -60,7 +60,7 @@ impl Reader<'_> {
     fn is_extra(&self, edge: Edge, cells: &[&str], whole: &[Line], rest: &[Line]) -> Result<bool> {
         let ((rows, cols), inner) = (size(whole), size(rest));
         let line = &whole[if edge == Edge::Bottom { rows - 1 } else { 0 }];
-        let seen = BTreeSet::from_iter(rest.iter().flat_map(|line| line.cells.iter().copied()));
+        let seen = distinct(rest.iter().flat_map(|line| line.cells.iter().copied()));
         let marks = seen.iter().filter(|cell| !cell.is_empty());
         let marks = Vec::from_iter(marks.filter_map(|cell| Mark::read(cell, self.notation)));
         let is_unusual = !self.is_usual(rows, cols);

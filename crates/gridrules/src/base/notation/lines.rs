@@ -1,5 +1,7 @@
 //! Takes a text apart into lines of cells, without comments, labels, frames and colours.
 
+use std::collections::BTreeSet;
+
 use super::{Mark, Place, Reader, Table};
 use crate::base::Result;
 
@@ -59,10 +61,16 @@ impl<'a> Line<'a> {
     /// The stroke of a line that is drawn with only one, as the top of a frame is.
     fn stroke(&self) -> Option<char> {
         let is_joint = |sign| " \t+:".contains(sign) || BARS.contains(&sign);
-        let is_box = |sign| matches!(sign, '─'..='╿');
-        let signs = self.text.replace(is_joint, "").replace(is_box, "=");
-        let first = signs.chars().next()?;
-        ("-=_~*#".contains(first) && signs.chars().all(|sign| sign == first)).then_some(first)
+        let plain = |sign| {
+            if matches!(sign, '─'..='╿') {
+                '='
+            } else {
+                sign
+            }
+        };
+        let mut signs = (self.text.chars().filter(|&sign| !is_joint(sign))).map(plain);
+        let first = signs.next()?;
+        ("-=_~*#".contains(first) && signs.all(|sign| sign == first)).then_some(first)
     }
 }
 
@@ -301,9 +309,22 @@ fn unnumbered(line: &str) -> &str {
 
 /// A cell without the quotes, brackets or emphasis around it.
 fn bare(cell: &str) -> &str {
+    if cell.bytes().all(|sign| sign.is_ascii_alphanumeric()) {
+        return cell;
+    }
     let cell = cell.trim_matches(|sign: char| sign.is_whitespace() || "\"'`[]()".contains(sign));
     let number = cell.trim_matches([' ', '<', '>', '*']);
     number.parse::<u64>().map_or(cell, |_| number)
+}
+
+/// The different cells. Most are one byte, and are told apart without comparing texts.
+pub(super) fn distinct<'a>(cells: impl Iterator<Item = &'a str>) -> BTreeSet<&'a str> {
+    let mut is_met = [false; 256];
+    let is_new = |cell: &&str| match *cell.as_bytes() {
+        [byte] => !std::mem::replace(&mut is_met[usize::from(byte)], true),
+        _ => true,
+    };
+    cells.filter(is_new).collect()
 }
 
 pub(super) fn characters(text: &str) -> Vec<&str> {

@@ -95,10 +95,17 @@ impl Reader<'_> {
 
     /// None where most items are no cells, as in prose.
     fn rows_in(&self, rows: &[Value]) -> Tables {
-        let cells: Vec<_> = rows.iter().flat_map(texts).collect();
-        let are_cells = 2 * self.known(&cells) > cells.len();
-        let table = are_cells.then(|| Table::listed(rows, self.notation));
-        table.into_iter().collect()
+        Table::listed(rows, self.notation)
+            .map(|table| vec![table])
+            .or_else(|error| {
+                let cells: Vec<_> = rows.iter().flat_map(texts).collect();
+                let are_cells = 2 * self.known(&cells) > cells.len();
+                if are_cells {
+                    Err(error)
+                } else {
+                    Ok(Vec::new())
+                }
+            })
     }
 }
 

@@ -51,6 +51,9 @@ pub(crate) enum Mark {
 
 impl Mark {
     pub(crate) fn read(cell: &str, notation: &Notation) -> Option<Self> {
+        if let &[digit @ b'0'..=b'9'] = cell.as_bytes() {
+            return Some(Self::Number((digit - b'0').into()));
+        }
         match (cell, cell.parse()) {
             ("" | " " | "." | "_" | "-" | "·" | "□", _) => Some(Self::Empty),
             ("None" | "null" | "nan" | "NaN" | "False" | "false", _) => Some(Self::Empty),
@@ -76,6 +79,9 @@ impl fmt::Display for Mark {
 }
 
 pub(super) fn whole_number(cell: &str) -> Option<i64> {
+    if let Ok(plain) = cell.parse::<i32>() {
+        return Some(plain.into());
+    }
     // NumPy's `savetxt` writes 1 as 1.000000000000000000e+00, and a spreadsheet may write 1,0.
     let number: f64 = cell.replacen(',', ".", 1).parse().ok()?;
     (number.fract() == 0.0 && number.abs() < 1e15).then_some(number as i64)
