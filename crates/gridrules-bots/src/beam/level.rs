@@ -1,8 +1,12 @@
 //! The candidates for one level of a beam.
 
-use std::collections::HashSet;
+use std::collections::{HashSet, TryReserveError};
 
+use gridrules::memory;
 use rustc_hash::FxBuildHasher;
+
+/// A level is trimmed when it has this many times its width.
+const SLACK: usize = 3;
 
 pub(super) struct Candidate<T> {
     pub(super) promise: f32,
@@ -20,12 +24,12 @@ pub(super) struct Level<T> {
 }
 
 impl<T> Level<T> {
-    pub(super) fn new(width: usize) -> Self {
-        Self {
+    pub(super) fn new(width: usize) -> Result<Self, TryReserveError> {
+        Ok(Self {
             width,
-            candidates: Vec::new(),
+            candidates: memory::with_capacity(SLACK * width)?,
             bar: f32::MIN,
-        }
+        })
     }
 
     #[inline]
@@ -35,7 +39,7 @@ impl<T> Level<T> {
 
     pub(super) fn add(&mut self, candidate: Candidate<T>) {
         self.candidates.push(candidate);
-        if self.candidates.len() >= 3 * self.width {
+        if self.candidates.len() >= SLACK * self.width {
             self.trim();
         }
     }
@@ -64,7 +68,7 @@ mod tests {
 
     #[test]
     fn keeps_the_best_of_each_of_the_best_kinds() {
-        let mut level = Level::new(3);
+        let mut level = Level::new(3).unwrap();
         for item in (0..100).map(|number| number * 37 % 100) {
             let (promise, kind) = (item as f32, item / 10);
             if level.wants(promise) {

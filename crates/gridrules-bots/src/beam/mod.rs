@@ -150,7 +150,6 @@ impl Beam {
     /// The best line that it finds, and whether that is proved to be the best.
     fn search<G: Guide>(self, root: &G::Position) -> Result<(Line, bool)> {
         let (guide, budget) = (G::new(root), self.budget::<G>());
-        search::check_room(&guide, 1, 1)?;
         let pilot = search::best_line(&guide, root, &Line::default(), 1)?;
         if pilot.1 <= SMALL_PILOT
             && !is_unbeatable(&guide, &pilot.0)
@@ -163,7 +162,6 @@ impl Beam {
         let width = (4 * pilots.isqrt())
             .min(pilots / (2 * BEAMS_A_ROUND as u64))
             .min(MAX_WIDTH) as usize;
-        search::check_room(&guide, width, self.threads.min(BEAMS_A_ROUND))?;
         let best = self.improve(&guide, root, pilot, width)?;
         let is_proved = is_unbeatable(&guide, &best);
         Ok((best, is_proved))

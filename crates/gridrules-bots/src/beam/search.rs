@@ -5,9 +5,10 @@ use std::rc::Rc;
 use gridrules::{Position, Rng};
 use gridrules::{interrupt, memory};
 
+use super::BEAMS_A_ROUND;
 use super::level::{Candidate, Level};
 use crate::plan::after;
-use crate::{ErrorKind, Result};
+use crate::{Error, ErrorKind, Result};
 
 /// What the search needs to know of a game.
 pub(crate) trait Guide: Sync {
@@ -85,18 +86,6 @@ struct Node<P> {
     mark: Option<u32>,
 }
 
-/// Refuses `beams` searches at once unless there is memory for them, which they take in small pieces.
-pub(super) fn check_room<G: Guide>(guide: &G, width: usize, beams: usize) -> Result<()> {
-    /// A level's candidates and its part of the trail, for each board of the width.
-    const BYTES_A_LEVEL: usize = 200;
-    /// About as many levels have boards that a candidate keeps alive.
-    const LIVE_LEVELS: usize = 32;
-
-    let board = guide.root_level() * BYTES_A_LEVEL + LIVE_LEVELS * size_of::<Node<G::Position>>();
-    let what = format_args!("a beam of {width} boards: give it fewer nodes");
-    memory::check_room(board.saturating_mul(width * beams), ErrorKind::Game, what)
-}
-
 /// The best whole game that it finds after `prefix`, with the count of moves that it looked at.
 pub(super) fn best_line<G: Guide>(
     guide: &G,
@@ -112,9 +101,13 @@ pub(super) fn best_line<G: Guide>(
         .steps
         .last()
         .map_or(guide.root_level(), |step| step.level.into());
-    let mut levels: Vec<Level<(Rc<Node<_>>, Step)>> = (0..top).map(|_| Level::new(width)).collect();
+    let what = format_args!("a beam of {width} boards: give it fewer nodes");
+    let too_wide = |_| Error::out_of_memory(ErrorKind::Game, what);
+    let levels: Result<Vec<Level<(Rc<Node<_>>, Step)>>, _> =
+        (0..top).map(|_| Level::new(width)).collect();
+    let mut levels = levels.map_err(too_wide)?;
     // Each kept node's last step, and the mark of the node before it.
-    let mut trail: Vec<(Option<u32>, Step)> = Vec::new();
+    let mut trail: Vec<(Option<u32>, Step)> = memory::with_capacity(top * width).map_err(too_wide)?;
     let mut kept = vec![Rc::new(Node {
         position,
         gain: prefix.gain,
@@ -123,6 +116,9 @@ pub(super) fn best_line<G: Guide>(
     let mut best: Option<(i32, Option<u32>, Step)> = None;
     let mut nodes = 0;
     loop {
+        // The round's other beams may be making their nodes too.
+        let bytes = BEAMS_A_ROUND * width * size_of::<Node<G::Position>>();
+        memory::check_room(bytes, ErrorKind::Game, what)?;
         for node in kept.drain(..) {
             guide.expand(
                 &node.position,
