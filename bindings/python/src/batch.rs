@@ -264,9 +264,11 @@ impl Batch {
     /// A copy of each slot's game, all from the same moment.
     fn games<'py>(&self, py: Python<'py>) -> PyResult<types::Games<'py>> {
         self.once_started(py, |Runner { batch, .. }| {
-            let bytes = 2 * batch.size() * size_of::<AnyGame>();
-            memory::check_room(bytes, ErrorKind::Batch, "the games").map_err(out_of_memory)?;
-            let game = |slot| Ok(wrap(py, batch.game(slot).map_err(error)?.into())?.into_any());
+            let game = |slot| {
+                memory::check_room(size_of::<AnyGame>(), ErrorKind::Batch, "the games")
+                    .map_err(out_of_memory)?;
+                Ok(wrap(py, batch.game(slot).map_err(error)?.into())?.into_any())
+            };
             output::list(py, (0..batch.size()).map(game))
         })
     }

@@ -3,7 +3,7 @@
 mod children;
 
 use gridrules::batch::{Buffers, Settings};
-use gridrules::{AnyGame, ErrorKind, Game, Rng, memory};
+use gridrules::{AnyGame, Game, Rng};
 use request::Result;
 use wasm_bindgen::prelude::*;
 
@@ -41,14 +41,7 @@ impl Batch {
     }
 
     fn of(games: gridrules::Batch) -> Result<Self> {
-        /// A reward, two flags and an action.
-        const FIXED_BYTES: usize = 14;
-
-        let (layout, size) = (games.layout(), games.size());
-        let slot = layout.rows * layout.cols + layout.state_max.len() + layout.num_actions;
-        let bytes = (slot + FIXED_BYTES).saturating_mul(size);
-        memory::check_room(bytes, ErrorKind::Batch, "the batch's arrays")?;
-        let mut buffers = games.buffers();
+        let mut buffers = Buffers::new(games.layout(), games.size())?;
         games.observe(buffers.output())?;
         let seed = games.progress().next().map_or(0, |first| first.seed);
         Ok(Self {

@@ -107,7 +107,8 @@ pub(super) fn best_line<G: Guide>(
         (0..top).map(|_| Level::new(width)).collect();
     let mut levels = levels.map_err(too_wide)?;
     // Each kept node's last step, and the mark of the node before it.
-    let mut trail: Vec<(Option<u32>, Step)> = memory::with_capacity(top * width).map_err(too_wide)?;
+    let mut trail: Vec<(Option<u32>, Step)> =
+        memory::with_capacity(top * width).map_err(too_wide)?;
     let mut kept = vec![Rc::new(Node {
         position,
         gain: prefix.gain,

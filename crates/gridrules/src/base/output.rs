@@ -2,11 +2,13 @@
 
 mod planes;
 
+use bytemuck::{Zeroable, try_zeroed_vec};
+
 pub(crate) use self::planes::write_planes;
-use crate::base::Result;
 use crate::base::board::highest;
 use crate::base::error::ensure;
 use crate::base::vector::Kernel;
+use crate::base::{Error, ErrorKind, Result};
 
 /// The shapes and bounds of one slot's outputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -279,15 +281,21 @@ pub struct Buffers {
 }
 
 impl Buffers {
-    pub(crate) fn new(layout: &Layout, size: usize) -> Self {
-        Self {
-            observations: vec![0; size * layout.rows * layout.cols],
-            states: vec![0; size * layout.state_max.len()],
-            masks: vec![false; size * layout.num_actions],
-            rewards: vec![0.0; size],
-            terminated: vec![false; size],
-            truncated: vec![false; size],
+    /// Buffers for so many slots, all zero.
+    pub fn new(layout: &Layout, size: usize) -> Result<Self> {
+        fn zeroed<T: Zeroable>(size: usize, each: usize) -> Result<Vec<T>> {
+            try_zeroed_vec(size.saturating_mul(each))
+                .map_err(|()| Error::out_of_memory(ErrorKind::Batch, "the batch's arrays"))
         }
+
+        Ok(Self {
+            observations: zeroed(size, layout.rows * layout.cols)?,
+            states: zeroed(size, layout.state_max.len())?,
+            masks: zeroed(size, layout.num_actions)?,
+            rewards: zeroed(size, 1)?,
+            terminated: zeroed(size, 1)?,
+            truncated: zeroed(size, 1)?,
+        })
     }
 
     /// Lends the first three to a batch, for the games that end.

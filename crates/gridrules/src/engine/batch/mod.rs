@@ -120,8 +120,11 @@ impl<K: Kind> Batch<K> {
             memory::with_capacity(size.div_ceil(SHARD_SLOTS)).map_err(|_| too_many())?;
         for slots in actions.chunks(SHARD_SLOTS) {
             if !shards.is_empty() {
-                let bytes = Shard::<R>::BYTES + (1 << 20);
-                memory::check_room(bytes, ErrorKind::Batch, format_args!("{size} slots"))?;
+                memory::check_room(
+                    Shard::<R>::ROOM,
+                    ErrorKind::Batch,
+                    format_args!("{size} slots"),
+                )?;
             }
             shards.push(Box::new(Shard::new(&worker, settings, kernel, slots.len(), size)) as _);
         }
@@ -178,8 +181,12 @@ impl<K: Kind> Batch<K> {
     }
 
     /// Buffers of the right sizes, all zero.
+    ///
+    /// # Panics
+    ///
+    /// If there is no memory for them. [`Buffers::new`] gives that as an error.
     pub fn buffers(&self) -> Buffers {
-        Buffers::new(&self.layout, self.size())
+        Buffers::new(&self.layout, self.size()).expect("there is memory for the buffers")
     }
 
     /// Writes each slot's observation, state and mask, and leaves the other outputs alone.

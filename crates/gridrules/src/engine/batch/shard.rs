@@ -392,8 +392,8 @@ impl<R: Lanes, K: Includes<R>> AnyShard<K> for Shard<R> {
 }
 
 impl<R: Lanes> Shard<R> {
-    /// The most memory that one takes.
-    pub(super) const BYTES: usize = SHARD_SLOTS * (size_of::<ScoredPosition<R>>() + 256);
+    /// Its games, and the step by which an allocator grows its heap for the rest.
+    pub(super) const ROOM: usize = SHARD_SLOTS * size_of::<ScoredPosition<R>>() + (1 << 20);
 
     pub(super) fn new(
         worker: &Arc<Worker<R>>,

@@ -47,7 +47,7 @@ mod pooled {
     use std::sync::{Mutex, MutexGuard, PoisonError};
     use std::time::{Duration, Instant};
 
-    use rayon::{ThreadPool, ThreadPoolBuilder, Yield};
+    use rayon_core::{ThreadPool, ThreadPoolBuilder, Yield};
 
     use super::SHARE;
     use crate::base::Result;
@@ -158,7 +158,7 @@ mod pooled {
             let help = |thread| {
                 take_share(thread);
                 if !LINGERS.get() {
-                    rayon::spawn(linger);
+                    rayon_core::spawn(linger);
                 }
             };
             self.together(help, |helpers_are_busy| {
@@ -208,7 +208,7 @@ mod pooled {
         }
         let mut idle_since = Instant::now();
         while idle_since.elapsed() < LINGER {
-            match rayon::yield_local() {
+            match rayon_core::yield_local() {
                 Some(Yield::Executed) => idle_since = Instant::now(),
                 _ => std::thread::yield_now(),
             }
