@@ -3,7 +3,7 @@
 use super::bitboard::Bitboard;
 use super::poses::{self, Empty, FIRST_OWN_ROW, OWN_ROWS, Poses, STRIDE, Sets, fallen, sideways};
 use super::spins::cornered;
-use super::turns::{ByTurns, Moving, flipped, roll, turn, turn_i};
+use super::turns::{ByTurns, Moving, each_turns, flipped, roll, turn, turn_i};
 use crate::base::vector::{Portable, Simd, dispatch};
 use crate::games::tetris::Piece;
 use crate::games::tetris::guideline::kicks::Kicks;
@@ -177,36 +177,27 @@ pub(super) fn fits<S: Simd>(piece: Piece, empty: &Empty<S>) -> ByTurns<S> {
         let low = empty.at((2, 0)) & empty.at((2, 1)) & empty.at((2, 2)) & empty.at((2, 3));
         return [high, sideways(upright, -2), low, sideways(upright, -1)];
     }
-    /// The cells of each shape but the middle one, which all have.
-    static CELLS: [[[u8; 3]; 4]; 7] = {
-        let (mut all, mut shape) = ([[[0; 3]; 4]; 7], 4);
-        while shape < 6 * 4 {
-            let (cells, mut index, mut count) = (SHAPES[shape / 4][shape % 4].cells, 0, 0);
-            while index < 4 {
-                let cell = 3 * cells[index].0 + cells[index].1;
-                if cell != 4 {
-                    all[shape / 4][shape % 4][count] = cell as u8;
-                    count += 1;
-                }
-                index += 1;
-            }
-            shape += 1;
-        }
-        all
-    };
-    let mut cells = [empty.at((0, 0)); 9];
-    for row in 0..3 {
-        for col in 0..3 {
-            cells[3 * row + col] = empty.at((row as i8, col as i8));
-        }
+    let mut cells = [[empty.at((0, 0)); 3]; 3];
+    for (row, cells) in (0..).zip(&mut cells) {
+        *cells = [empty.at((row, 0)), empty.at((row, 1)), empty.at((row, 2))];
     }
-    let mut fits = [cells[4]; 4];
-    for (fits, shape) in fits.iter_mut().zip(&CELLS[piece as usize]) {
-        for &cell in shape {
-            *fits &= cells[usize::from(cell)];
-        }
+    macro_rules! fits {
+        ($piece:expr) => {{
+            let mut fits = [empty.at((0, 0)); 4];
+            each_turns!(TURNS => {
+                let [a, b, c, d] = const { SHAPES[$piece as usize][TURNS].cells };
+                fits[TURNS] = cells[a.0 as usize][a.1 as usize] & cells[b.0 as usize][b.1 as usize] & cells[c.0 as usize][c.1 as usize] & cells[d.0 as usize][d.1 as usize];
+            });
+            fits
+        }};
     }
-    fits
+    match piece {
+        Piece::L => fits!(Piece::L),
+        Piece::J => fits!(Piece::J),
+        Piece::S => fits!(Piece::S),
+        Piece::Z => fits!(Piece::Z),
+        _ => fits!(Piece::T),
+    }
 }
 
 /// Whether the first sets have a pose that the second lack.
