@@ -103,9 +103,8 @@ pub(super) fn best_line<G: Guide>(
         .map_or(guide.root_level(), |step| step.level.into());
     let what = format_args!("a beam of {width} boards: give it fewer nodes");
     let too_wide = |_| Error::out_of_memory(ErrorKind::Game, what);
-    let levels: Result<Vec<Level<(Rc<Node<_>>, Step)>>, _> =
-        (0..top).map(|_| Level::new(width)).collect();
-    let mut levels = levels.map_err(too_wide)?;
+    let levels = (0..top).map(|_| Level::<(Rc<Node<_>>, Step)>::new(width));
+    let mut levels: Vec<_> = levels.collect::<Result<_, _>>().map_err(too_wide)?;
     // Each kept node's last step, and the mark of the node before it.
     let mut trail: Vec<(Option<u32>, Step)> =
         memory::with_capacity(top * width).map_err(too_wide)?;
