@@ -138,7 +138,7 @@ def steps_of_batches() -> Iterator[Case]:
     yield from each("batch.step", LIGHT[1:], MANY, steps=16)
     kicked = tetris("guideline", "kicks=srs+")
     yield from each("batch.step", [*ODD, *LARGEST[:2], kicked], MANY, steps=6, only=PYTHON)
-    yield from each("batch.step", [PLACEMENTS], MANY, steps=10, only=PYTHON)
+    yield from each("batch.step", [PLACEMENTS], MANY, steps=32, only=PYTHON)
     yield from each("batch.step(same_step)", ["2048"], MANY, steps=64, only=PYTHON)
     yield from each("batch.step(same_step)", [BASIC, RESEARCH], MANY, steps=24, only=PYTHON)
     planes = [SAMEGAME, CROSS_CLEAR, BASIC]

@@ -35,7 +35,7 @@ fn is_within<const SIDE: usize>(position: &AnyPosition) -> bool {
     position.rows().max(position.cols()) <= SIDE
 }
 
-/// A longer side does not fit the vector kernels.
+/// A longer side takes a slower kernel.
 fn is_small_samegame(position: &AnyPosition) -> bool {
     matches!(position, AnyPosition::SameGame(_)) && is_within::<16>(position)
 }

@@ -10,6 +10,9 @@ use super::level::{Candidate, Level};
 use crate::plan::after;
 use crate::{Error, ErrorKind, Result};
 
+/// Asking for memory takes longer than a narrow beam's level does.
+const NODES_A_CHECK: usize = 64;
+
 /// What the search needs to know of a game.
 pub(crate) trait Guide: Sync {
     type Position: Position;
@@ -114,11 +117,16 @@ pub(super) fn best_line<G: Guide>(
         mark: None,
     })];
     let mut best: Option<(i32, Option<u32>, Step)> = None;
-    let mut nodes = 0;
+    // `room` is how many nodes there is known to be memory for.
+    let (mut nodes, mut room) = (0, 0);
     loop {
-        // The round's other beams may be making their nodes too.
-        let bytes = BEAMS_A_ROUND * width * size_of::<Node<G::Position>>();
-        memory::check_room(bytes, ErrorKind::Game, what)?;
+        if trail.len() + width > room {
+            // The round's other beams may be making their nodes too.
+            let more = width.max(NODES_A_CHECK);
+            let bytes = BEAMS_A_ROUND * more * size_of::<Node<G::Position>>();
+            memory::check_room(bytes, ErrorKind::Game, what)?;
+            room = trail.len() + more;
+        }
         for node in kept.drain(..) {
             guide.expand(
                 &node.position,

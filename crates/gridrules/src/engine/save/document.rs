@@ -15,6 +15,9 @@ use crate::base::{Error, ErrorKind, Result};
 /// the rest of one. Parsed JSON can take many times the memory of its text.
 pub(crate) const MAX_PIECE_BYTES: usize = 1 << 20;
 
+/// Copying a text of this length is one more small allocation.
+const SHORT_BYTES: usize = 1 << 12;
+
 /// A kind of JSON document.
 pub(crate) struct Format {
     pub(crate) label: Label,
@@ -61,7 +64,9 @@ impl Format {
             return Err(self.label.unreadable("expected a JSON object"));
         }
         // The outline copies at most a name or the format, twice over if it has an escape.
-        self.label.check_room(2 * text.len())?;
+        if text.len() > SHORT_BYTES {
+            self.label.check_room(2 * text.len())?;
+        }
         // Text after the object is let pass here, so that another format is named as such.
         let outline = Outline::deserialize(&mut serde_json::Deserializer::from_str(text))
             .map_err(|error| self.label.unreadable(json_error(&error)))?;
