@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use gridrules::Batch;
+use gridrules::batch::{Finals, Output};
 use numpy::prelude::*;
 use numpy::{Element, PyArray1, PyUntypedArray};
 use pyo3::exceptions::PyTypeError;
@@ -12,19 +13,55 @@ use pyo3::types::{PyList, PyTuple};
 use crate::convert::{as_array, length, spell_length, unsigned};
 use crate::errors::{bad_argument, excerpt, out_of_memory};
 
-/// The entries of an array of int64, or else those of any integers as written over `copy`.
-#[inline]
-pub fn read<'a>(actions: &'a Bound<'_, PyAny>, copy: &'a mut Vec<i64>) -> PyResult<&'a [i64]> {
-    if let Ok(array) = actions.cast::<PyArray1<i64>>()
-        && array.len() <= Batch::MAX_SIZE
-        // SAFETY: the caller holds the array, and no Rust code writes to one that Python holds. The
-        // batch reads each action once, and checks its own copy.
-        && let Ok(entries) = unsafe { array.as_slice() }
-    {
-        return Ok(entries);
+/// A copy of a step's actions, which no other thread can change or free while the batch steps.
+#[derive(Default)]
+pub struct Actions {
+    /// An array of int64 whose entries all fit, which is a quarter of the work to write and check.
+    narrow: Vec<u16>,
+    /// Any other actions, or else empty.
+    wide: Vec<i64>,
+}
+
+impl Actions {
+    #[inline]
+    pub fn read(&mut self, actions: &Bound<'_, PyAny>) -> PyResult<()> {
+        self.narrow.clear();
+        self.wide.clear();
+        if let Ok(array) = actions.cast::<PyArray1<i64>>()
+            && array.len() <= Batch::MAX_SIZE
+            && self.narrow.try_reserve(array.len()).is_ok()
+            // SAFETY: the slice ends with this block, in which the thread stays attached and runs no
+            // Python, so the array keeps its memory.
+            && let Ok(entries) = unsafe { array.as_slice() }
+        {
+            let mut bits = 0;
+            self.narrow.extend(entries.iter().map(|&action| {
+                bits |= action;
+                action as u16
+            }));
+            if u16::try_from(bits).is_ok() {
+                return Ok(());
+            }
+            self.narrow.clear();
+        }
+        convert(actions, &mut self.wide)
     }
-    convert(actions, copy)?;
-    Ok(copy)
+
+    /// Steps a batch by them. With `finals`, a slot that ends is dealt again at once.
+    #[inline]
+    pub fn play(
+        &self,
+        batch: &mut Batch,
+        output: Output<'_>,
+        finals: Option<Finals<'_>>,
+    ) -> gridrules::Result<()> {
+        match (self.wide.is_empty(), finals) {
+            (true, None) => batch.step(&self.narrow, output),
+            (true, Some(finals)) => batch.step_and_reset(&self.narrow, output, finals),
+            (false, None) => batch.step(&self.wide, output),
+            (false, Some(finals)) => batch.step_and_reset(&self.wide, output, finals),
+        }
+    }
 }
 
 fn convert(actions: &Bound<'_, PyAny>, copy: &mut Vec<i64>) -> PyResult<()> {
@@ -35,7 +72,6 @@ fn convert(actions: &Bound<'_, PyAny>, copy: &mut Vec<i64>) -> PyResult<()> {
         let message = format!("a batch has at most {most} slots, but there are {count} actions");
         return Err(bad_argument(message));
     }
-    copy.clear();
     copy.try_reserve(count).map_err(out_of_memory)?;
     if let Ok(array) = actions.cast::<PyUntypedArray>() {
         return read_array(array, copy);
@@ -89,11 +125,9 @@ where
 {
     let array = array.cast::<PyArray1<T>>()?.try_readonly()?;
     let actions = array.as_slice()?;
-    if let Some(slot) = actions
-        .iter()
-        .position(|&action| action.try_into().is_err())
-    {
-        let message = format!("action {} is out of range: it is too large", actions[slot]);
+    let is_too_large = |&action: &T| action.try_into().is_err();
+    if let Some(action) = actions.iter().copied().find(is_too_large) {
+        let message = format!("action {action} is out of range: it is too large");
         return Err(bad_argument(message));
     }
     copy.extend(

@@ -5,7 +5,7 @@ use gridrules::{memory, quote};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
-use crate::batch_actions;
+use crate::batch_actions::Actions;
 use crate::batch_finals::Finals;
 use crate::batch_frame::{Frames, Views};
 use crate::batch_infos::Infos;
@@ -82,7 +82,7 @@ pub struct Runner {
     pub started: bool,
     /// The slots that the last step ended. In next-step mode it is kept only for the statistics.
     ended: Vec<bool>,
-    actions: Vec<i64>,
+    actions: Actions,
     pub stats: Option<EpisodeStats>,
     pub rng: Rng,
     drawn: Vec<u32>,
@@ -111,7 +111,7 @@ impl Runner {
             copy,
             one_hot,
             started: false,
-            actions: Vec::new(),
+            actions: Actions::default(),
             stats: None,
             rng: Rng::new(0, 0),
             drawn: memory::filled(0, size).map_err(out_of_memory)?,
@@ -200,16 +200,13 @@ impl Runner {
         if self.autoreset == Autoreset::Disabled {
             self.check_none_ended()?;
         }
-        let actions = batch_actions::read(actions, &mut self.actions)?;
+        self.actions.read(actions)?;
         let mut frame = self.frames.lend(py)?;
         let deals_at_once = self.autoreset == Autoreset::SameStep;
         let mut kept = deals_at_once.then(|| self.finals.lend(py)).transpose()?;
         let (output, finals) = (frame.output(), kept.as_mut().map(|kept| kept.finals()));
-        detach_if(py, self.is_long, || match finals {
-            Some(finals) => self.batch.step_and_reset(actions, output, finals),
-            None => self.batch.step(actions, output),
-        })
-        .map_err(error)?;
+        let play = || self.actions.play(&mut self.batch, output, finals);
+        detach_if(py, self.is_long, play).map_err(error)?;
         let is_watched = self.autoreset != Autoreset::NextStep || self.stats.is_some();
         let any_ended = is_watched && frame.find_ended(&mut self.ended);
         if let Some(stats) = &mut self.stats {

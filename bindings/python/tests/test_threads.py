@@ -172,3 +172,28 @@ def test_a_copy_has_its_own_games(duplicate, make):
     first, again = (env.step(drop)[0]["board"] for env in (twin, original))
     assert (first == again).all()
     assert np.count_nonzero(again) == 8
+
+
+def test_a_step_names_the_action_that_it_read_while_another_thread_rewrites_them():
+    envs, actions = VectorEnv("2048", 4096), np.zeros(4096, np.int64)
+    envs.reset(seed=1)
+    rows = np.zeros((200, 4096), np.int64)
+    rows[::2] = 9
+    # NumPy lets go of the GIL as it writes each row over the same memory.
+    same = np.lib.stride_tricks.as_strided(actions, rows.shape, (0, actions.itemsize))
+
+    def step():
+        try:
+            envs.step(actions)
+        except ValueError as error:
+            assert "action 9 " in str(error)
+
+    side_by_side(step, lambda: np.copyto(same, rows))
+
+
+@pytest.mark.parametrize("action", [2**16, 2**16 + 1, -(2**16), -1])
+def test_the_copy_of_the_actions_does_not_wrap_them(action):
+    envs = VectorEnv("2048", 40)
+    envs.reset(seed=1)
+    with pytest.raises(ValueError, match=f"slot 39: action {action} "):
+        envs.step(np.array([0] * 39 + [action]))
