@@ -17,7 +17,7 @@ def answer(model: Model, call: str, arguments: list[Any]) -> list[NDArray[Any] |
     boards, states, *rest = arguments
     boards = np.asarray(boards).reshape(-1, model.rows, model.cols)
     if states is not None:
-        states = np.asarray(states).reshape(len(boards), -1)
+        states = np.asarray(states).reshape(len(boards), len(model.state_names))
     result = getattr(model, call)(boards, *map(np.ravel, map(np.asarray, rest)), states=states)
     if call == "afterstates":
         return [result.boards, result.states, result.rewards, result.legal]

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import gridrules
+from gridrules import _host_calls
 from gridrules.vector import VectorEnv
 
 SPECS = [
@@ -232,3 +233,11 @@ def test_a_state_that_has_held_needs_a_held_piece():
     states[0, model.state_names.index("has_held")] = 1
     with pytest.raises(ValueError, match="board 0: the state's has_held"):
         model.action_masks(dealt.boards, states=states)
+
+
+@pytest.mark.parametrize("spec", ["tetris", "crossclear"])
+def test_a_call_from_a_device_may_have_no_boards(spec):
+    model = gridrules.Model(spec)
+    none = model.deal([1])
+    [masks] = _host_calls.answer(model, "action_masks", [none.boards[:0], none.states[:0]])
+    assert masks.shape == (0, model.num_actions)
