@@ -45,6 +45,7 @@ mod pooled {
     use std::cell::Cell;
     use std::sync::atomic::{AtomicUsize, Ordering};
     use std::sync::{Mutex, MutexGuard, PoisonError};
+    use std::thread::JoinHandle;
     use std::time::{Duration, Instant};
 
     use rayon_core::{ThreadPool, ThreadPoolBuilder, Yield};
@@ -58,13 +59,47 @@ mod pooled {
     /// The least work that repays waking the helpers.
     const WORTH_WAKING: usize = 8 * SHARE;
 
-    /// The caller's thread and, once they are needed, helpers for it.
+    /// The caller's thread and, once they are needed, helpers for it. Dropping it waits for them to end.
     pub struct Threads {
         count: usize,
-        /// The helpers, with the process that they live in.
-        pool: Option<(u32, ThreadPool)>,
+        pool: Option<Pool>,
         /// When the last work that could be shared was done.
         last_run: Option<Instant>,
+    }
+
+    /// The fields drop in order: the helpers are told to end, and then waited for.
+    struct Pool {
+        jobs: ThreadPool,
+        _helpers: Vec<Helper>,
+        /// The process that they live in.
+        process: u32,
+    }
+
+    impl Pool {
+        fn new(count: usize) -> Option<Self> {
+            let mut helpers = Vec::new();
+            let builder = ThreadPoolBuilder::new()
+                .num_threads(count)
+                .spawn_handler(|helper| {
+                    let thread = std::thread::Builder::new().spawn(|| helper.run())?;
+                    helpers.push(Helper(Some(thread)));
+                    Ok(())
+                });
+            Some(Self {
+                jobs: builder.build().ok()?,
+                _helpers: helpers,
+                process: std::process::id(),
+            })
+        }
+    }
+
+    /// Is joined when dropped, since a host may unload the library as soon as it has freed a batch.
+    struct Helper(Option<JoinHandle<()>>);
+
+    impl Drop for Helper {
+        fn drop(&mut self) {
+            let _ = self.0.take().map(JoinHandle::join);
+        }
     }
 
     impl Threads {
@@ -178,21 +213,18 @@ mod pooled {
         fn pool(&mut self) -> Option<&ThreadPool> {
             self.forget_if_forked();
             if self.pool.is_none() && self.count > 1 {
-                match ThreadPoolBuilder::new().num_threads(self.count - 1).build() {
-                    Ok(pool) => self.pool = Some((std::process::id(), pool)),
+                self.pool = Pool::new(self.count - 1);
+                if self.pool.is_none() {
                     // Trying again at every step would cost more than the step.
-                    Err(_) => self.count = 1,
+                    self.count = 1;
                 }
             }
-            self.pool.as_ref().map(|(_, pool)| pool)
+            self.pool.as_ref().map(|pool| &pool.jobs)
         }
 
         /// A forked child has the pool's memory but not its threads, and would wait for them for ever.
         fn forget_if_forked(&mut self) {
-            std::mem::forget(
-                self.pool
-                    .take_if(|(process, _)| *process != std::process::id()),
-            );
+            std::mem::forget(self.pool.take_if(|pool| pool.process != std::process::id()));
         }
     }
 
@@ -240,5 +272,24 @@ mod pooled {
 
     fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
         mutex.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    #[test]
+    fn no_helper_outlives_its_owner() {
+        static ENDED: AtomicUsize = AtomicUsize::new(0);
+        struct SlowToEnd;
+        impl Drop for SlowToEnd {
+            fn drop(&mut self) {
+                std::thread::sleep(Duration::from_millis(20));
+                ENDED.fetch_add(1, Ordering::SeqCst);
+            }
+        }
+        thread_local!(static OWN: SlowToEnd = const { SlowToEnd });
+
+        let mut threads = Threads::new(3);
+        threads.together(|_| OWN.with(|_| ()), |_| ());
+        threads.run(0..8, WORTH_WAKING, |_| Ok(())).unwrap();
+        drop(threads);
+        assert_eq!(ENDED.load(Ordering::SeqCst), 2);
     }
 }
