@@ -181,14 +181,18 @@ def test_a_step_names_the_action_that_it_read_while_another_thread_rewrites_them
     rows[::2] = 9
     # NumPy lets go of the GIL as it writes each row over the same memory.
     same = np.lib.stride_tricks.as_strided(actions, rows.shape, (0, actions.itemsize))
+    refusals = set()
 
     def step():
         try:
             envs.step(actions)
         except ValueError as error:
-            assert "action 9 " in str(error)
+            refusals.add(str(error).split(": ")[1])
 
     side_by_side(step, lambda: np.copyto(same, rows))
+    actions[0] = 9
+    step()
+    assert refusals == {"action 9 is out of range"}
 
 
 @pytest.mark.parametrize("action", [2**16, 2**16 + 1, -(2**16), -1])
