@@ -55,6 +55,7 @@ class VecEnv(base_vec_env.VecEnv):
         self._next_seed: int | None = None
         self._masks: NDArray[np.bool_] | None = None
         observation_space = _float_space(envs.single_observation_space)
+        self._parts = _parts_of(observation_space)
         super().__init__(envs.num_envs, observation_space, envs.single_action_space)
 
     def seed(self, seed: int | None = None) -> Sequence[int | None]:
@@ -76,7 +77,7 @@ class VecEnv(base_vec_env.VecEnv):
         observations, info = self._envs.reset(seed=self._next_seed)
         self._masks = info["action_mask"]
         self._next_seed = None
-        return _cast(observations)
+        return _cast(observations, self._parts)
 
     def step_async(self, actions: ArrayLike) -> None:
         """Keep the actions for ``step_wait``."""
@@ -94,10 +95,11 @@ class VecEnv(base_vec_env.VecEnv):
             for slot, timeout, last in zip(
                 ended.tolist(), timeouts, info["final_obs"][ended], strict=True
             ):
-                infos[slot] = {"TimeLimit.truncated": timeout, "terminal_observation": _cast(last)}
+                last = _cast(last, self._parts)
+                infos[slot] = {"TimeLimit.truncated": timeout, "terminal_observation": last}
                 if "episode" in info:
                     infos[slot]["episode"] = {k: v.item(slot) for k, v in info["episode"].items()}
-        return _cast(observations), rewards.astype(_FLOAT), dones, infos
+        return _cast(observations, self._parts), rewards.astype(_FLOAT), dones, infos
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The legal actions for the last observations, with a row for each slot.
@@ -196,10 +198,16 @@ def _float_space(space: spaces.Space[Any]) -> spaces.Space[Any]:
     return _FloatBox(space.low.astype(np.float32), space.high.astype(np.float32))
 
 
-def _cast(observation: Any) -> Any:
-    if not isinstance(observation, dict):
+def _parts_of(space: spaces.Space[Any]) -> dict[str, Any]:
+    """A space's keys in order, each with its own. A space is too slow to walk at each step."""
+    parts = space.items() if isinstance(space, spaces.Dict) else ()
+    return {name: _parts_of(part) for name, part in parts}
+
+
+def _cast(observation: Any, parts: dict[str, Any]) -> Any:
+    if not parts:
         return observation.astype(_FLOAT)
-    parts = {}
-    for name, part in observation.items():
-        parts[name] = _cast(part)
-    return parts
+    cast = {}
+    for name, own in parts.items():
+        cast[name] = _cast(observation[name], own)
+    return cast

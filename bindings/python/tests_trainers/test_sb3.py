@@ -271,3 +271,11 @@ def test_training_example_reports_and_plots(tmp_path, monkeypatch, capsys):
     assert re.search(r"trained policy: mean [1-9].* over 1,000 games", capsys.readouterr().out)
     with Image.open(tmp_path / "curve.png") as curve:
         assert curve.format == "PNG"
+
+
+def test_observations_have_their_keys_in_the_order_of_the_space():
+    envs = VecEnv("2048", SLOTS, mask_in_observation=True, max_episode_steps=1)
+    first = envs.reset()
+    stepped, _, _, infos = envs.step(np.zeros(SLOTS, int))
+    for observation in (first, stepped, infos[0]["terminal_observation"]):
+        assert list(observation) == list(envs.observation_space) == ["action_mask", "observation"]
