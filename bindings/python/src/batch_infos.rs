@@ -33,8 +33,11 @@ impl Infos {
         while dicts.len() < count {
             dicts.push(make()?);
         }
-        let list = PyList::empty(py);
-        dicts.iter().try_for_each(|dict| list.append(dict))?;
-        Ok(list)
+        output::list(
+            py,
+            dicts
+                .iter()
+                .map(|dict| Ok(dict.bind(py).clone().into_any())),
+        )
     }
 }

@@ -47,11 +47,14 @@ pub fn text<'py>(py: Python<'py>, text: &str) -> PyResult<Bound<'py, PyString>> 
 
 pub fn list<'py>(
     py: Python<'py>,
-    mut items: impl Iterator<Item = PyResult<Bound<'py, PyAny>>>,
+    items: impl Iterator<Item = PyResult<Bound<'py, PyAny>>>,
 ) -> PyResult<Bound<'py, PyList>> {
     let list = PyList::empty(py);
-    items.try_for_each(|item| {
-        py.check_signals()?;
+    items.enumerate().try_for_each(|(index, item)| {
+        // Asking takes longer than appending.
+        if index % 64 == 0 {
+            py.check_signals()?;
+        }
         list.append(item?)
     })?;
     Ok(list)
