@@ -1,12 +1,11 @@
 //! Sets of actions that need no heap.
 
 use std::fmt;
-use std::hint::select_unpredictable;
 
 use crate::base::Rng;
-use crate::base::generators::MAX_SLOTS;
-use crate::base::rng::scale;
-use crate::base::vector::{Kernel, Simd, U8s, dispatch_narrow};
+use crate::base::bits::{count_bits, has_bit, pick_bit};
+use crate::base::masks::{write_bits, write_long_mask};
+use crate::base::vector::{Kernel, dispatch_narrow};
 
 /// The most actions that a game can have. Tetris's preset `placements` has 1,920.
 pub(crate) const CAPACITY: usize = 2048;
@@ -112,19 +111,13 @@ impl ActionSet {
     /// [`Self::choose`], for a caller that has chosen the kernel.
     #[inline(always)]
     pub(crate) fn pick(&self, rng: &mut Rng) -> Option<usize> {
-        let words = &self.words[..self.used];
-        let rank = match count_bits(words) {
-            0 => return None,
-            count => rng.below(count),
-        };
-        Some(match *words {
-            [byte @ ..256] => BIT_PLACES[byte as usize][rank as usize % 8].into(),
-            _ => Search::in_words(words, rank)
-                .halve(32)
-                .halve(16)
-                .halve(8)
-                .finish(),
-        })
+        pick_bit(rng, &self.words[..self.used])
+    }
+
+    /// A bit for each action.
+    #[inline(always)]
+    pub(crate) fn words(&self) -> &[u64] {
+        &self.words
     }
 
     /// The actions in ascending order.
@@ -157,179 +150,6 @@ impl ActionSet {
             }
         });
     }
-}
-
-/// Whether the words reach this place, and have its bit set.
-#[inline(always)]
-pub(crate) fn has_bit(words: &[u64], place: usize) -> bool {
-    (words.get(place / 64)).is_some_and(|word| word >> (place % 64) & 1 != 0)
-}
-
-#[inline(always)]
-fn count_bits(words: &[u64]) -> u32 {
-    words.iter().map(|word| word.count_ones()).sum()
-}
-
-/// [`ActionSet::choose`] for a set of bits for each of a run's slots, or 0 for an empty one. `name` turns a
-/// bit's place into its action.
-#[inline(always)]
-pub(crate) fn pick_bits<W: AsRef<[u64]>>(
-    rng: &mut Rng,
-    actions: &mut [u32],
-    set: impl Fn(usize) -> W,
-    name: impl Fn(usize) -> usize,
-) {
-    const RUN: usize = 16;
-    let (mut counts, mut draws) = ([0; MAX_SLOTS], [[0; 4]; MAX_SLOTS]);
-    let counts = &mut counts[..actions.len()];
-    for (slot, count) in counts.iter_mut().enumerate() {
-        *count = count_bits(set(slot).as_ref()) as u16;
-    }
-    rng.fill_words(&mut draws[..counts.iter().filter(|&&count| count > 0).count()]);
-    let mut draws = draws.iter();
-    // One search is a long chain of dependencies, so many take each stage together.
-    for (first, actions) in (0..).step_by(RUN).zip(actions.chunks_mut(RUN)) {
-        let mut searches = [Search::default(); RUN];
-        for (slot, search) in (first..).zip(&mut searches[..actions.len()]) {
-            if counts[slot] > 0
-                && let Some(&draw) = draws.next()
-            {
-                let rank = scale(u32::from_le_bytes(draw), counts[slot].into());
-                *search = Search::in_words(set(slot).as_ref(), rank);
-            }
-        }
-        for search in &mut searches[..actions.len()] {
-            *search = search.halve(32).halve(16);
-        }
-        for (action, search) in actions.iter_mut().zip(&searches) {
-            *action = match search.bits {
-                0 => 0,
-                _ => name(search.halve(8).finish()) as u32,
-            };
-        }
-    }
-}
-
-/// The search for a set bit by its rank. A random rank defeats branch prediction, so nothing here
-/// branches on it.
-#[derive(Clone, Copy, Default)]
-struct Search {
-    bits: u64,
-    /// How many of these are set below the one that is sought.
-    rank: u32,
-    /// The place of the lowest.
-    start: u32,
-}
-
-impl Search {
-    #[inline(always)]
-    fn in_words(words: &[u64], rank: u32) -> Self {
-        let (mut index, mut skipped, mut seen) = (0, 0, 0);
-        for word in &words[..words.len() - 1] {
-            seen += word.count_ones();
-            index += usize::from(seen <= rank);
-            skipped = select_unpredictable(seen <= rank, seen, skipped);
-        }
-        Self {
-            bits: words[index],
-            rank: rank - skipped,
-            start: 64 * index as u32,
-        }
-    }
-
-    /// Narrows it from twice this width.
-    #[inline(always)]
-    fn halve(self, width: u32) -> Self {
-        let low = (self.bits & ((1 << width) - 1)).count_ones();
-        // A choice among the bits themselves is liable to be compiled as a branch.
-        let (shift, passed) = select_unpredictable(low <= self.rank, (width, low), (0, 0));
-        Self {
-            bits: self.bits >> shift,
-            rank: self.rank - passed,
-            start: self.start + shift,
-        }
-    }
-
-    /// The place, once it is within a byte.
-    #[inline(always)]
-    fn finish(self) -> usize {
-        let places = &BIT_PLACES[usize::from(self.bits as u8)];
-        self.start as usize + usize::from(places[self.rank as usize % 8])
-    }
-}
-
-/// Sets flags from as many bits of the words, by vectors.
-#[inline(always)]
-pub(crate) fn write_long_mask<S: Simd>(simd: S, words: &[u64], mask: &mut [bool]) {
-    let Some(last) = mask.len().checked_sub(S::BYTES) else {
-        return write_bits(words[0], mask);
-    };
-    for (index, flags) in mask.chunks_exact_mut(S::BYTES).enumerate() {
-        let start = index * S::BYTES;
-        U8s::from_bits(simd, words[start / 64] >> (start % 64)).store_flags(flags);
-    }
-    // The last vector overlaps those before.
-    let pair = u128::from(words[last / 64]) | u128::from(words[(mask.len() - 1) / 64]) << 64;
-    U8s::from_bits(simd, (pair >> (last % 64)) as u64).store_flags(&mut mask[last..]);
-}
-
-/// Sets up to 64 flags to a word's bits, lowest first.
-#[inline(always)]
-pub(crate) fn write_bits(word: u64, flags: &mut [bool]) {
-    let length = flags.len();
-    for (eight, byte) in flags.as_chunks_mut().0.iter_mut().zip(word.to_le_bytes()) {
-        *eight = bit_flags(byte);
-    }
-    // The last eight overlap those before, which is quicker than writing the odd ones singly.
-    match flags.last_chunk_mut() {
-        Some(eight) => *eight = bit_flags((word >> (length - 8)) as u8),
-        None => flags
-            .iter_mut()
-            .zip(bit_flags(word as u8))
-            .for_each(|(flag, bit)| *flag = bit),
-    }
-}
-
-/// A byte's bits, lowest first.
-#[inline(always)]
-pub(crate) fn bit_flags(byte: u8) -> [bool; 8] {
-    BIT_FLAGS[usize::from(byte)]
-}
-
-static BIT_FLAGS: [[bool; 8]; 256] = {
-    let mut table = [[false; 8]; 256];
-    let mut entry = 0;
-    while entry < 256 * 8 {
-        table[entry / 8][entry % 8] = (entry / 8) >> (entry % 8) & 1 != 0;
-        entry += 1;
-    }
-    table
-};
-
-/// The places of each byte's set bits, lowest first.
-static BIT_PLACES: [[u8; 8]; 256] = {
-    let mut table = [[0; 8]; 256];
-    let mut byte = 0;
-    while byte < 256 {
-        let (mut bits, mut rank) = (byte as u8, 0);
-        while bits != 0 {
-            table[byte][rank] = bits.trailing_zeros() as u8;
-            bits &= bits - 1;
-            rank += 1;
-        }
-        byte += 1;
-    }
-    table
-};
-
-/// The places of a word's set bits, the lowest first.
-#[inline(always)]
-pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (bits != 0).then(|| bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        place
-    })
 }
 
 /// # Panics
@@ -395,6 +215,7 @@ impl Iterator for Actions {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::base::bits::pick_bits;
 
     #[test]
     fn agrees_with_a_list_at_every_size() {

@@ -96,8 +96,9 @@ impl Generators {
     /// Asks for the blocks of these slots, if it has them all.
     #[inline]
     pub(crate) fn prefetch(&self, slots: Range<usize>) {
-        let blocks = self.blocks.get(slots).unwrap_or_default();
-        blocks.iter().for_each(prefetch);
+        if slots.end <= self.blocks.len() {
+            prefetch(&self.blocks, slots.start, slots.len());
+        }
     }
 
     /// Passes over the [peeked](Self::peek) word in each slot, from `first` on, that the mask has.

@@ -1,6 +1,7 @@
 //! The lowest layer: values and tools that know no game.
 
 pub(crate) mod actions;
+pub(crate) mod bits;
 pub(crate) mod board;
 mod chacha;
 mod chance;
@@ -8,6 +9,7 @@ pub(crate) mod error;
 mod fields;
 pub(crate) mod generators;
 pub mod interrupt;
+pub(crate) mod masks;
 pub mod memory;
 pub(crate) mod notation;
 pub(crate) mod options;

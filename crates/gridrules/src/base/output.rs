@@ -85,6 +85,13 @@ fn front<'a, T>(buffer: &mut &'a mut [T], length: usize) -> &'a mut [T] {
         .expect("the buffers' lengths have been checked")
 }
 
+/// Each slot's part of a buffer that has `count` alike. They may be empty.
+#[inline(always)]
+pub(crate) fn parts<T>(mut buffer: &mut [T], count: usize) -> impl Iterator<Item = &mut [T]> {
+    let length = buffer.len() / count;
+    (0..count).map(move |_| front(&mut buffer, length))
+}
+
 /// The caller's buffers, each holding one slot after another. See [`Batch`](crate::Batch) for an example.
 #[derive(Debug)]
 #[non_exhaustive]

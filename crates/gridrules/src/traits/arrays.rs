@@ -66,6 +66,35 @@ pub struct Expansion<'a> {
     pub legal: &'a mut [bool],
 }
 
+/// What some legal actions of one position lead to, with an entry for each.
+#[derive(Debug)]
+pub struct Successors<'a> {
+    pub(crate) actions: &'a [usize],
+    /// Empty if not wanted. Any boards after the last entry may be spoilt.
+    pub(crate) boards: &'a mut [u8],
+    pub(crate) states: &'a mut [u32],
+    pub(crate) rewards: &'a mut [f64],
+    /// The lengths of a board and of a state, which are 0 if they are not wanted.
+    pub(crate) lengths: (usize, usize),
+}
+
+impl Successors<'_> {
+    /// Calls `write` with each action, and room for its afterstate's board and state. Both are empty
+    /// if they are not wanted. It gives the action's points.
+    #[inline(always)]
+    pub fn fill(self, mut write: impl FnMut(usize, &mut [u8], &mut [u32]) -> i64) {
+        let (cells, entries) = self.lengths;
+        for (index, (&action, reward)) in self.actions.iter().zip(self.rewards).enumerate() {
+            let board = &mut self.boards[index * cells..][..cells];
+            *reward = write(
+                action,
+                board,
+                &mut self.states[index * entries..][..entries],
+            ) as f64;
+        }
+    }
+}
+
 /// What each action of one position does. The entries of one that is not legal are 0, or left alone.
 #[derive(Debug)]
 #[non_exhaustive]

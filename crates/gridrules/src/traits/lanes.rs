@@ -1,8 +1,11 @@
 //! Many games in arrays, stepped together.
 
-use super::{Clock, Expansion, Given, Moves, Ratings, Rules, Show, Stage, Store, has_ended};
+use super::{
+    Clock, Expansion, Given, Moves, Ratings, Rules, Show, Stage, Store, Successors, has_ended,
+};
 use crate::base::error::ensure;
 use crate::base::generators::MAX_SLOTS;
+use crate::base::output::parts;
 use crate::base::vector::Kernel;
 use crate::base::{Board, Generators, Options, Outcome, Output, Result, Rng};
 
@@ -18,7 +21,7 @@ pub trait Lanes: Show + Store {
     /// The name of each feature that [`Self::rate`] gives an action.
     const FEATURE_NAMES: &'static [&'static str] = &[];
     /// Whether the children are quickest found among the [afterstates](Self::expand_in_lanes), since
-    /// most actions are legal and all are distinct. The game must have no state or features.
+    /// most actions are legal and all are distinct. It is ignored in a game with a state or features.
     const HAS_FEW_ACTIONS: bool = false;
 
     /// The game's own arrays, if it has any for these options and this plan. Every slot is
@@ -89,21 +92,13 @@ pub trait Lanes: Show + Store {
         Outcome::new(None, Some(number as u8), 0.0)
     }
 
-    /// The points of a legal action.
+    /// Writes what some legal actions lead to.
     #[inline(always)]
-    fn points(position: &Self::Position, action: usize) -> i64 {
-        Self::act(&mut { *position }, action).map_or(0, |effect| effect.points)
-    }
-
-    /// Writes the board and state that a legal action leads to, and gives its points.
-    #[inline(always)]
-    fn write_afterstate(
-        position: &Self::Position,
-        action: usize,
-        cells: &mut [u8],
-        state: &mut [u32],
-    ) -> i64 {
-        write_acted::<Self>(position, action, cells, state)
+    fn write_afterstates(position: &Self::Position, into: Successors<'_>) {
+        into.fill(
+            #[inline(always)]
+            |action, cells, state| write_acted::<Self>(position, action, cells, state),
+        );
     }
 
     /// Rates each legal action, in a game that has features.
@@ -124,21 +119,9 @@ pub trait Lanes: Show + Store {
     fn expand_in_lanes(&self, given: Given<'_>, into: Expansion<'_>) -> bool {
         false
     }
-
-    /// Writes the points of some legal actions, and their afterstates unless `boards` is empty, in a
-    /// game with no state or features. It may spoil the boards that follow those. With no kernel for
-    /// that, it writes nothing and gives false.
-    fn act_in_lanes(
-        position: &Self::Position,
-        actions: &[usize],
-        boards: &mut [u8],
-        rewards: &mut [f64],
-    ) -> bool {
-        false
-    }
 }
 
-/// [`Lanes::write_afterstate`], by acting on a copy.
+/// One entry of [`Successors::fill`], by acting on a copy.
 #[inline(always)]
 pub(crate) fn write_acted<R: Lanes>(
     position: &R::Position,
@@ -148,8 +131,10 @@ pub(crate) fn write_acted<R: Lanes>(
 ) -> i64 {
     let mut next = *position;
     let effect = R::act(&mut next, action).unwrap_or_default();
-    R::write_board(&next, cells);
-    R::write_state(&next, state);
+    if !cells.is_empty() {
+        R::write_board(&next, cells);
+        R::write_state(&next, state);
+    }
     effect.points
 }
 
@@ -209,33 +194,37 @@ pub trait Slots<R: Rules>: Send + Sync {
         false
     }
 
-    /// Writes every slot's observation and mask, in a game with no state. An array that is not wanted
-    /// is empty. With no kernel for that, it writes nothing and gives false.
-    fn observe_all(&self, _observations: &mut [u8], _masks: &mut [bool]) -> bool {
-        false
-    }
-
     /// Writes a slot's observation and state, as [`Self::step`] does.
     fn observe(&self, slot: usize, cells: &mut [u8], state: &mut [u8]);
 
     /// Writes a slot's [mask](Output::masks), as [`Self::step`] does.
     fn write_mask(&self, slot: usize, mask: &mut [bool]);
 
-    /// Writes a slot's board and [state](Lanes::write_state), as the model takes them. `cells` is
-    /// empty if [`Self::observe_all`] has written the board.
-    fn write_position(&self, slot: usize, cells: &mut [u8], state: &mut [u32])
+    /// [`Self::observe`] for all `count` slots, one after another.
+    fn observe_all(&self, count: usize, observations: &mut [u8], states: &mut [u8]) {
+        let views = parts(observations, count).zip(parts(states, count));
+        for (slot, (cells, state)) in views.enumerate() {
+            self.observe(slot, cells, state);
+        }
+    }
+
+    /// The same for [`Self::write_mask`].
+    fn mask_all(&self, count: usize, masks: &mut [bool]) {
+        for (slot, mask) in parts(masks, count).enumerate() {
+            self.write_mask(slot, mask);
+        }
+    }
+
+    /// The same for each board and [state](Lanes::write_state), as the model takes them.
+    fn write_positions(&self, count: usize, boards: &mut [u8], states: &mut [u32])
     where
         R: Lanes,
     {
-        // Without a state the observation is the whole position, and far quicker to get.
-        if R::STATE_MAX.is_empty() && state.is_empty() {
-            return self.observe(slot, cells, &mut []);
-        }
-        let (position, _) = &self.get(slot);
-        if !cells.is_empty() {
+        for (slot, (cells, state)) in parts(boards, count).zip(parts(states, count)).enumerate() {
+            let (position, _) = &self.get(slot);
             R::write_board(position, cells);
+            R::write_state(position, state);
         }
-        R::write_state(position, state);
     }
 
     /// Sets each slot's entry to what [`ActionSet::choose`](crate::ActionSet::choose) gives for

@@ -73,7 +73,7 @@ mod rules;
 mod show;
 mod store;
 
-pub use self::arrays::{Expansion, Given, Moves, Ratings, Stage};
+pub use self::arrays::{Expansion, Given, Moves, Ratings, Stage, Successors};
 pub(crate) use self::arrays::{Word, check_entry, check_state};
 pub use self::clock::Clock;
 pub(crate) use self::lanes::write_acted;

@@ -1,6 +1,7 @@
 //! The slots of any game: a loop over its rules.
 
 use super::{Clock, Effect, Lanes, Plan, Show, Slots, Turn, has_ended, play};
+use crate::base::output::parts;
 use crate::base::vector::Kernel;
 use crate::base::{ActionSet, Rng};
 
@@ -88,13 +89,16 @@ impl<R: Show> Slots<R> for PlainSlots<R> {
         }
     }
 
-    fn write_position(&self, slot: usize, cells: &mut [u8], state: &mut [u32])
+    // The default would copy each position.
+    fn write_positions(&self, count: usize, boards: &mut [u8], states: &mut [u32])
     where
         R: Lanes,
     {
-        let (position, _) = &self.games[slot];
-        R::write_board(position, cells);
-        R::write_state(position, state);
+        let entries = parts(boards, count).zip(parts(states, count));
+        for ((position, _), (cells, state)) in self.games.iter().zip(entries) {
+            R::write_board(position, cells);
+            R::write_state(position, state);
+        }
     }
 
     fn choose(&self, rng: &mut Rng, actions: &mut [u32]) {

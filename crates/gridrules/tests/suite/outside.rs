@@ -108,7 +108,13 @@ impl<const A: bool> Rules for Pig<A> {
     }
 }
 
-impl<const A: bool> Show for Pig<A> {}
+impl<const A: bool> Show for Pig<A> {
+    const STATE_MAX: &'static [u8] = &[1];
+
+    fn observe(table: &Table, cells: &mut [u8], state: &mut [u8]) {
+        (cells[0], state[0]) = (table.die, (table.pot > 0).into());
+    }
+}
 
 impl<const A: bool> Store for Pig<A> {
     fn save(table: &Table) -> Fields {
@@ -132,6 +138,16 @@ impl<const A: bool> Store for Pig<A> {
 impl Lanes for Pig<false> {}
 
 impl Lanes for Pig<true> {
+    const HAS_FEW_ACTIONS: bool = true;
+
+    fn state_names(&self) -> &'static [&'static str] {
+        &["pot"]
+    }
+
+    fn write_state(table: &Table, state: &mut [u32]) {
+        state[0] = table.pot;
+    }
+
     fn slots(&self, plan: &Plan<'_, Self>) -> Option<Box<dyn Slots<Self>>> {
         Some(Box::new(Arrays {
             dice: vec![0; plan.count],
@@ -182,7 +198,11 @@ impl Slots<Pig<true>> for Arrays {
             (turn.moved[slot], turn.changed[slot]) = (rolls || banked > 0, rolls);
             turn.output.rewards[slot] = banked.into();
             turn.output.terminated[slot] = self.is_over(slot);
-            self.observe(slot, &mut turn.output.observations[slot..], &mut []);
+            self.observe(
+                slot,
+                &mut turn.output.observations[slot..],
+                &mut turn.output.states[slot..],
+            );
             self.write_mask(slot, &mut turn.output.masks[2 * slot..][..2]);
         }
     }
@@ -191,8 +211,8 @@ impl Slots<Pig<true>> for Arrays {
         Box::new(self.clone())
     }
 
-    fn observe(&self, slot: usize, cells: &mut [u8], _: &mut [u8]) {
-        cells[0] = self.dice[slot];
+    fn observe(&self, slot: usize, cells: &mut [u8], state: &mut [u8]) {
+        (cells[0], state[0]) = (self.dice[slot], (self.pots[slot] > 0).into());
     }
 
     fn write_mask(&self, slot: usize, mask: &mut [bool]) {
@@ -233,6 +253,27 @@ fn its_own_arrays_play_as_the_loop_over_its_rules() {
     }
     assert_eq!(own.save(), plain.save());
     assert!(own.progress().any(|slot| slot.score > 0));
+}
+
+#[test]
+fn its_states_are_observed_and_reach_its_children() {
+    let options = Options::new()
+        .board(Board::new(1, 1, &[4]).unwrap())
+        .seed(7);
+    let mut batch = Batch::<Pig<true>>::new(&options, 300, &Settings::default()).unwrap();
+    let (mut stepped, mut seen) = (batch.buffers(), batch.buffers());
+    batch.step(&[ROLL; 300], stepped.output()).unwrap();
+    batch.observe(seen.output()).unwrap();
+    assert_eq!(
+        (&seen.observations, seen.states),
+        (&stepped.observations, vec![1; 300])
+    );
+
+    // Each pot holds the one roll. A game that goes on can keep it and roll, or bank it.
+    let pots = || seen.observations.iter().map(|&die| u32::from(die));
+    assert!(pots().eq(batch.positions().unwrap().states));
+    let expected = pots().filter(|&pot| pot != 1).flat_map(|pot| [pot, 0]);
+    assert!(expected.eq(batch.children(true).unwrap().states));
 }
 
 #[test]

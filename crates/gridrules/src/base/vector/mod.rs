@@ -35,40 +35,18 @@ pub(crate) use self::portable::Portable;
 pub(crate) use self::simd::{Lane, Simd};
 pub(crate) use self::typed::{Aligned, U8s, U16s, U32s, U64s, Vector};
 
-/// Asks for a value's first cache line.
+/// Asks for `count` items from `items[start]` on. They may lie past its end, where an array often goes on.
 #[inline(always)]
-pub(crate) fn prefetch<T>(value: &T) {
-    prefetch_at(std::ptr::from_ref(value).cast());
-}
-
-#[inline(always)]
-fn prefetch_at(address: *const u8) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 processor has SSE, and a prefetch never faults.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(address.cast());
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
-}
-
-/// Asks for so many bytes from `distance` past the start of a value. They need not be in use.
-#[inline(always)]
-pub(crate) fn prefetch_past<T: ?Sized>(value: &T, distance: usize, bytes: usize) {
-    let start = std::ptr::from_ref(value).cast::<u8>();
-    for line in 0..bytes.div_ceil(64) {
-        prefetch_at(start.wrapping_add(distance + 64 * line));
-    }
-}
-
-/// Asks for the `index`th run of `length` items, if there is one.
-#[inline(always)]
-pub(crate) fn prefetch_part<T>(items: &[T], index: usize, length: usize) {
-    let part = items.get(index * length..(index + 1) * length);
-    let (part, mut at) = (part.unwrap_or_default(), 0);
-    while let Some(item) = part.get(at) {
-        prefetch(item);
-        at += 64 / size_of::<T>();
+pub(crate) fn prefetch<T>(items: &[T], start: usize, count: usize) {
+    let (first, mut offset) = (items.as_ptr().wrapping_add(start).cast::<i8>(), 0);
+    while cfg!(target_arch = "x86_64") && offset < count * size_of::<T>() {
+        let _line = first.wrapping_add(offset);
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: every x86-64 processor has SSE, and a prefetch never faults.
+        unsafe {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            _mm_prefetch::<_MM_HINT_T0>(_line);
+        }
+        offset += 64;
     }
 }

@@ -346,19 +346,10 @@ impl<K: Kind> Batch<K> {
             .run(parts, work, |(first, shard, chosen, output)| {
                 let slots = SlotSet::flagged(chosen);
                 let dealt = shard.deal(&slots, &|slot| start(first + slot));
-                match shows_all || !chosen.contains(&false) {
-                    true => shard.observe_all(layout, output),
-                    false => shard.observe(layout, &slots, output),
-                }
+                let all = SlotSet::below(chosen.len());
+                shard.observe(layout, if shows_all { &all } else { &slots }, output);
                 dealt
             })
-    }
-
-    /// Starts one slot again, at the first playable deal of `seed` from `episode` on.
-    pub fn seed_slot(&mut self, slot: usize, seed: u64, episode: u64) -> Result<()> {
-        self.check_slot(slot)?;
-        let only = SlotSet::from_iter([slot % SHARD_SLOTS]);
-        self.shards[slot / SHARD_SLOTS].deal(&only, &|_| Some((seed, episode)))
     }
 
     /// Starts every slot again, as in a new batch with this seed.

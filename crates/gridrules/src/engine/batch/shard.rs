@@ -52,8 +52,6 @@ pub(super) trait AnyShard<K: Kind>: Send + Sync {
     fn deal(&mut self, chosen: &SlotSet, start: Restart<'_>) -> Result<()>;
 
     fn observe(&self, layout: &Layout, slots: &SlotSet, output: Output<'_>);
-    /// [`Self::observe`] for every slot, by way of the game's kernel.
-    fn observe_all(&mut self, layout: &Layout, output: Output<'_>);
     fn write_masks(&self, masks: &mut [bool]);
     fn choose(&self, rng: &mut Rng, actions: &mut [u32]);
     fn game(&self, slot: usize) -> K::Game;
@@ -190,49 +188,25 @@ impl<R: Lanes, K: Includes<R>> AnyShard<K> for Shard<R> {
     }
 
     fn observe(&self, layout: &Layout, slots: &SlotSet, mut output: Output<'_>) {
-        if *slots == SlotSet::below(self.ledger.len())
-            && self.slots.observe_all(output.observations, output.masks)
-        {
-            let kernel = self.ledger.kernel;
+        let (count, kernel) = (self.ledger.len(), self.ledger.kernel);
+        if *slots == SlotSet::below(count) {
+            self.slots
+                .observe_all(count, output.observations, output.states);
+            self.slots.mask_all(count, output.masks);
             return write_planes(kernel, layout, output.observations, output.planes);
         }
-        let length = output.planes.len() / self.ledger.len();
+        let length = output.planes.len() / count;
         for slot in slots.iter() {
             self.write_view(slot, output.view(layout, slot));
             let cells = self.worker.shape.cells();
             let board = &output.observations[slot * cells..][..cells];
             let planes = &mut output.planes[slot * length..][..length];
-            write_planes(self.ledger.kernel, layout, board, planes);
+            write_planes(kernel, layout, board, planes);
         }
-    }
-
-    fn observe_all(&mut self, layout: &Layout, mut output: Output<'_>) {
-        // A step in which every slot rests changes nothing, and writes the views in bulk.
-        let (count, mut views) = (self.ledger.len(), output.reborrow());
-        let (mut rewards, mut terminated) = ([0.0; SHARD_SLOTS], [false; SHARD_SLOTS]);
-        (views.rewards, views.terminated) = (&mut rewards[..count], &mut terminated[..count]);
-        let rests = &[Turn::REST; SHARD_SLOTS][..count];
-        if !self.slots.observe_all(views.observations, views.masks) {
-            self.slots.step(self.ledger.turn(rests, views));
-        }
-        write_planes(
-            self.ledger.kernel,
-            layout,
-            output.observations,
-            output.planes,
-        );
     }
 
     fn write_masks(&self, masks: &mut [bool]) {
-        if self.slots.observe_all(&mut [], masks) {
-            return;
-        }
-        for (slot, mask) in masks
-            .chunks_exact_mut(self.worker.shape.num_actions)
-            .enumerate()
-        {
-            self.slots.write_mask(slot, mask);
-        }
+        self.slots.mask_all(self.ledger.len(), masks);
     }
 
     fn choose(&self, rng: &mut Rng, actions: &mut [u32]) {
@@ -258,15 +232,8 @@ impl<R: Lanes, K: Includes<R>> AnyShard<K> for Shard<R> {
         if let Job::Positions(all) = job {
             let (cells, entries) = (shape.cells(), shape.state_names.len());
             let boards = &mut all.boards[first * cells..][..count * cells];
-            let are_written = self.slots.observe_all(boards, &mut []);
-            if are_written && entries == 0 {
-                return Ok(());
-            }
-            for (slot, cells) in boards.chunks_exact_mut(cells).enumerate() {
-                let cells = if are_written { &mut [] } else { cells };
-                let state = &mut all.states[(first + slot) * entries..][..entries];
-                self.slots.write_position(slot, cells, state);
-            }
+            let states = &mut all.states[first * entries..][..count * entries];
+            self.slots.write_positions(count, boards, states);
             return Ok(());
         }
         if let Job::Afterstates(after) = job

@@ -10,7 +10,9 @@ use crate::base::vector::Kernel;
 use crate::base::{Afterstate, Generators, Result, Rng, interrupt};
 use crate::engine::dealer::Dealer;
 use crate::engine::kind::{Includes, Kind};
-use crate::traits::{Expansion, Given, Lanes, Moves, Ratings, Stage, Word, act_with_chance};
+use crate::traits::{
+    Expansion, Given, Lanes, Moves, Ratings, Stage, Successors, Word, act_with_chance,
+};
 
 /// Work on each of some positions, with the arrays that it fills. Those start as 0, and an array
 /// that is not wanted is empty.
@@ -285,14 +287,19 @@ impl<R: Lanes> Worker<R> {
             }
         }
         for action in R::legal_actions(position) {
-            let points = self.act(
-                position,
-                action,
+            let (entry, actions) = (first + action, &[action]);
+            after.legal[entry] = true;
+            let rewards = &mut after.rewards[entry..=entry];
+            let mut into = self.successors(
+                actions,
                 &mut after.boards,
                 &mut after.states,
-                first + action,
+                rewards,
+                entry,
             );
-            (after.legal[first + action], after.rewards[first + action]) = (true, points);
+            // The next board stays 0 if its action is not legal.
+            into.boards = &mut into.boards[..into.lengths.0];
+            R::write_afterstates(position, into);
         }
     }
 
@@ -303,36 +310,23 @@ impl<R: Lanes> Worker<R> {
         span: Range<usize>,
         rated: &mut Afterstates,
     ) {
-        let (cells, width) = (self.shape.cells(), R::FEATURE_NAMES.len());
-        let boards = children.boards.get_mut(span.start * cells..);
-        let (actions, rewards) = (
-            &children.actions[span.clone()],
-            &mut children.rewards[span.clone()],
-        );
-        if R::act_in_lanes(position, actions, boards.unwrap_or_default(), rewards) {
-            return;
-        }
+        let (actions, width) = (&children.actions[span.clone()], R::FEATURE_NAMES.len());
         if width > 0 {
             self.rate(position, rated, 0);
-        }
-        for child in span {
-            let action = children.actions[child];
-            if width > 0 {
+            for (child, &action) in span.clone().zip(actions) {
                 let features = &rated.features[action * width..][..width];
                 children.features[child * width..][..width].copy_from_slice(features);
                 children.rows_cleared[child] = rated.rows_cleared[action];
+                children.rewards[child] = rated.rewards[action];
             }
-            children.rewards[child] = match width > 0 && children.boards.is_empty() {
-                true => rated.rewards[action],
-                false => self.act(
-                    position,
-                    action,
-                    &mut children.boards,
-                    &mut children.states,
-                    child,
-                ),
-            };
+            if children.boards.is_empty() {
+                return;
+            }
         }
+        let (boards, states) = (&mut children.boards, &mut children.states);
+        let rewards = &mut children.rewards[span.clone()];
+        let into = self.successors(actions, boards, states, rewards, span.start);
+        R::write_afterstates(position, into);
     }
 
     fn rate(&self, position: &R::Position, after: &mut Afterstates, first: usize) {
@@ -346,27 +340,27 @@ impl<R: Lanes> Worker<R> {
         R::rate(position, ratings);
     }
 
-    /// Gives an action's points, and writes its afterstate if boards are wanted.
+    /// Room for the actions' afterstates from entry `first` on, if boards are wanted.
     #[inline(always)]
-    fn act(
+    fn successors<'a>(
         &self,
-        position: &R::Position,
-        action: usize,
-        boards: &mut [u8],
-        states: &mut [u32],
-        index: usize,
-    ) -> f64 {
-        if boards.is_empty() {
-            return R::points(position, action) as f64;
+        actions: &'a [usize],
+        boards: &'a mut [u8],
+        states: &'a mut [u32],
+        rewards: &'a mut [f64],
+        first: usize,
+    ) -> Successors<'a> {
+        let lengths = match boards.is_empty() {
+            true => (0, 0),
+            false => (self.shape.cells(), self.shape.state_names.len()),
+        };
+        Successors {
+            actions,
+            boards: &mut boards[first * lengths.0..],
+            states: &mut states[first * lengths.1..],
+            rewards,
+            lengths,
         }
-        let (cells, entries) = (self.shape.cells(), self.shape.state_names.len());
-        let state = &mut states[index * entries..][..entries];
-        R::write_afterstate(
-            position,
-            action,
-            &mut boards[index * cells..][..cells],
-            state,
-        ) as f64
     }
 
     #[inline]

@@ -92,7 +92,9 @@ impl<K: Kind> Model<K> {
             shape: worker.shape,
             board_is_enough: R::BOARD_IS_ENOUGH,
             has_chance: R::HAS_CHANCE,
-            has_few_actions: R::HAS_FEW_ACTIONS,
+            has_few_actions: R::HAS_FEW_ACTIONS
+                && worker.shape.state_names.is_empty()
+                && R::FEATURE_NAMES.is_empty(),
             holds_positions: !worker.shape.state_names.is_empty()
                 || R::save(&worker.blank).is_empty(),
             worker,

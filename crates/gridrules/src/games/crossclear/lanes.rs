@@ -1,13 +1,14 @@
 //! Many games in arrays.
 
 use super::position::{CrossClearPosition, MAX_CELLS};
-use super::rays::nonzero_bits;
 use super::rules::{CrossClearRules, TimeLeft, winning_score};
 use super::sweeps::{Boards, Cell, EMPTY, GROUP, NOWHERE};
 use super::views::{Views, legal_bytes, read_boards, write_boards};
+use crate::base::Rng;
+use crate::base::bits::pick_bits;
 use crate::base::generators::MAX_SLOTS;
+use crate::base::masks::write_long_mask;
 use crate::base::vector::{Aligned, Kernel, Level, Simd, U8s, dispatch, dispatch_narrow};
-use crate::base::{ActionSet, Rng};
 use crate::traits::{Clock, Slots, Turn, has_ended};
 
 #[derive(Clone)]
@@ -21,7 +22,7 @@ pub(super) struct CrossClearSlots {
     /// The boards of one group after another.
     cells: Vec<Cell>,
     /// For each slot, a bit for each cell. They mean nothing once its game has ended.
-    legal: Vec<u8>,
+    legal: Vec<u64>,
     tiles_at_start: Vec<u16>,
     tiles_removed: Vec<u16>,
     clocks: Vec<TimeLeft>,
@@ -49,7 +50,7 @@ impl CrossClearSlots {
             step_ms,
             stride,
             cells: vec![Aligned([EMPTY; GROUP]); count.div_ceil(GROUP) * stride],
-            legal: vec![0; count * legal_bytes(length)],
+            legal: vec![0; count * legal_bytes(length) / 8],
             tiles_at_start: vec![0; count],
             tiles_removed: vec![0; count],
             clocks: vec![TimeLeft(0); count],
@@ -102,12 +103,11 @@ impl CrossClearSlots {
         start..start + self.stride
     }
 
-    /// Overwrites a set that is empty or another slot's.
+    /// Where a slot's legal clicks are.
     #[inline(always)]
-    fn read_legal(&self, slot: usize, legal: &mut ActionSet) {
-        let bytes = legal_bytes(self.stride);
-        let words = self.legal[slot * bytes..][..bytes].as_chunks().0;
-        legal.set_rows(words.len(), 32, |word| u32::from_le_bytes(words[word]));
+    fn words(&self, slot: usize) -> std::ops::Range<usize> {
+        let length = legal_bytes(self.stride) / 8;
+        slot * length..(slot + 1) * length
     }
 
     #[inline(always)]
@@ -130,7 +130,8 @@ impl CrossClearSlots {
             let mut views = Views {
                 observations: &mut turn.output.observations[first * length..],
                 masks: &mut turn.output.masks[first * length..],
-                legal: &mut self.legal[first * legal_bytes(length)..],
+                legal: &mut bytemuck::cast_slice_mut(&mut self.legal)
+                    [first * legal_bytes(length)..],
             };
             let lanes = first..count.min(first + S::BYTES);
             views.write(simd, group, lanes, length);
@@ -201,7 +202,7 @@ impl Slots<CrossClearRules> for CrossClearSlots {
     }
 
     fn set(&mut self, slot: usize, position: &CrossClearPosition, clock: &TimeLeft) {
-        let (mut bytes, mut mask) = ([EMPTY; MAX_CELLS], [false; MAX_CELLS]);
+        let mut bytes = [EMPTY; MAX_CELLS];
         for (byte, &color) in bytes.iter_mut().zip(position.cells()) {
             *byte = if color == 0 { EMPTY } else { color };
         }
@@ -209,17 +210,8 @@ impl Slots<CrossClearRules> for CrossClearSlots {
         for (cell, byte) in self.cells[group].iter_mut().zip(&bytes) {
             cell[slot % GROUP] = *byte;
         }
-        position
-            .legal
-            .write_mask_with(self.kernel, &mut mask[..self.stride]);
-        let size = legal_bytes(self.stride);
-        let words = self.legal[slot * size..][..size].as_chunks_mut().0;
-        for (word, flags) in words
-            .iter_mut()
-            .zip(bytemuck::cast_slice(&mask).as_chunks().0)
-        {
-            *word = nonzero_bits(flags).to_le_bytes();
-        }
+        let words = self.words(slot);
+        self.legal[words.clone()].copy_from_slice(&position.legal.words()[..words.len()]);
         self.tiles_at_start[slot] = position.tiles_at_start;
         self.tiles_removed[slot] = position.tiles_removed;
         self.clocks[slot] = *clock;
@@ -234,7 +226,7 @@ impl Slots<CrossClearRules> for CrossClearSlots {
         Box::new(self.clone())
     }
 
-    fn observe_all(&self, observations: &mut [u8], masks: &mut [bool]) -> bool {
+    fn observe_all(&self, _: usize, observations: &mut [u8], _: &mut [u8]) {
         let length = self.size().0 * self.size().1;
         let groups = self.cells.chunks(self.stride);
         for (group, boards) in groups.zip(observations.chunks_mut(GROUP * length)) {
@@ -242,10 +234,6 @@ impl Slots<CrossClearRules> for CrossClearSlots {
                 unreachable!("these slots are made only for a level")
             });
         }
-        for (slot, mask) in masks.chunks_exact_mut(length).enumerate() {
-            self.write_mask(slot, mask);
-        }
-        true
     }
 
     fn observe(&self, slot: usize, cells: &mut [u8], _state: &mut [u8]) {
@@ -257,33 +245,29 @@ impl Slots<CrossClearRules> for CrossClearSlots {
         }
     }
 
-    fn write_position(&self, slot: usize, cells: &mut [u8], state: &mut [u32]) {
-        if !cells.is_empty() {
-            self.observe(slot, cells, &mut []);
+    fn write_positions(&self, count: usize, boards: &mut [u8], states: &mut [u32]) {
+        self.observe_all(count, boards, &mut []);
+        for (state, &tiles) in states.iter_mut().zip(&self.tiles_at_start) {
+            *state = tiles.into();
         }
-        state[0] = self.tiles_at_start[slot].into();
     }
 
     fn write_mask(&self, slot: usize, mask: &mut [bool]) {
         if self.ended[slot] {
             return mask.fill(true);
         }
-        let mut legal = ActionSet::EMPTY;
-        self.read_legal(slot, &mut legal);
-        legal.write_mask_with(self.kernel, mask);
+        let legal = &self.legal[self.words(slot)];
+        dispatch_narrow!(self.kernel, |simd| write_long_mask(simd, legal, mask), else unreachable!());
     }
 
     fn choose(&self, rng: &mut Rng, actions: &mut [u32]) {
+        let legal = |slot: usize| match self.ended[slot] {
+            true => &[],
+            false => &self.legal[self.words(slot)],
+        };
         self.kernel.vectorise(
             #[inline(always)]
-            || {
-                let mut legal = ActionSet::EMPTY;
-                for (slot, (action, &ended)) in actions.iter_mut().zip(&self.ended).enumerate() {
-                    self.read_legal(slot, &mut legal);
-                    let picked = if ended { None } else { legal.pick(rng) };
-                    *action = picked.unwrap_or(0) as u32;
-                }
-            },
+            || pick_bits(rng, actions, legal, |cell| cell),
         );
     }
 }

@@ -6,7 +6,7 @@ use super::rules::{CrossClearRules, MAX_COLORS};
 use super::sweeps::GROUP;
 use crate::base::board::check_cells;
 use crate::base::{Options, Result};
-use crate::traits::{Given, Lanes, Moves, Plan, Slots, Stage, Turn, check_entry};
+use crate::traits::{Given, Lanes, Moves, Plan, Slots, Stage, Successors, Turn, check_entry};
 
 impl Lanes for CrossClearRules {
     const BOARD_IS_ENOUGH: bool = true;
@@ -49,26 +49,18 @@ impl Lanes for CrossClearRules {
         state[0] = position.tiles_at_start.into();
     }
 
-    // These two spare an afterstate the search for its legal clicks.
-    fn points(position: &CrossClearPosition, action: usize) -> i64 {
-        let tiles = position.matches(action).into_iter();
-        tiles.map(|tile| i64::from(tile != action)).sum()
-    }
-
-    fn write_afterstate(
-        position: &CrossClearPosition,
-        action: usize,
-        cells: &mut [u8],
-        state: &mut [u32],
-    ) -> i64 {
-        cells.copy_from_slice(position.cells());
-        Self::write_state(position, state);
-        let mut points = 0;
-        for tile in position.matches(action) {
-            cells[tile] = 0;
-            points += i64::from(tile != action);
-        }
-        points
+    /// This spares an afterstate the search for its legal clicks.
+    #[inline(always)]
+    fn write_afterstates(position: &CrossClearPosition, into: Successors<'_>) {
+        into.fill(|action, cells, state| {
+            let tiles = position.matches(action);
+            if !cells.is_empty() {
+                cells.copy_from_slice(position.cells());
+                Self::write_state(position, state);
+                tiles.iter().for_each(|&tile| cells[tile] = 0);
+            }
+            tiles.iter().map(|&tile| i64::from(tile != action)).sum()
+        });
     }
 
     fn step_in_lanes(&self, mut moves: Moves<'_>) -> bool {

@@ -8,7 +8,6 @@ use crate::base::vector::{Simd, U8s, U32s, prefetch};
 
 /// The games that are transposed together: as many as a block has bytes.
 const GAMES: usize = 16;
-const CACHE_LINE: usize = 64;
 
 /// The outputs from a game on.
 pub(super) struct Views<'a> {
@@ -37,7 +36,12 @@ impl Views<'_> {
         let count = lanes.len();
         for first in (0..count).step_by(GAMES) {
             for start in (0..length.div_ceil(S::BYTES)).map(|run| run * S::BYTES) {
-                self.prefetch((first + GAMES) * length + GAMES * start, GAMES * S::BYTES);
+                // The writes skip from game to game, which the processor's prefetcher does not follow.
+                let (ahead, bytes) = ((first + GAMES) * length + GAMES * start, GAMES * S::BYTES);
+                if ahead + bytes <= self.masks.len() {
+                    prefetch(self.observations, ahead, bytes);
+                    prefetch(self.masks, ahead, bytes);
+                }
                 // The last run overlaps the one before, so as to end with the board.
                 let from = start.min(length.saturating_sub(S::BYTES));
                 let runs = runs_of_cells(simd, &group[from..], lanes.start + first);
@@ -53,18 +57,6 @@ impl Views<'_> {
                     write_colors(run, &mut cells[from..]);
                     legal_flags(run).store_first_flags(&mut mask[from..]);
                 }
-            }
-        }
-    }
-
-    /// The writes skip from game to game, which the processor's own prefetcher does not follow.
-    #[inline(always)]
-    fn prefetch(&self, start: usize, bytes: usize) {
-        let cells = self.observations.get(start..start + bytes);
-        if let (Some(cells), Some(flags)) = (cells, self.masks.get(start..start + bytes)) {
-            for line in 0..bytes / CACHE_LINE {
-                prefetch(&cells[line * CACHE_LINE]);
-                prefetch(&flags[line * CACHE_LINE]);
             }
         }
     }

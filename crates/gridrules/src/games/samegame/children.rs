@@ -11,7 +11,7 @@ use crate::base::vector::{Simd, dispatch_narrow};
 use crate::traits::Rules;
 
 impl SameGamePosition {
-    /// See [`Lanes::act_in_lanes`](crate::traits::Lanes::act_in_lanes).
+    /// Fills the arrays of [`Successors`](crate::traits::Successors), or gives false with no kernel for that.
     pub(super) fn write_children(
         &self,
         actions: &[usize],

@@ -7,9 +7,10 @@ use super::position::SameGamePosition;
 use super::rows::write_colors;
 use super::rules::SameGameRules;
 use super::scoring::score_turn;
-use crate::base::actions::{has_bit, pick_bits, write_long_mask};
+use crate::base::bits::{has_bit, pick_bits};
 use crate::base::generators::MAX_SLOTS;
-use crate::base::vector::{Aligned, Kernel, Simd, dispatch_narrow, prefetch_part};
+use crate::base::masks::write_long_mask;
+use crate::base::vector::{Aligned, Kernel, Simd, dispatch_narrow, prefetch};
 use crate::base::{Generators, Rng};
 use crate::traits::{Slots, Turn};
 
@@ -151,10 +152,12 @@ impl FlatSlots {
             }
             for slot in run.clone() {
                 // A large batch is in no cache, so ask for what the next stage and run will need.
-                prefetch_part(&self.cells, slot + RUN, stride);
-                prefetch_part(&self.legal, slot + RUN, board.words);
-                prefetch_part(turn.output.observations, slot, length);
-                prefetch_part(turn.output.masks, slot, length);
+                if slot + RUN < count {
+                    prefetch(&self.cells, (slot + RUN) * stride, stride);
+                    prefetch(&self.legal, (slot + RUN) * board.words, board.words);
+                }
+                prefetch(turn.output.observations, slot * length, length);
+                prefetch(turn.output.masks, slot * length, length);
                 if turn.moved[slot] {
                     let cells = self.padded_mut(slot)[LINE..].first_chunk_mut();
                     let cells = cells.expect("there is room after the last board");
@@ -237,6 +240,10 @@ impl Slots<SameGameRules> for FlatSlots {
             true => mask.fill(true),
             false => in_vectors!(self, |simd| write_long_mask(simd, self.legal(slot), mask)),
         }
+    }
+
+    fn write_positions(&self, count: usize, boards: &mut [u8], _: &mut [u32]) {
+        self.observe_all(count, boards, &mut []);
     }
 
     fn choose(&self, rng: &mut Rng, actions: &mut [u32]) {

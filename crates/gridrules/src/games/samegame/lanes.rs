@@ -11,10 +11,10 @@ use super::rules::SameGameRules;
 use super::scoring::score_turn;
 use super::stored_planes::StoredPlanes;
 use super::tiles::{Links, Tiles};
-use crate::base::actions::pick_bits;
+use crate::base::bits::pick_bits;
 use crate::base::board::highest;
 use crate::base::generators::MAX_SLOTS;
-use crate::base::vector::{Aligned, Kernel, Level, Simd, U8s, U16s, dispatch, prefetch_part};
+use crate::base::vector::{Aligned, Kernel, Level, Simd, U8s, U16s, dispatch, prefetch};
 use crate::base::{Generators, Rng};
 use crate::traits::{Slots, Turn};
 
@@ -188,12 +188,12 @@ impl SmallSlots {
                 let tiles = boards.tiles(simd, slot).remove(*group);
                 boards.set(slot, tiles, tiles.links());
                 // A large batch is in no cache, and the outputs are written in one burst.
-                prefetch_part(
+                prefetch(
                     turn.output.observations,
-                    first / games + vector,
+                    (first + slot) * cells,
                     games * cells,
                 );
-                prefetch_part(turn.output.masks, first / games + vector, games * cells);
+                prefetch(turn.output.masks, (first + slot) * cells, games * cells);
             }
             for slot in (0..groups.len()).map(|vector| vector * games) {
                 let boards = &boards[slot / MAX_GAMES];
@@ -377,6 +377,10 @@ impl Slots<SameGameRules> for SmallSlots {
         dispatch!(self.level, |simd| {
             write_flags(simd, &self.cells(simd.x16(), slot, true), mask);
         });
+    }
+
+    fn write_positions(&self, count: usize, boards: &mut [u8], _: &mut [u32]) {
+        self.observe_all(count, boards, &mut []);
     }
 
     fn choose(&self, rng: &mut Rng, actions: &mut [u32]) {

@@ -7,7 +7,7 @@ use super::rules::SameGameRules;
 use super::scoring::Scoring;
 use crate::base::generators::MAX_SLOTS;
 use crate::base::{Options, Result};
-use crate::traits::{Given, Lanes, Moves, Plan, Slots, Stage};
+use crate::traits::{Given, Lanes, Moves, Plan, Slots, Stage, Successors, write_acted};
 
 impl Lanes for SameGameRules {
     fn slots(&self, plan: &Plan<'_, Self>) -> Option<Box<dyn Slots<Self>>> {
@@ -58,13 +58,14 @@ impl Lanes for SameGameRules {
         runs.all(|(start, boards)| slots.read_with_masks(boards, &mut masks[start..]))
     }
 
-    fn act_in_lanes(
-        position: &SameGamePosition,
-        actions: &[usize],
-        boards: &mut [u8],
-        rewards: &mut [f64],
-    ) -> bool {
-        position.write_children(actions, boards, rewards)
+    #[inline(always)]
+    fn write_afterstates(position: &SameGamePosition, into: Successors<'_>) {
+        // A lone action is quicker with no lanes to set up.
+        if into.actions.len() < 2
+            || !position.write_children(into.actions, into.boards, into.rewards)
+        {
+            into.fill(|action, cells, state| write_acted::<Self>(position, action, cells, state));
+        }
     }
 }
 

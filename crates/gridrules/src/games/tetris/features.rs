@@ -3,7 +3,7 @@
 use super::matrix::Matrix;
 use super::piece::{Placed, SHAPES};
 use super::placement::Rating;
-use crate::base::actions::ones;
+use crate::base::bits::ones;
 use crate::base::vector::{Kernel, Simd, U8s, U32s, dispatch_narrow};
 
 /// The names of a placement's features, in order. `docs/tetris.md` defines them.

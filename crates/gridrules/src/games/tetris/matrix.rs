@@ -3,7 +3,7 @@
 use super::piece::{Piece, Placed};
 use super::shown::FALLING_CELL;
 use super::{GARBAGE, row_vectors};
-use crate::base::actions::ones;
+use crate::base::bits::ones;
 use crate::base::board::check_cells;
 use crate::base::error::bail;
 use crate::base::vector::{Kernel, dispatch_narrow};

@@ -1,6 +1,6 @@
 //! The model's step in the presets whose pieces are steered: the rules, as one loop with no calls.
 
-use crate::base::actions::ones;
+use crate::base::bits::ones;
 use crate::base::vector::{Simd, U8s, dispatch_narrow};
 use crate::traits::{Lanes, Moves, Stage, Word, act_with_chance};
 

@@ -8,9 +8,8 @@ use super::position::Position2048;
 use super::rules::Rules2048;
 use super::slide::Slid;
 use super::tiles::Words;
-use crate::base::actions::write_bits;
-use crate::base::generators::MAX_SLOTS;
-use crate::base::rng::scale;
+use crate::base::bits::pick_few;
+use crate::base::masks::write_bits;
 use crate::base::vector::{Aligned, Simd, dispatch, prefetch};
 use crate::base::{Generator, Generators, Rng};
 use crate::traits::{Expansion, Slots, Turn};
@@ -27,11 +26,6 @@ impl Boards {
         self.write_over(turn.output.terminated);
         slid.points.score(turn);
     }
-}
-
-fn prefetch_lines<T>(items: Option<&[T]>) {
-    let items = items.unwrap_or_default().iter();
-    items.step_by(64 / size_of::<T>()).for_each(prefetch);
 }
 
 impl Slots<Rules2048> for Boards {
@@ -99,28 +93,34 @@ impl Slots<Rules2048> for Boards {
         true
     }
 
-    fn observe_all(&self, observations: &mut [u8], masks: &mut [bool]) -> bool {
-        if !observations.is_empty() {
-            self.write(observations);
-        }
+    fn observe_all(&self, _: usize, observations: &mut [u8], _: &mut [u8]) {
+        self.write(observations);
+    }
+
+    fn mask_all(&self, _: usize, masks: &mut [bool]) {
         self.write_masks(true, masks);
-        true
+    }
+
+    fn write_positions(&self, _: usize, boards: &mut [u8], _: &mut [u32]) {
+        self.write(boards);
     }
 
     fn step(&mut self, mut turn: Turn<'_>) {
         let (mut words, slid) = (Words::default(), &mut Slid::new());
         let (length, output) = (self.num_cells(), &turn.output);
         let fetch = |slots: Range<usize>| {
-            turn.generators.prefetch(slots.clone());
-            prefetch_lines(turn.scores.get(slots.clone()));
-            prefetch_lines(output.rewards.get(slots.clone()));
-            prefetch_lines((output.observations).get(slots.start * length..slots.end * length));
+            let (first, count) = (slots.start, slots.len());
+            turn.generators.prefetch(slots);
+            prefetch(turn.scores, first, count);
+            prefetch(output.rewards, first, count);
+            prefetch(output.observations, first * length, count * length);
         };
         self.slide(turn.actions, self.are_cold.then_some(&fetch), slid);
         words.fill(turn.generators.peek_eights());
         self.answer(slid, &words);
         dispatch!(self.level, |simd| self.count_step(simd, slid, &mut turn));
-        self.observe_all(turn.output.observations, turn.output.masks);
+        self.write(turn.output.observations);
+        self.write_masks(true, turn.output.masks);
     }
 
     fn boxed_clone(&self) -> Box<dyn Slots<Rules2048>> {
@@ -140,30 +140,9 @@ impl Slots<Rules2048> for Boards {
     }
 
     fn choose(&self, rng: &mut Rng, actions: &mut [u32]) {
-        /// The legal actions in order, for each set of them.
-        const LISTS: [[u8; 4]; 16] = {
-            let (mut lists, mut entry) = ([[0; 4]; 16], 0_usize);
-            while entry < 16 * 4 {
-                let (legal, action) = (entry / 4, entry % 4);
-                if legal >> action & 1 != 0 {
-                    lists[legal][(legal % (1 << action)).count_ones() as usize] = action as u8;
-                }
-                entry += 1;
-            }
-            lists
-        };
-        const COUNTS: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
-        let (legal, mut words) = (&self.legal[..self.count], [[0; 4]; MAX_SLOTS]);
-        let mut drawn = 0;
-        rng.fill_words(&mut words[..legal.iter().filter(|&&legal| legal != 0).count()]);
-        for (action, &legal) in actions.iter_mut().zip(legal) {
-            let (legal, word) = (
-                usize::from(legal % 16),
-                u32::from_le_bytes(words[drawn % MAX_SLOTS]),
-            );
-            *action = LISTS[legal][scale(word, COUNTS[legal].into()) as usize % 4].into();
-            drawn += usize::from(legal != 0);
-        }
+        let legal = &self.legal[..actions.len()];
+        dispatch!(self.level, |_simd| pick_few(rng, actions, |slot| legal
+            [slot]));
     }
 
     fn expand(&self, into: Expansion<'_>) -> bool {

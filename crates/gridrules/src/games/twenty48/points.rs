@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::moves::sum_of_tiles;
-use crate::base::actions::ones;
+use crate::base::bits::ones;
 use crate::base::generators::MAX_SLOTS;
 use crate::base::vector::{Aligned, Simd, U8s, U16s};
 use crate::traits::Turn;

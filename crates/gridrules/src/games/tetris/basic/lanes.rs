@@ -19,9 +19,11 @@ use super::rules::{
     ALWAYS_LEGAL, BasicMatrix, BasicPosition, BasicRules, CELLS, CLEAR_ROWS, COLS, ROWS, SHOWN,
     legal_bits,
 };
+use crate::base::bits::pick_few;
 use crate::base::generators::MAX_SLOTS;
+use crate::base::output::parts;
 use crate::base::vector::{Aligned, Kernel, Level, Simd, U8s, dispatch, dispatch_narrow};
-use crate::base::{ActionSet, Generators, Rng};
+use crate::base::{Generators, Rng};
 use crate::games::tetris::Piece;
 use crate::traits::{Plan, Slots, Turn};
 
@@ -179,8 +181,18 @@ impl Slots<BasicRules> for BasicSlots {
     }
 
     fn step(&mut self, mut turn: Turn<'_>) {
-        dispatch!(self.level, |simd| self.play(simd, &mut turn));
-        dispatch!(self.level, |simd| self.write_views(simd, &mut turn.output));
+        dispatch!(self.level, |simd| {
+            self.play(simd, &mut turn);
+            self.write_masks(simd, turn.output.masks);
+            for (slot, terminated) in (0..MAX_SLOTS).zip(&mut *turn.output.terminated) {
+                *terminated = self.is_over(slot);
+            }
+        });
+        self.observe_all(
+            turn.actions.len(),
+            turn.output.observations,
+            turn.output.states,
+        );
     }
 
     fn boxed_clone(&self) -> Box<dyn Slots<BasicRules>> {
@@ -219,20 +231,28 @@ impl Slots<BasicRules> for BasicSlots {
         }
     }
 
-    fn write_position(&self, slot: usize, cells: &mut [u8], state: &mut [u32]) {
-        dispatch_narrow!(self.kernel, |simd| self.cells[slot].widen(simd, cells), else unreachable!());
-        state.copy_from_slice(&self.state(slot).map(u32::from));
+    fn observe_all(&self, _: usize, observations: &mut [u8], states: &mut [u8]) {
+        dispatch!(self.level, |simd| {
+            self.write_observations(simd, observations);
+            self.write_states(simd, states);
+        });
+    }
+
+    fn mask_all(&self, _: usize, masks: &mut [bool]) {
+        dispatch_narrow!(self.kernel, |simd| self.write_masks(simd, masks), else unreachable!());
+    }
+
+    fn write_positions(&self, count: usize, boards: &mut [u8], states: &mut [u32]) {
+        for (slot, (cells, state)) in parts(boards, count).zip(parts(states, count)).enumerate() {
+            dispatch_narrow!(self.kernel, |simd| self.cells[slot].widen(simd, cells), else unreachable!());
+            state.copy_from_slice(&self.state(slot).map(u32::from));
+        }
     }
 
     fn choose(&self, rng: &mut Rng, actions: &mut [u32]) {
         self.kernel.vectorise(
             #[inline(always)]
-            || {
-                for (slot, action) in (0..MAX_SLOTS).zip(actions) {
-                    let legal = ActionSet::from_bits(self.legal_bits(slot).into());
-                    *action = legal.pick(rng).unwrap_or(0) as u32;
-                }
-            },
+            || pick_few(rng, actions, |slot| self.legal_bits(slot)),
         );
     }
 }

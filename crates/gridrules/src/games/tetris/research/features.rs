@@ -5,7 +5,7 @@
 
 use super::position::ResearchPosition;
 use super::profile::{DISTINCT_TURNS, Profile};
-use crate::base::actions::ones;
+use crate::base::bits::ones;
 use crate::base::vector::{Simd, U32s, U64s, dispatch};
 use crate::games::tetris::features::Stack;
 

@@ -1,12 +1,13 @@
 //! Many games in arrays. The boards lie as their observations do, and a vector's lanes hold one
 //! game's columns.
 
-use super::outline::{Outline, SLACK, write_mask};
+use super::outline::{Outline, SLACK};
 use super::position::{ResearchMatrix, ResearchPosition};
 use super::rules::{ResearchRules, SHOWN, can_restore_board};
-use crate::base::actions::{pick_bits, write_bits};
+use crate::base::bits::pick_bits;
+use crate::base::masks::{write_bits, write_long_mask};
 use crate::base::rng::scale;
-use crate::base::vector::{Kernel, Simd, U8s, dispatch_narrow, prefetch_past};
+use crate::base::vector::{Kernel, Simd, U8s, dispatch_narrow, prefetch};
 use crate::base::{Generators, Rng};
 use crate::games::tetris::Piece;
 use crate::games::tetris::queue::Given;
@@ -86,8 +87,8 @@ impl ResearchSlots {
         for ((slot, (outline, &action)), moved) in slots.zip(&mut *turn.moved) {
             let cells = &mut self.cells[slot * length..];
             if self.exceeds_cache {
-                prefetch_past(cells, AHEAD * length, FETCHED);
-                prefetch_past(turn.output.observations, slot * length, FETCHED);
+                prefetch(cells, AHEAD * length, FETCHED);
+                prefetch(turn.output.observations, slot * length, FETCHED);
             }
             *moved = action < 64 && outline.legal >> action & 1 != 0;
             if *moved {
@@ -109,7 +110,7 @@ impl ResearchSlots {
         for (outline, ((state, terminated), mask)) in self.outlines.iter_mut().zip(views) {
             outline.find_legal(simd, cols);
             (*state, *terminated) = (outline.piece as u8, outline.legal == 0);
-            write_mask(simd, outline.shown_legal(), mask);
+            write_long_mask(simd.x32(), &[outline.shown_legal()], mask);
         }
         let boards = &self.cells[..output.observations.len()];
         output.observations.copy_from_slice(boards);
@@ -178,9 +179,11 @@ impl Slots<ResearchRules> for ResearchSlots {
         write_bits(self.outlines[slot].shown_legal(), mask);
     }
 
-    fn write_position(&self, slot: usize, cells: &mut [u8], state: &mut [u32]) {
-        cells.copy_from_slice(&self.cells[self.board(slot)]);
-        state[0] = self.outlines[slot].piece as u32;
+    fn write_positions(&self, _: usize, boards: &mut [u8], states: &mut [u32]) {
+        boards.copy_from_slice(&self.cells[..boards.len()]);
+        for (state, outline) in states.iter_mut().zip(&self.outlines) {
+            *state = outline.piece as u32;
+        }
     }
 
     fn choose(&self, rng: &mut Rng, actions: &mut [u32]) {

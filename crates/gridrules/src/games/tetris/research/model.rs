@@ -10,7 +10,9 @@ use crate::games::tetris::queue::Given;
 use crate::games::tetris::shown::NO_PIECE;
 use crate::games::tetris::stepping::FEWEST_BOARDS;
 use crate::games::tetris::{FEATURE_NAMES, Piece};
-use crate::traits::{Lanes, Moves, Plan, Ratings, Rules, Slots, Stage, check_state, write_acted};
+use crate::traits::{
+    Lanes, Moves, Plan, Ratings, Rules, Slots, Stage, Successors, check_state, write_acted,
+};
 
 const NAMES: &[&str] = &["piece", "given_1", "given_2"];
 
@@ -66,23 +68,23 @@ impl Lanes for ResearchRules {
 
     /// A piece that fills no row only adds its cells, which needs no copy of the position.
     #[inline(always)]
-    fn write_afterstate(
-        position: &ResearchPosition,
-        action: usize,
-        cells: &mut [u8],
-        state: &mut [u32],
-    ) -> i64 {
-        let (matrix, at) = (&position.matrix, position.resting(action));
-        if matrix.fills_a_row(at) {
-            return write_acted::<Self>(position, action, cells, state);
-        }
-        matrix.write(cells);
-        for index in matrix.indices(at) {
-            cells[index] = position.piece.cell();
-        }
-        Self::write_state(position, state);
-        state[0] = NO_PIECE.into();
-        0
+    fn write_afterstates(position: &ResearchPosition, into: Successors<'_>) {
+        into.fill(
+            #[inline(always)]
+            |action, cells, state| {
+                let (matrix, at) = (&position.matrix, position.resting(action));
+                if cells.is_empty() || matrix.fills_a_row(at) {
+                    return write_acted::<Self>(position, action, cells, state);
+                }
+                matrix.write(cells);
+                for index in matrix.indices(at) {
+                    cells[index] = position.piece.cell();
+                }
+                Self::write_state(position, state);
+                state[0] = NO_PIECE.into();
+                0
+            },
+        );
     }
 
     fn rate(position: &ResearchPosition, into: Ratings<'_>) {

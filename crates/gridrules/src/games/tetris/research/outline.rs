@@ -2,7 +2,6 @@
 
 use super::profile::Profile;
 use super::skyline::{Skyline, turns_and_column};
-use crate::base::actions::write_bits;
 use crate::base::vector::{Simd, U8s};
 use crate::games::tetris::Piece;
 
@@ -63,14 +62,4 @@ impl Outline {
     pub(super) fn find_legal<S: Simd>(&mut self, simd: S, cols: usize) {
         self.legal = self.skyline.legal_actions(simd, self.piece, cols);
     }
-}
-
-/// [`write_bits`] for the 16 to 64 flags of a mask.
-#[inline(always)]
-pub(super) fn write_mask<S: Simd>(simd: S, legal: u64, mask: &mut [bool]) {
-    let Some(last) = mask.len().checked_sub(32) else {
-        return write_bits(legal, mask);
-    };
-    U8s::from_bits(simd.x32(), legal).store_flags(mask);
-    U8s::from_bits(simd.x32(), legal >> last).store_flags(&mut mask[last..]);
 }

@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use super::{ResearchPosition, ResearchRules};
-use crate::base::actions::ones;
+use crate::base::bits::ones;
 use crate::base::{Afterstate, Result};
 use crate::games::tetris::placement::{Rating, rate};
 use crate::games::tetris::{Placement, TetrisPosition};

@@ -1,7 +1,8 @@
 //! The model's step, which plays on the boards as they are given and makes no positions.
 
-use super::outline::{Outline, SLACK, write_mask};
+use super::outline::{Outline, SLACK};
 use super::skyline::Skyline;
+use crate::base::masks::write_long_mask;
 use crate::base::vector::{Simd, U8s};
 use crate::games::tetris::Piece;
 use crate::games::tetris::row_vectors::are_locked_cells;
@@ -47,9 +48,9 @@ pub(super) fn step_boards<S: Simd>(simd: S, size: (usize, usize), moves: Moves<'
             outline.find_legal(simd, cols);
             moves.next_states[index] = outline.piece as u32;
             moves.terminated[index] = outline.legal == 0;
-            write_mask(
-                simd,
-                outline.legal,
+            write_long_mask(
+                simd.x32(),
+                &[outline.legal],
                 &mut moves.masks[index * 4 * cols..][..4 * cols],
             );
         }

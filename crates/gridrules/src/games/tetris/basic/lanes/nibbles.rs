@@ -2,7 +2,7 @@
 
 use std::hint::select_unpredictable;
 
-use crate::base::vector::{Simd, U8s, prefetch};
+use crate::base::vector::{Simd, U8s};
 use crate::games::tetris::basic::rules::{CELLS, COLS, ROWS};
 use crate::games::tetris::row_vectors;
 
@@ -48,12 +48,6 @@ impl Nibbles {
         let mut rows = [[0; COLS as usize]; ROWS as usize];
         self.widen(simd, rows.as_flattened_mut());
         rows
-    }
-
-    #[inline(always)]
-    pub(super) fn prefetch(&self) {
-        prefetch(&self.0[0]);
-        prefetch(&self.0[64]);
     }
 
     #[inline(always)]

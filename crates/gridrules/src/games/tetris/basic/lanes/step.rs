@@ -52,8 +52,8 @@ impl BasicSlots {
         // This short loop waits for many slots' memory at once.
         let mut drawn = ZEROS;
         for slot in locking.iter() {
-            prefetch(&self.columns[slot]);
-            self.cells[slot].prefetch();
+            prefetch(&self.columns, slot, 1);
+            prefetch(&self.cells, slot, 1);
             drawn[slot] = scale(turn.generators.peek(slot), Piece::ALL.len() as u32) as u8;
         }
         for slot in locking.iter() {

@@ -1,9 +1,8 @@
 //! The observations, states and masks of a step.
 
 use super::{BasicSlots, Bytes, ZEROS};
-use crate::base::Output;
 use crate::base::generators::MAX_SLOTS;
-use crate::base::vector::{Simd, U8s, prefetch_past};
+use crate::base::vector::{Simd, U8s, prefetch};
 use crate::games::tetris::basic::rules::CELLS;
 use crate::games::tetris::basic::show;
 use crate::games::tetris::shown::{FALLING_CELL, NO_PIECE};
@@ -31,35 +30,36 @@ impl BasicSlots {
     }
 
     #[inline(always)]
-    pub(super) fn write_views<S: Simd>(&self, simd: S, output: &mut Output<'_>) {
-        self.write_observations(simd, output.observations);
-        let (states, last_states) = output.states.as_chunks_mut();
-        let (masks, last_masks) = output.masks.as_chunks_mut();
-        let runs = (0..MAX_SLOTS / 16).zip(states.iter_mut().zip(masks));
-        for (run, (states, masks)) in runs {
+    pub(super) fn write_states<S: Simd>(&self, simd: S, states: &mut [u8]) {
+        let (runs, last) = states.as_chunks_mut();
+        for (run, states) in (0..MAX_SLOTS / 16).zip(&mut *runs) {
             self.write_sixteen_states(simd.x16(), 16 * run, states);
-            self.write_sixteen_masks(simd.x16(), 16 * run, masks);
         }
-        let last_states = last_states.as_chunks_mut().0.iter_mut();
-        let last = last_states.zip(last_masks.as_chunks_mut::<ENTRIES>().0);
-        for (slot, (state, mask)) in (16 * states.len()..).zip(last) {
+        for (slot, state) in (16 * runs.len()..).zip(last.as_chunks_mut().0) {
             *state = self.state(slot);
-            self.write_mask(slot, mask);
-        }
-        for (slot, terminated) in (0..MAX_SLOTS).zip(&mut *output.terminated) {
-            *terminated = self.is_over(slot);
         }
     }
 
     #[inline(always)]
-    fn write_observations<S: Simd>(&self, simd: S, observations: &mut [u8]) {
+    pub(super) fn write_masks<S: Simd>(&self, simd: S, masks: &mut [bool]) {
+        let (runs, last) = masks.as_chunks_mut();
+        for (run, masks) in (0..MAX_SLOTS / 16).zip(&mut *runs) {
+            self.write_sixteen_masks(simd.x16(), 16 * run, masks);
+        }
+        for (slot, mask) in (16 * runs.len()..).zip(last.as_chunks_mut::<ENTRIES>().0) {
+            self.write_mask(slot, mask);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn write_observations<S: Simd>(&self, simd: S, observations: &mut [u8]) {
         let last = (self.cells.len() - 1) % MAX_SLOTS;
         if last > 0 {
             let falling = self.falling_cells(simd);
             for (slot, board) in self.cells[..last].iter().enumerate() {
                 let rest = &mut observations[slot * CELLS..];
-                prefetch_past(board, AHEAD * size_of_val(board), size_of_val(board));
-                prefetch_past(rest, AHEAD * CELLS, 3 * 64);
+                prefetch(&self.cells, slot + AHEAD, 1);
+                prefetch(rest, AHEAD * CELLS, 3 * 64);
                 // A cell that is not shown lands in the next observation, which overwrites it.
                 let cells: &mut [u8; 256] = rest.first_chunk_mut().expect("another follows");
                 board.widen(simd, cells);

@@ -8,7 +8,7 @@ use crate::games::tetris::guideline::srs::Pose;
 use crate::games::tetris::piece::Placed;
 use crate::games::tetris::placement::rate;
 use crate::games::tetris::{FEATURE_NAMES, Piece, Placement, Spin};
-use crate::traits::{Lanes, Ratings, Rules, Stage, write_acted};
+use crate::traits::{Lanes, Ratings, Rules, Stage, Successors, write_acted};
 
 const PIECES: usize = Piece::ALL.len();
 /// The lowest that a new piece covers, after its first fall.
@@ -77,29 +77,33 @@ impl Lanes for PlacementRules {
 
     /// Most pieces only add their cells, which needs no copy of the position.
     #[inline(always)]
-    fn write_afterstate(
-        position: &PlacementPosition,
-        action: usize,
-        cells: &mut [u8],
-        state: &mut [u32],
-    ) -> i64 {
-        let (keyed, matrix) = (&position.keyed, &position.keyed.matrix);
-        let placement = Placement::of_action(action, |hold| keyed.piece_to_place(hold));
-        let at = placement.placed();
-        if at.top() <= LAST_SPAWN_ROW || matrix.fills_a_row(at) || keyed.could_spin(&placement) {
-            return write_acted::<Self>(position, action, cells, state);
-        }
-        matrix.write(cells);
-        for index in matrix.indices(at) {
-            cells[index] = placement.piece.cell();
-        }
-        let mut play = keyed.play;
-        if placement.hold {
-            play.hold(matrix);
-        }
-        play.lock(&mut Unchanged(matrix), Pose::of(&placement), Spin::None);
-        play.write_entries(keyed.given, state);
-        0
+    fn write_afterstates(position: &PlacementPosition, into: Successors<'_>) {
+        into.fill(
+            #[inline(always)]
+            |action, cells, state| {
+                let (keyed, matrix) = (&position.keyed, &position.keyed.matrix);
+                let placement = Placement::of_action(action, |hold| keyed.piece_to_place(hold));
+                let at = placement.placed();
+                if cells.is_empty()
+                    || at.top() <= LAST_SPAWN_ROW
+                    || matrix.fills_a_row(at)
+                    || keyed.could_spin(&placement)
+                {
+                    return write_acted::<Self>(position, action, cells, state);
+                }
+                matrix.write(cells);
+                for index in matrix.indices(at) {
+                    cells[index] = placement.piece.cell();
+                }
+                let mut play = keyed.play;
+                if placement.hold {
+                    play.hold(matrix);
+                }
+                play.lock(&mut Unchanged(matrix), Pose::of(&placement), Spin::None);
+                play.write_entries(keyed.given, state);
+                0
+            },
+        );
     }
 
     fn rate(position: &PlacementPosition, into: Ratings<'_>) {

@@ -16,8 +16,9 @@ use super::field::{COLS, GuidelineMatrix, ROWS};
 use super::position::GuidelinePosition;
 use super::probe::{Candidate, Moves, Probes};
 use super::rules::{NUM_ACTIONS, Play, effect_of_move};
-use crate::base::actions::ones;
-use crate::base::vector::{Kernel, Simd, U8s, dispatch_narrow, prefetch_past};
+use crate::base::bits::ones;
+use crate::base::output::parts;
+use crate::base::vector::{Kernel, Simd, U8s, dispatch_narrow, prefetch};
 use crate::base::{ActionSet, Generators, Rng};
 use crate::games::tetris::queue::Given;
 use crate::traits::{Effect, Plan, Slots, Turn};
@@ -95,8 +96,8 @@ impl GuidelineSlots {
             if self.exceeds_cache {
                 let later = first + GROUP + index;
                 turn.generators.prefetch(later..later + 1);
-                prefetch_item(&slots[index], GROUP);
-                prefetch_item(&fields[index], GROUP);
+                prefetch(slots, index + GROUP, 1);
+                prefetch(fields, index + GROUP, 1);
             }
         }
         if self.step_ms > 0 {
@@ -111,7 +112,7 @@ impl GuidelineSlots {
         let states = &mut output.states.as_chunks_mut().0[first..][..count];
         for (index, mask) in (0..count).zip(output.masks[first * keys..].chunks_exact_mut(keys)) {
             if self.exceeds_cache {
-                prefetch_item(&cells[index], AHEAD);
+                prefetch(cells, index + AHEAD, 1);
             }
             slots[index].observe(simd, &fields[index], &mut cells[index], &mut states[index]);
             slots[index].write_mask(simd, mask);
@@ -166,10 +167,8 @@ impl Slots<GuidelineRules> for GuidelineSlots {
         if self.exceeds_cache {
             // Each group asks only for the next.
             turn.generators.prefetch(0..count.min(GROUP));
-            for (slot, field) in self.slots.iter().zip(&self.fields).take(GROUP) {
-                prefetch_item(slot, 0);
-                prefetch_item(field, 0);
-            }
+            prefetch(&self.slots, 0, GROUP);
+            prefetch(&self.fields, 0, GROUP);
         }
         for first in (0..count).step_by(GROUP) {
             let group = first..count.min(first + GROUP);
@@ -209,28 +208,28 @@ impl Slots<GuidelineRules> for GuidelineSlots {
         dispatch_narrow!(self.kernel, |simd| self.slots[slot].write_mask(simd, mask), else unreachable!());
     }
 
-    fn write_position(&self, slot: usize, cells: &mut [u8], state: &mut [u32]) {
-        let (field, Slot { play, given, .. }) = (&self.fields[slot], &self.slots[slot]);
-        dispatch_narrow!(self.kernel, |simd| {
-            field.write(simd.x32(), &mut cells.as_chunks_mut().0[0]);
-            play.write_entries(*given, state);
+    fn write_positions(&self, count: usize, boards: &mut [u8], states: &mut [u32]) {
+        let entries = boards
+            .as_chunks_mut()
+            .0
+            .iter_mut()
+            .zip(parts(states, count));
+        let games = self.fields.iter().zip(&self.slots);
+        dispatch_narrow!(self.kernel, |simd| for ((field, slot), (cells, state)) in games.zip(entries) {
+            field.write(simd.x32(), cells);
+            slot.play.write_entries(slot.given, state);
         }, else unreachable!());
     }
 
     fn choose(&self, rng: &mut Rng, actions: &mut [u32]) {
         dispatch_narrow!(self.kernel, |simd| {
+            // The sets are worked out here and may pass a byte, so drawing in bulk is slower.
             for (slot, action) in self.slots.iter().zip(actions) {
                 let legal = ActionSet::from_bits(slot.moves.actions(simd).into());
                 *action = legal.pick(rng).unwrap_or(0) as u32;
             }
         }, else unreachable!());
     }
-}
-
-/// Asks for the item so many places after this one in its array.
-#[inline(always)]
-fn prefetch_item<T>(item: &T, places: usize) {
-    prefetch_past(item, places * size_of::<T>(), size_of::<T>());
 }
 
 /// One bit for each slot of a group that took this candidate.

@@ -2,7 +2,7 @@
 
 use super::packed::{CELLS, Packed};
 use crate::base::Generator;
-use crate::base::actions::bit_flags;
+use crate::base::masks::bit_flags;
 use crate::base::vector::Simd;
 use crate::games::tetris::HALF_TURN;
 use crate::games::tetris::guideline::clock::Clocks;
