@@ -55,6 +55,9 @@ class Build(NamedTuple):
 class Worker:
     def __init__(self, build: Build, language: str, kernel: str = "") -> None:
         variables = os.environ | {"OPENBLAS_NUM_THREADS": "1", "GRIDRULES_KERNEL": kernel}
+        if language == "c":
+            # `cargo run` names its debug folder here, which would give both builds that library.
+            variables["LD_LIBRARY_PATH"] = str(build.root / "target/release")
         if build.site:
             variables["PYTHONPATH"] = os.pathsep.join([str(build.site), *sys.path[1:]])
         pipe = subprocess.PIPE

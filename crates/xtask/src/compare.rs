@@ -97,7 +97,7 @@ fn build_c_worker(checkout: &Shell, sources: &Path) -> Result<()> {
     let source = sources.join("c/worker.c");
     Ok(cmd!(
         checkout,
-        "cc -std=c99 -O2 -Iinclude {source} -Ltarget/release -lgridrules -Wl,-rpath,$ORIGIN"
+        "cc -std=c99 -O2 -Iinclude {source} -Ltarget/release -lgridrules"
     )
     .args(["-o", "target/release/sweep-c"])
     .run()?)
