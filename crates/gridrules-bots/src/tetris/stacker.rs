@@ -1,7 +1,10 @@
 //! Plays every preset but `research`: two pieces deep, with hold where there is one.
 
+use std::cell::{LazyCell, OnceCell};
+use std::slice;
+
 use gridrules::tetris::{
-    BasicPosition, GuidelinePosition, Piece, Placement, Rating, TetrisPosition,
+    BasicPosition, GuidelinePosition, LEFT, Piece, Placement, RIGHT, Rating, TetrisPosition,
 };
 use gridrules::traits::OptionReader;
 use gridrules::{AnyPosition, Board, Position};
@@ -102,16 +105,24 @@ impl Stacker {
     fn write_key_values<P: Keyed>(&self, position: &P, values: Values) {
         // Most keys leave the same few placements to be tried.
         let (own_board, replies) = (position.board(), &mut Replies::new());
+        let ratings = position.unordered_ratings();
+        let moves = ranked(&ratings);
         for key in position.legal_actions() {
             let next = after(position, key);
             let board = next.board();
             let best = if board == own_board {
-                let best = self.best(&next, &next.ratings(true), replies);
+                let best = if P::KEYS_ADD_PLACEMENTS {
+                    self.best(&next, &ranked(&next.ratings(true)), replies)
+                } else {
+                    // A shift can be undone, so it loses no placement.
+                    let has_all = matches!(key, LEFT | RIGHT);
+                    let list = LazyCell::new(|| next.list_placements(true));
+                    self.best(&next, among(&moves, &list, has_all), replies)
+                };
                 best.map(|(value, own)| (value, next.keys(&own).map_or(0, |keys| keys.len())))
             } else {
-                let mut moves = position.ratings(true);
-                moves.retain(|own| leads_to(position, own, &board));
-                let best = self.best(position, &moves, replies);
+                let locks = |own: &&Ranked| leads_to(position, own.rating, &board);
+                let best = self.best(position, moves.iter().filter(locks), replies);
                 best.map(|(value, _)| (value, 0))
             };
             let (value, keys) = best.unwrap_or((LOSS, 0));
@@ -120,24 +131,26 @@ impl Stacker {
     }
 
     fn best_placement(&self, position: &impl Keyed) -> Option<Placement> {
-        let best = self.best(position, &position.ratings(true), &mut Replies::new());
+        let best = self.best(
+            position,
+            &ranked(&position.ratings(true)),
+            &mut Replies::new(),
+        );
         best.map(|(_, placement)| placement)
     }
 
-    fn best<P: Keyed>(
+    fn best<'a, P: Keyed>(
         &self,
         position: &P,
-        moves: &[Rating],
+        moves: impl IntoIterator<Item = &'a Ranked<'a>>,
         replies: &mut Replies<P>,
     ) -> Option<(f32, Placement)> {
-        let mut moves: Vec<_> = moves
-            .iter()
-            .map(|own| (BCTS.value(&own.features), own))
-            .collect();
-        moves.sort_by(|a, b| b.0.total_cmp(&a.0));
         let (mut best, mut tried) = (None, 0);
-        for (_, own) in moves {
-            let reply = replies.best(position.after(&own.placement));
+        for Ranked {
+            rating: own, reply, ..
+        } in moves
+        {
+            let reply = *reply.get_or_init(|| replies.best(position.after(&own.placement)));
             let value = with_reply(own, reply);
             if best.is_none_or(|(most, _)| value > most) {
                 best = Some((value, own.placement));
@@ -150,6 +163,42 @@ impl Stacker {
         }
         best
     }
+}
+
+/// A move, with its value before any reply.
+struct Ranked<'a> {
+    value: f32,
+    rating: &'a Rating,
+    reply: OnceCell<Option<f32>>,
+}
+
+/// The best first. Equals keep their order.
+fn ranked(ratings: &[Rating]) -> Vec<Ranked<'_>> {
+    let value = |rating| Ranked {
+        rating,
+        value: BCTS.value(&rating.features),
+        reply: OnceCell::new(),
+    };
+    let mut moves: Vec<_> = ratings.iter().map(value).collect();
+    moves.sort_by(|a, b| b.value.total_cmp(&a.value));
+    moves
+}
+
+/// The moves that a list has, with equals in its order. One that `has_all` is needed only for equals.
+fn among<'a>(
+    moves: &'a [Ranked],
+    list: &'a LazyCell<Vec<Placement>, impl FnOnce() -> Vec<Placement>>,
+    has_all: bool,
+) -> impl Iterator<Item = &'a Ranked<'a>> {
+    let groups = moves.chunk_by(|a, b| a.value == b.value);
+    groups.flat_map(move |equals| {
+        let list = match equals {
+            [only] if has_all => slice::from_ref(&only.rating.placement),
+            _ => list.as_slice(),
+        };
+        let find = |listed| equals.iter().find(|own| own.rating.placement == listed);
+        list.iter().copied().filter_map(find).take(equals.len())
+    })
 }
 
 /// The [best reply](best_reply) in each position that has been tried.
@@ -202,13 +251,20 @@ fn with_reply(own: &Rating, reply: Option<f32>) -> f32 {
 
 /// The value of the piece's best place, if it has any.
 fn best_reply(position: &impl Keyed) -> Option<f32> {
-    let replies = position.ratings(true);
+    let replies = position.unordered_ratings();
     let values = replies.iter().map(|reply| BCTS.value(&reply.features));
     values.reduce(f32::max)
 }
 
 /// A preset whose pieces are steered.
 trait Keyed: Position + TetrisPosition {
+    /// Whether a key that locks nothing can bring a placement that the position lacked.
+    const KEYS_ADD_PLACEMENTS: bool;
+
+    fn unordered_ratings(&self) -> Vec<Rating> {
+        self.ratings(true)
+    }
+
     /// Previews that are not yet shown get stand-ins, which two moves never reach.
     fn after(&self, placement: &Placement) -> Self;
     /// Whether the move ends the game, whichever piece follows.
@@ -216,6 +272,12 @@ trait Keyed: Position + TetrisPosition {
 }
 
 impl Keyed for BasicPosition {
+    const KEYS_ADD_PLACEMENTS: bool = false;
+
+    fn unordered_ratings(&self) -> Vec<Rating> {
+        BasicPosition::unordered_ratings(self)
+    }
+
     fn after(&self, placement: &Placement) -> Self {
         self.place(placement, Piece::I)
             .expect("the placement is its own")
@@ -228,6 +290,8 @@ impl Keyed for BasicPosition {
 }
 
 impl Keyed for GuidelinePosition {
+    const KEYS_ADD_PLACEMENTS: bool = true;
+
     fn after(&self, placement: &Placement) -> Self {
         self.place(placement, Piece::I)
             .expect("the placement is its own")

@@ -56,6 +56,13 @@ fn the_routes_are_those_of_the_plain_search_in_its_order() {
             let routes = game.position().routes(false).into_iter();
             let routes: Vec<_> = routes.map(|(own, keys)| (own.cells(), keys)).collect();
             assert_eq!(routes, plain_routes(*game.position()), "in\n{game}");
+            let (position, mut unordered) = (game.position(), game.position().unordered_ratings());
+            let ratings = position.ratings(false);
+            unordered.sort_by_key(|own| ratings.iter().position(|listed| listed == own));
+            assert_eq!(unordered, ratings, "in\n{game}");
+            for (rating, (_, keys)) in ratings.iter().zip(&routes) {
+                assert_eq!(position.keys(&rating.placement).as_ref(), Some(keys));
+            }
             tucks += routes
                 .iter()
                 .filter(|route| route.1.contains(&TICK))

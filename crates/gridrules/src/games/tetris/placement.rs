@@ -99,10 +99,14 @@ impl Placement {
 
     /// Its cells as (row, column), in ascending order and before any row clears. A row above the
     /// board is negative.
+    #[inline]
     pub fn cells(&self) -> [(i32, i32); 4] {
-        let mut cells = self.placed().cells();
-        cells.sort_unstable();
-        cells
+        let (at, mut rest) = (self.placed(), self.placed().shape.mask);
+        std::array::from_fn(|_| {
+            let bit = rest.trailing_zeros() as i32;
+            rest &= rest.wrapping_sub(1);
+            (at.top() + bit / 16, at.left() + bit % 16)
+        })
     }
 
     /// What the lock counts as.
@@ -151,18 +155,15 @@ impl Placement {
         Error::new(ErrorKind::Action, message)
     }
 
-    fn identity(&self) -> (u64, i8, i8, Spin, bool) {
-        (
-            self.placed().shape.mask,
-            self.bottom,
-            self.left,
-            self.spin,
-            self.hold,
-        )
+    #[inline]
+    fn identity(&self) -> (i8, i8, Spin, bool, u64) {
+        let mask = self.placed().shape.mask;
+        (self.left, self.bottom, self.spin, self.hold, mask)
     }
 }
 
 impl PartialEq for Placement {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         self.identity() == other.identity()
     }
@@ -299,7 +300,7 @@ pub(super) fn find(
 ) -> Result<Placement> {
     cells.sort_unstable();
     let left = cells.iter().map(|cell| cell.1).min();
-    // Sorting a placement's cells takes far longer than these.
+    // Listing a placement's cells takes longer than these.
     let is_near =
         |own: &Placement| (cells[3].0, left) == (own.bottom.into(), Some(own.left.into()));
     let Some(placement) =
