@@ -77,23 +77,32 @@ impl ResearchSlots {
     #[inline(always)]
     fn play<S: Simd>(&mut self, simd: S, turn: &mut Turn<'_>) {
         let size @ (rows, cols) = (self.rules.rows.into(), self.rules.cols.into());
-        let (length, mut points, mut drawn) = (rows * cols, [0; MAX_SLOTS], [0; MAX_SLOTS]);
-        // This short loop waits for many slots' memory at once.
-        for (slot, drawn) in drawn[..self.outlines.len()].iter_mut().enumerate() {
-            *drawn = scale(turn.generators.peek(slot), Piece::ALL.len() as u32) as u8;
+        let (length, mut points, mut moves) = (rows * cols, [0; MAX_SLOTS], [0; MAX_SLOTS]);
+        if self.exceeds_cache {
+            prefetch(&self.outlines, 0, AHEAD);
+            prefetch(&self.cells, 0, AHEAD * length);
         }
-        let mut moves = [0; MAX_SLOTS];
         let slots = self.outlines.iter_mut().zip(turn.actions).enumerate();
         for ((slot, (outline, &action)), moved) in slots.zip(&mut *turn.moved) {
             let cells = &mut self.cells[slot * length..];
             if self.exceeds_cache {
                 prefetch(cells, AHEAD * length, FETCHED);
                 prefetch(turn.output.observations, slot * length, FETCHED);
+                prefetch(std::slice::from_ref(outline), AHEAD, 1);
+                prefetch(turn.scores, slot, 1);
+                turn.generators.prefetch(slot..slot + 1);
             }
             *moved = action < 64 && outline.legal >> action & 1 != 0;
             if *moved {
                 points[slot] = outline.place(simd, cells, size, action.into()) as i32;
-                (outline.piece, moves[slot]) = (Piece::ALL[usize::from(drawn[slot])], !0);
+                moves[slot] = !0;
+            }
+        }
+        // The draws come last, since their words have been fetched by now.
+        for (slot, (outline, moved)) in self.outlines.iter_mut().zip(moves).enumerate() {
+            if moved != 0 {
+                let drawn = scale(turn.generators.peek(slot), Piece::ALL.len() as u32);
+                outline.piece = Piece::numbered(drawn).unwrap_or(Piece::O);
             }
         }
         for first in (0..MAX_SLOTS).step_by(S::BYTES) {

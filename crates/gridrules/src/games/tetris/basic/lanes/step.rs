@@ -2,6 +2,7 @@
 
 use super::footprint::Footprint;
 use super::poses::Poses;
+use super::views::AHEAD;
 use super::{BasicSlots, Bytes, ZEROS};
 use crate::base::rng::scale;
 use crate::base::slot_set::SlotSet;
@@ -13,6 +14,8 @@ use crate::traits::Turn;
 
 /// The key of a slot that makes no move. It shuffles to 0.
 const NO_KEY: u8 = Turn::REST as u8;
+/// How many locks ahead a slot's memory is asked for.
+const LOCKS_AHEAD: usize = 12;
 const KEY_BITS: [u8; 16] = [1, 2, 4, 8, 16, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
 
 impl BasicSlots {
@@ -49,14 +52,15 @@ impl BasicSlots {
             locking.add_bits_from(first, legal.greater(free).high_bits());
             self.set_poses(first, self.poses(simd, first).after(free));
         }
-        // This short loop waits for many slots' memory at once.
-        let mut drawn = ZEROS;
-        for slot in locking.iter() {
-            prefetch(&self.columns, slot, 1);
-            prefetch(&self.cells, slot, 1);
-            drawn[slot] = scale(turn.generators.peek(slot), Piece::ALL.len() as u32) as u8;
+        let (mut drawn, mut later) = (ZEROS, locking.iter());
+        for slot in later.by_ref().take(LOCKS_AHEAD) {
+            self.prefetch(slot, turn);
         }
         for slot in locking.iter() {
+            if let Some(later) = later.next() {
+                self.prefetch(later, turn);
+            }
+            drawn[slot] = scale(turn.generators.peek(slot), Piece::ALL.len() as u32) as u8;
             self.drop_and_lock(simd, slot, turn);
         }
         let mut near_stack = SlotSet::default();
@@ -73,11 +77,20 @@ impl BasicSlots {
             let in_open_air = U8s::load(simd, &self.tops[first..]).greater(poses.reach());
             near_stack.add_bits_from(first, live.and_not(in_open_air).high_bits());
         }
+        // The observations come next, and ask only for later boards.
+        prefetch(&self.cells, 0, AHEAD.min(self.cells.len()));
         for slot in near_stack.iter() {
             let (shape, row, col) = (self.shapes[slot], self.rows[slot], self.cols[slot]);
             self.free[slot] = self.columns[slot].free_moves(simd, shape, row, col);
         }
         pressed
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, slot: usize, turn: &Turn<'_>) {
+        prefetch(&self.columns, slot, 1);
+        prefetch(&self.cells, slot, 1);
+        turn.generators.prefetch(slot..slot + 1);
     }
 
     #[inline(always)]

@@ -11,7 +11,7 @@ use crate::traits::Slots;
 /// The length of a state, and of a mask.
 const ENTRIES: usize = 5;
 /// How many slots ahead the boards and observations are asked for.
-const AHEAD: usize = 24;
+pub(super) const AHEAD: usize = 24;
 
 /// For each entry, the shuffles that take it from sixteen slots to its places in their five blocks.
 const SPREADS: [[[u8; 16]; ENTRIES]; ENTRIES] = {
