@@ -331,7 +331,7 @@ impl AnyPosition {
 
     /// See [`Position::afterstate`].
     pub fn afterstate(&self, action: usize) -> Option<AnyAfterstate> {
-        each!(Self, self, position => position.afterstate(action).map(Into::into))
+        each!(Self, self, position => engine::position::afterstate(position, action))
     }
 }
 

@@ -244,20 +244,22 @@ pub fn replay_fumen(replay: &Replay) -> Result<String> {
 }
 
 fn add_locks(pages: &mut Pages, game: &mut AnyGame, input: Input) -> Result<()> {
-    let before = game.clone();
+    let before = game.board();
+    let earlier = matches!(input, Input::Advance(2..)).then(|| game.clone());
     input.apply(game)?;
-    if game.board() == before.board() {
+    let after = game.board();
+    if after == before {
         return Ok(());
     }
-    match (input, game.last_step()) {
+    match (input, earlier, game.last_step()) {
         // Only the last lock is described, so the time is halved until it holds one.
-        (Input::Advance(ms @ 2..), _) => {
-            *game = before;
+        (Input::Advance(ms), Some(earlier), _) => {
+            *game = earlier;
             add_locks(pages, game, Input::Advance(ms / 2))?;
             add_locks(pages, game, Input::Advance(ms - ms / 2))
         }
-        (_, Some(step)) => pages.add_lock(&before.board(), &step.locked, &game.board()),
-        (_, None) => Ok(()),
+        (.., Some(step)) => pages.add_lock(&before, &step.locked, &after),
+        (.., None) => Ok(()),
     }
 }
 

@@ -3,6 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::Rng;
+use super::actions::CAPACITY;
 use super::generators::MAX_SLOTS;
 use super::rng::scale;
 
@@ -20,18 +21,23 @@ pub(super) fn count_bits(words: &[u64]) -> u32 {
 /// The place of set bit number `rng.below(count)`. With none set, it draws nothing.
 #[inline(always)]
 pub(super) fn pick_bit(rng: &mut Rng, words: &[u64]) -> Option<usize> {
-    let rank = match count_bits(words) {
-        0 => return None,
-        count => rng.below(count),
+    if let [byte @ ..256] = *words {
+        let rank = (byte > 0).then(|| rng.below(byte.count_ones()))?;
+        return Some(BIT_PLACES[byte as usize][rank as usize % 8].into());
+    }
+    let (mut before, mut count) = ([0; CAPACITY / 64], 0);
+    for (before, word) in before.iter_mut().zip(words) {
+        *before = count;
+        count += word.count_ones();
+    }
+    let rank = (count > 0).then(|| rng.below(count))?;
+    let index = before[1..words.len()].partition_point(|&before| before <= rank);
+    let search = Search {
+        bits: words[index],
+        rank: rank - before[index],
+        start: 64 * index as u32,
     };
-    Some(match *words {
-        [byte @ ..256] => BIT_PLACES[byte as usize][rank as usize % 8].into(),
-        _ => Search::in_words(words, rank)
-            .halve(32)
-            .halve(16)
-            .halve(8)
-            .finish(),
-    })
+    Some(search.halve(32).halve(16).halve(8).finish())
 }
 
 /// [`pick_bits`] for sets of one byte, which need no search.

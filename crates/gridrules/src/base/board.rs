@@ -78,7 +78,9 @@ impl Board {
     }
 
     pub(crate) fn written(rows: usize, cols: usize, write: impl FnOnce(&mut [u8])) -> Self {
-        let mut cells = vec![0; rows * cols];
+        // `vec!` would call `calloc`, which passes over the allocator's quickest lists.
+        let mut cells = Vec::new();
+        cells.resize(rows * cols, 0);
         write(&mut cells);
         Self { cols, cells }
     }

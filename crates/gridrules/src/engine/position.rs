@@ -133,18 +133,24 @@ pub trait Position: Copy + Eq + Hash + Debug + Send + Sync + 'static {
     /// What a legal action leads to, before any chance.
     #[inline]
     fn afterstate(&self, action: usize) -> Option<Afterstate<Self>> {
-        let mut after = Afterstate {
-            position: *self,
-            reward: 0,
-        };
-        after.reward = Self::Rules::act(&mut after.position, action)?.points;
-        Some(after)
+        afterstate(self, action)
     }
 
     /// The cells that an action would remove, in ascending order. None, if it is not legal.
     fn would_remove(&self, action: usize) -> Vec<usize> {
         would_remove::<Self::Rules>(self, action)
     }
+}
+
+/// [`Position::afterstate`], in any type that holds one. Converting it afterwards would copy it again.
+#[inline(always)]
+pub(crate) fn afterstate<P: Position, A: From<Afterstate<P>>>(
+    position: &P,
+    action: usize,
+) -> Option<A> {
+    let mut position = *position;
+    let reward = P::Rules::act(&mut position, action)?.points;
+    Some(Afterstate { position, reward }.into())
 }
 
 impl<P: Position> Afterstate<P> {

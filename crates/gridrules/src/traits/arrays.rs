@@ -168,15 +168,16 @@ pub(crate) fn check_state<const N: usize>(
     highest: [u32; N],
 ) -> Result<[u32; N]> {
     let entries: &[u32; N] = state.try_into().expect("it has an entry for each name");
-    for index in 0..N {
-        if entries[index] > highest[index] {
-            return Err(out_of_range(
-                names[index],
-                entries[index],
-                0,
-                highest[index],
-            ));
-        }
+    let is_above = |index: usize| entries[index] > highest[index];
+    // A fold has no branch, so it is vectorised.
+    if (0..N).fold(false, |any, index| any | is_above(index)) {
+        let index = (0..N).take_while(|&index| !is_above(index)).count();
+        return Err(out_of_range(
+            names[index],
+            entries[index],
+            0,
+            highest[index],
+        ));
     }
     Ok(*entries)
 }

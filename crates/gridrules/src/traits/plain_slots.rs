@@ -95,10 +95,15 @@ impl<R: Show> Slots<R> for PlainSlots<R> {
         R: Lanes,
     {
         let entries = parts(boards, count).zip(parts(states, count));
-        for ((position, _), (cells, state)) in self.games.iter().zip(entries) {
-            R::write_board(position, cells);
-            R::write_state(position, state);
-        }
+        self.kernel.vectorise(
+            #[inline(always)]
+            || {
+                for ((position, _), (cells, state)) in self.games.iter().zip(entries) {
+                    R::write_board(position, cells);
+                    R::write_state(position, state);
+                }
+            },
+        );
     }
 
     fn choose(&self, rng: &mut Rng, actions: &mut [u32]) {

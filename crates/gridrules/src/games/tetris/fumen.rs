@@ -10,7 +10,8 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 pub(super) use self::read::read;
 use super::{GARBAGE, Piece};
-use crate::base::error::{bail, ensure};
+use crate::base::board::highest;
+use crate::base::error::ensure;
 use crate::base::notation::MAX_BYTES;
 use crate::base::{Board, Result};
 
@@ -137,15 +138,17 @@ fn field(board: &Board) -> Result<Field> {
         Board,
         "a fumen has {COLS} columns, not {cols}"
     );
+    let (above, shown) = board
+        .cells()
+        .split_at(board.rows().saturating_sub(ROWS) * COLS);
+    ensure!(
+        highest(above) == 0,
+        Board,
+        "a fumen has {ROWS} rows, and the stack is higher"
+    );
     let mut field = [0; CELLS];
-    let mut places = field[..ROWS * COLS].iter_mut().rev();
-    for cell in board.cells().iter().rev() {
-        let color = COLORS.iter().position(|own| own == cell).unwrap_or(0);
-        match places.next() {
-            Some(place) => *place = color as u8,
-            None if color == 0 => {}
-            None => bail!(Board, "a fumen has {ROWS} rows, and the stack is higher"),
-        }
+    for (place, cell) in field[ROWS * COLS - shown.len()..].iter_mut().zip(shown) {
+        *place = COLORS.iter().position(|own| own == cell).unwrap_or(0) as u8;
     }
     Ok(field)
 }

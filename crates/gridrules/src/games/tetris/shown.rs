@@ -91,15 +91,19 @@ pub(super) fn key_name(key: usize) -> String {
     NAMES[key].to_owned()
 }
 
-/// So many quarter turns, which go this `way`.
-pub(super) fn turns_name(turns: usize, way: &str) -> String {
-    match turns {
-        0 => "no turn".to_owned(),
-        1 => format!("1 turn {way}"),
-        2 => "2 turns".to_owned(),
-        _ => format!("{turns} turns {way}"),
-    }
-}
+/// The names of so many quarter turns.
+pub(super) const CLOCKWISE: [&str; 4] = [
+    "no turn",
+    "1 turn clockwise",
+    "2 turns",
+    "3 turns clockwise",
+];
+pub(super) const ANTICLOCKWISE: [&str; 4] = [
+    "no turn",
+    "1 turn anticlockwise",
+    "2 turns",
+    "3 turns anticlockwise",
+];
 
 /// Pieces go by their letters.
 pub(super) fn word(name: &str, number: i64) -> Option<String> {

@@ -39,9 +39,10 @@ fn step_group<S: Simd, R: Lanes>(
 ) -> bool {
     let ((rows, cols), keys) = (R::size(&group[0]), R::num_actions(&group[0]));
     let (cells, entries) = (rows * cols, rules.state_names().len());
-    for (index, position) in (first..).zip(&mut *group) {
-        let board = &moves.boards[index * cells..][..cells];
-        let state = &moves.states[index * entries..][..entries];
+    let boards = moves.boards[first * cells..].chunks_exact(cells);
+    let mut states = &moves.states[first * entries..];
+    for (position, board) in group.iter_mut().zip(boards) {
+        let state = states.split_off(..entries).expect("each board has a state");
         let read = rules.read_position(board, state, Stage::Position, position);
         if read.is_err() || R::awaits_chance(position) {
             return false;
@@ -60,15 +61,22 @@ fn step_group<S: Simd, R: Lanes>(
             moves.rewards[first + index] = effect.unwrap_or_default().points as f64;
         }
     }
-    for (index, position) in (first..).zip(&*group) {
-        R::write_board(position, &mut moves.next_boards[index * cells..][..cells]);
+    let boards = moves.next_boards[first * cells..].chunks_exact_mut(cells);
+    let mut states = &mut moves.next_states[first * entries..];
+    for (position, board) in group.iter().zip(boards) {
+        R::write_board(position, board);
         R::write_state(
             position,
-            &mut moves.next_states[index * entries..][..entries],
+            states
+                .split_off_mut(..entries)
+                .expect("each board has a state"),
         );
-        R::legal_actions(position)
-            .write_mask_with(moves.kernel, &mut moves.masks[index * keys..][..keys]);
-        moves.terminated[index] = R::is_over(position);
+    }
+    let masks = moves.masks[first * keys..].chunks_exact_mut(keys);
+    let flags = masks.zip(&mut moves.terminated[first..]);
+    for (position, (mask, terminated)) in group.iter().zip(flags) {
+        R::legal_actions(position).write_mask_with(moves.kernel, mask);
+        *terminated = R::is_over(position);
     }
     true
 }

@@ -46,11 +46,8 @@ impl Show for ResearchRules {
 
     fn action_name(position: &ResearchPosition, action: usize) -> String {
         let (_, cols) = Self::size(position);
-        format!(
-            "{}, column {}",
-            shown::turns_name(action / cols, "anticlockwise"),
-            action % cols + 1
-        )
+        let column = (action % cols + 1).to_string();
+        [shown::ANTICLOCKWISE[action / cols], ", column ", &column].concat()
     }
 
     fn describe(

@@ -39,10 +39,10 @@ impl Show for PlacementRules {
     fn action_name(_: &PlacementPosition, action: usize) -> String {
         let (hold, turns, (row, col)) = parts_of_action(action);
         let hold = if hold { "hold, " } else { "" };
-        let turns = shown::turns_name(turns, "clockwise");
+        let turns = shown::CLOCKWISE[turns];
         // Players count from the floor, where the stack stands.
-        let row = usize::from(ROWS) - row;
-        format!("{hold}{turns}, row {row}, column {}", col + 1)
+        let [row, col] = [usize::from(ROWS) - row, col + 1].map(|number| number.to_string());
+        [hold, turns, ", row ", &row, ", column ", &col].concat()
     }
 
     fn describe(position: &PlacementPosition, _: Option<&PlacementPosition>, step: &mut LastStep) {

@@ -204,6 +204,14 @@ impl Slots<GuidelineRules> for GuidelineSlots {
         dispatch_narrow!(self.kernel, |simd| slot.observe(simd, field, cells, state), else unreachable!());
     }
 
+    fn observe_all(&self, _: usize, observations: &mut [u8], states: &mut [u8]) {
+        let views = (observations.as_chunks_mut().0.iter_mut()).zip(states.as_chunks_mut().0);
+        let games = self.fields.iter().zip(&self.slots);
+        dispatch_narrow!(self.kernel, |simd| for ((field, slot), (cells, state)) in games.zip(views) {
+            slot.observe(simd, field, cells, state);
+        }, else unreachable!());
+    }
+
     fn write_mask(&self, slot: usize, mask: &mut [bool]) {
         dispatch_narrow!(self.kernel, |simd| self.slots[slot].write_mask(simd, mask), else unreachable!());
     }
