@@ -78,9 +78,7 @@ impl Board {
     }
 
     pub(crate) fn written(rows: usize, cols: usize, write: impl FnOnce(&mut [u8])) -> Self {
-        // `vec!` would call `calloc`, which passes over the allocator's quickest lists.
-        let mut cells = Vec::new();
-        cells.resize(rows * cols, 0);
+        let mut cells = vec![0; rows * cols];
         write(&mut cells);
         Self { cols, cells }
     }

@@ -8,7 +8,7 @@ use super::position::GuidelinePosition;
 use super::rules::Play;
 use super::srs::Pose;
 use super::store;
-use crate::base::{LastStep, Tile, Value};
+use crate::base::{Board, LastStep, Tile, Value};
 use crate::games::tetris::shown::{self, FALLING_CELL, NO_PIECE};
 use crate::games::tetris::{self, Piece};
 use crate::traits::Show;
@@ -38,6 +38,12 @@ impl Show for GuidelineRules {
     ];
     /// Pictures keep the two rows in which pieces spawn.
     const HIDDEN_ROWS: usize = 18;
+
+    // The default would first clear what it then fills.
+    fn board(position: &GuidelinePosition) -> Board {
+        let cells = position.matrix.padded_cells();
+        Board::new(ROWS.into(), COLS.into(), cells).expect("the matrix has one size")
+    }
 
     #[inline]
     fn observe(position: &GuidelinePosition, cells: &mut [u8], state: &mut [u8]) {
