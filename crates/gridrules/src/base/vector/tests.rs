@@ -76,6 +76,9 @@ fn check<S: Simd>(simd: S) {
                 [&a[places..], zeros].concat()
             );
         }
+        if S::BYTES == 32 {
+            assert_eq!(bytes(vector.swap_blocks()), [&a[16..], &a[..16]].concat());
+        }
         assert_eq!(vector.is_zero(), a.iter().all(|&byte| byte == 0));
         assert_eq!(vector.fold(u8::max), *a.iter().max().unwrap());
         let words = vector.cast::<u32>();

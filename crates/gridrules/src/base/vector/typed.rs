@@ -191,6 +191,13 @@ impl<S: Simd, T: Lane> Vector<S, T> {
         self.moved_in_blocks(-bytes) | carried.moved_in_blocks(16 - bytes)
     }
 
+    /// Swaps the blocks of a vector that has two.
+    #[inline(always)]
+    pub(crate) fn swap_blocks(self) -> Self {
+        let up: Self = self.with(self.simd.blocks_up(self.register));
+        up | self.with::<T>(self.simd.blocks_down(self.register))
+    }
+
     /// Moves each byte up its block, or down for a negative count, and fills with 0.
     #[inline(always)]
     pub(crate) fn moved_in_blocks(self, bytes: i8) -> Self {

@@ -159,7 +159,7 @@ impl FlatBoard {
         let (col, height) = (cell / self.cols, cell % self.cols);
         let group = Links { up, right }
             .flood(alike.only(Spot { col, height }))
-            .store();
+            .store::<4>();
         for row in 0..self.rows.min(32) {
             let holes = U8s::from_bits(simd.x32(), group[row % 4][row / 4].into()) & HOLE;
             (load(simd, cells, row * self.cols % REACH) | holes).store(&mut lines[row * LINE..]);

@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
-use crate::base::vector::{Lane, Simd, U8s, U64s, Vector};
+use crate::base::vector::{Lane, Simd, U8s, U16s, U64s, Vector};
 
 /// A game's lanes in each vector of a plane.
 pub(super) const LANES: usize = 8;
@@ -21,6 +21,7 @@ pub(super) type Stored<T, const N: usize> = [[T; LANES]; N];
 /// several games of the smaller size side by side.
 ///
 /// The columns are dealt out to the vectors in turn, so a step sideways shifts only one of them.
+/// A lone small game can also be *folded*, with its two vectors as the blocks of one.
 #[derive(Clone, Copy)]
 pub(super) struct Plane<S: Simd, T, const N: usize>(pub(super) [Vector<S, T>; N]);
 
@@ -59,8 +60,8 @@ operators!(BitAnd bitand, BitOr bitor, BitXor bitxor);
 
 impl<S: Simd, T: Lane, const N: usize> Plane<S, T, N> {
     /// The most rows and columns.
-    pub(super) const SIDE: usize = N * LANES;
-    pub(super) const GAMES: usize = S::BYTES / Self::SIDE;
+    pub(super) const SIDE: usize = 8 * size_of::<T>();
+    pub(super) const GAMES: usize = S::BYTES * N / size_of::<T>() / Self::SIDE;
 
     /// One game's cells, as those of every game.
     #[inline(always)]
@@ -80,6 +81,13 @@ impl<S: Simd, T: Lane, const N: usize> Plane<S, T, N> {
     /// The number of the column in each lane of the first vector.
     #[inline(always)]
     fn first_columns(simd: S) -> Vector<S, T> {
+        if const { N == 1 } {
+            return U16s::load(
+                simd,
+                &[0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15],
+            )
+            .cast();
+        }
         let numbers = [0, 1, 2, 3, 4, 5, 6, 7].map(|lane| T::wrap(lane * N as u64));
         Self::repeat_part(simd, &numbers)
     }
@@ -118,7 +126,9 @@ impl<S: Simd, T: Lane, const N: usize> Plane<S, T, N> {
     #[inline(always)]
     pub(super) fn left(self) -> Self {
         let mut moved = each!(self, part => self.0[(part + 1) % N]);
-        moved.0[N - 1] = if const { Self::SIDE == 16 } {
+        moved.0[N - 1] = if const { N == 1 } {
+            self.crossed(const { &block_moves([0, -2]) })
+        } else if const { N == 2 } {
             self.0[0].moved_in_blocks(-2)
         } else {
             self.0[0].lanes_down(1)
@@ -129,8 +139,22 @@ impl<S: Simd, T: Lane, const N: usize> Plane<S, T, N> {
     #[inline(always)]
     pub(super) fn right(self) -> Self {
         let mut moved = each!(self, part => self.0[(part + N - 1) % N]);
-        moved.0[0] = Self::lanes_up(self.0[N - 1], 1);
+        moved.0[0] = if const { N == 1 } {
+            self.crossed(const { &block_moves([2, 0]) })
+        } else {
+            Self::lanes_up(self.0[N - 1], 1)
+        };
         moved
+    }
+
+    /// Swaps the blocks of a folded plane, and then shuffles each.
+    #[inline(always)]
+    fn crossed(self, indices: &[u8; 32]) -> Vector<S, T> {
+        let swapped = self.0[0].swap_blocks();
+        swapped
+            .cast()
+            .shuffle(U8s::load(swapped.simd(), indices))
+            .cast()
     }
 
     /// Moves lanes up within each game.
@@ -157,7 +181,7 @@ impl<S: Simd, T: Lane, const N: usize> Plane<S, T, N> {
     /// The vectors laid over each other.
     #[inline(always)]
     fn union(self) -> Vector<S, T> {
-        self.0[0] | self.0[1] | (self.0[N - 2] | self.0[N - 1])
+        self.0[0] | self.0[1 % N] | (self.0[2 % N] | self.0[3 % N])
     }
 
     #[inline(always)]
@@ -174,11 +198,16 @@ impl<S: Simd, T: Lane, const N: usize> Plane<S, T, N> {
     /// without a gap gives only empty columns, which it does no harm to move.
     #[inline(always)]
     pub(super) fn beyond_gap(self) -> Option<Self> {
-        let empty = self.empty_columns();
+        let mut empty = self.empty_columns();
         if (empty & self.left()).is_empty() {
             return None;
         }
-        let mut beyond = Self::lanes_up(empty.union(), 1);
+        let mut beyond = empty.union();
+        if const { N == 1 } {
+            empty.0[0] |= beyond.lanes_up(LANES);
+            beyond |= beyond.swap_blocks();
+        }
+        beyond = Self::lanes_up(beyond, 1);
         beyond |= Self::lanes_up(beyond, 1);
         beyond |= Self::lanes_up(beyond, 2);
         beyond |= Self::lanes_up(beyond, 4);
@@ -206,11 +235,12 @@ impl<S: Simd, T: Lane, const N: usize> Plane<S, T, N> {
 
 /// These take a plane of one game.
 impl<S: Simd, T: Lane, const N: usize> Plane<S, T, N> {
+    /// `M` is `N`, or 2 for a folded plane.
     #[inline(always)]
-    pub(super) fn store(self) -> Stored<T, N> {
-        let mut stored = [[T::wrap(0); LANES]; N];
-        for (part, lanes) in stored.iter_mut().enumerate() {
-            self.0[part].store(lanes);
+    pub(super) fn store<const M: usize>(self) -> Stored<T, M> {
+        let mut stored = [[T::wrap(0); LANES]; M];
+        for part in 0..N {
+            self.0[part].store(stored[part..].as_flattened_mut());
         }
         stored
     }
@@ -248,7 +278,7 @@ impl<S: Simd, T: Lane, const N: usize> Plane<S, T, N> {
     #[inline(always)]
     pub(super) fn first(self) -> Option<Spot> {
         let col = self.columns().trailing_zeros() as usize;
-        let column: u64 = (*self.store()[col % N].get(col / N)?).into();
+        let column: u64 = (*self.store::<N>()[col % N].get(col / N)?).into();
         let height = column.trailing_zeros() as usize;
         Some(Spot { col, height })
     }
@@ -269,6 +299,18 @@ impl<S: Simd> SmallPlane<S> {
         let halves = self.union().cast();
         (halves | other_half(halves)).zeros()
     }
+}
+
+/// A shuffle that moves each of two blocks up by so many bytes, and fills with 0.
+const fn block_moves(bytes: [i8; 2]) -> [u8; 32] {
+    let (mut indices, mut place) = ([0x80; 32], 0);
+    while place < 32 {
+        if let from @ 0..16 = (place % 16) as i8 - bytes[place / 16] {
+            indices[place] = from as u8;
+        }
+        place += 1;
+    }
+    indices
 }
 
 #[inline(always)]

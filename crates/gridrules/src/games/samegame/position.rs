@@ -7,7 +7,7 @@ use super::rules::SameGameRules;
 use super::scoring::Scoring;
 use super::stored_planes::{StoredPlanes, with_tiles};
 use crate::base::ActionSet;
-use crate::base::vector::{Kernel, Lane, Simd};
+use crate::base::vector::{Kernel, Lane, Simd, Vector};
 
 /// Two or more connected tiles of one colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -84,14 +84,21 @@ impl SameGamePosition {
         });
     }
 
+    pub(super) fn is_in_group(&self, spot: Spot) -> bool {
+        with_tiles!(folded self.kernel, &self.planes, |tiles, _| {
+            let cells = tiles.links().cells();
+            !(cells & cells.only(spot)).is_empty()
+        })
+    }
+
     pub(super) fn cells_in_groups(&self) -> ActionSet {
-        with_tiles!(self.kernel, &self.planes, |tiles, _| {
+        with_tiles!(folded self.kernel, &self.planes, |tiles, _| {
             self.cells_of(tiles.links().cells())
         })
     }
 
     pub(super) fn cells_of_group(&self, spot: Spot) -> Option<ActionSet> {
-        with_tiles!(self.kernel, &self.planes, |tiles, _| {
+        with_tiles!(folded self.kernel, &self.planes, |tiles, _| {
             Some(self.cells_of(tiles.links().group(spot)?))
         })
     }
@@ -106,7 +113,7 @@ impl SameGamePosition {
     /// group's size, or changes nothing if there is none.
     pub(super) fn remove_group(&mut self, spot: Spot) -> Option<u32> {
         let size;
-        (size, self.is_over) = with_tiles!(self.kernel, &mut self.planes, |tiles, stored| {
+        (size, self.is_over) = with_tiles!(folded self.kernel, &mut self.planes, |tiles, stored| {
             let group = tiles.links().group(spot)?;
             let rest = tiles.remove(group);
             rest.store(stored);
@@ -143,10 +150,19 @@ impl SameGamePosition {
 
     #[inline(always)]
     fn cells_of<S: Simd, T: Lane, const N: usize>(&self, plane: Plane<S, T, N>) -> ActionSet {
-        let (mut cells, rows, strips) = (ActionSet::EMPTY, self.rows(), plane.strips());
+        let (mut cells, rows) = (ActionSet::EMPTY, self.rows());
+        let strips = if const { N == 4 } {
+            plane.strips()
+        } else {
+            plane
+        };
         let mut small = [0; 16];
-        if const { N == 2 } {
-            let [upper, lower] = bit_rows(plane.0[0].cast(), plane.0[1].cast());
+        if const { N < 4 } {
+            let (simd, [even, odd]) = (plane.0[0].simd().x16(), plane.store());
+            let [upper, lower] = bit_rows(
+                Vector::load(simd, &even).cast(),
+                Vector::load(simd, &odd).cast(),
+            );
             upper.cast::<u16>().store(&mut small);
             lower.cast::<u16>().store(&mut small[8..]);
         }
@@ -156,7 +172,7 @@ impl SameGamePosition {
             #[inline(always)]
             |row| {
                 let height = rows - 1 - row;
-                if const { N == 2 } {
+                if const { N < 4 } {
                     return small[15 - height % 16].into();
                 }
                 let strip = strips.0[height / 8 % N];

@@ -155,7 +155,7 @@ impl Rules for SameGameRules {
     #[inline]
     fn is_legal(position: &SameGamePosition, action: usize) -> bool {
         let spot = position.spot(action);
-        spot.is_some_and(|spot| position.planes.is_in_group(spot))
+        spot.is_some_and(|spot| position.is_in_group(spot))
     }
 
     #[inline]

@@ -11,16 +11,18 @@ pub(super) enum StoredPlanes {
 }
 
 /// Evaluates an expression on the [`Tiles`](super::tiles::Tiles) of some [`StoredPlanes`]. The
-/// second name is bound to the arrays.
+/// second name is bound to the arrays. With `folded`, a small plane is one vector, which is
+/// quicker but has no strips and no first cell.
 macro_rules! with_tiles {
-    ($kernel:expr, $planes:expr, |$tiles:ident, $stored:tt| $body:expr) => {{
+    (folded $($rest:tt)*) => { with_tiles!(@folded x32, $($rest)*) };
+    (@$load:ident $width:ident, $kernel:expr, $planes:expr, |$tiles:ident, $stored:tt| $body:expr) => {{
         use $crate::base::vector::{Simd, dispatch_narrow};
         use $crate::games::samegame::stored_planes::{StoredPlanes, apart};
         use $crate::games::samegame::tiles::Tiles;
         let kernel = $kernel;
         match $planes {
             StoredPlanes::Small(planes) => dispatch_narrow!(kernel.settled(), |simd| {
-                let ($tiles, $stored) = (Tiles::repeat(simd.x16(), planes), planes);
+                let ($tiles, $stored) = (Tiles::$load(simd.$width(), planes), planes);
                 $body
             }),
             StoredPlanes::Large(planes) => apart(|| {
@@ -31,6 +33,7 @@ macro_rules! with_tiles {
             }),
         }
     }};
+    ($($rest:tt)*) => { with_tiles!(@repeat x16, $($rest)*) };
 }
 
 pub(super) use with_tiles;
@@ -57,40 +60,10 @@ impl StoredPlanes {
             Self::Large(planes) => color_at(planes, spot),
         }
     }
-
-    #[inline]
-    pub(super) fn is_in_group(&self, spot: Spot) -> bool {
-        match self {
-            Self::Small(planes) => is_in_group(planes, spot),
-            Self::Large(planes) => is_in_group(planes, spot),
-        }
-    }
 }
 
 #[inline(always)]
 fn color_at<T: Lane, const N: usize>(planes: &[Stored<T, N>; 4], Spot { col, height }: Spot) -> u8 {
     let bit = |plane: usize| (planes[plane][col % N][col / N].into() >> height & 1) << plane;
     (bit(0) | bit(1) | bit(2) | bit(3)) as u8
-}
-
-fn is_in_group<T: Lane, const N: usize>(
-    planes: &[Stored<T, N>; 4],
-    Spot { col, height }: Spot,
-) -> bool {
-    let (mut filled, mut unlike) = (0, [0_u64; 4]);
-    for plane in planes {
-        let column = |col: usize| plane[col % N].get(col / N).map_or(0, |&bits| bits.into());
-        let own = column(col);
-        let neighbours = [
-            own >> 1,
-            own << 1,
-            column(col.wrapping_sub(1)),
-            column(col + 1),
-        ];
-        for (unlike, neighbour) in unlike.iter_mut().zip(neighbours) {
-            *unlike |= own ^ neighbour;
-        }
-        filled |= own;
-    }
-    (filled & !(unlike[0] & unlike[1] & unlike[2] & unlike[3])) >> height & 1 != 0
 }

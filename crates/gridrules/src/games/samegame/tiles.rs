@@ -2,11 +2,24 @@
 
 use super::MAX_COLORS;
 use super::plane::{Plane, Spot, Stored};
-use crate::base::vector::{Lane, Simd};
+use crate::base::vector::{Lane, Simd, U16s};
 
 /// A bitboard for each bit of the cells' colours.
 #[derive(Clone, Copy)]
 pub(super) struct Tiles<P>(pub(super) [P; 4]);
+
+impl<S: Simd> Tiles<Plane<S, u16, 1>> {
+    /// One small game's tiles, in vectors of 32 bytes.
+    #[inline(always)]
+    pub(super) fn folded(simd: S, [a, b, c, d]: &[Stored<u16, 2>; 4]) -> Self {
+        Self([
+            Plane([U16s::load(simd, a.as_flattened())]),
+            Plane([U16s::load(simd, b.as_flattened())]),
+            Plane([U16s::load(simd, c.as_flattened())]),
+            Plane([U16s::load(simd, d.as_flattened())]),
+        ])
+    }
+}
 
 impl<S: Simd, T: Lane, const N: usize> Tiles<Plane<S, T, N>> {
     /// One game's tiles, as those of every game.
@@ -83,7 +96,7 @@ impl<S: Simd, T: Lane, const N: usize> Tiles<Plane<S, T, N>> {
     }
 
     #[inline(always)]
-    pub(super) fn store(self, stored: &mut [Stored<T, N>; 4]) {
+    pub(super) fn store<const M: usize>(self, stored: &mut [Stored<T, M>; 4]) {
         for (stored, plane) in stored.iter_mut().zip(self.0) {
             *stored = plane.store();
         }
@@ -128,7 +141,7 @@ impl<S: Simd, T: Lane, const N: usize> Links<Plane<S, T, N>> {
 
     #[inline(always)]
     pub(super) fn is_empty(self) -> bool {
-        self.any().is_empty()
+        self.up.is_empty() && self.right.is_empty()
     }
 
     /// The tiles that are in a group.
