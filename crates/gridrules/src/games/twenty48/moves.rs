@@ -41,20 +41,20 @@ impl Lines {
     }
 }
 
-/// The tiles after a slide, and its points. `on_tile` gets each tile's old and new cell, and whether
+/// Slides the tiles, and gives the points. `on_tile` gets each tile's old and new cell, and whether
 /// it merged into another there.
 #[inline]
 pub(super) fn slide(
-    position: &Position2048,
+    position: &mut Position2048,
     action: usize,
     mut on_tile: impl FnMut(usize, usize, bool),
-) -> ([u8; 64], i64) {
+) -> i64 {
     let lines = Lines::new((position.rows.into(), position.cols.into()), action);
-    let (mut cells, mut points) = ([0; 64], 0);
+    let (cells, mut points) = (&mut position.cells, 0);
     for line in 0..lines.count {
         let (mut filled, mut mergeable) = (0, 0);
         for from in (0..lines.length).map(|place| lines.cell(line, place)) {
-            let tile = position.cells[from];
+            let tile = std::mem::take(&mut cells[from]);
             if tile == 0 {
                 continue;
             }
@@ -67,7 +67,7 @@ pub(super) fn slide(
             on_tile(from, to, merges);
         }
     }
-    (cells, points)
+    points
 }
 
 /// What decides the legal actions, with a bit for each cell.

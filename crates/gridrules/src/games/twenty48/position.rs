@@ -97,9 +97,7 @@ impl Position2048 {
     }
 
     fn slide_plainly(&mut self, action: usize) -> i64 {
-        let (cells, points) = moves::slide(self, action, |_, _, _| ());
-        self.cells = cells;
-        points
+        moves::slide(self, action, |_, _, _| ())
     }
 
     #[inline]

@@ -68,17 +68,11 @@ pub(super) fn slide_by_lines<S: Simd>(simd: S, position: &mut Position2048, acti
     if is_horizontal {
         grid = U16s::transpose(grid);
     }
-    let (mut line, mut merges) = ([none; 8], [none; 4]);
-    for (place, cell) in line.iter_mut().enumerate() {
-        *cell = grid[order(place)].cast();
-    }
-    for (place, cell) in Line::new(line, none, &mut merges)
-        .merged()
-        .iter()
-        .enumerate()
-    {
-        grid[order(place)] = cell.cast();
-    }
+    // The work grows with the square of a line's length.
+    let points = match last {
+        ..6 => slide_lanes::<S, 6>(&mut grid, order),
+        _ => slide_lanes::<S, 8>(&mut grid, order),
+    };
     if is_horizontal {
         grid = U16s::transpose(grid);
     }
@@ -87,12 +81,28 @@ pub(super) fn slide_by_lines<S: Simd>(simd: S, position: &mut Position2048, acti
         let bytes = (lanes >> 8).pack(none.cast()).block(0);
         position.cells[row * cols..][..8].copy_from_slice(&bytes[..8]);
     }
-    // The doubled bytes stand for the two tiles of a merge.
-    let mut points = 0;
-    for exponents in merges {
-        points += sum_of_tiles(exponents);
-    }
     points
+}
+
+/// Slides the lines whose cells are at the first `N` places of an order, and gives the points.
+#[inline(always)]
+fn slide_lanes<S: Simd, const N: usize>(
+    grid: &mut [U16s<S>; 8],
+    order: impl Fn(usize) -> usize,
+) -> i64 {
+    let none = U8s::zero(grid[0].simd());
+    let (mut line, mut merges) = ([none; N], [none; 4]);
+    for (place, cell) in line.iter_mut().enumerate() {
+        *cell = grid[order(place)].cast();
+    }
+    let slid = Line::new(line, none, &mut merges).merged();
+    for (place, cell) in slid.iter().enumerate() {
+        grid[order(place)] = cell.cast();
+    }
+    // A merge scores twice its tile, and one of each doubled byte is enough.
+    let low = U16s::splat(none.simd(), 0xff).cast::<u8>();
+    let [a, b, c, d] = merges;
+    2 * (sum_of_tiles(low.select(a, b)) + sum_of_tiles(low.select(c, d)))
 }
 
 /// Adds the tile of each word in turn, and gives a bit for each action that is then legal.

@@ -43,15 +43,16 @@ impl Show for Rules2048 {
     }
 
     fn describe(position: &Position2048, after: Option<&Position2048>, step: &mut LastStep) {
-        let (cells, _) = moves::slide(position, step.action, |from, to, merged| {
+        let mut slid = *position;
+        moves::slide(&mut slid, step.action, |from, to, merged| {
             step.moved.extend((from != to).then_some((from, to)));
             step.merged.extend(merged.then_some(to));
         });
         step.moved.sort_unstable();
         step.merged.sort_unstable();
         if let Some(after) = after {
-            let is_new = |&cell: &usize| cells[cell] == 0 && after.cells[cell] != 0;
-            step.spawned.extend((0..cells.len()).filter(is_new));
+            let is_new = |&cell: &usize| slid.cells[cell] == 0 && after.cells[cell] != 0;
+            step.spawned.extend((0..slid.cells().len()).filter(is_new));
         }
     }
 }
