@@ -19,8 +19,17 @@ pub(crate) struct Dealer<R: Rules> {
 
 impl<R: Rules> Dealer<R> {
     pub(crate) fn new(options: &Options) -> Result<Self> {
-        let ((rules, size, pads_board), resolved) = options.read(R::NAME, |reader| {
-            Ok((Self::declare(reader)?, reader.size, reader.pads_board))
+        Self::read(options, R::NAME, &mut Self::declare)
+    }
+
+    /// For an owner whose `declare` reads options of its own beside the game's.
+    pub(crate) fn read(
+        options: &Options,
+        owner: &str,
+        declare: &mut dyn FnMut(&mut OptionReader<'_>) -> Result<R>,
+    ) -> Result<Self> {
+        let ((rules, size, pads_board), resolved) = options.read(owner, |reader| {
+            Ok((declare(reader)?, reader.size, reader.pads_board))
         })?;
         let (rows, cols) = match size {
             Some((rows, cols)) => (rows.into(), cols.into()),

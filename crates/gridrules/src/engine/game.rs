@@ -72,11 +72,15 @@ pub struct Game<R: Rules> {
 impl<R: Rules> Game<R> {
     /// Deals a game, or starts it from the option `board`.
     pub fn new(options: &Options) -> Result<Self> {
-        let dealer = Dealer::<R>::new(options)?;
+        Self::deal(&Dealer::new(options)?, options)
+    }
+
+    /// Deals from the seed and episode of the options that made the dealer.
+    pub(crate) fn deal(dealer: &Dealer<R>, options: &Options) -> Result<Self> {
         let (seed, episode) = options.seed_and_episode()?;
         let mut rng = Rng::for_game(seed, episode, 0);
         let now = ScoredPosition::start(&dealer.rules, dealer.deal(&mut rng)?);
-        Ok(Self::resume(&dealer, now, rng))
+        Ok(Self::resume(dealer, now, rng))
     }
 
     /// A row for each of the options that go with these, such as those of a preset.

@@ -60,11 +60,15 @@ impl Versus {
 
     /// Deals both games from these options.
     pub fn new(options: &Options) -> Result<Self> {
-        let (max_turns, _) = options.read(NAME, Self::declare)?;
-        let of_game = options.clone().without("max_turns");
-        let game = GuidelineTetris::new(&of_game)?;
+        let mut max_turns = 0;
+        let dealer = Dealer::read(options, NAME, &mut |reader| {
+            let rules;
+            (rules, max_turns) = Self::declare(reader)?;
+            Ok(rules)
+        })?;
+        let game = GuidelineTetris::deal(&dealer, options)?;
         let mut resolved = game.spec().options.set("max_turns", max_turns);
-        resolved.board = of_game.board;
+        resolved.board.clone_from(&options.board);
         Ok(Self {
             options: resolved,
             max_turns,
@@ -77,10 +81,16 @@ impl Versus {
     }
 
     /// The options of its games, and its own.
-    pub(super) fn declare(options: &mut OptionReader<'_>) -> Result<u32> {
-        Dealer::<GuidelineRules>::declare(options)?;
-        options.about("The turns after which the match is a draw.");
-        options.number("max_turns", 1000, 1..=Self::MAX_TURNS)
+    pub(super) fn declare(options: &mut OptionReader<'_>) -> Result<(GuidelineRules, u32)> {
+        let rules = Dealer::declare(options)?;
+        // The games' specs must not have it.
+        options
+            .about("The turns after which the match is a draw.")
+            .unnoted();
+        Ok((
+            rules,
+            options.number("max_turns", 1000, 1..=Self::MAX_TURNS)?,
+        ))
     }
 
     /// Its options, with the defaults filled in. They deal the match again.

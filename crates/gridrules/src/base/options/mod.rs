@@ -3,6 +3,7 @@
 mod reader;
 mod row;
 
+use std::borrow::Cow;
 use std::fmt::Display;
 
 pub use self::reader::OptionReader;
@@ -22,7 +23,7 @@ use crate::base::{Board, Result};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use]
 pub struct Options {
-    pub(crate) values: Vec<(String, String)>,
+    pub(crate) values: Vec<(Cow<'static, str>, String)>,
     pub(crate) board: Option<Board>,
 }
 
@@ -30,7 +31,7 @@ macro_rules! setters {
     ($($(#[$doc:meta])* $name:ident: $type:ty,)*) => {$(
         $(#[$doc])*
         pub fn $name(self, $name: $type) -> Self {
-            self.set(stringify!($name), $name)
+            self.put(stringify!($name).into(), $name.to_string())
         }
     )*};
 }
@@ -72,9 +73,15 @@ impl Options {
     }
 
     /// Sets an option by its name. Letter case and spaces around words do not matter.
-    pub fn set(mut self, name: &str, value: impl Display) -> Self {
-        let name = name.trim().to_ascii_lowercase();
-        let value = value.to_string().trim().to_ascii_lowercase();
+    pub fn set(self, name: &str, value: impl Display) -> Self {
+        self.put(name.trim().to_ascii_lowercase().into(), value.to_string())
+    }
+
+    fn put(mut self, name: Cow<'static, str>, mut value: String) -> Self {
+        if value.trim().len() < value.len() {
+            value = value.trim().to_owned();
+        }
+        value.make_ascii_lowercase();
         match self.values.iter_mut().find(|(known, _)| *known == name) {
             Some((_, old)) => *old = value,
             None => self.values.push((name, value)),
@@ -84,8 +91,12 @@ impl Options {
 
     /// The value of an option that is set, as text.
     pub fn get(&self, name: &str) -> Option<&str> {
+        self.find(name.trim())
+    }
+
+    fn find(&self, name: &str) -> Option<&str> {
         self.iter()
-            .find(|(known, _)| known.eq_ignore_ascii_case(name.trim()))
+            .find(|(known, _)| known.eq_ignore_ascii_case(name))
             .map(|(_, value)| value)
     }
 
@@ -93,7 +104,7 @@ impl Options {
     pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
         self.values
             .iter()
-            .map(|(name, value)| (name.as_str(), value.as_str()))
+            .map(|(name, value)| (name.as_ref(), value.as_str()))
     }
 
     /// The same without an option.

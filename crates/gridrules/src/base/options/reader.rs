@@ -70,7 +70,7 @@ impl<'a> OptionReader<'a> {
         self
     }
 
-    pub(super) fn unnoted(&mut self) -> &mut Self {
+    pub(crate) fn unnoted(&mut self) -> &mut Self {
         self.noting = Noting::Never;
         self
     }
@@ -164,7 +164,7 @@ impl<'a> OptionReader<'a> {
     /// Declares what is given beside a spec's text, and never in it. `what` is such as "an array".
     pub fn beside(&mut self, name: &'static str, what: &'static str) -> Result<()> {
         ensure!(
-            self.given.get(name).is_none(),
+            self.given.find(name).is_none(),
             Spec,
             "{name} must be given beside the spec, as {what}, not in its text"
         );
@@ -266,7 +266,7 @@ impl<'a> OptionReader<'a> {
         parse: impl FnOnce(&str) -> Option<T>,
     ) -> Result<Option<T>> {
         let parsed = |text| parse(text).ok_or_else(|| refusal(name, &values(), text));
-        let value = self.given.get(name).map(parsed).transpose()?;
+        let value = self.given.find(name).map(parsed).transpose()?;
         let noted = match std::mem::take(&mut self.noting) {
             Noting::Always => value.as_ref().or(default.as_ref()),
             Noting::IfGiven => value.as_ref(),
@@ -297,7 +297,7 @@ impl<'a> OptionReader<'a> {
             Spec,
             "{name} is one option too many"
         );
-        (self.resolved.values).extend(noted.map(|value| (name.to_owned(), value)));
+        (self.resolved.values).extend(noted.map(|value| (name.into(), value)));
         if let Some(rows) = &mut self.rows {
             let (values, default) = (values(), default.map(ToString::to_string));
             rows.push(OptionRow {
