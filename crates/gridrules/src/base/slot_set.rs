@@ -9,7 +9,9 @@ pub(crate) struct SlotSet([u64; MAX_SLOTS / 64]);
 impl SlotSet {
     /// The slots `0..count`.
     pub(crate) fn below(count: usize) -> Self {
-        Self::flagged(&[true; MAX_SLOTS][..count])
+        Self(std::array::from_fn(|word| {
+            !u64::MAX.unbounded_shl(count.saturating_sub(64 * word) as u32)
+        }))
     }
 
     pub(crate) fn flagged(flags: &[bool]) -> Self {

@@ -194,11 +194,7 @@ impl<K: Kind> Batch<K> {
         output.check(&self.layout, self.size())?;
         for shard in &self.shards {
             let (layout, count) = (&self.layout, shard.ledger().len());
-            shard.observe(
-                layout,
-                &SlotSet::below(count),
-                output.split_off(layout, count),
-            );
+            shard.observe(layout, None, output.split_off(layout, count));
         }
         Ok(())
     }
@@ -346,8 +342,8 @@ impl<K: Kind> Batch<K> {
             .run(parts, work, |(first, shard, chosen, output)| {
                 let slots = SlotSet::flagged(chosen);
                 let dealt = shard.deal(&slots, &|slot| start(first + slot));
-                let all = SlotSet::below(chosen.len());
-                shard.observe(layout, if shows_all { &all } else { &slots }, output);
+                let is_part = !shows_all && chosen.contains(&false);
+                shard.observe(layout, is_part.then_some(&slots), output);
                 dealt
             })
     }

@@ -51,7 +51,8 @@ pub(super) trait AnyShard<K: Kind>: Send + Sync {
     /// keeps its game, as do those after it.
     fn deal(&mut self, chosen: &SlotSet, start: Restart<'_>) -> Result<()>;
 
-    fn observe(&self, layout: &Layout, slots: &SlotSet, output: Output<'_>);
+    /// Shows these slots, or else all.
+    fn observe(&self, layout: &Layout, slots: Option<&SlotSet>, output: Output<'_>);
     fn write_masks(&self, masks: &mut [bool]);
     fn choose(&self, rng: &mut Rng, actions: &mut [u32]);
     fn game(&self, slot: usize) -> K::Game;
@@ -187,14 +188,19 @@ impl<R: Lanes, K: Includes<R>> AnyShard<K> for Shard<R> {
         Ok(())
     }
 
-    fn observe(&self, layout: &Layout, slots: &SlotSet, mut output: Output<'_>) {
+    fn observe(&self, layout: &Layout, slots: Option<&SlotSet>, mut output: Output<'_>) {
         let (count, kernel) = (self.ledger.len(), self.ledger.kernel);
-        if *slots == SlotSet::below(count) {
-            self.slots
-                .observe_all(count, output.observations, output.states);
-            self.slots.mask_all(count, output.masks);
+        let Some(slots) = slots else {
+            // A lone slot's buffers need no dividing.
+            if count == 1 {
+                self.write_view(0, (output.observations, output.states, output.masks));
+            } else {
+                self.slots
+                    .observe_all(count, output.observations, output.states);
+                self.slots.mask_all(count, output.masks);
+            }
             return write_planes(kernel, layout, output.observations, output.planes);
-        }
+        };
         let length = output.planes.len() / count;
         for slot in slots.iter() {
             self.write_view(slot, output.view(layout, slot));
