@@ -17,6 +17,8 @@ mod detached;
 mod episode_stats;
 mod errors;
 mod game;
+#[cfg(target_os = "linux")]
+mod huge_pages;
 mod integers;
 mod model;
 mod model_records;
