@@ -168,15 +168,15 @@ fn the_thousandth_dead_deal_is_the_first_too_many() {
         1,
         &Settings::default(),
     );
-    let mut restart =
-        |episode| batch.restart(&[true], &|_| Some((SEED, episode)), buffers.output());
-    restart(after - 999).unwrap();
-    assert_refused(restart(after - 1000), ErrorKind::Spec, "1000 deals");
+    batch.seed_slot(0, SEED, after - 999).unwrap();
+    assert_refused(
+        batch.seed_slot(0, SEED, after - 1000),
+        ErrorKind::Spec,
+        "1000 deals",
+    );
     assert_eq!(batch.game(0).unwrap().episode(), after);
 
-    batch
-        .restart(&[true], &|_| Some((SEED, before)), buffers.output())
-        .unwrap();
+    batch.seed_slot(0, SEED, before).unwrap();
     batch.step(&[1], buffers.output()).unwrap();
     assert_refused(
         batch.step(&[1], buffers.output()),
@@ -494,9 +494,7 @@ fn seeding_starts_slots_again_and_a_clone_goes_its_own_way() {
     }
     let mut expected = games(&batch);
     expected[1] = make("2048(seed=99,episode=4)");
-    batch
-        .restart(&[false, true, false], &|_| Some((99, 4)), buffers.output())
-        .unwrap();
+    batch.seed_slot(1, 99, 4).unwrap();
     assert_eq!(games(&batch), expected);
     assert!(
         batch
@@ -576,6 +574,7 @@ fn bad_calls_move_no_slot() {
             "masks must have 12",
         ),
         (batch.reset(&[true], buffers.output()), "there are 1 flags"),
+        (batch.seed_slot(3, 0, 0), "no slot 3"),
         (batch.game(3).map(drop), "no slot 3"),
     ] {
         assert_refused(result, ErrorKind::Batch, cause);

@@ -348,6 +348,13 @@ impl<K: Kind> Batch<K> {
             })
     }
 
+    /// Starts one slot again, at the first playable deal of `seed` from `episode` on.
+    pub fn seed_slot(&mut self, slot: usize, seed: u64, episode: u64) -> Result<()> {
+        self.check_slot(slot)?;
+        let only = SlotSet::from_iter([slot % SHARD_SLOTS]);
+        self.shards[slot / SHARD_SLOTS].deal(&only, &|_| Some((seed, episode)))
+    }
+
     /// Starts every slot again, as in a new batch with this seed.
     pub fn seed(&mut self, seed: u64) -> Result<()> {
         (0..self.shards.len()).try_for_each(|number| self.seed_shard(number, seed))
