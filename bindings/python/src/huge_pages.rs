@@ -2,9 +2,11 @@
 //! filling them.
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::ops::RangeInclusive;
 
-/// NumPy's threshold.
-const LARGE: usize = 4 << 20;
+/// From NumPy's threshold. A larger result can be mostly empty, as the afterstates of `placements`
+/// are, and small pages leave those parts out of memory.
+const ADVISED: RangeInclusive<usize> = 4 << 20..=64 << 20;
 /// A multiple of every system's small page.
 const PAGE: usize = 64 << 10;
 
@@ -24,7 +26,7 @@ unsafe impl GlobalAlloc for Advising {
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller's promise.
         let block = unsafe { System.alloc_zeroed(layout) };
-        if layout.size() >= LARGE && !block.is_null() {
+        if ADVISED.contains(&layout.size()) && !block.is_null() {
             let skipped = block.addr().next_multiple_of(PAGE) - block.addr();
             let (start, length) = (block.wrapping_add(skipped), layout.size() - skipped);
             // SAFETY: that range is within the block. A refusal does no harm.

@@ -1,6 +1,7 @@
 """Work that does not fit in memory is an error, and a later format version is named as such."""
 
 import json
+import mmap
 import os
 import pickle
 import subprocess
@@ -148,6 +149,22 @@ def test_work_fails_as_an_error_until_it_fits(work, tmp_path):
         text=True,
     )
     assert result.returncode == 0, result.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the resident size as Linux gives it")
+def test_the_empty_part_of_a_large_result_takes_no_memory():
+    modes = Path("/sys/kernel/mm/transparent_hugepage/enabled")
+    if modes.exists() and "[always]" in modes.read_text():
+        pytest.skip("the system gives every large block huge pages")
+
+    def resident():
+        return int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE
+
+    envs = gridrules.vector.VectorEnv("tetris(preset=placements)", 256)
+    envs.reset(seed=1)
+    before = resident()
+    after = envs.afterstates(boards=True)
+    assert resident() - before < after.boards.nbytes / 2
 
 
 def later(name):
