@@ -201,7 +201,7 @@ impl Generators {
     /// [`Generator::fill`] from the start of a block, with a block in each lane.
     #[inline(always)]
     fn fill_in_lanes<S: Simd>(&mut self, simd: S, slot: usize, cells: &mut [u8], n: u8) {
-        let mut blocks = Blocks::default();
+        let (mut blocks, mut words) = (Blocks::default(), [[0; BLOCK_WORDS]; MAX_BLOCKS]);
         for cells in cells.chunks_mut(MAX_BLOCKS * BLOCK_WORDS) {
             let (next, last) = (self.requests[slot], (cells.len() - 1) / BLOCK_WORDS);
             blocks.generate(
@@ -213,14 +213,14 @@ impl Generators {
                     ..next
                 },
             );
-            let (mut draws, block) = ([[0; BLOCK_WORDS]; MAX_BLOCKS], &mut self.blocks[slot]);
-            for (index, draws) in draws[..=last].iter_mut().enumerate() {
+            // A pass of its own reads no word until the narrow writes to it have landed.
+            for (index, block) in words[..=last].iter_mut().enumerate() {
                 blocks.copy(index, block);
-                for (draw, &word) in draws.iter_mut().zip(&**block) {
-                    *draw = scale(word, n.into()) as u8;
-                }
             }
-            cells.copy_from_slice(&draws.as_flattened()[..cells.len()]);
+            for (cell, &word) in cells.iter_mut().zip(words.as_flattened()) {
+                *cell = scale(word, n.into()) as u8;
+            }
+            *self.blocks[slot] = words[last];
             self.requests[slot].block += last as u64 + 1;
             self.cursors[slot] = (cells.len() - last * BLOCK_WORDS) as u8;
         }
