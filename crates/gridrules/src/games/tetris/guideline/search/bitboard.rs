@@ -37,6 +37,8 @@ static STAMPS: [[[u64; 2 * WIDTH]; 4]; 7] = {
 /// assert_eq!(board.columns()[..3], [0b11, 0b11, 0]);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+// A copy is then whole vectors, which later loads can take without waiting.
+#[repr(C, align(32))]
 pub struct Bitboard {
     pub(super) columns: [u64; WIDTH],
     pub(super) rotation: Rotation,
@@ -88,10 +90,18 @@ impl Bitboard {
         let stamp = &STAMPS[placement.piece as usize][usize::from(placement.turns % 4)];
         let stamp = &stamp[WIDTH - (placement.left as usize).min(WIDTH)..][..WIDTH];
         let (height, mut full) = (height_of(placement.bottom.into()), !0);
-        for (column, cells) in self.columns.iter_mut().zip(stamp) {
-            *column |= cells << height;
-            full &= *column;
+        for (columns, stamp) in self.columns.chunks_mut(4).zip(stamp.chunks(4)) {
+            for (column, cells) in columns.iter_mut().zip(stamp) {
+                *column |= cells << height;
+            }
         }
+        self.columns.iter().for_each(|column| full &= column);
+        if full != 0 { self.clear(full) } else { 0 }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn clear(&mut self, mut full: u64) -> u8 {
         let mut count = 0;
         while let Some(row) = full.checked_ilog2() {
             let under = (1 << row) - 1;
