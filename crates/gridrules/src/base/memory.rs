@@ -3,6 +3,8 @@
 use std::collections::TryReserveError;
 use std::fmt::Display;
 
+use bytemuck::Zeroable;
+
 use crate::base::{Error, ErrorKind, Result};
 
 /// Left over for the small allocations around the work, and for reporting a failure.
@@ -25,6 +27,11 @@ pub fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>, Try
 /// `vec![item; count]`.
 pub fn filled<T: Clone>(item: T, count: usize) -> Result<Vec<T>, TryReserveError> {
     collect(std::iter::repeat_n(item, count))
+}
+
+/// `count` zeros for `what`. The system gives their pages only as they are touched.
+pub(crate) fn zeros<T: Zeroable>(count: usize, what: &str) -> Result<Vec<T>> {
+    bytemuck::try_zeroed_vec(count).map_err(|()| Error::out_of_memory(ErrorKind::Batch, what))
 }
 
 /// Refuses `what` unless `bytes`, and a little more, can be had just now. It guards the next step of

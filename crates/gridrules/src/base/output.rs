@@ -2,13 +2,12 @@
 
 mod planes;
 
-use bytemuck::{Zeroable, try_zeroed_vec};
-
 pub(crate) use self::planes::write_planes;
+use crate::base::Result;
 use crate::base::board::highest;
 use crate::base::error::ensure;
+use crate::base::memory::zeros;
 use crate::base::vector::Kernel;
-use crate::base::{Error, ErrorKind, Result};
 
 /// The shapes and bounds of one slot's outputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -290,18 +289,15 @@ pub struct Buffers {
 impl Buffers {
     /// Buffers for so many slots, all zero.
     pub fn new(layout: &Layout, size: usize) -> Result<Self> {
-        fn zeroed<T: Zeroable>(size: usize, each: usize) -> Result<Vec<T>> {
-            try_zeroed_vec(size.saturating_mul(each))
-                .map_err(|()| Error::out_of_memory(ErrorKind::Batch, "the batch's arrays"))
-        }
-
+        const WHAT: &str = "the batch's arrays";
+        let [cells, entries, actions] = layout.view_lengths().map(|each| size.saturating_mul(each));
         Ok(Self {
-            observations: zeroed(size, layout.rows * layout.cols)?,
-            states: zeroed(size, layout.state_max.len())?,
-            masks: zeroed(size, layout.num_actions)?,
-            rewards: zeroed(size, 1)?,
-            terminated: zeroed(size, 1)?,
-            truncated: zeroed(size, 1)?,
+            observations: zeros(cells, WHAT)?,
+            states: zeros(entries, WHAT)?,
+            masks: zeros(actions, WHAT)?,
+            rewards: zeros(size, WHAT)?,
+            terminated: zeros(size, WHAT)?,
+            truncated: zeros(size, WHAT)?,
         })
     }
 

@@ -2,9 +2,10 @@
 
 use super::{Afterstates, Children, Job, Positions, Shape, Transitions};
 use crate::base::error::ensure;
-use crate::base::{Error, ErrorKind, Result};
+use crate::base::{Error, ErrorKind, Result, memory};
 
 pub(super) const MAX_OUTPUT_BYTES: usize = 1 << 31;
+const RESULTS: &str = "the results";
 
 /// What is asked for, as far as its size goes.
 #[derive(Clone, Copy, Debug)]
@@ -148,9 +149,9 @@ impl Shape {
 }
 
 pub(super) fn zeros<T: bytemuck::Zeroable>(length: usize) -> Result<Vec<T>> {
-    bytemuck::try_zeroed_vec(length).map_err(|()| out_of_memory())
+    memory::zeros(length, RESULTS)
 }
 
 pub(super) fn out_of_memory() -> Error {
-    Error::out_of_memory(ErrorKind::Batch, "the results")
+    Error::out_of_memory(ErrorKind::Batch, RESULTS)
 }
