@@ -95,17 +95,14 @@ impl Reader<'_> {
 
     /// None where most items are no cells, as in prose.
     fn rows_in(&self, rows: &[Value]) -> Tables {
-        Table::listed(rows, self.notation)
-            .map(|table| vec![table])
-            .or_else(|error| {
-                let cells: Vec<_> = rows.iter().flat_map(texts).collect();
-                let are_cells = 2 * self.known(&cells) > cells.len();
-                if are_cells {
-                    Err(error)
-                } else {
-                    Ok(Vec::new())
-                }
-            })
+        let are_cells = || {
+            let cells: Vec<_> = rows.iter().flat_map(texts).collect();
+            2 * self.known(&cells) > cells.len()
+        };
+        match Table::listed(rows, self.notation) {
+            Err(_) if !are_cells() => Ok(Vec::new()),
+            table => Ok(vec![table?]),
+        }
     }
 }
 
