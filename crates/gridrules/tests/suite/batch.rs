@@ -6,7 +6,7 @@ use gridrules::{AnyGame, Batch, Board, ErrorKind, Game, Rng, Spec, tetris};
 use gridrules_reference::tetris::{guideline, research};
 use gridrules_reference::{self as reference, crossclear, samegame, twenty48};
 
-use crate::common::{assert_refused, below, make, snapshot, with_board, with_seed};
+use crate::common::{assert_refused, below, make, snapshot, step_plainly, with_board, with_seed};
 use crate::specs::SPECS;
 
 const SEED: u64 = 7;
@@ -68,13 +68,7 @@ fn check_kernel_against_plain<G: reference::Game>(kernel: &str, spec: &str, opti
         for _ in 0..steps {
             let actions = mixed_actions(&batch, rng);
             batch.step(&actions, buffers.output()).unwrap();
-            let mut output = reference::Buffers {
-                observations: &mut expected.observations,
-                masks: &mut expected.masks,
-                rewards: &mut expected.rewards,
-                terminated: &mut expected.terminated,
-            };
-            plain.step(&actions, &mut output).unwrap();
+            step_plainly(&mut plain, &actions, &mut expected);
             expected.states.clone_from(&buffers.states);
             assert_eq!(buffers, expected, "{spec} in {size} slots, {kernel}");
         }

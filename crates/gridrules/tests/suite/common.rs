@@ -4,8 +4,10 @@ use std::fmt::Debug;
 use std::path::Path;
 use std::{env, fs};
 
+use gridrules::batch::Buffers;
 use gridrules::kernel;
 use gridrules::{AnyGame, Board, ErrorKind, Game, Input, Result, Rng, Spec, Value};
+use gridrules_reference as reference;
 use gridrules_reference::vectors::Snapshot;
 use proptest::test_runner::{Config, RngSeed};
 use serde::de::DeserializeOwned;
@@ -133,4 +135,19 @@ pub fn assert_refused<T: Debug>(result: Result<T>, kind: ErrorKind, cause: &str)
         "\"{error}\" lacks \"{cause}\""
     );
     assert_eq!(error.kind(), kind, "{error}");
+}
+
+/// Steps the reference's batch into our buffers. It writes no states or truncations.
+pub fn step_plainly<G: reference::Game>(
+    batch: &mut reference::Batch<G>,
+    actions: &[u32],
+    buffers: &mut Buffers,
+) {
+    let mut output = reference::Buffers {
+        observations: &mut buffers.observations,
+        masks: &mut buffers.masks,
+        rewards: &mut buffers.rewards,
+        terminated: &mut buffers.terminated,
+    };
+    batch.step(actions, &mut output).unwrap();
 }

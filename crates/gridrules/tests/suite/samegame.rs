@@ -6,7 +6,7 @@ use gridrules::{Batch, Board, Model, Rng, Spec};
 use gridrules_reference::samegame::{self, Options, Preset, SameGame};
 use gridrules_reference::{self as reference, Game as _};
 
-use crate::common::{below, on_each_kernel, scattered, with_board, with_seed};
+use crate::common::{below, on_each_kernel, scattered, step_plainly, with_board, with_seed};
 
 /// More than one of the runs that the kernels take together, and odd.
 const SLOTS: usize = 19;
@@ -88,13 +88,7 @@ fn a_batch_plays_and_chooses_as_the_reference() {
                 assert_eq!(chosen, *actions, "{spec}, step {step}");
             }
             actions[below(rng, SLOTS)] = below(rng, options.rows * options.cols) as u32;
-            let mut output = reference::Buffers {
-                observations: &mut expected.observations,
-                masks: &mut expected.masks,
-                rewards: &mut expected.rewards,
-                terminated: &mut expected.terminated,
-            };
-            plain.step(&actions, &mut output).unwrap();
+            step_plainly(&mut plain, &actions, &mut expected);
             for batch in &mut batches {
                 batch.step(&actions, buffers.output()).unwrap();
                 assert_eq!(buffers, expected, "{spec}, step {step}");
