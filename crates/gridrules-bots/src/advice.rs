@@ -1,7 +1,7 @@
 //! Ranks the moves that a person can make, by what that person knows.
 
 use gridrules::tetris::{Piece, Placement, Spin};
-use gridrules::{AnyPosition, Game, Spec, ensure};
+use gridrules::{AnyPosition, Game, Hint, Spec, ensure};
 
 use crate::Result;
 use crate::strategy::AnyStrategy;
@@ -16,6 +16,18 @@ pub struct Advice {
     pub moves: Vec<Move>,
 }
 
+impl Advice {
+    /// The best move, unless the game is over.
+    pub fn best(&self) -> Option<&Move> {
+        self.moves.first()
+    }
+
+    /// The others, in their order.
+    pub fn alternatives(&self) -> &[Move] {
+        self.moves.get(1..).unwrap_or_default()
+    }
+}
+
 /// An action, or in Tetris all that is done with one piece.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -24,6 +36,10 @@ pub struct Move {
     pub action: usize,
     /// Higher is better, as in [`Bot::values`](crate::Bot::values).
     pub value: f64,
+    /// What people call it.
+    pub words: String,
+    /// The cells to mark, as in a [`Hint`].
+    pub cells: Vec<usize>,
     /// In Tetris, where the piece goes.
     pub landing: Option<Landing>,
 }
@@ -46,18 +62,25 @@ pub struct Landing {
 }
 
 impl Move {
-    fn placing(placement: &Placement, keys: Vec<usize>, value: f64) -> Self {
+    fn new(hint: Hint, value: f64) -> Self {
         Self {
-            action: keys[0],
+            action: hint.actions[0],
             value,
-            landing: Some(Landing {
+            words: hint.words,
+            cells: hint.cells,
+            landing: hint.placement.map(|placement| Landing {
                 piece: placement.piece(),
                 cells: placement.cells(),
-                keys,
+                keys: hint.actions,
                 spin: placement.spin(),
                 hold: placement.holds(),
             }),
         }
+    }
+
+    /// All the actions that make it, as [`Session::suggest`](gridrules::Session::suggest) takes them.
+    pub fn actions(&self) -> &[usize] {
+        (self.landing.as_ref()).map_or(std::slice::from_ref(&self.action), |landing| &landing.keys)
     }
 }
 
@@ -89,7 +112,10 @@ pub(crate) fn ranked(
                 _ => placement,
             };
             let (_, keys) = routes.iter().find(|(own, _)| *own == placement)?;
-            Some(Move::placing(&placement, keys.clone(), value.into()))
+            Some(Move::new(
+                Hint::of_placement(game, placement, keys.clone()),
+                value.into(),
+            ))
         };
         return Ok(best_first(rated.into_iter().filter_map(played).collect()));
     }
@@ -97,15 +123,12 @@ pub(crate) fn ranked(
     strategy.evaluate(position, &mut values)?;
     Ok(best_first(match tetris {
         Some(tetris) => (tetris.routes(false).into_iter())
-            .map(|(placement, keys)| Move::placing(&placement, keys.clone(), values[keys[0]]))
+            .map(|(placement, keys)| (values[keys[0]], Hint::of_placement(game, placement, keys)))
+            .map(|(value, hint)| Move::new(hint, value))
             .collect(),
         None => (position.distinct_actions().iter())
-            .map(|action| Move {
-                action,
-                value: values[action],
-                landing: None,
-            })
-            .collect(),
+            .map(|action| Ok(Move::new(Hint::of_action(game, action)?, values[action])))
+            .collect::<Result<_>>()?,
     }))
 }
 

@@ -8,7 +8,7 @@ use gridrules::{AnyPosition, Batch, Game, OptionRow, Rng, Situation, Spec, inter
 
 use crate::hint::Team;
 use crate::plan::Plans;
-use crate::player::check_not_over;
+use crate::player::{check_not_over, over};
 use crate::registry::{self, Row};
 use crate::strategy::{AnyStrategy, Choice};
 use crate::{Advice, Error, ErrorKind, Player, Result, Solution, Weights, advice};
@@ -97,9 +97,14 @@ impl Bot {
         &self.spec
     }
 
+    /// Refuses a game that it cannot play.
+    pub fn check(&self, game: &impl Game) -> Result<()> {
+        self.member(game).map(drop)
+    }
+
     /// Chooses a legal action. A game that it cannot play, or one that is over, is an error.
     pub fn act(&mut self, game: &impl Game) -> Result<usize> {
-        self.check(game)?;
+        self.member(game)?;
         check_not_over(game.is_over())?;
         self.act_in_slot(0, &game.any_position())
     }
@@ -117,7 +122,7 @@ impl Bot {
     ///
     /// Tetris on the usual boards and 2048 on larger ones can last for hours, so give them a limit.
     pub fn play(&mut self, game: &mut impl Game, max_moves: Option<u64>) -> Result<Vec<usize>> {
-        self.check(game)?;
+        self.member(game)?;
         Player::play(self, game, max_moves)
     }
 
@@ -179,12 +184,37 @@ impl Bot {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn advise(&mut self, game: &impl Game, known_pieces: Option<usize>) -> Result<Advice> {
-        let member = self.check(game)?;
+        let member = self.member(game)?;
         let member = &mut self.team.0[member];
         Ok(Advice {
             moves: advice::ranked(&mut *member.strategy, game, known_pieces)?,
             bot: member.spec.as_ref().unwrap_or(&self.spec).clone(),
         })
+    }
+
+    /// The actions of its next move, for a [`Session`](gridrules::Session) to suggest: in Tetris those
+    /// of the best [advice](Self::advise), and elsewhere the one that it would play.
+    ///
+    /// ```
+    /// use gridrules::Session;
+    /// use gridrules_bots::Bot;
+    ///
+    /// let mut session = Session::new(&"tetris(seed=7)".parse()?)?;
+    /// let actions = "hint".parse::<Bot>()?.next_move(session.game(), session.known_pieces())?;
+    /// session.suggest(&actions)?;
+    /// assert!(session.hint().unwrap().words.ends_with("drop"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn next_move(
+        &mut self,
+        game: &impl Game,
+        known_pieces: Option<usize>,
+    ) -> Result<Vec<usize>> {
+        if game.any_position().tetris().is_err() {
+            return Ok(vec![self.act(game)?]);
+        }
+        let advice = self.advise(game, known_pieces)?;
+        Ok(advice.best().ok_or_else(over)?.actions().into())
     }
 
     /// Finds a whole game of SameGame or Cross Clear, with `beam` or `hint`.
@@ -315,7 +345,7 @@ impl Bot {
     }
 
     /// The index of the member of its team that plays the game.
-    fn check(&self, game: &impl Game) -> Result<usize> {
+    fn member(&self, game: &impl Game) -> Result<usize> {
         let member = self.team.in_charge(&game.any_position());
         member.map_err(|games| self.refusal(format_args!("{games}, not {}", game.spec())))
     }

@@ -20,6 +20,7 @@ mod advice;
 mod beam;
 mod bot;
 mod hint;
+pub mod interval;
 mod parallel;
 mod plan;
 mod player;

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::Path;
 
 use gridrules::engine::Label;
-use gridrules::quote::{self, json_error, quoted};
+use gridrules::quote::{self, quoted};
 use gridrules::{Detail, Spec, memory};
 use serde::{Deserialize, Serialize};
 
@@ -219,7 +219,7 @@ fn read_header(bytes: &mut dyn BufRead) -> Result<Header> {
         Some(Detail::OutOfMemory) => too_large(),
         _ => Error::new(ErrorKind::Weights, error),
     };
-    let unreadable = |error: serde_json::Error| refused(LABEL.unreadable(json_error(&error)));
+    let unreadable = |error: serde_json::Error| refused(LABEL.unreadable(quote::message(&error)));
     let mut start = Affordable {
         inner: bytes.take(MAX_HEADER_BYTES),
         count: 0,

@@ -21,6 +21,8 @@
 //! | have options and actions checked at compile time | each game's module, such as [`twenty48`] |
 //! | choose the game at run time | [`AnyGame`] and [`Spec`] |
 //! | read a board as people write one | [`notation`] |
+//! | let a person play, with undo and hints | [`Session`] |
+//! | draw a game or a batch | `draw`, with the feature `pictures` |
 //! | search | [`Position`] and [`Afterstate`] |
 //! | search many boards at once | [`Model`] |
 //! | train | [`Batch`] |
@@ -60,6 +62,7 @@ pub use any::samegame::SameGame;
 pub use any::tetris::Tetris;
 pub use any::twenty48::Game2048;
 pub use any::{AnyAfterstate, AnyGame, AnyPosition, Batch, Game, Model, Replay};
+pub use any::{Control, Hint, Session};
 pub use any::{Document, DocumentKind, Situation, options};
 pub use any::{crossclear, notation, samegame, tetris, twenty48};
 pub use base::vector::kernel_name;
@@ -67,8 +70,10 @@ pub use base::{
     ActionSet, Actions, Afterstate, Board, Error, ErrorKind, LastStep, Options, Outcome, Result,
     Rng, Spec, Tile, Value,
 };
-pub use base::{Detail, OptionRow, OptionType, interrupt, memory, quote};
+pub use base::{Detail, OptionRow, OptionType, interrupt, memory, quote, words};
 pub use engine::batch::threads::Threads;
+#[cfg(feature = "pictures")]
+pub use engine::picture::{FONT, Picture};
 pub use engine::replay::{Allow, Audit};
 pub use engine::{Input, Position, Step};
 

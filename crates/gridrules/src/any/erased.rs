@@ -77,6 +77,10 @@ impl Replayable for AnyGame {
         (self.score(), self.moves(), self.is_over())
     }
 
+    fn is_amid_move(&self, start: &Self) -> bool {
+        self.has_clock() && !self.is_over() && self.board() == start.board()
+    }
+
     fn plays_like(&self, other: &Self) -> bool {
         self.plays_like(other)
     }

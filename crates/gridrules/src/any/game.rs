@@ -89,6 +89,8 @@ shared_methods! {
     fn is_over(&) -> bool;
     fn is_won(&) -> bool;
     fn values(&) -> Vec<(&'static str, Value)>;
+    fn figures(&) -> Vec<(&'static str, String)>;
+    fn has_clock(&) -> bool;
     fn num_actions(&) -> usize;
     fn action_name(&, action: usize) -> Result<String>;
     fn legal_actions(&) -> ActionSet;

@@ -285,6 +285,12 @@ impl AnyGame {
         (Entry::find(spec)?.new)(spec)
     }
 
+    /// See [`engine::Game::draw`].
+    #[cfg(feature = "pictures")]
+    pub fn draw(&self) -> engine::picture::Picture {
+        each!(Self, self, game => game.draw())
+    }
+
     /// Reads what [`Game::save`] wrote. A leading byte-order mark is ignored.
     pub fn load(text: &str) -> Result<Self> {
         save::FORMAT.read::<Save>(text)?.try_into()

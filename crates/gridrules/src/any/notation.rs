@@ -14,7 +14,7 @@ use super::list::Entry;
 use super::{AnyGame, Game, Replay};
 use crate::base::error::ensure;
 pub use crate::base::notation::Cells;
-use crate::base::notation::Reader;
+use crate::base::notation::{Reader, Table};
 use crate::base::{Board, Result, Spec, Value, interrupt};
 use crate::engine::replay::Input;
 use crate::games::colors;
@@ -78,17 +78,57 @@ pub fn read_spec(
     page: Option<usize>,
 ) -> Result<Spec> {
     let tables = with_reader(spec, |reader| Reader { page, ..reader }.tables(text))?;
-    let mut named: Vec<_> = tables[0].options.iter().collect();
-    named.sort_by_key(|&(name, _)| name != "preset");
-    let mut spec = spec.clone();
-    for (name, value) in named {
-        let fuller = Spec::new(&spec.name, spec.options.clone().set(name, value));
-        if spec.options.get(name).is_none() && AnyGame::new(&fuller).is_ok() {
-            spec = fuller;
-        }
-    }
+    let spec = completed(spec, &tables[0]);
     let board = with_reader(&spec, |reader| reader.boards(&tables, cells))?.swap_remove(0);
     Ok(Spec::new(&spec.name, spec.options.board(board)))
+}
+
+/// [`read_game`], for a text with one position or more, whose numbers all have the same meaning.
+///
+/// ```
+/// use gridrules::{Game, notation};
+///
+/// let text = "XXXX..XXXX\nNext: O\n\nXXXXXXXXX.\nNext: I";
+/// let games = notation::read_games(text, &"tetris".parse()?, None)?;
+/// assert_eq!(games[1].spec().options.get("queue"), Some("i"));
+/// # Ok::<(), gridrules::Error>(())
+/// ```
+pub fn read_games(text: &str, spec: &Spec, cells: Option<Cells>) -> Result<Vec<AnyGame>> {
+    let tables = with_reader(spec, |mut reader| {
+        reader.takes_several = true;
+        reader.tables(text)
+    })?;
+    // One preset serves all, since it decides a board's size.
+    let mut presets = tables
+        .iter()
+        .filter_map(|table| table.options.get("preset"));
+    let spec = presets
+        .next()
+        .map_or(spec.clone(), |preset| supplied(spec, "preset", preset));
+    let boards = with_reader(&spec, |reader| reader.boards(&tables, cells))?;
+    let start = |(table, board)| {
+        let Spec { name, options } = completed(&spec, table);
+        AnyGame::new(&Spec::new(&name, options.board(board)))
+    };
+    tables.iter().zip(boards).map(start).collect()
+}
+
+/// The spec with the options that a text names.
+fn completed(spec: &Spec, table: &Table) -> Spec {
+    let mut named: Vec<_> = table.options.iter().collect();
+    named.sort_by_key(|&(name, _)| name != "preset");
+    (named.into_iter()).fold(spec.clone(), |spec, (name, value)| {
+        supplied(&spec, name, value)
+    })
+}
+
+/// The spec with an option, if it leaves that out and its game takes it.
+fn supplied(spec: &Spec, name: &str, value: &str) -> Spec {
+    let fuller = Spec::new(&spec.name, spec.options.clone().set(name, value));
+    match spec.options.get(name).is_none() && AnyGame::new(&fuller).is_ok() {
+        true => fuller,
+        false => spec.clone(),
+    }
 }
 
 /// Reads only the board, which the game of the spec accepts as it is. Two are an error.

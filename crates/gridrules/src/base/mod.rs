@@ -22,6 +22,7 @@ pub(crate) mod slot_set;
 mod spec;
 mod tile;
 pub(crate) mod vector;
+pub mod words;
 
 pub use self::actions::{ActionSet, Actions};
 pub use self::board::Board;

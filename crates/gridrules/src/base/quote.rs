@@ -1,5 +1,6 @@
 //! Users' text in messages: cut short, and unable to drive a terminal.
 
+use std::fmt::Display;
 use std::path::Path;
 
 const TEXT_LETTERS: usize = 40;
@@ -45,21 +46,9 @@ pub fn path(path: &Path) -> String {
     abridged(&path.to_string_lossy(), 0, PATH_LETTERS)
 }
 
-/// What a JSON reader objects to. serde would repeat a name or a string whole.
-pub fn json_error(error: &serde_json::Error) -> String {
-    const ECHOES: [(&str, char); 3] = [
-        ("unknown field ", '`'),
-        ("unknown variant ", '`'),
-        ("invalid type: string ", '"'),
-    ];
-    let message = error.to_string();
-    let abridge = |&(fault, mark): &(&str, char)| {
-        let rest = message.strip_prefix(fault)?.strip_prefix(mark)?;
-        let (text, wanted) = rest.rsplit_once(&format!("{mark}, expected"))?;
-        let text = excerpt(text);
-        Some(format!("{fault}{mark}{text}{mark}, expected{wanted}"))
-    };
-    ECHOES.iter().find_map(abridge).unwrap_or(message)
+/// Another library's message, which may repeat a user's text whole. What it expected comes last.
+pub fn message(error: &impl Display) -> String {
+    abridged(&error.to_string(), 2 * TEXT_LETTERS, PATH_LETTERS)
 }
 
 #[cfg(test)]

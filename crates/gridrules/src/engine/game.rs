@@ -135,6 +135,11 @@ impl<R: Rules> Game<R> {
         Spec::new(R::NAME, options.seed(self.seed()).episode(self.episode()))
     }
 
+    /// Whether [time](Self::advance) plays a part.
+    pub fn has_clock(&self) -> bool {
+        size_of::<R::Clock>() > 0
+    }
+
     /// The generator's seed.
     pub fn seed(&self) -> u64 {
         self.rng.seed()
@@ -308,7 +313,9 @@ impl<R: Show> Game<R> {
 
     /// How each cell looks, row after row.
     pub fn tiles(&self) -> Vec<Tile> {
-        R::tiles(self.position())
+        let mut looks = vec![0; self.rows() * self.cols()];
+        R::write_looks(self.position(), &mut looks);
+        looks.into_iter().map(R::tile).collect()
     }
 
     /// What else this game shows, by name. Each game's module lists the names.

@@ -8,15 +8,17 @@ pub(crate) mod dealer;
 mod game;
 pub(crate) mod kind;
 pub(crate) mod model;
-mod picture;
+#[cfg(feature = "pictures")]
+pub(crate) mod picture;
 pub(crate) mod position;
 pub(crate) mod replay;
 pub(crate) mod save;
+mod text;
 
 pub use self::batch::Batch;
 pub use self::game::{Game, Step};
 pub use self::kind::Kind;
 pub use self::model::Model;
 pub use self::position::Position;
-pub use self::replay::{Input, Replay, Replayable};
+pub use self::replay::{History, Input, Replay, Replayable};
 pub use self::save::Label;

@@ -18,6 +18,10 @@ pub trait Show: Rules {
     const CELL_WIDTH: usize = 2;
     /// The rows at the top that pictures leave out.
     const HIDDEN_ROWS: usize = 0;
+    /// Whether pixels show the tiles' labels as well as their colours.
+    const DRAWS_LABELS: bool = true;
+    /// The captions of a panel beside the board, each with its row. With none, there is no panel.
+    const PANEL: &'static [(usize, &'static str)] = &[];
 
     /// A copy of the board.
     fn board(position: &Self::Position) -> Board {
@@ -43,10 +47,18 @@ pub trait Show: Rules {
         highest(Self::board(position).cells())
     }
 
-    /// How each cell looks.
-    fn tiles(position: &Self::Position) -> Vec<Tile> {
-        let board = Self::board(position);
-        board.cells().iter().copied().map(Tile::numbered).collect()
+    /// Writes each cell's look, which is a number for [`Self::tile`].
+    #[inline]
+    fn write_looks(position: &Self::Position, looks: &mut [u8]) {
+        Self::write_board(position, looks);
+    }
+
+    /// Gives `paint` the row, the column from 0 to 3, and the look of each cell in the panel.
+    fn paint_panel(position: &Self::Position, paint: impl FnMut(usize, usize, u8)) {}
+
+    /// How a cell with this look is drawn.
+    fn tile(look: u8) -> Tile {
+        Tile::numbered(look)
     }
 
     /// The game's own values, by name.

@@ -8,6 +8,8 @@ use super::tetris::{GuidelineRules, GuidelineTetris, Placement};
 use crate::base::error::ensure;
 use crate::base::{Error, ErrorKind, OptionReader, Options, Result, Rng};
 use crate::engine::dealer::Dealer;
+#[cfg(feature = "pictures")]
+use crate::engine::picture::Picture;
 
 const MOST_RISING_ROWS: u32 = 8;
 /// What a spec calls a match.
@@ -158,6 +160,12 @@ impl Versus {
         self.check_in_play()?;
         self.resigned = players;
         Ok(())
+    }
+
+    /// Both games, side by side.
+    #[cfg(feature = "pictures")]
+    pub fn draw(&self) -> Picture {
+        Picture::beside(&self.games.each_ref().map(GuidelineTetris::draw))
     }
 
     fn check_in_play(&self) -> Result<()> {

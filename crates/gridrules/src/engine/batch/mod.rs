@@ -2,6 +2,8 @@
 
 mod ledger;
 mod own_games;
+#[cfg(feature = "pictures")]
+mod pixels;
 mod settings;
 mod shard;
 pub(crate) mod stored;

@@ -20,6 +20,8 @@ use crate::engine::Game;
 use crate::engine::game::ScoredPosition;
 use crate::engine::kind::{Includes, Kind};
 use crate::engine::model::{Job, Worker};
+#[cfg(feature = "pictures")]
+use crate::engine::picture::Scene;
 use crate::engine::save::{Decimal, SavedState};
 use crate::traits::{Clock, Lanes, PlainSlots, Plan, Slots, Turn, has_ended};
 
@@ -58,6 +60,11 @@ pub(super) trait AnyShard<K: Kind>: Send + Sync {
     fn game(&self, slot: usize) -> K::Game;
     fn position(&self, slot: usize) -> K::Position;
     fn is_over(&self, slot: usize) -> bool;
+    /// That of its first slot.
+    #[cfg(feature = "pictures")]
+    fn scene(&self) -> Scene;
+    #[cfg(feature = "pictures")]
+    fn draw(&self, cell_size: usize, pixels: &mut [[u8; 3]]);
     /// Its first slot has the index `first` in the job.
     fn run(&self, first: usize, job: &mut Job<'_>) -> Result<()>;
 
@@ -209,6 +216,17 @@ impl<R: Lanes, K: Includes<R>> AnyShard<K> for Shard<R> {
             let planes = &mut output.planes[slot * length..][..length];
             write_planes(kernel, layout, board, planes);
         }
+    }
+
+    #[cfg(feature = "pictures")]
+    fn scene(&self) -> Scene {
+        Scene::of::<R>(&self.slots.get(0).0)
+    }
+
+    #[cfg(feature = "pictures")]
+    fn draw(&self, cell_size: usize, pixels: &mut [[u8; 3]]) {
+        let show = |scene: &mut Scene, slot| scene.show::<R>(&self.slots.get(slot).0);
+        AnyShard::<K>::scene(self).paint_each(cell_size, pixels, show);
     }
 
     fn write_masks(&self, masks: &mut [bool]) {

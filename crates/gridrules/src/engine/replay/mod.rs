@@ -2,6 +2,7 @@
 
 mod fair_play;
 mod format;
+mod history;
 mod limits;
 
 use serde::Deserialize;
@@ -9,6 +10,7 @@ use serde::Deserialize;
 pub use self::fair_play::{Allow, Audit};
 pub(crate) use self::format::{FORMAT, InputOf};
 use self::format::{InputList, SavedReplay};
+pub use self::history::History;
 use super::{Game, Step};
 use crate::base::error::ensure;
 use crate::base::quote::quoted;
@@ -55,6 +57,9 @@ pub trait Replayable: Clone {
     /// The score, the moves, and whether the game is over.
     fn standing(&self) -> (i64, u64, bool);
 
+    /// Whether a move that began there is still being made, as while a piece is steered.
+    fn is_amid_move(&self, start: &Self) -> bool;
+
     /// Whether any inputs would do the same to both, however their options were written.
     fn plays_like(&self, other: &Self) -> bool;
 }
@@ -98,6 +103,15 @@ impl<R: Rules> Replayable for Game<R> {
 
     fn standing(&self) -> (i64, u64, bool) {
         (self.score(), self.moves(), self.is_over())
+    }
+
+    fn is_amid_move(&self, start: &Self) -> bool {
+        let cells = |game: &Self| {
+            let mut cells = vec![0; game.rows() * game.cols()];
+            R::write_board(game.position(), &mut cells);
+            cells
+        };
+        self.has_clock() && !self.is_over() && cells(self) == cells(start)
     }
 
     fn plays_like(&self, other: &Self) -> bool {

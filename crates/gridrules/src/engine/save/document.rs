@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 use super::Label;
 use crate::base::error::ensure;
 use crate::base::interrupt;
-use crate::base::quote::{excerpt, json_error};
+use crate::base::quote::{self, excerpt};
 use crate::base::{Error, ErrorKind, Result};
 
 /// The most text that is parsed as one piece: a line of a saved batch, an input of a replay, or all
@@ -69,7 +69,7 @@ impl Format {
         }
         // Text after the object is let pass here, so that another format is named as such.
         let outline = Outline::deserialize(&mut serde_json::Deserializer::from_str(text))
-            .map_err(|error| self.label.unreadable(json_error(&error)))?;
+            .map_err(|error| self.label.unreadable(quote::message(&error)))?;
         let version = outline.version.get();
         let version = version.parse().map_err(|_| {
             self.label.unreadable(format_args!(

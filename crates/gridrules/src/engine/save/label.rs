@@ -5,7 +5,7 @@ use std::fmt::Display;
 use serde::Deserialize;
 
 use crate::base::error::ensure;
-use crate::base::quote::{json_error, quoted};
+use crate::base::quote::{self, quoted};
 use crate::base::{Error, ErrorKind, Result, interrupt, memory};
 
 /// The most that serde allocates for a byte of JSON, which it does for nested lists.
@@ -60,7 +60,7 @@ impl Label {
         serde_json::from_str(text).or_else(|error| {
             // serde keeps only the message of an interruption.
             interrupt::check()?;
-            Err(self.unreadable(json_error(&error)))
+            Err(self.unreadable(quote::message(&error)))
         })
     }
 

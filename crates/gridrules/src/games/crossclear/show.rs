@@ -13,13 +13,8 @@ impl Show for CrossClearRules {
         self.colors.max(highest_given)
     }
 
-    fn tiles(position: &CrossClearPosition) -> Vec<Tile> {
-        position
-            .cells()
-            .iter()
-            .copied()
-            .map(Tile::of_color)
-            .collect()
+    fn tile(color: u8) -> Tile {
+        Tile::of_color(color)
     }
 
     fn values(

@@ -14,13 +14,8 @@ impl Show for SameGameRules {
         self.colors.max(highest_given)
     }
 
-    fn tiles(position: &SameGamePosition) -> Vec<Tile> {
-        Self::board(position)
-            .cells()
-            .iter()
-            .copied()
-            .map(Tile::of_color)
-            .collect()
+    fn tile(color: u8) -> Tile {
+        Tile::of_color(color)
     }
 
     fn action_name(position: &SameGamePosition, action: usize) -> String {

@@ -24,18 +24,17 @@ impl Show for Rules2048 {
         MAX_EXPONENT.min(by_size.max(by_sum) as u8)
     }
 
-    fn tiles(position: &Position2048) -> Vec<Tile> {
+    fn tile(exponent: u8) -> Tile {
         // From the tile 2 up; the last ones repeat.
         const FILLS: [u32; 16] = [
             0xe9edf5, 0xc9dcf5, 0x8ec5f2, 0x4fa3e8, 0x2f7fd6, 0x5a5fd8, 0x8b55d6, 0xc04fc0,
             0xe8508c, 0xf5783c, 0xf9c537, 0x4cc96f, 0x18a38f, 0xb92d3a, 0x75429e, 0x0f6a86,
         ];
-        let tile = |&exponent: &u8| match usize::from(exponent) {
+        match usize::from(exponent) {
             0 => Tile::empty(),
             small @ 1..=16 => Tile::new(1_u64 << exponent, FILLS[small - 1]),
             large => Tile::new(1_u64 << exponent, FILLS[11 + (large - 17) % 5]),
-        };
-        position.cells().iter().map(tile).collect()
+        }
     }
 
     fn action_name(_: &Position2048, action: usize) -> String {

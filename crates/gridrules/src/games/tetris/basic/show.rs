@@ -22,6 +22,8 @@ pub(super) fn state(pose: Pose, next: u8, is_over: bool) -> [u8; 5] {
 impl Show for BasicRules {
     const TITLE: &'static str = tetris::TITLE;
     const STATE_MAX: &'static [u8] = &[NO_PIECE, 3, ROWS - 1, COLS - 1, Piece::O as u8];
+    const DRAWS_LABELS: bool = false;
+    const PANEL: &'static [(usize, &'static str)] = &[(0, "NEXT")];
 
     #[inline(always)]
     fn observe(position: &BasicPosition, cells: &mut [u8], state: &mut [u8]) {
@@ -37,8 +39,18 @@ impl Show for BasicRules {
         shown::max_cell(highest_given)
     }
 
-    fn tiles(position: &BasicPosition) -> Vec<Tile> {
-        shown::tiles(&Self::board(position), position.falling())
+    #[inline]
+    fn write_looks(position: &BasicPosition, looks: &mut [u8]) {
+        position.matrix.write(looks);
+        shown::overlay(position.falling(), COLS.into(), looks);
+    }
+
+    fn paint_panel(position: &BasicPosition, paint: impl FnMut(usize, usize, u8)) {
+        shown::paint_pieces([(1, position.next)], paint);
+    }
+
+    fn tile(look: u8) -> Tile {
+        shown::tile(look)
     }
 
     fn values(&self, position: &BasicPosition, _: &Gathered) -> Vec<(&'static str, Value)> {

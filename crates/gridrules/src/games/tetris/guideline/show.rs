@@ -15,6 +15,10 @@ use crate::traits::Show;
 
 pub(super) const STATE_LENGTH: usize = GuidelineRules::STATE_MAX.len();
 
+/// Where the captions of the panel stand.
+pub(super) const NEXT_ROW: usize = 3;
+pub(super) const HOLD_ROW: usize = 18;
+
 impl Show for GuidelineRules {
     const TITLE: &'static str = tetris::TITLE;
     const STATE_MAX: &'static [u8] = &[
@@ -38,6 +42,8 @@ impl Show for GuidelineRules {
     ];
     /// Pictures keep the two rows in which pieces spawn.
     const HIDDEN_ROWS: usize = 18;
+    const DRAWS_LABELS: bool = false;
+    const PANEL: &'static [(usize, &'static str)] = &[(NEXT_ROW, "NEXT"), (HOLD_ROW, "HOLD")];
 
     // The default would first clear what it then fills.
     fn board(position: &GuidelinePosition) -> Board {
@@ -60,8 +66,18 @@ impl Show for GuidelineRules {
         shown::max_cell(highest_given)
     }
 
-    fn tiles(position: &GuidelinePosition) -> Vec<Tile> {
-        shown::tiles(&Self::board(position), position.falling())
+    #[inline]
+    fn write_looks(position: &GuidelinePosition, looks: &mut [u8]) {
+        position.matrix.write(looks);
+        shown::overlay(position.falling(), COLS.into(), looks);
+    }
+
+    fn paint_panel(position: &GuidelinePosition, paint: impl FnMut(usize, usize, u8)) {
+        shown::paint_pieces(trays(position), paint);
+    }
+
+    fn tile(look: u8) -> Tile {
+        shown::tile(look)
     }
 
     fn values(&self, position: &GuidelinePosition, _: &Clocks) -> Vec<(&'static str, Value)> {
@@ -88,6 +104,15 @@ impl Show for GuidelineRules {
             matrix.describe_lock(play.pose.piece, play.pose.dropped(matrix).placed(), step);
         }
     }
+}
+
+/// The previews and the held piece, each with its row in the panel.
+pub(super) fn trays(position: &GuidelinePosition) -> impl Iterator<Item = (usize, Piece)> {
+    let held = position.held().map(|piece| (HOLD_ROW + 1, piece));
+    (NEXT_ROW + 1..)
+        .step_by(3)
+        .zip(position.queue())
+        .chain(held)
 }
 
 pub(super) fn values(position: &GuidelinePosition) -> Vec<(&'static str, Value)> {

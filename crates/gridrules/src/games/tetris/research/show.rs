@@ -10,6 +10,8 @@ use crate::traits::{Rules, Show};
 impl Show for ResearchRules {
     const TITLE: &'static str = tetris::TITLE;
     const STATE_MAX: &'static [u8] = &[Piece::O as u8];
+    const DRAWS_LABELS: bool = false;
+    const PANEL: &'static [(usize, &'static str)] = &[(0, "PIECE")];
 
     #[inline(always)]
     fn observe(position: &ResearchPosition, cells: &mut [u8], state: &mut [u8]) {
@@ -22,8 +24,12 @@ impl Show for ResearchRules {
         shown::max_cell(highest_given)
     }
 
-    fn tiles(position: &ResearchPosition) -> Vec<Tile> {
-        shown::tiles(&Self::board(position), None)
+    fn paint_panel(position: &ResearchPosition, paint: impl FnMut(usize, usize, u8)) {
+        shown::paint_pieces([(1, position.piece)], paint);
+    }
+
+    fn tile(look: u8) -> Tile {
+        shown::tile(look)
     }
 
     fn values(&self, position: &ResearchPosition, _: &()) -> Vec<(&'static str, Value)> {

@@ -4,15 +4,21 @@ use super::rules::{PlacementPosition, PlacementRules};
 use crate::base::{LastStep, Tile, Value};
 use crate::games::tetris::guideline::GuidelineRules;
 use crate::games::tetris::guideline::field::ROWS;
-use crate::games::tetris::guideline::show::{state_of, values};
+use crate::games::tetris::guideline::show::{HOLD_ROW, NEXT_ROW, state_of, trays, values};
 use crate::games::tetris::placement::parts_of_action;
 use crate::games::tetris::{self, shown};
 use crate::traits::Show;
+
+/// No piece falls, so the panel has the one to place.
+const PIECE_ROW: usize = 0;
 
 impl Show for PlacementRules {
     const TITLE: &'static str = tetris::TITLE;
     const STATE_MAX: &'static [u8] = GuidelineRules::STATE_MAX;
     const HIDDEN_ROWS: usize = GuidelineRules::HIDDEN_ROWS;
+    const DRAWS_LABELS: bool = false;
+    const PANEL: &'static [(usize, &'static str)] =
+        &[(PIECE_ROW, "PIECE"), (NEXT_ROW, "NEXT"), (HOLD_ROW, "HOLD")];
 
     #[inline]
     fn observe(position: &PlacementPosition, cells: &mut [u8], state: &mut [u8]) {
@@ -24,8 +30,14 @@ impl Show for PlacementRules {
         shown::max_cell(highest_given)
     }
 
-    fn tiles(position: &PlacementPosition) -> Vec<Tile> {
-        shown::tiles(&Self::board(position), None)
+    fn paint_panel(position: &PlacementPosition, paint: impl FnMut(usize, usize, u8)) {
+        let keyed = &position.keyed;
+        let to_place = keyed.play.falling().map(|pose| (PIECE_ROW + 1, pose.piece));
+        shown::paint_pieces(trays(keyed).chain(to_place), paint);
+    }
+
+    fn tile(look: u8) -> Tile {
+        shown::tile(look)
     }
 
     fn values(&self, position: &PlacementPosition, _: &()) -> Vec<(&'static str, Value)> {

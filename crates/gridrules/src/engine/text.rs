@@ -1,10 +1,44 @@
-//! The text picture of a game.
+//! A game as text: its picture and its figures.
 
 use std::fmt;
 
 use super::Game;
+use crate::base::words::grouped;
 use crate::base::{Tile, Value};
 use crate::traits::Show;
+
+impl<R: Show> Game<R> {
+    /// The figures that a player watches, each with its caption.
+    ///
+    /// ```
+    /// let game = gridrules::CrossClear::new(&gridrules::Options::new())?;
+    /// assert_eq!(game.figures()[0], ("Score", "0".into()));
+    /// # Ok::<(), gridrules::Error>(())
+    /// ```
+    pub fn figures(&self) -> Vec<(&'static str, String)> {
+        let mut figures = vec![
+            ("Score", grouped(self.score())),
+            ("Moves", grouped(self.moves())),
+        ];
+        let values = self.values();
+        let number = |wanted| match values.iter().find(|(name, _)| *name == wanted)? {
+            &(_, Value::Number(number)) => Some(number),
+            _ => None,
+        };
+        for (caption, name) in [
+            ("Goal", "winning_score"),
+            ("Lines", "lines"),
+            ("Level", "level"),
+        ] {
+            figures.extend(number(name).map(|number| (caption, grouped(number))));
+        }
+        if let Some(ms) = number("time_left_ms") {
+            let seconds = ms.cast_unsigned().div_ceil(1000);
+            figures.push(("Time", format!("{}:{:02}", seconds / 60, seconds % 60)));
+        }
+        figures
+    }
+}
 
 /// The board and a line of figures, in 24-bit colour if the format is `{:#}`.
 impl<R: Show> fmt::Display for Game<R> {
