@@ -1,4 +1,4 @@
-"""Quiets Ctrl-C for `python -m gridrules`, which imports the whole package before `__main__`."""
+"""Runs `python -m gridrules` at once. Python would import the whole package before `__main__`."""
 
 import re
 import sys
@@ -8,6 +8,6 @@ if sys.argv[:1] == ["-m"]:
     _name = sys.orig_argv[-len(sys.argv) :][0]
     # It may be joined to its flags, as in -Imgridrules.
     if re.fullmatch(r"(-[^m]*m)?gridrules", _name):
-        from _gridrules_command import die_on_ctrl_c
+        from _gridrules_command import main
 
-        die_on_ctrl_c()
+        sys.exit(main())

@@ -12,6 +12,7 @@ mod batch_pool;
 mod batch_runner;
 mod bot;
 mod classes;
+mod command;
 mod convert;
 mod detached;
 mod episode_stats;

@@ -33,7 +33,7 @@ mod tetris;
 mod train;
 mod twenty48;
 mod weights;
-mod whole_file;
+pub mod whole_file;
 
 pub use advice::{Advice, Landing, Move};
 pub use beam::Solution;

@@ -5,33 +5,59 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{io, thread};
 
+use tempfile::NamedTempFile;
+
 /// Windows bars a file for a moment while another writer or a virus scanner is at it.
 const RETRIES: u32 = if cfg!(windows) { 10 } else { 0 };
 const ERROR_SHARING_VIOLATION: i32 = 32;
+/// No system follows more.
+const MAX_LINKS: usize = 64;
 
 /// Has `fill` write a new file, which then takes the place of `path` in one move.
 ///
 /// As with writing in place, a link is followed, and an old file keeps its mode.
-pub(crate) fn write(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
-    let permissions = while_barred(RETRIES, || old_permissions(path))?;
-    let target = followed(path);
-    // The target's name may be too long to add to. `tempfile_in` would hide the file from other users.
-    let (mut file, mut partial) = tempfile::Builder::new()
-        .prefix("gridrules-")
-        .suffix(".partial")
-        .make_in(target.with_file_name(""), |name| File::create_new(name))?
-        .into_parts();
-    if let Some(permissions) = permissions {
-        // Some file systems have no modes.
-        file.set_permissions(permissions).ok();
-    }
+///
+/// ```
+/// use std::io::Write;
+///
+/// let folder = tempfile::tempdir()?;
+/// gridrules_bots::whole_file::write(&folder.path().join("notes"), |file| file.write_all(b"all"))?;
+/// # Ok::<(), std::io::Error>(())
+/// ```
+pub fn write(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
+    let (mut file, partial) = draft(path)?.into_parts();
     fill(&mut file)?;
     file.sync_all()?;
     drop(file);
-    // Unlike `persist`, this can replace a file that is being read on Windows.
-    while_barred(RETRIES, || fs::rename(&partial, &target))?;
-    partial.disable_cleanup(true);
-    Ok(())
+    let mut waiting = Some(partial);
+    while_barred(RETRIES, || {
+        let partial = waiting.take().expect("a refusal hands it back");
+        partial.persist(followed(path)).map_err(|refusal| {
+            waiting = Some(refusal.path);
+            refusal.error
+        })
+    })
+}
+
+/// Fails as [`write()`] would, but leaves `path` alone.
+pub fn check(path: &Path) -> io::Result<()> {
+    draft(path).map(drop)
+}
+
+fn draft(path: &Path) -> io::Result<NamedTempFile> {
+    let permissions = while_barred(RETRIES, || old_permissions(path))?;
+    // The target's name may be too long to add to. `tempfile_in` would hide the file from other users.
+    let draft = tempfile::Builder::new()
+        .prefix("gridrules-")
+        .suffix(".partial")
+        .make_in(followed(path).with_file_name(""), |name| {
+            File::create_new(name)
+        })?;
+    if let Some(permissions) = permissions {
+        // Some file systems have no modes.
+        draft.as_file().set_permissions(permissions).ok();
+    }
+    Ok(draft)
 }
 
 /// Tries again, after pauses that double from a millisecond.
@@ -69,14 +95,11 @@ fn old_permissions(path: &Path) -> io::Result<Option<Permissions>> {
     Ok(Some(old.permissions()))
 }
 
-/// The file behind any links, which need not exist yet. `fs::metadata` has refused a loop of them.
-fn followed(path: &Path) -> PathBuf {
-    let mut path = path.to_owned();
-    while let Ok(link) = fs::read_link(&path) {
-        path.pop();
-        path.push(link);
-    }
-    path
+/// The file behind any links, which need not exist yet.
+pub fn followed(path: &Path) -> PathBuf {
+    let target = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    let chain = std::iter::successors(Some(path.to_owned()), target);
+    chain.take(MAX_LINKS).last().unwrap_or_default()
 }
 
 #[cfg(test)]

@@ -1,2 +1,5 @@
-//! x
-fn main(){}
+//! The command `gridrules`.
+
+fn main() -> std::process::ExitCode {
+    gridrules_cli::main(std::env::args_os().skip(1)).into()
+}

@@ -40,6 +40,11 @@ impl Cells {
         (Self::FromOne, "from-1"),
         (Self::Reversed, "reversed"),
     ];
+
+    /// The name of each, which parses to it.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        Self::NAMED.into_iter().map(|(_, name)| name)
+    }
 }
 
 impl fmt::Display for Cells {
