@@ -92,6 +92,16 @@ impl Bot {
         Self::new(&spec, self.weights.as_ref()).expect("all but the seed has been checked")
     }
 
+    /// The key of its own generator.
+    pub fn seed(&self) -> u64 {
+        let seed = self
+            .spec
+            .options
+            .get("seed")
+            .and_then(|seed| seed.parse().ok());
+        seed.expect("its spec has every option")
+    }
+
     /// Its name and every option.
     pub fn spec(&self) -> &Spec {
         &self.spec

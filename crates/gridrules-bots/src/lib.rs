@@ -26,6 +26,7 @@ mod plan;
 mod player;
 mod random;
 mod registry;
+pub mod run;
 mod stored;
 mod strategy;
 mod table;

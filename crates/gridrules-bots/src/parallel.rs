@@ -5,11 +5,21 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
 use std::time::Duration;
 
-use gridrules::{Batch, Threads, interrupt};
+use gridrules::{Batch, Threads, ensure, interrupt};
 
 use crate::Result;
 
 pub(crate) const MAX_THREADS: usize = Batch::MAX_THREADS;
+
+pub(crate) fn checked(threads: usize) -> Result<usize> {
+    let is_in_range = (1..=MAX_THREADS).contains(&threads);
+    ensure!(
+        is_in_range,
+        Spec,
+        "there can be 1 to {MAX_THREADS} threads, not {threads}"
+    );
+    Ok(threads)
+}
 
 /// The results of `work` for `0..count`, in order. Any failure, such as an interruption of the
 /// calling thread, stops it on all.

@@ -28,13 +28,13 @@ pub(crate) const BOTS: &[Row] = &[
     Row::of::<Contour>("contour").taking(Takes::Own(Contour::FORM)),
 ];
 
-/// Each with its name and its bot's. They stand apart, so that a program that only plays links none.
+/// Each with its name, its bot's and its usual steps. They stand apart, so that a program that only plays links none.
 pub(crate) const TRAINERS: &[TrainerRow] = &[
-    TrainerRow::of::<Coherence>("coherence", "ntuple"),
-    TrainerRow::of::<ByGames>("ntuple", "ntuple"),
-    TrainerRow::of::<CrossEntropy>("linear", "linear"),
-    TrainerRow::of::<AttackTraining>("attacker", "attacker"),
-    TrainerRow::of::<ValueIteration>("contour", "contour"),
+    TrainerRow::of::<Coherence>("coherence", "ntuple", 2000),
+    TrainerRow::of::<ByGames>("ntuple", "ntuple", 100_000),
+    TrainerRow::of::<CrossEntropy>("linear", "linear", 40),
+    TrainerRow::of::<AttackTraining>("attacker", "attacker", 60),
+    TrainerRow::of::<ValueIteration>("contour", "contour", 100),
 ];
 
 pub(crate) const NAMES: [&str; BOTS.len()] = {

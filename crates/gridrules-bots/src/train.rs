@@ -7,14 +7,13 @@ use std::path::Path;
 
 use gridrules::quote::quoted;
 use gridrules::traits::OptionReader;
-use gridrules::{Game, OptionRow, Spec, bail, ensure, interrupt};
+use gridrules::{Game, OptionRow, Spec, bail, interrupt};
 
-use crate::parallel::MAX_THREADS;
 use crate::registry::{TRAINERS, read_seed};
 use crate::stored::{self, Progress};
 use crate::twenty48::Coherence;
 use crate::weights::Learnt;
-use crate::{Error, ErrorKind, Result, Weights};
+use crate::{Error, ErrorKind, Result, Weights, parallel};
 
 /// Training deals from this episode on, so that a bot is never measured on a game that it trained on.
 pub(crate) const FIRST_EPISODE: u64 = 1 << 63;
@@ -99,14 +98,20 @@ pub(crate) fn misfit() -> Error {
 pub(crate) struct TrainerRow {
     name: &'static str,
     bot: &'static str,
+    usual_steps: u64,
     start: fn(&mut OptionReader) -> Result<Box<dyn Training>>,
 }
 
 impl TrainerRow {
-    pub(crate) const fn of<T: Training>(name: &'static str, bot: &'static str) -> Self {
+    pub(crate) const fn of<T: Training>(
+        name: &'static str,
+        bot: &'static str,
+        usual_steps: u64,
+    ) -> Self {
         Self {
             name,
             bot,
+            usual_steps,
             start: |options| {
                 let seed = read_seed(options)?;
                 Ok(Box::new(T::new(options, seed)?))
@@ -152,7 +157,7 @@ impl TrainerRow {
 /// ```
 pub struct Trainer {
     spec: Spec,
-    bot: &'static str,
+    row: &'static TrainerRow,
     method: Box<dyn Training>,
     curve: Vec<CurvePoint>,
     threads: usize,
@@ -165,7 +170,7 @@ impl Trainer {
         let (method, options) = spec.options.read(row.name, row.start)?;
         Ok(Self {
             spec: Spec::new(row.name, options),
-            bot: row.bot,
+            row,
             method,
             curve: Vec::new(),
             threads: 1,
@@ -205,7 +210,7 @@ impl Trainer {
             bail!(Weights, "the file has no `training` to go on from");
         };
         let mut trainer = Self::new(&training.spec()?)?;
-        if trainer.bot != weights.bot() {
+        if trainer.row.bot != weights.bot() {
             return Err(misfit());
         }
         trainer.curve = training.curve.iter().map(Into::into).collect();
@@ -226,12 +231,7 @@ impl Trainer {
 
     /// Sets the most threads that it trains on, from 1 to 256. `coherence` and `ntuple` use up to four, and `contour` one.
     pub fn set_threads(&mut self, threads: usize) -> Result<()> {
-        ensure!(
-            (1..=MAX_THREADS).contains(&threads),
-            Spec,
-            "a trainer has 1 to {MAX_THREADS} threads, not {threads}"
-        );
-        self.threads = threads;
+        self.threads = parallel::checked(threads)?;
         Ok(())
     }
 
@@ -247,7 +247,7 @@ impl Trainer {
                 self.spec.name
             );
         }
-        let steps_a_point = self.method.games_a_point().unwrap_or(1);
+        let steps_a_point = self.steps_a_point();
         for step in done..done + steps {
             interrupt::check()?;
             self.curve
@@ -280,9 +280,19 @@ impl Trainer {
         }
     }
 
+    /// The steps of a training whose length nobody chose.
+    pub fn usual_steps(&self) -> u64 {
+        self.row.usual_steps
+    }
+
+    /// The steps that make a point of the [curve](Self::curve): 1,000 where they are games, and else 1.
+    pub fn steps_a_point(&self) -> u64 {
+        self.method.games_a_point().unwrap_or(1)
+    }
+
     /// The most steps that it makes: 100 million games, or 100,000 generations.
     pub fn max_steps(&self) -> u64 {
-        MAX_POINTS * self.method.games_a_point().unwrap_or(1)
+        MAX_POINTS * self.steps_a_point()
     }
 
     /// The learning curve. The last point of `ntuple` grows until it has its 1,000 games.
@@ -301,7 +311,7 @@ impl Trainer {
 
     /// Like [`Self::weights`], but a lack of memory is an error.
     pub fn try_weights(&self) -> Result<Weights> {
-        Ok(Weights::new(self.bot, self.method.learnt()?))
+        Ok(Weights::new(self.row.bot, self.method.learnt()?))
     }
 
     /// The `count` most used weights of `coherence`, in the form that the built-in network is kept in.

@@ -138,7 +138,7 @@ fn describe_game(replay: &Replay, table: &mut Table) -> Result<()> {
     }
     table.add(
         "time",
-        grouped(format_args!("{:.1}", audit.time_ms as f64 / 1000.0)) + " s",
+        terminal::tenths(audit.time_ms as f64 / 1000.0) + " s",
     );
     let won = if game.is_won() { "won, " } else { "" };
     table.add(

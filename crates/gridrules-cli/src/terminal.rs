@@ -10,6 +10,7 @@ use crossterm::cursor::{Hide, MoveToPreviousLine, Show};
 use crossterm::execute;
 use crossterm::terminal::{self, Clear, ClearType, DisableLineWrap, EnableLineWrap};
 use gridrules::AnyGame;
+use gridrules::words::grouped;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::{signals, streams};
@@ -49,6 +50,11 @@ impl Display for Table {
             .map(|(name, value)| format!("{name:<width$}  {value}"));
         f.write_str(&Vec::from_iter(lines).join("\n"))
     }
+}
+
+/// A number such as 1,234.5.
+pub fn tenths(number: f64) -> String {
+    grouped(format_args!("{number:.1}"))
 }
 
 /// A bar on stderr if that is a terminal, which vanishes when it is dropped. `units` is a plural.

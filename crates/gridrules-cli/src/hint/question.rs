@@ -1,0 +1,106 @@
+//! Makes the games that a hint is asked for. Their specs have only the pieces that the user gave.
+
+use std::io::{self, IsTerminal};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use gridrules::notation::{self, Cells};
+use gridrules::{AnyGame, Game, Spec, quote};
+
+use super::Args;
+use crate::boards::MAX_MIB;
+use crate::{files, streams};
+
+/// A name that ends so is a file's, even where its letters and its dot would make a row.
+const EXTENSIONS: [&str; 5] = ["txt", "json", "csv", "tsv", "md"];
+
+/// The game with the pieces of the flags, which is checked before a board is asked for.
+pub fn spec(args: &Args) -> Result<Spec> {
+    let mut spec: Spec = args.spec.parse()?;
+    let queue = args.queue.as_ref().map(|queue| queue.replace(',', ""));
+    for (name, pieces) in [("queue", queue), ("hold", args.hold.clone())] {
+        if let Some(pieces) = pieces {
+            if spec.name != "tetris" {
+                bail!(
+                    "--queue and --hold are for tetris, not {}",
+                    AnyGame::new(&spec)?.name()
+                );
+            }
+            spec.options = spec.options.set(name, pieces);
+        }
+    }
+    let has = |name| spec.options.get(name).is_some();
+    if spec.name == "tetris" && (has("queue") || has("hold")) && !has("preset") {
+        spec.options = spec.options.preset("guideline");
+    }
+    AnyGame::new(&spec)?;
+    Ok(spec)
+}
+
+pub fn game(args: &Args, spec: &Spec) -> Result<AnyGame> {
+    let read = |text: &str| {
+        let game = notation::read_game(text, spec, args.reading.cells, args.reading.page)?;
+        if args.reading.cells.is_none() && matches!(game, AnyGame::Game2048(_)) {
+            mention_other_reading(text, spec, &game);
+        }
+        Ok(game)
+    };
+    let source = args.board.as_deref().unwrap_or("-".as_ref());
+    let has_extension = EXTENSIONS
+        .iter()
+        .any(|&end| source.extension().is_some_and(|own| own == end));
+    let is_file = source == Path::new("-") || source.symlink_metadata().is_ok();
+    let Some(text) = source
+        .to_str()
+        .filter(|text| !is_file && (!has_extension || text.contains('\n')))
+    else {
+        return from_file(source, read);
+    };
+    // Shells pass a typed \n on as it is. In JSON it is the reader's to unescape.
+    let text = if text.contains('"') {
+        text.into()
+    } else {
+        text.replace("\\n", "\n")
+    };
+    match text.contains(char::is_whitespace) {
+        true => read(&text),
+        false => read(&text)
+            .with_context(|| format!("{}: No such file, and no board", quote::path(source))),
+    }
+}
+
+pub fn games(path: &Path, args: &Args, spec: &Spec) -> Result<Vec<AnyGame>> {
+    from_file(path, |text| {
+        Ok(notation::read_games(text, spec, args.reading.cells)?)
+    })
+}
+
+fn from_file<T>(path: &Path, read: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+    if path != Path::new("-") {
+        return files::read(path, MAX_MIB, read);
+    }
+    if io::stdin().is_terminal() {
+        let end = if cfg!(windows) {
+            "Ctrl-Z and Enter"
+        } else {
+            "Ctrl-D"
+        };
+        streams::complain(format_args!(
+            "type or paste the board, and then press {end} on a new line"
+        ));
+    }
+    read(&files::read_stream(io::stdin(), MAX_MIB).context("stdin")?)
+}
+
+fn mention_other_reading(text: &str, spec: &Spec, game: &AnyGame) {
+    let board_as = |cells| notation::read_page(text, spec, Some(cells), None);
+    match board_as(Cells::Reversed) {
+        Ok(other) if other != game.board() => {
+            streams::complain("for the last digit at the top left, add --cells reversed")
+        }
+        Err(_) if board_as(Cells::Tiles).is_err() => {
+            streams::complain("not all numbers can be tiles, so they were read as exponents")
+        }
+        _ => {}
+    }
+}
