@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from timing import print_row
 
 import gridrules
-from gridrules._cli.interval import interval95
+from gridrules.bots import interval95
 
 GAMES = 2000
 BLOCK = 100

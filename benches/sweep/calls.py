@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scene import Scene, Work, middle
+from scene import Call, Scene, Work, middle
 
 import gridrules
 from gridrules import Model, Replay, Versus, bots
@@ -21,6 +21,26 @@ def children(result: Any) -> int:
 def timed_out(game: Any) -> Any:
     game.advance(FOREVER_MS)
     return game
+
+
+def resumed(source: Any) -> Any:
+    # The release has no Session to import.
+    return gridrules.Session.resume(source)
+
+
+def undone(session: Any) -> Any:
+    session.undo()
+    return session
+
+
+def on_sessions(call: Call, given: Call = lambda _, action: action) -> Callable[[Scene], Work]:
+    """Calls with a session of each game, and what `given` makes of that game and its action."""
+
+    def arguments(game: Any, action: int) -> tuple[Any, Any]:
+        value = given(game, action)
+        return resumed(game), value
+
+    return lambda s: s.on(arguments, call)
 
 
 CALLS: dict[str, Callable[[Scene], Work]] = {
@@ -55,12 +75,16 @@ CALLS: dict[str, Callable[[Scene], Work]] = {
         VectorEnv.set_game, s.own_batch(), lambda slot: gridrules.make(s.spec, episode=slot)
     ),
     "batch.render": lambda s: s.repeat(s.batch.render),
+    "batch.draw": lambda s: s.repeat(s.batch.draw),
+    "batch.draw(1)": lambda s: s.repeat(s.batch.draw, 1),
+    "batch.draw(21)": lambda s: s.repeat(s.batch.draw, 21),
     "batch.pickle": lambda s: s.repeat(pickle.dumps, s.batch),
     "batch.unpickle": lambda s: s.repeat(pickle.loads, pickle.dumps(s.batch)),
     # One environment, inside Gymnasium's wrappers.
     "env.step": Scene.stepping_env,
     "env.reset": lambda s: s.repeat(s.env().reset),
     "env.action_masks": lambda s: s.repeat(s.env().unwrapped.action_masks),
+    "env.draw": lambda s: s.repeat(s.env().unwrapped.draw),
     "env.render": lambda s: s.once(s.env(render_mode="rgb_array").render),
     # The model.
     "model.new": lambda s: s.repeat(Model, s.spec),
@@ -105,6 +129,7 @@ CALLS: dict[str, Callable[[Scene], Work]] = {
     "game.would_remove": lambda s: s.on_moves(lambda game, action: game.would_remove(action)),
     "game.tiles": lambda s: s.on_games(lambda game: game.tiles()),
     "game.render": lambda s: s.on_games(lambda game: game.render()),
+    "game.draw": lambda s: s.on_games(lambda game: game.draw()),
     "game.save": lambda s: s.on_games(lambda game: game.save()),
     "game.load": lambda s: s.on_written(lambda game: game.save(), gridrules.load),
     "game.groups": lambda s: s.on_games(lambda game: game.groups()),
@@ -164,10 +189,34 @@ CALLS: dict[str, Callable[[Scene], Work]] = {
     "versus.games": lambda s: s.repeat(lambda versus: versus.games, s.match()),
     "versus.save": lambda s: s.repeat(s.match().save),
     "versus.load": lambda s: s.repeat(Versus.load, s.match().save()),
+    "versus.draw": lambda s: s.repeat(s.match().draw),
+    # Sessions.
+    "session.new": lambda s: s.repeat(gridrules.Session, s.spec),
+    "session.resume": lambda s: s.repeat(resumed, s.replay()),
+    "session.replay": lambda s: s.repeat(resumed(s.replay()).replay),
+    "session.step": on_sessions(lambda session, action: session.step(action)),
+    "session.point_at": on_sessions(lambda session, action: session.point_at(action)),
+    "session.press": on_sessions(lambda session, _: session.press("left")),
+    "session.hold_down": on_sessions(lambda session, _: session.hold_down("left")),
+    "session.advance": on_sessions(lambda session, _: session.advance(1000)),
+    "session.next_level": on_sessions(lambda own, _: own.next_level(), lambda g, _: timed_out(g)),
+    "session.place": on_sessions(
+        lambda session, placement: session.place(placement), lambda g, _: middle(g.placements())
+    ),
+    "session.suggest": on_sessions(
+        lambda session, actions: session.suggest(actions),
+        lambda game, _: bots.make("random").next_move(game),
+    ),
+    "session.undo": lambda s: s.on(lambda *_: (resumed(s.replay()),), lambda own: own.undo()),
+    "session.redo": lambda s: s.on(
+        lambda *_: (undone(resumed(s.replay())),), lambda own: own.redo()
+    ),
     # Bots.
     "bot.new": lambda s: s.repeat(bots.make, s.bot),
     "bot.act": lambda s: s.on_bot(bots.Bot.act),
     "bot.values": lambda s: s.on_bot(bots.Bot.values),
+    "bot.advise": lambda s: s.on_bot(bots.Bot.advise),
+    "bot.next_move": lambda s: s.on_bot(bots.Bot.next_move),
     "bot.placement": lambda s: s.on_bot(bots.Bot.placement),
     "bot.solve": lambda s: s.on_bot(bots.Bot.solve),
     "bot.play": Scene.playing,

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 LANGUAGES = ("python", "rust", "c", "js")
 UNSTABLE = (
     # Bots may play better, and text may be written otherwise.
-    *("bot.", "trainer.", "save", "pickle", "render", "action_name", "options"),
+    *("bot.", "trainer.", "save", "pickle", "render", "draw", "action_name", "options"),
     # It reports the time.
     "episode_stats",
     # The release has another order, and for SB3 another type.
@@ -129,7 +129,7 @@ def steps_of_batches() -> Iterator[Case]:
     yield from each("batch.step(step_ms)", clocked, USUAL, steps=96)
     styles = "batch.step(episode_stats) batch.step(mask_in_observation) batch.step(no_copy)"
     yield from each(styles, ["2048", BASIC], FEW + USUAL)
-    yield from each("env.step env.reset env.action_masks", GAMES, steps=256)
+    yield from each("env.step env.reset env.action_masks env.draw", GAMES, steps=256)
     yield from each("sb3.step jax.step", ["2048", BASIC, RESEARCH], (64, 1024), steps=48)
     yield from each("pettingzoo.step", ["versus"])
     yield from each("env.render", ["2048", GUIDELINE], steps=2)
@@ -167,6 +167,8 @@ def calls_on_many_boards() -> Iterator[Case]:
     yield from each("batch.save batch.load batch.pickle batch.unpickle", GAMES, (64,), steps=24)
     yield from each("batch.game batch.set_game batch.render model.position", GAMES, (64,), steps=24)
     yield from each("model.new", GAMES)
+    yield from each("batch.draw(1) batch.draw", GAMES, FEW + USUAL, steps=24)
+    yield from each("batch.draw(21)", GAMES, FEW, steps=24)
 
 
 def calls_on_one_game() -> Iterator[Case]:
@@ -179,7 +181,7 @@ def calls_on_one_game() -> Iterator[Case]:
         GAMES,
     )
     yield from each(
-        """game.save game.load game.render game.tiles game.action_name game.new(board)
+        """game.save game.load game.render game.draw game.tiles game.action_name game.new(board)
         replay.new(board) document.open notation.read_game notation.read_board
         notation.read_boards""",
         GAMES,
@@ -209,6 +211,15 @@ def calls_on_one_game() -> Iterator[Case]:
     yield from each("replay.advance replay.place replay.add_garbage replay.fumen", [GUIDELINE])
     yield from each("replay.reseed replay.next_level", [CROSS_CLEAR], steps=16)
     yield from each("versus.new versus.step versus.save versus.load versus.games", ["versus"])
+    yield from each("versus.draw", ["versus"])
+    yield from each(
+        """session.new session.resume session.step session.press session.hold_down session.advance
+        session.undo session.redo session.replay session.point_at session.suggest""",
+        GAMES,
+        steps=32,
+    )
+    yield from each("session.place", [GUIDELINE], steps=32)
+    yield from each("session.next_level", [CROSS_CLEAR], steps=16)
 
 
 def calls_of_bots() -> Iterator[Case]:
@@ -228,7 +239,9 @@ def calls_of_bots() -> Iterator[Case]:
     for spec, bots in players.items():
         # A beam plans a whole game, and gives each action a search of its own.
         steps = 1 if bots == [beam] else 16
-        yield from each("bot.act bot.values bot.advise", [spec], steps=steps, bots=bots)
+        yield from each(
+            "bot.act bot.values bot.advise bot.next_move", [spec], steps=steps, bots=bots
+        )
         yield from each("bot.new bot.play", [spec], steps=32, bots=bots)
     yield from each("bot.placement", MODERN, steps=16, bots=["stacker", attacker])
     yield from each("bot.solve", [SAMEGAME, CROSS_CLEAR], steps=1, bots=[beam])

@@ -32,6 +32,7 @@ CLASSES = {
     "placement": [gridrules.Placement],
     "position": [gridrules.Position],
     "replay": [gridrules.Replay],
+    "session": [gridrules.Session],
     "trainer": [gridrules.bots.Trainer],
     "versus": [gridrules.Versus],
     "weights": [gridrules.bots.Weights],
@@ -45,7 +46,10 @@ FUNCTIONS = {
     "read_boards": "notation.read_boards",
     "read_game": "notation.read_game",
 }
-NO_WORK = {"kernel_name", "bot.with_seed", "trainer.options", "versus.resign"}
+NO_WORK = {
+    *("kernel_name", "bot.with_seed", "trainer.options", "versus.resign"),
+    *(f"session.{name}" for name in ("drop_hint", "release", "set_paused", "set_repeat", "wait")),
+}
 NO_WORK_IN_C = {
     "gr_interface_version",
     "gr_last_error_code",

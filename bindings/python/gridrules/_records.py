@@ -234,6 +234,70 @@ class Solution:
 
 
 @dataclass(frozen=True, slots=True)
+class Hint:
+    """What is left of the move that a `Session` shows."""
+
+    actions: list[int]
+    """The actions that make it, if no time passes between them."""
+    words: str
+    """What people call it: by the controls, in a game where those are the actions."""
+    cells: list[int]
+    """The cells that it removes, or where its piece locks, as `row * cols + col`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Landing:
+    """Where a Tetris piece locks."""
+
+    piece: int
+    """The piece, numbered as in a `Placement`."""
+    cells: list[tuple[int, int]]
+    """Its cells as (row, column), before any row clears. A row above the board is negative."""
+    spin: Literal["none", "mini", "full"]
+    """What the lock counts as."""
+    hold: bool
+    """Whether it is the piece that hold brings."""
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """An action, or in Tetris all that is done with one piece."""
+
+    action: int
+    """The action that it starts with."""
+    actions: list[int]
+    """All that make it, if no time passes between them."""
+    value: float
+    """Higher is better, as in `Bot.values`."""
+    words: str
+    """What people call it."""
+    cells: list[int]
+    """The cells that it removes, or where its piece locks, as `row * cols + col`."""
+    landing: Landing | None
+    """In Tetris, where the piece goes."""
+
+
+@dataclass(frozen=True, slots=True)
+class Advice:
+    """What `Bot.advise` gives."""
+
+    bot: str
+    """The spec of the bot that judged. For "hint", it is the one chosen for this game."""
+    moves: list[Move]
+    """Each distinct move, the best first. A game that is over has none."""
+
+    @property
+    def best(self) -> Move | None:
+        """The best move, unless the game is over."""
+        return self.moves[0] if self.moves else None
+
+    @property
+    def alternatives(self) -> list[Move]:
+        """The others, in their order."""
+        return self.moves[1:]
+
+
+@dataclass(frozen=True, slots=True)
 class CurvePoint:
     """Totals over a stretch of training: 1,000 games of `ntuple`, or a generation of the others."""
 

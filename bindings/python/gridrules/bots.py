@@ -9,13 +9,34 @@ True
 """
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Final, SupportsFloat, SupportsIndex
 
-from gridrules._native import _BOT_NAMES, Bot, Trainer, Weights, _bot_options, _make_bot
-from gridrules._records import CurvePoint, Option, Solution
+from gridrules._native import (
+    _BOT_NAMES,
+    Bot,
+    Trainer,
+    Weights,
+    _bot_options,
+    _interval95,
+    _make_bot,
+)
+from gridrules._records import Advice, CurvePoint, Landing, Move, Option, Solution
 
-__all__ = ["NAMES", "Bot", "CurvePoint", "Solution", "Trainer", "Weights", "make", "options"]
+__all__ = [
+    "NAMES",
+    "Advice",
+    "Bot",
+    "CurvePoint",
+    "Landing",
+    "Move",
+    "Solution",
+    "Trainer",
+    "Weights",
+    "interval95",
+    "make",
+    "options",
+]
 
 NAMES: Final[tuple[str, ...]] = _BOT_NAMES
 """The name of every bot."""
@@ -49,3 +70,12 @@ def options(name: str) -> list[Option]:
     True
     """
     return _bot_options(name)
+
+
+def interval95(values: Iterable[float]) -> tuple[float, float] | None:
+    """The 95% confidence interval of a mean, by Student's t, or None for fewer than two values.
+
+    >>> [round(end, 1) for end in gridrules.bots.interval95([4, 6])]
+    [-7.7, 17.7]
+    """
+    return _interval95(list(values))

@@ -6,6 +6,7 @@ from types import FrameType
 from typing import Any, SupportsIndex
 
 import gymnasium
+import numpy as np
 from gymnasium.vector import AutoresetMode
 from numpy.typing import NDArray
 
@@ -86,6 +87,11 @@ class Env(gymnasium.Env[Any, Any]):
         """Draw the game: coloured text for ``ansi``, a picture for ``rgb_array``, else ``None``."""
         frames = self._slot.render()
         return None if frames is None else frames[0]
+
+    def draw(self, cell_size: SupportsIndex = 8) -> NDArray[np.uint8]:
+        """Draw the cells as RGB pixels, (height, width, 3), as ``VectorEnv.draw`` does."""
+        pixels: NDArray[np.uint8] = self._slot.draw(cell_size)[0]
+        return pixels
 
     @property
     def game(self) -> Game:

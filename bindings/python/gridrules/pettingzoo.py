@@ -126,10 +126,7 @@ class VersusEnv(ParallelEnv):
         if self.render_mode == "ansi":
             return "\n\n".join(game.render(color=True) for game in self._versus.games)
         if self.render_mode == "rgb_array":
-            # Training that draws nothing need not load Pillow.
-            from gridrules._drawing import rgb_array
-
-            return np.hstack([rgb_array(game) for game in self._versus.games])
+            return self._versus.draw()
         return None
 
     @property

@@ -205,10 +205,30 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         games = self._batch.games()
         if self.render_mode == "ansi":
             return tuple(game.render(color=True) for game in games)
-        # Training that draws nothing need not load Pillow.
-        from gridrules._drawing import rgb_array
+        return tuple(game.draw() for game in games)
 
-        return tuple(map(rgb_array, games))
+    def draw(
+        self, cell_size: SupportsIndex = 8, *, out: NDArray[np.uint8] | None = None
+    ) -> NDArray[np.uint8]:
+        """Draw every slot as RGB pixels, for an agent: (num_envs, height, width, 3).
+
+        A picture has the board, and in Tetris the pieces beside it, but no figures or
+        margin. It needs no ``render_mode``, and uses the batch's threads.
+
+        >>> envs = VectorEnv("2048", 64)
+        >>> _ = envs.reset(seed=7)
+        >>> envs.draw(21).shape
+        (64, 84, 84, 3)
+
+        Args:
+            cell_size: The pixels along a cell's side, from 1 to 128.
+            out: A C-contiguous uint8 array of the result's shape, to fill and return.
+
+        Raises:
+            MemoryError: There is no room for the result.
+            gymnasium.error.ResetNeeded: There has been no reset.
+        """
+        return self._batch.draw(cell_size, out)
 
     def action_masks(self) -> NDArray[Any]:
         """Whether each slot's actions are legal, as in ``info["action_mask"]``."""

@@ -228,6 +228,18 @@ impl Batch {
         })
     }
 
+    /// Each slot's cells as pixels.
+    fn draw<'py>(
+        &self,
+        cell_size: &types::Index<'py>,
+        out: Option<&types::Pixels<'py>>,
+    ) -> PyResult<types::Pixels<'py>> {
+        let (py, cell_size) = (cell_size.py(), unsigned("cell_size", cell_size)?);
+        self.once_started(py, |runner| {
+            runner.canvases.draw(py, &mut runner.batch, cell_size, out)
+        })
+    }
+
     /// Plays one action in each slot.
     fn step<'py>(&self, actions: &Bound<'py, PyAny>) -> PyResult<types::Stepped<'py>> {
         self.once_started(actions.py(), |runner| runner.step(actions))

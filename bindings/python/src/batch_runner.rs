@@ -14,6 +14,7 @@ use crate::convert::unsigned;
 use crate::detached::detach_if;
 use crate::episode_stats::EpisodeStats;
 use crate::errors::{bad_argument, error, out_of_memory};
+use crate::pictures::Canvases;
 
 pyo3::import_exception!(gymnasium.error, ResetNeeded);
 
@@ -76,6 +77,7 @@ pub struct Runner {
     alone: Views,
     finals: Finals,
     pub infos: Infos,
+    pub canvases: Canvases,
     /// Whether a step is worth letting go of the GIL for.
     is_long: bool,
     /// Whether there has been a reset.
@@ -104,6 +106,7 @@ impl Runner {
             alone: Views::new(py, layout, &[], copy, one_hot),
             finals: Finals::new(py, layout, size, one_hot),
             infos: Infos::default(),
+            canvases: Canvases::default(),
             is_long: size * layout.rows * layout.cols >= LEAST_CELLS_TO_DETACH,
             ended: ended.map_err(out_of_memory)?,
             batch,

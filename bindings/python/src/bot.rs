@@ -3,7 +3,7 @@
 use std::sync::{Mutex, MutexGuard};
 
 use gridrules::model::Boards;
-use gridrules::{AnyPosition, ErrorKind, Situation, interrupt, memory};
+use gridrules::{AnyGame, AnyPosition, ErrorKind, Situation, interrupt, memory};
 use gridrules_bots::{Memory, Move, Player as _};
 use numpy::PyArray1;
 use pyo3::exceptions::PyRuntimeError;
@@ -14,13 +14,14 @@ use pyo3::{IntoPyObjectExt, intern};
 use crate::batch::{Batch, Snapshot};
 use crate::convert::{optional, unsigned};
 use crate::detached::{exclusive, interruptible, watched};
-use crate::errors::{error, out_of_memory, wrong_type};
+use crate::errors::{bad_argument, error, out_of_memory, wrong_type};
 use crate::game::Game;
 use crate::output::RECORDS;
 use crate::placements::Placement;
 use crate::search::Position;
+use crate::session::Session;
 use crate::weights::{self, Weights};
-use crate::{model_records, options, types};
+use crate::{advice, model_records, options, types};
 
 /// Does the work of `gridrules.bots.make`.
 #[pyfunction]
@@ -41,6 +42,16 @@ pub fn make(
 #[pyo3(name = "_bot_options")]
 pub fn list_options<'py>(name: &types::Str<'py>) -> PyResult<Vec<types::OptionRecord<'py>>> {
     options::of_bot(name, gridrules_bots::Bot::options)
+}
+
+/// Does the work of `gridrules.bots.interval95`.
+#[pyfunction]
+#[pyo3(name = "_interval95")]
+pub fn interval95(values: Vec<f64>) -> PyResult<Option<(f64, f64)>> {
+    match values.iter().position(|value| !value.is_finite()) {
+        Some(index) => Err(bad_argument(format!("values[{index}] is not finite"))),
+        None => Ok(gridrules_bots::interval::of_mean(&values)),
+    }
 }
 
 /// A player, which `gridrules.bots.make` gives. It sees only the position, never the future.
@@ -84,6 +95,19 @@ fn situation_of(value: &Bound<PyAny>) -> PyResult<Situation> {
     let game = Game::of(value)
         .map_err(|_| wrong_type("game", "a gridrules.Game, Position or VectorEnv", value))?;
     Ok(game.0.with(|game| Situation::from(&*game)))
+}
+
+/// A copy of a `Game` or of a `Session`'s, and the pieces that advice may use.
+fn question(
+    value: &Bound<PyAny>,
+    known_pieces: Option<&Bound<PyAny>>,
+) -> PyResult<(AnyGame, Option<usize>)> {
+    let (game, own) = match (value.cast::<Session>(), Game::of(value)) {
+        (Ok(session), _) => session.get().question(),
+        (_, Ok(game)) => (game.snapshot(), None),
+        _ => return Err(wrong_type("game", "a gridrules.Game or Session", value)),
+    };
+    Ok((game, optional("known_pieces", known_pieces)?.or(own)))
 }
 
 /// The positions of a vector environment, under any wrappers, if that is what the value is.
@@ -183,6 +207,42 @@ impl Bot {
         let position = situation_of(game)?.position;
         let placement = self.think(py, |bot| bot.placement(&position))?;
         Ok(Placement::new(placement, position.into()))
+    }
+
+    /// Ranks the moves of a `Game` or a `Session`, for a person. In Tetris a move is a whole piece.
+    ///
+    /// `known_pieces` is how many Tetris pieces were given, counting the falling one and not the held
+    /// one. No other piece changes the advice. It defaults to a session's own, and else to all that
+    /// the game shows. The call releases the GIL, and Ctrl-C stops it.
+    ///
+    /// >>> best = gridrules.bots.make("hint").advise(gridrules.SameGame(board=[[1, 2, 2]])).best
+    /// >>> best.action, best.words, best.cells
+    /// (1, 'row 1, column 2', [1, 2])
+    #[pyo3(signature = (game, known_pieces = None))]
+    fn advise<'py>(
+        &self,
+        game: &types::GameOrSession<'py>,
+        known_pieces: Option<&types::Index>,
+    ) -> PyResult<types::Advice<'py>> {
+        let (py, (game, known_pieces)) = (game.py(), question(game, known_pieces)?);
+        advice::advice(py, self.think(py, |bot| bot.advise(&game, known_pieces))?)
+    }
+
+    /// The actions of its next move, for `Session.suggest`: in Tetris those of the best advice, and
+    /// elsewhere the one that `act` gives. It takes what `advise` does, unless the game is over.
+    ///
+    /// >>> session = gridrules.Session("tetris", seed=7)
+    /// >>> actions = gridrules.bots.make("hint").next_move(session)
+    /// >>> [session.step(action) for action in actions][-1]
+    /// True
+    #[pyo3(signature = (game, known_pieces = None))]
+    fn next_move(
+        &self,
+        game: &types::GameOrSession,
+        known_pieces: Option<&types::Index>,
+    ) -> PyResult<Vec<usize>> {
+        let (py, (game, known_pieces)) = (game.py(), question(game, known_pieces)?);
+        self.think(py, |bot| bot.next_move(&game, known_pieces))
     }
 
     /// The spec of the bot that judged, and its moves with the best first, for `_cli.hint.advice`.

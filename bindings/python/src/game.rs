@@ -3,7 +3,7 @@
 use gridrules::{AnyGame, Game as _};
 use numpy::PyArray1;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyBytes, PyDict};
 
 use crate::classes::wrap;
 use crate::convert::{self, unsigned};
@@ -11,7 +11,7 @@ use crate::errors::{error, wrong_type};
 use crate::output::{self, BoardArray};
 use crate::search::Position;
 use crate::shared::Shared;
-use crate::{options, types};
+use crate::{options, pictures, types};
 
 /// Makes a game from its name or spec text, and options.
 ///
@@ -290,6 +290,16 @@ impl Game {
         }
     }
 
+    /// The board under its figures, as RGB pixels: uint8, (height, width, 3).
+    ///
+    /// The sides are even, and depend on the options alone.
+    ///
+    /// >>> gridrules.make("2048").draw().shape
+    /// (532, 480, 3)
+    fn draw<'py>(&self, py: Python<'py>) -> types::Pixels<'py> {
+        pictures::array(py, self.0.with(|game| game.draw()))
+    }
+
     /// The whole game as versioned JSON, for `gridrules.load`.
     fn save(&self) -> String {
         self.0.with(|game| game.save())
@@ -315,9 +325,8 @@ impl Game {
     }
 
     /// The picture that a notebook shows.
-    fn _repr_png_<'py>(this: &Bound<'py, Self>) -> PyResult<types::Bytes<'py>> {
-        let drawing = this.py().import("gridrules._drawing")?;
-        drawing.call_method1("png", (this.get().duplicate(this.py())?,))
+    fn _repr_png_<'py>(&self, py: Python<'py>) -> types::Bytes<'py> {
+        PyBytes::new(py, &self.0.with(|game| game.draw()).png())
     }
 
     fn __str__(&self) -> String {

@@ -147,7 +147,7 @@ fn as_unsigned<'py>(items: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyUntypedA
 }
 
 /// As Python writes one.
-fn tuple(items: impl IntoIterator<Item: Display>) -> String {
+pub fn tuple(items: impl IntoIterator<Item: Display>) -> String {
     let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
     format!(
         "({}{})",

@@ -2,6 +2,7 @@
 //!
 //! Doc comments on what Python can see become its docstrings, so their examples are Python.
 
+mod advice;
 mod afterstates;
 mod batch;
 mod batch_actions;
@@ -27,9 +28,11 @@ mod notation;
 mod options;
 mod output;
 mod parsers;
+mod pictures;
 mod placements;
 mod replay;
 mod search;
+mod session;
 mod shared;
 mod trainer;
 mod turns;
@@ -81,6 +84,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<search::Outcome>()?;
     module.add_class::<placements::Placement>()?;
     module.add_class::<replay::Replay>()?;
+    module.add_class::<session::Session>()?;
     module.add_class::<versus::Versus>()?;
     module.add_class::<batch::Batch>()?;
     module.add_class::<model::Model>()?;
@@ -90,6 +94,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("_BOT_NAMES", bot_names)?;
     module.add_function(wrap_pyfunction!(bot::make, module)?)?;
     module.add_function(wrap_pyfunction!(bot::list_options, module)?)?;
+    module.add_function(wrap_pyfunction!(bot::interval95, module)?)?;
     module.add_class::<bot::Bot>()?;
     module.add_class::<trainer::Trainer>()?;
     module.add_class::<weights::Weights>()?;

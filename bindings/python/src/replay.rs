@@ -45,7 +45,8 @@ impl Replay {
         Ok(replay.into())
     }
 
-    fn snapshot(&self) -> PyResult<gridrules::Replay> {
+    /// A copy, which no other thread can change.
+    pub fn snapshot(&self) -> PyResult<gridrules::Replay> {
         self.0.with(|replay| replay.try_clone()).map_err(error)
     }
 

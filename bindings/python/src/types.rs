@@ -4,7 +4,7 @@
 //! does. Two lines make two overloads.
 
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList, PyTuple};
+use pyo3::types::{PyBytes, PyDict, PyList, PyTuple};
 
 // Arguments
 
@@ -20,6 +20,10 @@ pub type ArrayLike<'py> = Bound<'py, PyAny>;
 pub type Game<'py> = Bound<'py, PyAny>;
 /// `Outcome`
 pub type Outcome<'py> = Bound<'py, PyAny>;
+/// `Game | Replay`
+pub type GameOrReplay<'py> = Bound<'py, PyAny>;
+/// `Game | Session`
+pub type GameOrSession<'py> = Bound<'py, PyAny>;
 /// `Game | Position`
 pub type GameOrPosition<'py> = Bound<'py, PyAny>;
 /// `Game | Position`
@@ -49,6 +53,8 @@ pub type TrainerOptions<'py> = Bound<'py, PyDict>;
 pub type Step = Py<PyAny>;
 /// `Option`
 pub type OptionRecord<'py> = Bound<'py, PyAny>;
+/// `Advice`
+pub type Advice<'py> = Bound<'py, PyAny>;
 /// `Afterstates`
 pub type Afterstates<'py> = Bound<'py, PyAny>;
 /// `Audit`
@@ -59,6 +65,8 @@ pub type BatchAfterstates<'py> = Bound<'py, PyAny>;
 pub type Children<'py> = Bound<'py, PyAny>;
 /// `Group`
 pub type Group<'py> = Bound<'py, PyAny>;
+/// `Hint`
+pub type Hint<'py> = Bound<'py, PyAny>;
 /// `LastStep`
 pub type LastStep<'py> = Bound<'py, PyAny>;
 /// `Lock`
@@ -85,8 +93,10 @@ pub type Integers<'py> = Bound<'py, PyAny>;
 pub type Chosen<'py> = Bound<'py, PyAny>;
 /// `list[int]`
 pub type Actions<'py> = Bound<'py, PyAny>;
+/// `NDArray[np.uint8]`
+pub type Pixels<'py> = Bound<'py, PyAny>;
 /// `bytes`
-pub type Bytes<'py> = Bound<'py, PyAny>;
+pub type Bytes<'py> = Bound<'py, PyBytes>;
 /// `Game | Replay | Versus`
 pub type Document<'py> = Bound<'py, PyAny>;
 /// `tuple[Any, dict[str, Any]]`
@@ -111,6 +121,8 @@ pub type Inputs<'py> = Bound<'py, PyList>;
 pub type Turns<'py> = Bound<'py, PyList>;
 /// `dict[str, int | list[int] | list[tuple[int, int]] | None]`
 pub type Values<'py> = Bound<'py, PyDict>;
+/// `dict[str, str]`
+pub type Controls<'py> = Bound<'py, PyDict>;
 /// `Tetris`
 pub type Tetris<'py> = Bound<'py, crate::game::Game>;
 /// `_Spin`

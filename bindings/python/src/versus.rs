@@ -4,14 +4,14 @@ use gridrules::tetris::{self, Placement, PlacementPosition, Reward, TetrisInput}
 use gridrules::{AnyGame, Error, ErrorKind, Position as _, Spec};
 use numpy::PyArray1;
 use pyo3::prelude::*;
-use pyo3::types::PyString;
+use pyo3::types::{PyBytes, PyString};
 
 use crate::classes::wrap;
 use crate::convert::{self, unsigned};
 use crate::detached::interruptible;
 use crate::errors::error;
 use crate::shared::Shared;
-use crate::{options, output, placements, types};
+use crate::{options, output, pictures, placements, types};
 
 /// A match of `guideline` Tetris: two players with the same pieces place one each a turn, and send
 /// each other garbage.
@@ -177,6 +177,11 @@ impl Versus {
         })
     }
 
+    /// Both games side by side, as `Game.draw` gives them.
+    fn draw<'py>(&self, py: Python<'py>) -> types::Pixels<'py> {
+        pictures::array(py, self.0.with(|versus| versus.draw()))
+    }
+
     /// The match as versioned JSON, for `Versus.load`. That is both its save and its replay.
     fn save<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyString>> {
         output::text(py, &self.0.with(|versus| versus.save()).map_err(error)?)
@@ -196,6 +201,11 @@ impl Versus {
         py: Python<'py>,
     ) -> PyResult<(Bound<'py, PyAny>, (Bound<'py, PyString>,))> {
         Ok((py.get_type::<Self>().getattr("load")?, (self.save(py)?,)))
+    }
+
+    /// The picture that a notebook shows.
+    fn _repr_png_<'py>(&self, py: Python<'py>) -> types::Bytes<'py> {
+        PyBytes::new(py, &self.0.with(|versus| versus.draw()).png())
     }
 
     fn __repr__(&self) -> String {

@@ -19,7 +19,6 @@ from test_vector_env import make as make_vec
 import gridrules
 import gridrules.env
 import gridrules.vector
-from gridrules._drawing import png, rgb_array
 
 PRESETS = [
     ("2048", {}),
@@ -214,7 +213,8 @@ def test_planes_are_the_board_one_hot(title, options):
 
 
 @pytest.mark.parametrize(
-    ("mode", "draw"), [("ansi", lambda game: game.render(color=True)), ("rgb_array", rgb_array)]
+    ("mode", "draw"),
+    [("ansi", lambda game: game.render(color=True)), ("rgb_array", gridrules.Game.draw)],
 )
 def test_frames_show_each_slots_game(mode, draw):
     games = [gridrules.Game2048(seed=seed) for seed in (1, 2)]
@@ -229,11 +229,6 @@ def test_frames_show_each_slots_game(mode, draw):
 def test_without_a_render_mode_there_is_no_frame():
     assert make().unwrapped.render() is None
     assert started().render() is None
-
-
-def test_a_notebook_gets_a_games_picture():
-    game = gridrules.make("tetris", seed=1)
-    assert game._repr_png_() == png(game)
 
 
 @pytest.mark.parametrize("duplicate", DUPLICATORS)

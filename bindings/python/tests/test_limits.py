@@ -42,6 +42,11 @@ def leave_mib(mib):
             "MemoryError",
         ),
         (
+            "envs = gridrules.vector.VectorEnv('2048', 2**12); envs.reset();"
+            "leave_mib(8); envs.draw(128)",
+            "MemoryError",
+        ),
+        (
             "leave_mib(100); gridrules.bots.Trainer('ntuple')",
             "ValueError: there is not enough memory for an n-tuple network",
         ),
@@ -50,7 +55,7 @@ def leave_mib(mib):
             "ValueError: there is not enough memory for an n-tuple network",
         ),
     ],
-    ids=["slots", "arrays", "network", "copy of a network"],
+    ids=["slots", "arrays", "pictures", "network", "copy of a network"],
 )
 def test_running_out_of_memory_is_an_exception(code, error):
     result = subprocess.run(

@@ -36,6 +36,10 @@ pub fn run(shell: &Shell, options: &[&str]) -> Result<()> {
                 }
                 "rust" => {
                     copy_changes(release, &sources.join("rust"), "crates/sweep".as_ref())?;
+                    // Cargo refuses a feature that the release lacks, even where it is not used.
+                    let manifest = release.read_file("crates/sweep/Cargo.toml")?;
+                    let manifest = manifest.replace("\"gridrules/pictures\"", "");
+                    release.write_file("crates/sweep/Cargo.toml", manifest)?;
                     build(release, &["gridrules-sweep", "--no-default-features"])?;
                     build(shell, &["gridrules-sweep"])?;
                 }

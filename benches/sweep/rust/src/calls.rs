@@ -3,6 +3,8 @@
 use gridrules::batch::{Batch, Settings};
 use gridrules::tetris::{ResearchTetris, Versus};
 use gridrules::{AnyGame, Game, Model, Options, Replay, Rng, notation};
+#[cfg(feature = "unreleased")]
+use gridrules::{Control, Input, Session};
 use gridrules_bots::{Bot, Trainer};
 
 use crate::Result;
@@ -14,6 +16,24 @@ type Open = fn(&Scene) -> Result<Pass>;
 #[cfg(feature = "unreleased")]
 fn first_placement(game: &AnyGame) -> Result<gridrules::tetris::Placement> {
     Ok(game.any_position().tetris()?.list_placements(false)[0])
+}
+
+#[cfg(feature = "unreleased")]
+fn drawing(scene: &Scene, cell_size: usize) -> Result<Pass> {
+    let (height, width) = scene.batch()?.picture_size(cell_size)?;
+    let pixels = |batch: &Batch| vec![0; batch.size() * height * width * 3];
+    scene.filling(pixels, move |batch, to| batch.draw(cell_size, to))
+}
+
+#[cfg(feature = "unreleased")]
+fn on_sessions<R: crate::tally::Output>(
+    scene: &Scene,
+    call: impl Fn(&mut Session, usize) -> R + 'static,
+) -> Result<Pass> {
+    scene.on(
+        |game, action| Ok((Session::of_game(game), action)),
+        move |(session, action)| call(session, *action),
+    )
 }
 
 #[rustfmt::skip]
@@ -59,6 +79,12 @@ pub const CALLS: &[(&str, Open)] = &[
     ("batch.set_game", |s| s.repeat((s.batch()?, AnyGame::new(&s.spec()?)?), |(batch, game)| {
         (0..batch.size()).try_for_each(|slot| batch.set_game(slot, game))
     })),
+    #[cfg(feature = "unreleased")]
+    ("batch.draw", |s| drawing(s, 8)),
+    #[cfg(feature = "unreleased")]
+    ("batch.draw(1)", |s| drawing(s, 1)),
+    #[cfg(feature = "unreleased")]
+    ("batch.draw(21)", |s| drawing(s, 21)),
     ("batch.save", |s| s.repeat(s.batch()?, |batch| batch.save())),
     ("batch.load", |s| s.repeat(s.batch()?.save()?, |text| Batch::load(text))),
 
@@ -96,6 +122,8 @@ pub const CALLS: &[(&str, Open)] = &[
     ("game.would_remove", |s| s.on_moves(|game, action| game.would_remove(action))),
     ("game.tiles", |s| s.on_games(|game| Opaque(game.tiles()))),
     ("game.render", |s| s.on_games(|game| game.to_string())),
+    #[cfg(feature = "unreleased")]
+    ("game.draw", |s| s.on_games(|game| game.draw().into_bytes())),
     ("game.save", |s| s.on_games(|game| game.save())),
     ("game.load", |s| s.on(|game, _| Ok(game.save()), |text| AnyGame::load(text))),
     ("game.game_id", |s| s.on_games(|game| notation::game_id(game))),
@@ -178,6 +206,24 @@ pub const CALLS: &[(&str, Open)] = &[
     )),
     ("versus.save", |s| s.repeat(s.versus()?, |versus| versus.save())),
     ("versus.load", |s| s.repeat(s.versus()?.save()?, |text| Versus::load(text))),
+    #[cfg(feature = "unreleased")]
+    ("versus.draw", |s| s.repeat(s.versus()?, |versus| versus.draw().into_bytes())),
+
+    #[cfg(feature = "unreleased")]
+    ("session.new", |s| s.repeat(s.spec()?, |spec| Session::new(spec).map(drop))),
+    #[cfg(feature = "unreleased")]
+    ("session.resume", |s| s.repeat(s.replay()?, |replay| Session::of_replay(replay).map(drop))),
+    #[cfg(feature = "unreleased")]
+    ("session.step", |s| on_sessions(s, |own, action| own.play(Input::Step(action)).map(u8::from))),
+    #[cfg(feature = "unreleased")]
+    ("session.press", |s| on_sessions(s, |own, _| u8::from(own.press(Control::Left)))),
+    #[cfg(feature = "unreleased")]
+    ("session.advance", |s| on_sessions(s, |own, _| u8::from(own.advance(1000)))),
+    #[cfg(feature = "unreleased")]
+    ("session.undo", |s| s.on(
+        |_, _| Ok(Session::of_replay(&s.replay()?)?),
+        |session| u8::from(session.undo()),
+    )),
 
     ("bot.new", |s| s.repeat(s.bot.clone(), |spec| spec.parse::<Bot>())),
     ("bot.act", |s| s.on_bot(|bot, game| bot.act(game))),
@@ -187,6 +233,8 @@ pub const CALLS: &[(&str, Open)] = &[
     ("bot.placement", |s| s.on_bot(|bot, game| bot.placement(&game.any_position()).map(drop))),
     #[cfg(feature = "unreleased")]
     ("bot.advise", |s| s.on_bot(|bot, game| bot.advise(game, None).map(|it| Opaque(it.moves)))),
+    #[cfg(feature = "unreleased")]
+    ("bot.next_move", |s| s.on_bot(|bot, game| bot.next_move(game, None))),
     ("bot.play", |s| {
         let most = Some(s.steps as u64);
         s.with_bot(vec![AnyGame::new(&s.spec()?)?], move |bot, game| {

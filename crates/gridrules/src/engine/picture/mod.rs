@@ -117,7 +117,7 @@ impl Picture {
 
     fn framing(scene: &Scene, figures: &[(&str, String)], is_over: bool) -> Self {
         let (rows, cols) = scene.size();
-        let side = (BOARD_SIDE / rows.max(scene.cols)).clamp(SMALLEST_CELL, LARGEST_CELL) / 2 * 2;
+        let side = (BOARD_SIDE / rows.max(cols)).clamp(SMALLEST_CELL, LARGEST_CELL) / 2 * 2;
         let width = (cols * side).max(SMALLEST_WIDTH);
         let mut frame = Self::blank(HEADER_HEIGHT + rows * side + 2 * MARGIN, width + 2 * MARGIN);
         let (top, left) = (MARGIN + HEADER_HEIGHT, MARGIN + (width - cols * side) / 2);
