@@ -62,7 +62,7 @@ pub use any::samegame::SameGame;
 pub use any::tetris::Tetris;
 pub use any::twenty48::Game2048;
 pub use any::{AnyAfterstate, AnyGame, AnyPosition, Batch, Game, Model, Replay};
-pub use any::{Control, Hint, Session};
+pub use any::{Control, Hint, Scene, Session};
 pub use any::{Document, DocumentKind, Situation, options};
 pub use any::{crossclear, notation, samegame, tetris, twenty48};
 pub use base::vector::kernel_name;

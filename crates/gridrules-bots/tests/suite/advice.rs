@@ -1,6 +1,6 @@
 //! Advice is playable, and depends only on what is known.
 
-use gridrules::{AnyGame, Game, Spec};
+use gridrules::{AnyGame, Board, Game, Session, Spec};
 use gridrules_bots::{Bot, ErrorKind, Weights};
 
 use crate::{assert_refused, bot, game};
@@ -109,6 +109,45 @@ fn every_placement_in_the_preset_placements_is_one_that_an_action_plays() {
                 let action = placement.action().unwrap();
                 assert_eq!(game.position().placement(action), Some(placement));
                 game.step(action).unwrap();
+            }
+        }
+    }
+}
+
+#[test]
+fn advice_has_words_and_cells() {
+    let mut spec: Spec = "samegame".parse().unwrap();
+    spec.options = spec.options.board(Board::from_rows([[1, 2, 2]]).unwrap());
+    let advice = bot("hint")
+        .advise(&AnyGame::new(&spec).unwrap(), None)
+        .unwrap();
+    let best = advice.best().unwrap();
+    assert_eq!(
+        (&*best.words, &*best.cells, best.actions()),
+        ("row 1, column 2", &[1, 2][..], &[1][..])
+    );
+    assert!(advice.alternatives().is_empty());
+
+    let game = game("tetris(preset=research,queue=O)", 0);
+    let moves = bot("hint").advise(&game, None).unwrap().moves;
+    let corner = moves.iter().find(|it| it.cells == [180, 181, 190, 191]);
+    assert_eq!(corner.unwrap().words, "O: columns 1-2 in rows 1-2");
+}
+
+#[test]
+fn a_session_takes_every_advised_move_and_marks_the_same_cells() {
+    for (preset, name) in PAIRINGS {
+        for known in [1, 2] {
+            let game = on_a_stack(preset, 6, "queue=TI");
+            let moves = bot(name).advise(&game, Some(known)).unwrap().moves;
+            assert_eq!(
+                bot(name).next_move(&game, Some(known)).unwrap(),
+                moves[0].actions()
+            );
+            let mut session = Session::of_game(game);
+            for advised in moves {
+                session.suggest(advised.actions()).unwrap();
+                assert_eq!(session.hint().unwrap().cells, advised.cells);
             }
         }
     }

@@ -19,4 +19,4 @@ pub use self::document::{Document, DocumentKind};
 pub use self::erased::{Batch, Model, Replay};
 pub use self::game::{Game, Situation};
 pub use self::list::{AnyAfterstate, AnyGame, AnyPosition, options};
-pub use self::session::{Control, Hint, Session};
+pub use self::session::{Control, Hint, Scene, Session};

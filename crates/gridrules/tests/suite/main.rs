@@ -29,6 +29,7 @@ mod queue;
 mod research;
 mod samegame;
 mod search_aids;
+mod session;
 mod shown;
 mod specs;
 mod tetris_arrays;

@@ -2,7 +2,7 @@
 //! of its own for a batch.
 
 use gridrules::batch::Settings;
-use gridrules::engine::{Batch, Game, Replay};
+use gridrules::engine::{Batch, Game, History, Replay};
 use gridrules::traits::{
     Clock, Effect, Fields, Generator, Lanes, OptionReader, Plan, Rules, Show, Slots, Store, Turn,
 };
@@ -300,4 +300,15 @@ fn a_model_that_would_lose_the_pot_is_refused() {
             .into_iter()
             .all(|error| error.unwrap().to_string().contains("more than its board"))
     );
+}
+
+#[test]
+fn its_history_undoes_and_redoes_the_end_that_its_clock_made() {
+    let replay = Replay::<Game<Pig<false>>>::new(&"pig".parse().unwrap()).unwrap();
+    let mut history = History::of_replay(&replay).unwrap();
+    assert_eq!(history.play(Input::Advance(TIME_MS - 1)), Ok(false));
+    assert_eq!(history.play(Input::Advance(1)), Ok(true));
+    assert!(history.undo() && history.game() == replay.game());
+    assert!(history.redo() && history.game().is_over());
+    assert_eq!(history.inputs(), [Input::Advance(TIME_MS)]);
 }

@@ -37,9 +37,8 @@ impl Aim {
                 left,
             }
         };
-        let mut choices = Vec::from_iter(routes.into_iter().map(choice));
-        choices.sort_by_key(|choice| choice.action);
-        let first = *choices.first()?;
+        let choices = Vec::from_iter(routes.into_iter().map(choice));
+        let first = *choices.iter().min_by_key(|choice| choice.action)?;
         let mut aim = Self {
             choices,
             chosen: first,
@@ -67,12 +66,18 @@ impl Aim {
             Control::Back => self.turn(3),
             // From the lowest place in these columns it goes back to the top.
             Control::Down => {
-                self.settle(now.left, |other| in_columns(other) && other.top > now.top)
-                    || self.settle(now.left, in_columns)
+                self.settle(now.left, |other| {
+                    in_columns(other) && other.depth() > now.depth()
+                }) || self.settle(now.left, in_columns)
             }
             Control::Hold => {
                 let is_other = |other: &&Choice| other.placement.holds() != now.placement.holds();
-                let first = self.choices.iter().find(is_other).copied();
+                let first = self
+                    .choices
+                    .iter()
+                    .filter(is_other)
+                    .min_by_key(|other| other.action)
+                    .copied();
                 first.is_some_and(|first| self.settle(now.left, |other| other.is_like(&first)))
             }
             Control::Go | Control::Half => false,
@@ -93,12 +98,17 @@ impl Aim {
     /// Goes to the highest of the suitable choices that are nearest to a column, if any suits.
     fn settle(&mut self, left: i32, suits: impl Fn(&Choice) -> bool) -> bool {
         let suitable = self.choices.iter().copied().filter(suits);
-        let nearest = suitable.min_by_key(|choice| (choice.left.abs_diff(left), choice.top));
+        let nearest = suitable.min_by_key(|choice| (choice.left.abs_diff(left), choice.depth()));
         nearest.map(|choice| self.chosen = choice).is_some()
     }
 }
 
 impl Choice {
+    /// The action tells apart two that differ only by a spin.
+    fn depth(&self) -> (i32, usize) {
+        (self.top, self.action)
+    }
+
     fn is_like(&self, other: &Self) -> bool {
         (self.shape, self.placement.holds()) == (other.shape, other.placement.holds())
     }

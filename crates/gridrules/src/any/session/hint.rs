@@ -79,18 +79,21 @@ impl Hint {
         }
     }
 
-    /// What is left of it after an action that locked no piece, if its place can still be reached.
-    pub(super) fn after(mut self, game: &AnyGame, action: usize) -> Option<Self> {
-        if self.actions.len() > 1 && self.actions[0] == action {
-            self.actions.remove(0);
-            return Some(self.in_controls(game));
-        }
+    /// What is left of it after an action that finished no move, if its place can still be reached.
+    pub(super) fn after(self, game: &AnyGame, action: usize) -> Option<Self> {
+        let Some(wanted) = self.placement else {
+            return Some(self);
+        };
         let place = |placement: &Placement| (placement.cells(), placement.spin());
-        let (wanted, routes) = (
-            place(&self.placement?),
-            game.any_position().tetris().ok()?.routes(true),
-        );
-        let (placement, route) = routes.into_iter().find(|(own, _)| place(own) == wanted)?;
+        let routes = game.any_position().tetris().ok()?.routes(true).into_iter();
+        let (placement, shortest) = routes
+            .filter(|(own, _)| place(own) == place(&wanted))
+            .min_by_key(|(_, route)| route.len())?;
+        // Words that are being followed should not change under the player.
+        let route = match self.actions.split_first() {
+            Some((&first, rest)) if first == action && !rest.is_empty() => rest.into(),
+            _ => shortest,
+        };
         Some(Self::of_placement(game, placement, route).in_controls(game))
     }
 

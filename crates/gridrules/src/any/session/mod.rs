@@ -11,7 +11,7 @@ use self::aim::Aim;
 pub use self::controls::Control;
 pub use self::hint::Hint;
 use self::repeat::Repeat;
-use super::{AnyGame, Game, Replay};
+use super::{AnyGame, AnyPosition, Game, Replay};
 use crate::base::error::ensure;
 use crate::base::{Error, Result, Spec};
 use crate::engine::{History, Input};
@@ -48,6 +48,18 @@ pub struct Session {
     repeat: Repeat,
     is_paused: bool,
     is_waiting: bool,
+}
+
+/// All that a [`Session`] shows. While it stays equal, a front end has nothing new to draw.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scene {
+    position: AnyPosition,
+    figures: Vec<(&'static str, String)>,
+    counts: [u64; 3],
+    cursor: Option<usize>,
+    aimed: Option<usize>,
+    hint: Option<Hint>,
+    halts: [bool; 3],
 }
 
 impl From<History<AnyGame>> for Session {
@@ -93,6 +105,28 @@ impl Session {
     /// See [`History::replay`].
     pub fn replay(&self) -> Result<Replay> {
         self.history.replay()
+    }
+
+    /// The text to store: that of the replay, or of the game if there is no replay.
+    pub fn save(&self) -> Result<String> {
+        match self.replay() {
+            Ok(replay) => replay.save(),
+            Err(_) => Ok(self.game().save()),
+        }
+    }
+
+    /// What it shows just now. Most frames of a running clock leave that as it was.
+    pub fn scene(&self) -> Scene {
+        let (game, history) = (self.game(), &self.history);
+        Scene {
+            position: game.any_position(),
+            figures: game.figures(),
+            counts: [game.moves(), history.undos() as u64, history.redos() as u64],
+            cursor: self.cursor(),
+            aimed: self.aim().map(|aim| aim.chosen.action),
+            hint: self.hint.clone(),
+            halts: [self.is_paused, self.is_waiting(), game.is_over()],
+        }
     }
 
     /// Applies an input, unless paused, and says whether that finished a move. Time passes here even

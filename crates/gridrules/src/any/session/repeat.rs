@@ -41,22 +41,20 @@ impl Repeat {
     pub(super) fn pass(&mut self, most_ms: u64) -> (u64, Option<Control>) {
         // Of two that are opposed, the later one repeats.
         let is_sideways = |control| matches!(control, Control::Left | Control::Right);
-        let mut active = [true, false].map(|sideways| {
+        let active = [true, false].map(|sideways| {
             (self.held.iter()).rposition(|&(control, _)| is_sideways(control) == sideways)
         });
-        active.sort_by_key(|index| index.map_or(u64::MAX, |index| self.held[index].1));
-        let ms = active[0].map_or(most_ms, |first| most_ms.min(self.held[first].1));
-        active
-            .into_iter()
-            .flatten()
-            .for_each(|index| self.held[index].1 -= ms);
-        let due = active[0]
-            .map(|first| &mut self.held[first])
-            .filter(|due| due.1 == 0);
-        let control = due.map(|(control, wait)| {
+        let active = active.into_iter().flatten();
+        let Some(first) = active.clone().min_by_key(|&index| self.held[index].1) else {
+            return (most_ms, None);
+        };
+        let ms = most_ms.min(self.held[first].1);
+        active.for_each(|index| self.held[index].1 -= ms);
+        let (control, wait) = &mut self.held[first];
+        let is_due = *wait == 0;
+        if is_due {
             *wait = self.interval_ms;
-            *control
-        });
-        (ms, control)
+        }
+        (ms, is_due.then_some(*control))
     }
 }

@@ -62,7 +62,6 @@ impl<G: Replayable> History<G> {
         for (index, &input) in replay.inputs.iter().enumerate() {
             interrupt::poll(index)?;
             history.record(input)?;
-            history.closed = index + 1;
         }
         Ok(history)
     }
@@ -85,6 +84,12 @@ impl<G: Replayable> History<G> {
     /// The inputs since the start.
     pub fn inputs(&self) -> &[Input] {
         &self.inputs
+    }
+
+    /// The steps, own inputs and new levels since the start, with the moves that the start came with.
+    pub fn length(&self) -> u64 {
+        let is_played = |input: &&Input| !matches!(input, Input::Advance(_) | Input::Reseed { .. });
+        self.start().standing().1 + self.inputs.iter().filter(is_played).count() as u64
     }
 
     /// How many moves can be undone.
@@ -169,9 +174,12 @@ impl<G: Replayable> History<G> {
         self.game.clone_from(&self.before);
     }
 
-    fn record(&mut self, input: Input) -> Result<bool> {
-        self.apply(input)
-            .map(|has_moved| self.note(input, has_moved))
+    /// Plays an input that was recorded before, and keeps it as it was.
+    fn record(&mut self, input: Input) -> Result<()> {
+        let has_moved = self.apply(input)?;
+        self.note(input, has_moved);
+        self.closed = self.inputs.len();
+        Ok(())
     }
 
     /// Says whether the game counted a move.
