@@ -18,24 +18,30 @@ LEFT, RIGHT, UP, DOWN = "\x1b[D", "\x1b[C", "\x1b[A", "\x1b[B"
 
 # A runner in the background hands down ignored signals.
 PRELUDE = """
-import fcntl, signal, termios
+import fcntl, os, signal, sys, termios
 for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
     signal.signal(number, signal.SIG_DFL)
 fcntl.ioctl(0, termios.TIOCSCTTY, 0)
 """
-LAUNCH = "\nfrom _gridrules_command import main\nraise SystemExit(main())"
+LAUNCH = "\nos.execv(sys.executable, [sys.executable, '-m', 'gridrules', *sys.argv[1:]])"
+
+# The requests of kitty's keyboard protocol, which pyte does not know.
+KEYBOARD_PROTOCOL = re.compile(rb"\x1b\[([?<>])\d*u")
+ASK_FOR_ATTRIBUTES = b"\x1b[c"
 
 
 class Terminal:
-    def __init__(self, arguments, *, size=(80, 24), env=None, setup=""):
+    def __init__(self, arguments, *, size=(80, 24), env=None, setup="", releases=False):
+        """With `releases` it says that it can report them, and with None it answers nothing."""
         self.output = b""
+        self._releases = releases
+        self._answers = 0
         self.screen = pyte.Screen(*size)
         self._stream = pyte.ByteStream(self.screen)
         self._master, self._slave = os.openpty()
         self._set_size(*size)
         self._modes = termios.tcgetattr(self._slave)
-        chosen = ("NO_COLOR", "PROMPT_TOOLKIT_COLOR_DEPTH")
-        usual = {name: value for name, value in os.environ.items() if name not in chosen}
+        usual = {name: value for name, value in os.environ.items() if name != "NO_COLOR"}
         usual |= {"TERM": "xterm-256color", "COLORTERM": "truecolor", "PYTHONUTF8": "1"}
         self.process = subprocess.Popen(
             [sys.executable, "-c", PRELUDE + setup + LAUNCH, *arguments],
@@ -99,9 +105,11 @@ class Terminal:
         modes = dict(re.findall(rb"\x1b\[\?(\d+)([hl])", self.output))
         switched_on = {number for number, state in modes.items() if state == b"h"}
         wrap_and_cursor = {b"7", b"25"}
+        keyboard = KEYBOARD_PROTOCOL.findall(self.output)
         return (
             b"1049" in modes
             and switched_on == wrap_and_cursor
+            and keyboard.count(b">") == keyboard.count(b"<")
             and termios.tcgetattr(self._master) == self._modes
         )
 
@@ -120,5 +128,8 @@ class Terminal:
             return False
         data = os.read(self._master, 1 << 16)
         self.output += data
-        self._stream.feed(data)
+        self._stream.feed(KEYBOARD_PROTOCOL.sub(b"", data))
+        if self._releases is not None and self.output.count(ASK_FOR_ATTRIBUTES) > self._answers:
+            self._answers += 1
+            self.send("\x1b[?0u" * self._releases + "\x1b[?62c")
         return bool(data)

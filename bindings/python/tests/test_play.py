@@ -3,24 +3,19 @@
 import os
 import re
 import signal
+import subprocess
 import sys
-from argparse import Namespace
 from pathlib import Path
 
 import pytest
 
 import gridrules
 from gridrules import Replay, Tetris, bots
-from gridrules._cli import main
-from gridrules._cli.play import session
-from gridrules._cli.play.adviser import Adviser
-from gridrules._cli.play.aim import Aim
-from gridrules._cli.play.console import Console
-from gridrules._cli.play.outputs import Outputs
 
 if os.name == "posix":
     from pseudo_terminal import DOWN, LEFT, RIGHT, UP, Terminal
 
+SAVE, REDO = "\x13", "\x19"
 SLOW_BOT = "beam(nodes=1000000000000)"
 
 
@@ -51,6 +46,11 @@ def leave(terminal):
     terminal.send("q")
     assert terminal.finish() == (0, "")
     assert terminal.is_restored()
+
+
+def command(line):
+    words = [sys.executable, "-m", "gridrules", *line.split()]
+    return subprocess.run(words, stdin=subprocess.DEVNULL, capture_output=True, text=True)
 
 
 def saved(name="save.json"):
@@ -186,11 +186,11 @@ def test_basic_tetris_falls_pauses_and_ends(play):
     terminal = play("tetris(seed=5) --save save.json --replay replay.json")
     game = gridrules.make("tetris(seed=5)")
     terminal.wait_until(lambda: any(row >= 2 for row, _ in in_well(terminal, game, "@@")))
-    terminal.send("ps")
+    terminal.send("p" + SAVE)
     terminal.wait_for("Paused +Saved")
     paused = saved()
     assert paused.moves == 0
-    terminal.send(LEFT + " su")
+    terminal.send(LEFT + " " + SAVE + "u")
     terminal.wait_for("Nothing to undo")
     assert saved() == paused
     terminal.send("p" + " " * 30)
@@ -235,22 +235,6 @@ def test_aimed_tetris_to_its_end(play, preset):
     assert replayed().game.is_over
 
 
-@pytest.mark.parametrize("preset", ["research", "placements"])
-def test_the_keys_can_aim_at_every_legal_action(preset):
-    game = Tetris(preset=preset, seed=2)
-    bots.make("random").play(game, 6)
-    aim = Aim(game)
-    keys = [aim.tuck, aim.hold, lambda: aim.rotate(1), lambda: aim.shift(-1), lambda: aim.shift(1)]
-    reached = [aim.choice.action]
-    for action in reached:
-        for key in keys:
-            aim.point_at(action)
-            key()
-            if aim.choice.action not in reached:
-                reached.append(aim.choice.action)
-    assert sorted(reached) == game.legal_actions()
-
-
 def test_the_bot_plays_a_resumed_save_with_the_clock_stopped(play):
     game = gridrules.make("crossclear(seed=6)")
     game.advance(5000)
@@ -258,7 +242,7 @@ def test_the_bot_plays_a_resumed_save_with_the_clock_stopped(play):
     terminal = play("crossclear --resume old.json --bot random --speed 1000")
     terminal.send("b")
     terminal.wait_for("You won|Game over")
-    terminal.send("s")
+    terminal.send(SAVE)
     terminal.wait_for("Saved to .*old.json")
     leave(terminal)
     bots.make("random").play(game)
@@ -270,7 +254,7 @@ def test_a_shrunken_window_stops_play_and_the_save_key_finds_a_new_name(play):
     terminal = play("2048(rows=8,cols=8,seed=7)")
     terminal.resize(70, 10)
     terminal.wait_for(r"(?s)too small: this needs 59 x 21.*70\s+x\s+10")
-    terminal.send(LEFT + UP + "s")
+    terminal.send(LEFT + UP + SAVE)
     terminal.wait_until(Path("gridrules-2048-7-2.json").exists)
     terminal.resize(80, 24)
     terminal.wait_for("Saved to .*gridrules-2048-7-2.json")
@@ -309,14 +293,20 @@ def test_a_stop_restores_the_terminal_and_saves_while_the_bot_thinks(play, way, 
     assert saved().name == "samegame"
 
 
-def test_a_failure_in_a_key_restores_the_terminal(play):
-    setup = "from gridrules._cli.play.session import Session; Session.undo = lambda _: int('x')"
-    terminal = play("2048 --save save.json", setup=setup)
-    terminal.send("u")
+def test_a_file_that_cannot_be_written_loses_neither_the_game_nor_the_other_file(play):
+    os.mkdir("gone")
+    terminal = play("2048(seed=1) --save gone/save.json --replay replay.json")
+    os.rmdir("gone")
+    terminal.send(LEFT + UP + SAVE)
+    terminal.wait_for("Not saved: No such file")
+    terminal.send("nn")
+    terminal.wait_for("No new game: .*gone/save.json")
+    terminal.send("q")
     status, complaint = terminal.finish()
     assert (status, complaint.count("\n")) == (1, 1)
     assert terminal.is_restored()
-    assert saved().name == "2048"
+    assert replayed().game.seed == 1
+    assert actions(replayed())
 
 
 def test_a_terminal_that_goes_without_a_signal_ends_the_game(play):
@@ -345,13 +335,12 @@ def test_a_terminal_that_goes_without_a_signal_ends_the_game(play):
         ("2048 --save nowhere/new.json", "nowhere"),
     ],
 )
-def test_a_refusal_is_one_line(line, reason, capsys, monkeypatch):
+def test_a_refusal_is_one_line(line, reason):
     Path("save.json").write_text(gridrules.make("2048").save())
     Path("replay.json").write_text(Replay("2048").save())
-    with open(os.devnull) as nothing:
-        monkeypatch.setattr(sys, "stdin", nothing)
-        assert main(["play", *line.split()]) == 1
-    (complaint,) = capsys.readouterr().err.splitlines()
+    done = command(f"play {line}")
+    assert done.returncode == 1
+    (complaint,) = done.stderr.splitlines()
     assert reason in complaint
     assert sorted(os.listdir()) == ["replay.json", "save.json"]
 
@@ -359,7 +348,7 @@ def test_a_refusal_is_one_line(line, reason, capsys, monkeypatch):
 def test_a_game_is_resumed_into_its_own_files(play):
     for start in "2048", "--resume replay.json":
         terminal = play(f"{start} --save save.json --replay replay.json")
-        terminal.send(LEFT + UP + "s" + RIGHT + DOWN)
+        terminal.send(LEFT + UP + SAVE + RIGHT + DOWN)
         leave(terminal)
     assert sorted(os.listdir()) == ["replay.json", "save.json"]
     assert replayed().game == saved()
@@ -381,46 +370,142 @@ def test_a_game_that_another_terminal_saved_meanwhile_is_kept(play):
         "replay other.json --gif",
     ],
 )
-def test_no_other_command_loses_a_players_game(line, capsys):
+def test_no_other_command_loses_a_players_game(line):
     Path("other.json").write_text(Replay("2048").save())
     games = {"mine.old.json": gridrules.make("tetris"), "mine.old-2.json": Replay("tetris")}
     for kept, game in games.items():
         Path("mine.json").write_text(game.save())
-        assert main([*line.split(), "mine.json"]) == 0
-        assert kept in capsys.readouterr().err
+        done = command(f"{line} mine.json")
+        assert done.returncode == 0
+        assert kept in done.stderr
     assert all(Path(kept).read_text() == game.save() for kept, game in games.items())
 
 
-def test_undo_takes_back_a_piece_that_the_clock_locked_and_its_time():
-    played = session.Session(Replay("tetris"), record=True)
-    played.advance(100)
-    played.step(Tetris.DROP)
-    played.advance(100)
-    played.step(Tetris.LEFT)
-    while played.game.board.astype(bool).sum() < 8:
-        played.advance(250)
-    played.advance(30)
-    assert played.undo()
-    assert played.replay().inputs == [("advance", 100), ("step", Tetris.DROP)]
-    assert played.replay().game == played.game
+def test_wasd_slides_and_only_ctrl_s_saves(play):
+    terminal, game = play("2048(seed=1)"), gridrules.make("2048(seed=1)")
+    for action in [game.UP, game.LEFT, game.DOWN, game.RIGHT] * 2:
+        game.step(action)
+    terminal.send("wasdWASD")
+    terminal.wait_for(f"Moves {game.moves}")
+    assert os.listdir() == []
+    terminal.send(SAVE)
+    leave(terminal)
+    assert saved("gridrules-2048-1.json") == game
 
 
-@pytest.mark.parametrize("halt", ["is_paused", "shows_help", "is_cramped"])
-def test_the_clock_stands_still_while_play_is_halted(halt):
-    start = Replay("crossclear")
-    flags = Namespace(resume=None, save=None, replay=None)
-    with Adviser(bots.make("random")) as adviser:
-        console = Console(start, adviser, Outputs(flags, start), speed=1)
-        for is_halted, ms in (False, 100), (True, 20), (False, 3):
-            setattr(console, halt, is_halted)
-            console.tick(ms)
-    assert console.session.game.time_left_ms == start.game.time_limit_ms - 103
+def test_wasd_moves_the_cursor(play):
+    Path("board.txt").write_text("1 2 3\n4 5 6\n7 7 8\n")
+    terminal = play("samegame --board board.txt")
+    for key, letter in zip("wasd", "BADE", strict=True):
+        terminal.send(key)
+        terminal.wait_for(rf"\[{letter}\]")
 
 
-def test_undo_reaches_back_only_so_far(monkeypatch):
-    monkeypatch.setattr(session, "MAX_UNDOS", 3)
-    played = session.Session(Replay("2048"), record=False)
-    for _ in range(5):
-        played.step(played.game.legal_actions()[0])
-    assert [played.undo() for _ in range(4)] == [True, True, True, False]
-    assert played.game.moves == 2
+def test_both_redo_keys_make_undone_moves_again(play):
+    terminal, game = play("2048(seed=1) --save save.json"), gridrules.make("2048(seed=1)")
+    played = bots.make("random").play(game, 3)
+    terminal.send("".join([LEFT, UP, RIGHT, DOWN][action] for action in played) + "uu")
+    terminal.send("r" + REDO + "r")
+    terminal.wait_for("Nothing to redo")
+    leave(terminal)
+    assert saved() == game
+
+
+def test_a_new_game_asks_first_and_keeps_the_stored_one(play):
+    terminal = play("2048(rows=3,seed=1) --save save.json --replay replay.json")
+    game = gridrules.make("2048(rows=3,seed=1)")
+    first, second = (
+        [LEFT, UP, RIGHT, DOWN][action] for action in bots.make("random").play(game, 2)
+    )
+    terminal.send(first + "n")
+    terminal.wait_for(r"New game\?")
+    terminal.send(second + "n")
+    terminal.wait_for(r"(?s)Moves 2.*New game\?")
+    terminal.send("n")
+    terminal.wait_for("Moves 0")
+    assert saved() == replayed().game == game
+    # A deal that nobody has played goes with no question, and leaves no file.
+    terminal.send("n")
+    leave(terminal)
+    assert (saved().rows, saved().moves) == (3, 0)
+    assert replayed().game == saved()
+    assert saved("save.old.json") == Replay.load(Path("replay.old.json").read_text()).game == game
+    assert len(os.listdir()) == 4
+
+
+def test_a_new_game_has_no_given_position_and_leaves_a_resumed_save_alone(play):
+    options = {"preset": "guideline", "level": 3, "seed": 10**6}
+    game = Tetris(**options, queue="OOO", hold="I", combo=2, board=[[9] * 9 + [0]])
+    Path("mine.json").write_text(game.save())
+    terminal = play("--resume mine.json")
+    terminal.send("n" + SAVE)
+    name = terminal.wait_for(r"Saved to .*(gridrules-tetris-\d+.json)")[1]
+    leave(terminal)
+    assert saved("mine.json") == game
+    assert saved(name).seed != game.seed
+    assert saved(name).spec == Tetris(**options | {"seed": saved(name).seed}).spec
+    assert not saved(name).board.any()
+
+
+def test_a_finished_game_is_followed_by_a_new_one_at_once(play):
+    Path("board.txt").write_text("1 1\n1 1\n")
+    terminal = play("samegame --board board.txt")
+    terminal.send(" ")
+    terminal.wait_for("You won +n new game")
+    terminal.send("n")
+    terminal.wait_for("Moves 0")
+
+
+@pytest.mark.parametrize("keys", [" u", "bb"])
+def test_the_clock_waits_after_an_undo_and_after_the_bot(play, keys):
+    terminal, game = play("tetris(seed=5)"), gridrules.make("tetris(seed=5)")
+    terminal.send(keys)
+    terminal.wait_for("Waiting +The clock starts")
+    terminal.send(LEFT)
+    terminal.wait_until(lambda: any(row >= 3 for row, _ in in_well(terminal, game, "@@")))
+    assert "Waiting" not in terminal.text
+
+
+def test_a_held_key_repeats_where_releases_are_reported(play):
+    spec = "tetris(preset=guideline,queue=O)"
+    terminal, game = play(f"{spec} --replay replay.json", releases=True), gridrules.make(spec)
+    terminal.wait_until(lambda: b"\x1b[>" in terminal.output)
+    terminal.send(LEFT)
+    terminal.wait_until(lambda: (39, 0) in in_well(terminal, game, "::"))
+    # Left is let go, and Space is pressed, repeated by the terminal and let go.
+    terminal.send("\x1b[1;1:3D\x1b[32u\x1b[32;1:2u\x1b[32;1:3u")
+    # Right is held as the window loses the focus. A repeat would come long before the piece falls.
+    terminal.send(RIGHT + "\x1b[O")
+    terminal.wait_until(lambda: any(row >= 21 for row, _ in in_well(terminal, game, "@@")))
+    leave(terminal)
+    assert actions(replayed()) == [Tetris.LEFT] * 4 + [Tetris.DROP, Tetris.RIGHT]
+
+
+def test_a_terminal_that_answers_nothing_can_play_tetris(play):
+    terminal = play("tetris --replay replay.json", releases=None)
+    terminal.send(LEFT)
+    leave(terminal)
+    assert actions(replayed()) == [Tetris.LEFT]
+
+
+def test_a_highlighted_tile_is_a_lighter_shade_of_itself(play):
+    Path("board.txt").write_text("2 2\n2 2\n")
+    terminal = play("samegame --board board.txt")
+    own = gridrules.make("samegame", board=[[2, 2]]).tiles()[0].fill
+
+    def check(mark):
+        x, y = terminal.find(mark)
+        shown = bytes.fromhex(terminal.screen.buffer[y][x + 1].bg)
+        assert all(new > old for new, old in zip(shown, own, strict=True))
+        assert shown[0] < shown[1] < shown[2]
+
+    check("[B]")
+    check("(B)")
+    terminal.send("h")
+    check(">B<")
+
+
+def test_a_terminal_without_24_bit_colour_gets_256_colours(play):
+    terminal = play("samegame", env={"COLORTERM": ""})
+    assert b"48;5;" in terminal.output
+    assert b"48;2;" not in terminal.output

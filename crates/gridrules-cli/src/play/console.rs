@@ -1,0 +1,351 @@
+//! Decides what keys, clicks and passing time do: who is playing, and whether the clock runs.
+
+use std::collections::VecDeque;
+use std::ops::RangeInclusive;
+
+use anyhow::Result;
+use crossterm::event::{KeyCode, KeyEvent, KeyEventKind};
+use gridrules::{AnyGame, Control, Game, Input, Session, quote};
+
+use super::adviser::Adviser;
+use super::keys::{self, Command};
+use super::opening;
+use super::outputs::Outputs;
+
+/// The bot's moves a second.
+pub const SPEEDS: RangeInclusive<f64> = 0.1..=10_000.0;
+/// The bot is asked for this much play at once, since each answer takes a tick to collect.
+const SECONDS_A_QUESTION: f64 = 0.1;
+
+/// How the player ended the program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Leaving {
+    Quit,
+    Interrupted,
+}
+
+/// What stands between the player and the game, until the next key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Prompt {
+    Help,
+    NewGame,
+}
+
+/// The bot's turn at the game.
+#[derive(Default)]
+struct Autoplay {
+    plan: VecDeque<usize>,
+    actions_due: f64,
+}
+
+pub struct Console {
+    pub session: Session,
+    pub outputs: Outputs,
+    pub speed: f64,
+    pub message: String,
+    pub prompt: Option<Prompt>,
+    pub is_cramped: bool,
+    /// Whether the terminal says when a key is let go, so that the session can repeat it.
+    pub hears_releases: bool,
+    adviser: Adviser,
+    autoplay: Option<Autoplay>,
+}
+
+impl Console {
+    pub fn new(session: Session, adviser: Adviser, outputs: Outputs, speed: f64) -> Self {
+        Self {
+            session,
+            outputs,
+            speed,
+            message: String::new(),
+            prompt: None,
+            is_cramped: false,
+            hears_releases: false,
+            adviser,
+            autoplay: None,
+        }
+    }
+
+    pub fn game(&self) -> &AnyGame {
+        self.session.game()
+    }
+
+    pub fn bot_plays(&self) -> bool {
+        self.autoplay.is_some()
+    }
+
+    pub fn is_thinking(&self) -> bool {
+        self.adviser.is_thinking()
+    }
+
+    pub fn is_players_turn(&self) -> bool {
+        !(self.is_halted() || self.bot_plays() || self.game().is_over())
+    }
+
+    pub fn key(&mut self, key: KeyEvent) -> Option<Leaving> {
+        use Command::{Faster, Move, Redo, Slower, Undo};
+
+        let command = keys::meaning(key, self.game());
+        match (key.kind, command) {
+            (KeyEventKind::Release, Some(Move(control))) => self.session.release(Some(control)),
+            _ if matches!(key.code, KeyCode::Modifier(_)) => {}
+            (KeyEventKind::Press, _)
+            | (KeyEventKind::Repeat, Some(Undo | Redo | Faster | Slower)) => {
+                return self.obey(command);
+            }
+            _ => {}
+        }
+        None
+    }
+
+    /// Moves the cursor to a cell, and may click it.
+    pub fn point(&mut self, cell: usize, clicks: bool) {
+        if clicks && self.prompt == Some(Prompt::NewGame) {
+            self.prompt = None;
+        }
+        if self.is_players_turn() && self.session.point_at(cell).is_ok() && clicks {
+            self.steer(Control::Go);
+        }
+    }
+
+    pub fn tick(&mut self, ms: u64) {
+        let moves = self.game().moves();
+        let outcome = match () {
+            () if self.is_halted() => return,
+            () if self.bot_plays() => self.let_bot_play(ms),
+            () if self.is_thinking() => self.collect_hint(),
+            () => {
+                if self.session.advance(ms) || self.game().moves() != moves {
+                    self.message.clear();
+                }
+                return;
+            }
+        };
+        if let Err(error) = outcome {
+            self.take_over();
+            self.message = format!("The bot has no move: {error}");
+        }
+    }
+
+    fn is_halted(&self) -> bool {
+        self.session.is_paused() || self.prompt.is_some() || self.is_cramped
+    }
+
+    fn obey(&mut self, command: Option<Command>) -> Option<Leaving> {
+        let prompt = self.prompt.take();
+        match command? {
+            Command::Quit => return Some(Leaving::Quit),
+            Command::Interrupt => return Some(Leaving::Interrupted),
+            _ if prompt == Some(Prompt::Help) => {}
+            Command::Move(control) => self.steer(control),
+            Command::Undo => self.travel(Session::undo, "Nothing to undo"),
+            Command::Redo => self.travel(Session::redo, "Nothing to redo"),
+            Command::Hint => self.ask_for_hint(),
+            Command::Bot => self.switch_bot(),
+            Command::Faster => self.scale_speed(2.0),
+            Command::Slower => self.scale_speed(0.5),
+            Command::Pause => {
+                self.session.set_paused(!self.session.is_paused());
+                self.message.clear();
+            }
+            Command::New => {
+                if let Err(error) = self.deal(prompt == Some(Prompt::NewGame)) {
+                    self.message = format!("No new game: {error:#}");
+                }
+            }
+            Command::Save => {
+                self.message = match self.outputs.save(self.session.game()) {
+                    Ok(path) => format!("Saved to {}", quote::path(&path)),
+                    Err(error) => format!("Not saved: {}", error.root_cause()),
+                }
+            }
+            Command::Help => self.prompt = Some(Prompt::Help),
+        }
+        None
+    }
+
+    fn steer(&mut self, control: Control) {
+        if !self.is_players_turn() {
+            return;
+        }
+        let moves = self.game().moves();
+        match self.hears_releases {
+            true => self.session.hold_down(control),
+            false => self.session.press(control),
+        };
+        self.message.clear();
+        if self.game().moves() != moves {
+            self.adviser.cancel();
+        }
+    }
+
+    /// Ends whatever the bot is doing.
+    fn take_over(&mut self) {
+        self.adviser.cancel();
+        self.message.clear();
+        if self.autoplay.take().is_some() {
+            self.session.wait();
+        }
+    }
+
+    fn travel(&mut self, go: fn(&mut Session) -> bool, refusal: &str) {
+        self.take_over();
+        if !go(&mut self.session) {
+            self.message = refusal.into();
+        }
+    }
+
+    fn ask_for_hint(&mut self) {
+        if self.is_players_turn() && !self.is_thinking() {
+            self.message.clear();
+            self.session.release(None);
+            self.adviser.ask_for_move(&self.session);
+        }
+    }
+
+    fn collect_hint(&mut self) -> gridrules::Result<()> {
+        if let Some(actions) = self.adviser.take_answer() {
+            self.session.suggest(&actions?)?;
+            self.message.clear();
+        }
+        Ok(())
+    }
+
+    fn switch_bot(&mut self) {
+        let starts = !self.bot_plays() && !self.game().is_over();
+        self.take_over();
+        if starts {
+            self.session.drop_hint();
+            self.session.set_paused(false);
+            self.autoplay = Some(Autoplay::default());
+        }
+    }
+
+    fn let_bot_play(&mut self, ms: u64) -> gridrules::Result<()> {
+        let Some(Autoplay { plan, actions_due }) = &mut self.autoplay else {
+            return Ok(());
+        };
+        let batch = (self.speed * SECONDS_A_QUESTION).ceil();
+        plan.extend(self.adviser.take_answer().transpose()?.unwrap_or_default());
+        *actions_due = batch.min(*actions_due + self.speed * ms as f64 / 1000.0);
+        for action in plan.drain(..plan.len().min(*actions_due as usize)) {
+            self.session.play(Input::Step(action))?;
+            *actions_due -= 1.0;
+            self.message.clear();
+        }
+        if self.session.game().is_over() {
+            self.take_over();
+        } else if plan.is_empty() && !self.adviser.is_thinking() {
+            self.adviser.ask_for_actions(&self.session, batch as u64);
+        }
+        Ok(())
+    }
+
+    fn scale_speed(&mut self, factor: f64) {
+        self.speed = (self.speed * factor).clamp(*SPEEDS.start(), *SPEEDS.end());
+        self.message = match self.bot_plays() {
+            true => String::new(),
+            false => format!("Bot speed: {} a second", self.speed),
+        };
+    }
+
+    /// Deals the next level or a new game, or first asks whether to give this one up.
+    fn deal(&mut self, is_sure: bool) -> Result<()> {
+        let (game, history) = (self.session.game(), self.session.history());
+        let has_begun =
+            game.moves() > 0 || game.score() != 0 || history.undos() + history.redos() > 0;
+        if game.is_over() && matches!(game, AnyGame::CrossClear(_)) {
+            self.session.play(Input::NextLevel)?;
+        } else if has_begun && !game.is_over() && !is_sure {
+            self.prompt = Some(Prompt::NewGame);
+            return Ok(());
+        } else {
+            let fresh = opening::another(&self.session)?;
+            if has_begun {
+                self.outputs.finish(&self.session)?;
+            }
+            self.outputs.begin_another();
+            self.take_over();
+            self.session = fresh;
+        }
+        self.message.clear();
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn console(spec: &str) -> Console {
+        let session = Session::new(&spec.parse().unwrap()).unwrap();
+        Console::new(
+            session,
+            Adviser::new("random".parse().unwrap()),
+            Outputs::default(),
+            1.0,
+        )
+    }
+
+    fn press(console: &mut Console, letters: &str) {
+        for letter in letters.chars() {
+            console.key(KeyCode::Char(letter).into());
+        }
+    }
+
+    fn time_played(console: &Console) -> u64 {
+        let ms = |input: &Input| {
+            if let Input::Advance(ms) = *input {
+                ms
+            } else {
+                0
+            }
+        };
+        console.session.history().inputs().iter().map(ms).sum()
+    }
+
+    #[test]
+    fn the_clock_stands_while_play_is_halted() {
+        for (halt, resume) in [("p", "p"), ("?", "x"), ("n", "j"), ("bb", "x"), ("h", "x")] {
+            let mut console = console("tetris(preset=guideline)");
+            press(&mut console, " ");
+            for (keys, ms) in [("", 100), (halt, 20), (resume, 0)] {
+                press(&mut console, keys);
+                console.tick(ms);
+            }
+            assert_eq!(time_played(&console), 100, "{halt}");
+            press(&mut console, " ");
+            console.tick(3);
+            assert_eq!(time_played(&console), 103, "{halt}");
+        }
+    }
+
+    #[test]
+    fn the_clock_stands_in_a_cramped_window() {
+        let mut console = console("crossclear");
+        for (is_cramped, ms) in [(false, 100), (true, 20), (false, 3)] {
+            console.is_cramped = is_cramped;
+            console.tick(ms);
+        }
+        assert_eq!(time_played(&console), 103);
+    }
+
+    #[test]
+    fn a_held_key_repeats_by_the_clock_until_it_is_let_go() {
+        let mut console = console("tetris");
+        console.hears_releases = true;
+        let steps = [
+            (KeyEventKind::Press, 169, 1),
+            (KeyEventKind::Repeat, 1, 2),
+            (KeyEventKind::Release, 200, 2),
+        ];
+        for (kind, ms, moves) in steps {
+            console.key(KeyEvent {
+                kind,
+                ..KeyCode::Left.into()
+            });
+            console.tick(ms);
+            assert_eq!(console.game().moves(), moves, "{kind:?}");
+        }
+    }
+}
