@@ -213,7 +213,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Any, Any, Any]):
         """Draw every slot as RGB pixels, for an agent: (num_envs, height, width, 3).
 
         A picture has the board, and in Tetris the pieces beside it, but no figures or
-        margin. It needs no ``render_mode``, and uses the batch's threads.
+        margin. It needs no ``render_mode``, and uses the threads that a step does.
 
         >>> envs = VectorEnv("2048", 64)
         >>> _ = envs.reset(seed=7)

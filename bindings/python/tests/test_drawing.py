@@ -160,9 +160,9 @@ def test_a_batch_fills_each_cell_with_its_colour(name, options, side):
 @pytest.mark.parametrize("name", ["2048", "samegame", "crossclear", "tetris(preset=guideline)"])
 @pytest.mark.parametrize("threads", [1, 2, 3])
 def test_each_slot_of_a_large_batch_is_drawn_as_if_alone(name, threads):
-    envs, alone = in_play(name, 2100, num_threads=threads), in_play(name, 1)
+    envs, alone = in_play(name, 12_000, num_threads=threads), in_play(name, 1)
     pictures = envs.draw(2)
-    for slot in [*range(0, 2100, 97), 2099]:
+    for slot in [*range(0, 12_000, 251), 11_999]:
         if not envs.game(slot).is_over:
             alone.set_game(0, envs.game(slot))
             assert np.array_equal(pictures[slot], alone.draw(2)[0])

@@ -11,8 +11,8 @@ use crate::base::Tile;
 const KEPT: usize = 8;
 const LEAST_SIDE_WITH_GAP: usize = 4;
 const LEAST_SIDE_WITH_LABEL: usize = 14;
-/// The most bytes that are copied in one piece, past a narrow sprite's line.
-const SLACK: usize = 64;
+/// A shorter line is painted again, which is quicker than a call to copy the one above.
+const LEAST_PIXELS_TO_REPEAT: usize = 64;
 
 /// How one game's cells are drawn.
 #[derive(Clone, Copy)]
@@ -25,8 +25,8 @@ pub(super) struct Look {
 pub(super) struct Sprites {
     look: Look,
     side: usize,
-    /// For each line of a tile, that line of the looks from 0 up, and then some slack.
-    lines: Vec<Vec<u8>>,
+    /// For each line of a tile, that line of the looks from 0 up.
+    lines: Vec<Vec<Color>>,
     /// Whether a line is the one above it, in every look.
     repeats: Vec<bool>,
     drawn: usize,
@@ -51,7 +51,7 @@ impl Sprites {
         Self {
             look,
             side,
-            lines: vec![vec![0; SLACK]; side],
+            lines: vec![Vec::new(); side],
             repeats: (0..side).map(|line| line > 0).collect(),
             drawn: 0,
         }
@@ -68,37 +68,44 @@ impl Sprites {
         while self.drawn <= highest.into() {
             self.add(&self.sprite(self.drawn as u8));
         }
-        let (bytes, stride) = (pixels.as_flattened_mut(), 3 * stride);
-        match 3 * self.side {
-            ..=4 => self.copy::<4>(looks, cols, bytes, stride),
-            5..=16 => self.copy::<16>(looks, cols, bytes, stride),
-            17..=32 => self.copy::<32>(looks, cols, bytes, stride),
-            _ => self.copy::<SLACK>(looks, cols, bytes, stride),
+        // A copy of a fixed length is far quicker than a call.
+        macro_rules! by_side {
+            ($($side:literal)*) => {
+                match self.side {
+                    $($side => self.copy(looks, cols, pixels, stride, |to, row, line| {
+                        let line = line.as_chunks::<$side>().0;
+                        for (to, &look) in to.as_chunks_mut().0.iter_mut().zip(row) {
+                            *to = line[usize::from(look)];
+                        }
+                    }),)*
+                    side => self.copy(looks, cols, pixels, stride, |to, row, line| {
+                        for (to, &look) in to.chunks_exact_mut(side).zip(row) {
+                            to.copy_from_slice(&line[usize::from(look) * side..][..side]);
+                        }
+                    }),
+                }
+            };
         }
+        by_side!(1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 24 26 28 30 32);
     }
 
-    /// A copy of a fixed length is far quicker than a call, and the next cell covers its excess.
-    fn copy<const PIECE: usize>(&self, looks: &[u8], cols: usize, bytes: &mut [u8], stride: usize) {
-        let (width, mut start) = (3 * self.side, 0);
-        let length = cols * width;
-        let with_room = match width <= PIECE {
-            true => (length + width).saturating_sub(PIECE) / width,
-            false => 0,
-        };
-        for row in looks.chunks_exact(cols) {
+    /// `paint_line` fills a line of pixels from a row of looks and that line of the sprites.
+    #[inline(never)]
+    fn copy(
+        &self,
+        looks: &[u8],
+        cols: usize,
+        pixels: &mut [Color],
+        stride: usize,
+        paint_line: impl Fn(&mut [Color], &[u8], &[Color]),
+    ) {
+        let (length, mut start) = (cols * self.side, 0);
+        for row in looks.chunks(cols) {
             for (line, &repeats) in self.lines.iter().zip(&self.repeats) {
-                if repeats {
-                    bytes.copy_within(start - stride..start - stride + length, start);
+                if repeats && length >= LEAST_PIXELS_TO_REPEAT {
+                    pixels.copy_within(start - stride..start - stride + length, start);
                 } else {
-                    let to = &mut bytes[start..][..length];
-                    for (col, &look) in row.iter().enumerate() {
-                        let (to, from) =
-                            (&mut to[col * width..], &line[usize::from(look) * width..]);
-                        match col < with_room {
-                            true => to[..PIECE].copy_from_slice(&from[..PIECE]),
-                            false => to[..width].copy_from_slice(&from[..width]),
-                        }
-                    }
+                    paint_line(&mut pixels[start..][..length], row, line);
                 }
                 start += stride;
             }
@@ -107,9 +114,9 @@ impl Sprites {
 
     #[cold]
     fn add(&mut self, sprite: &Picture) {
-        let rows = Vec::from_iter(sprite.bytes().chunks(3 * self.side));
+        let rows = Vec::from_iter(sprite.pixels.chunks(self.side));
         for (index, (line, row)) in self.lines.iter_mut().zip(&rows).enumerate() {
-            line.splice(line.len() - SLACK..line.len() - SLACK, row.iter().copied());
+            line.extend_from_slice(row);
             self.repeats[index] = self.repeats[index] && rows[index - 1] == *row;
         }
         self.drawn += 1;
