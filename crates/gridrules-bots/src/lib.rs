@@ -19,6 +19,7 @@
 mod advice;
 mod beam;
 mod bot;
+pub mod contest;
 mod hint;
 pub mod interval;
 mod parallel;
@@ -30,6 +31,7 @@ pub mod run;
 mod stored;
 mod strategy;
 mod table;
+pub mod tbp;
 mod tetris;
 mod train;
 mod twenty48;

@@ -85,11 +85,12 @@ impl Strategy for Random<AnyPosition> {
                 .is_none_or(|own| is_known(own, placement, previews))
         };
         let all = position.tetris()?.list_placements(true).into_iter();
-        Ok(Some(
-            all.filter(is_known)
-                .map(|placement| (placement, 0.0))
-                .collect(),
-        ))
+        let mut rated: Rated = all.filter(is_known).map(|own| (own, 0.0)).collect();
+        // Ties keep their order, so this is what makes the best one random.
+        for last in (1..rated.len()).rev() {
+            rated.swap(last, self.0.below(last as u32 + 1) as usize);
+        }
+        Ok(Some(rated))
     }
 
     fn rng(&mut self) -> Option<&mut Rng> {

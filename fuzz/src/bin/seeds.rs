@@ -5,8 +5,9 @@ use std::fs;
 use std::path::Path;
 
 use gridrules::batch::Settings;
-use gridrules::tetris::{TetrisInput, Versus};
+use gridrules::tetris::{GuidelineTetris, TetrisInput, Versus};
 use gridrules::{AnyGame, Batch, Game, Input, Replay, Rng, Spec, notation};
+use gridrules_bots::tbp::{FromBot, FrontEnd, ToBot};
 use gridrules_bots::{Bot, Trainer};
 use gridrules_fuzz::bots::{QUICK_BOTS, QUICK_TRAINER, ask};
 
@@ -58,7 +59,23 @@ fn main() -> Result {
     }
     let bot = &mut "attacker(width=1)".parse()?;
     match_seed(bot)?;
+    tbp_seed(bot)?;
     placement_seed(bot)
+}
+
+/// Both sides of a short game.
+fn tbp_seed(bot: &mut Bot) -> Result {
+    let mut game = GuidelineTetris::new(&Default::default())?;
+    let (mut front_end, mut lines) = (FrontEnd::default(), vec![FrontEnd::RULES.to_string()]);
+    for _ in 0..3 {
+        let placement = bot.placement(game.position())?;
+        let moves = vec![placement.into()];
+        lines.extend(front_end.show(game.position()).iter().map(ToBot::to_string));
+        game.place(&front_end.choose(game.position(), &moves).unwrap())?;
+        lines.push(ToBot::Suggest.to_string());
+        lines.push(FromBot::Suggestion { moves }.to_string());
+    }
+    write("tbp", lines.join("\n"))
 }
 
 fn match_seed(bot: &mut Bot) -> Result {

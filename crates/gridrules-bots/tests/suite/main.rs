@@ -9,6 +9,7 @@ mod lights_out;
 mod player;
 mod registry;
 mod strength;
+mod tbp;
 mod training;
 mod weights;
 
