@@ -26,6 +26,7 @@ use anyhow::Result;
 use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser};
 
 use crate::signals::Stopped;
+pub use crate::versus::Outside;
 
 const FAILED: u8 = 1;
 const MISUSED: u8 = 2;
