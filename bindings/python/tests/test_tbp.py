@@ -138,9 +138,7 @@ def is_running(pid):
 )
 def test_a_program_at_fault_loses_and_is_not_left_running(tmp_path, deed, cause):
     program, pids = rogue(tmp_path, deed)
-    played, errors = versus(
-        "--program", program, "--bot", "random", "--matches", 1, "--timeout", 2
-    )
+    played, errors = versus("--program", program, "--bot", "random", "--matches", 1, "--timeout", 2)
     assert [player["wins"] for player in played["players"]] == [0, 1]
     assert errors.startswith('gridrules: player 1, "rogue", loses match 1, turn 1: ')
     assert cause in errors
