@@ -120,16 +120,13 @@ impl Followed {
         if let Some(piece) = hold {
             options = options.set("hold", piece.letter());
         }
-        let advice = bot.advise(&GuidelineTetris::new(&options)?, Some(queue.len()))?;
 
         let mut moves = Vec::new();
-        for landing in advice.moves.into_iter().filter_map(|own| own.landing) {
-            let mut location = Location::covering(landing.piece, landing.cells);
-            location.y += floor as i32;
-            let spin = landing.spin;
+        for mut next in ranked(bot, &GuidelineTetris::new(&options)?, queue.len())? {
+            next.location.y += floor as i32;
             // Hold can bring a piece like the falling one.
-            if self.room_for(&location).is_some() && !moves.contains(&Move { location, spin }) {
-                moves.push(Move { location, spin });
+            if self.room_for(&next.location).is_some() && !moves.contains(&next) {
+                moves.push(next);
             }
         }
         Ok(moves)
@@ -178,6 +175,22 @@ impl Followed {
         };
         location.cells().into_iter().map(empty).collect()
     }
+}
+
+/// A bot's moves, starting with the one that it would play.
+fn ranked(bot: &mut Bot, game: &GuidelineTetris, known_pieces: usize) -> Result<Vec<Move>> {
+    let (advice, position) = (bot.advise(game, Some(known_pieces))?, game.position());
+    let landings = advice.moves.into_iter().filter_map(|own| own.landing);
+    let mut moves = Vec::from_iter(landings.map(|landing| Move {
+        location: Location::covering(landing.piece, landing.cells),
+        spin: landing.spin,
+    }));
+    // Its advice tries a reply to every move, but its play only to the best `width`.
+    let knows_replies = known_pieces > 1 + usize::from(position.held().is_none());
+    if advice.bot.name == "stacker" && knows_replies && !game.is_over() {
+        moves.insert(0, bot.placement(position)?.into());
+    }
+    Ok(moves)
 }
 
 fn is_full(row: &Row) -> bool {
