@@ -1,7 +1,6 @@
 """Writes the workbook from its text sources: `python build_workbook.py OUT.xlsm`."""
 
 import argparse
-import runpy
 import tempfile
 import zipfile
 from pathlib import Path
@@ -10,8 +9,6 @@ from pyopenvba import ExcelFile, VBAModuleKind
 from workbook_layout import lay_out
 
 SOURCES = Path(__file__).parent
-# Found by its path, since the package need not be built.
-write_whole = runpy.run_path(str(SOURCES / "../python/gridrules/_cli/whole_file.py"))["write"]
 KINDS = {".bas": VBAModuleKind.standard, ".cls": VBAModuleKind.other}
 PLAIN_TYPE = b"application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml"
 MACRO_TYPE = b"application/vnd.ms-excel.sheet.macroEnabled.main+xml"
@@ -48,11 +45,11 @@ def add_macros(path: Path) -> None:
 def build(path: Path) -> None:
     """Writes the whole workbook to `path`, or leaves what was there."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
         draft = Path(folder, path.name)
         write_sheets(draft)
         add_macros(draft)
-        write_whole(path, draft.read_bytes())
+        draft.replace(path)
 
 
 if __name__ == "__main__":

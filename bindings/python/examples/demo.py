@@ -1,5 +1,6 @@
 """Has a bot play a seeded game of each of the four, and times the native batches."""
 
+import os
 import re
 import shutil
 import sys
@@ -13,13 +14,12 @@ import gymnasium
 import numpy as np
 
 import gridrules
-from gridrules._cli.terminal import animate, has_color
 
 SEED = 7
 NUM_ENVS = 1024
 TIMED_STEPS = 200
 FRAMES, FRAMES_A_SECOND = 40, 20
-COLOR = has_color()
+COLOR = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
 GAP = "    "
 
 
@@ -77,6 +77,17 @@ def side_by_side(left: list[str], right: list[str]) -> str:
     return "".join(GAP.join(pair).rstrip() + "\n" for pair in pairs)
 
 
+def animate(frames: Iterator[str]) -> None:
+    """Draws each frame over the one before, as far as the window shows it. The last one stays."""
+    frame, back = "", ""
+    for frame in frames:
+        lines = frame.splitlines()[: shutil.get_terminal_size().lines - 1]
+        print(back + "\n".join(lines), flush=True)
+        back = f"\x1b[{len(lines)}F\x1b[J"
+        time.sleep(1 / FRAMES_A_SECOND)
+    print(back + frame)
+
+
 def steps_per_second(env_id: str) -> float:
     """Times `step` alone, on random legal actions, with its observations, masks and resets."""
     envs = gymnasium.make_vec(env_id, num_envs=NUM_ENVS)
@@ -99,7 +110,7 @@ def main() -> None:
     for left, right in PAIRS:
         frames = map(side_by_side, panels(left), panels(right))
         if sys.stdout.isatty():
-            animate(frames, FRAMES_A_SECOND)
+            animate(frames)
         else:
             print(list(frames)[-1])
 

@@ -4,10 +4,11 @@ Needs the extra ``sb3``, and matplotlib.
 """
 
 import argparse
-import io
 import math
 import sys
+import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -22,7 +23,6 @@ from stable_baselines3.common.torch_layers import BaseFeaturesExtractor
 from stable_baselines3.common.vec_env import VecMonitor, VecNormalize
 
 import gridrules
-from gridrules._cli import whole_file
 from gridrules.sb3 import VecEnv
 
 SLOTS = 512
@@ -133,9 +133,15 @@ def plot(run: TimedRun, random_mean: float, path: Path) -> None:
     axes.set(title="MaskablePPO on 2048", xlabel="minutes", ylabel="mean score")
     axes.set(xlim=(0, None), ylim=(0, None))
     axes.legend(loc="upper left")
-    picture = io.BytesIO()
-    figure.savefig(picture, format="png")
-    whole_file.write(path, picture.getvalue())
+    write_whole(path, figure.savefig)
+
+
+def write_whole(path: Path, write: Callable[[Path], object]) -> None:
+    """A failure halfway leaves the last run's file."""
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+        draft = Path(folder, path.name)
+        write(draft)
+        draft.replace(path)
 
 
 def main() -> None:
@@ -159,9 +165,7 @@ def main() -> None:
         f"{model.num_timesteps:,} steps and {len(run.scores):,} games in {run.minutes():.1f}"
         f" minutes, with {(time.process_time() - cpu_start) / 60:.1f} minutes of CPU time"
     )
-    policy = io.BytesIO()
-    torch.save(model.policy.state_dict(), policy)
-    whole_file.write(arguments.out / "policy.pt", policy.getvalue())
+    write_whole(arguments.out / "policy.pt", lambda to: torch.save(model.policy.state_dict(), to))
 
     trained, random = policy_scores(model, arguments.seed + 1), random_scores(arguments.seed + 1)
     print(f"random play:    {summary(random)}")

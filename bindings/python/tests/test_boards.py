@@ -8,11 +8,11 @@ import subprocess
 import numpy as np
 import py_fumen_py as fumen
 import pytest
+from command import run
 from py_fumen_py.action import Action
 
 import gridrules
 from gridrules import bots, read_board, read_boards, read_game
-from gridrules._cli import main
 
 GUIDELINE = "tetris(preset=guideline)"
 LETTERS = "_ILJTZSOXX"
@@ -135,7 +135,7 @@ def test_a_run_starts_from_the_whole_position(tmp_path):
     board, replay = tmp_path / "board.txt", tmp_path / "replay.json"
     board.write_text("XXXX..XXXX\nNext: O, T\nHold: I")
     files = "--board", str(board), "--replay", str(replay)
-    assert main(["run", "tetris", "--max-moves", "1", *files]) == 0
+    run("run", "tetris", "--max-moves", "1", *files)
     assert "queue=ot,hold=i" in gridrules.Replay.load(replay.read_text()).start.spec
 
 
@@ -154,6 +154,5 @@ def test_same_game_and_we_read_each_others_game_ids():
     assert generate(game.game_id()[:-2]).returncode != 0
 
 
-def test_a_hint_offers_the_other_order_of_hexadecimal(capsys):
-    assert main(["hint", "2048", "0000000100210132", "--bot", "random"]) == 0
-    assert "--cells reversed" in capsys.readouterr().err
+def test_a_hint_offers_the_other_order_of_hexadecimal():
+    assert "--cells reversed" in run("hint", "2048", "0000000100210132", "--bot", "random").stderr

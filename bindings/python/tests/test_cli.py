@@ -1,22 +1,20 @@
 """The command `gridrules`, as a user meets it."""
 
+import io
 import json
 import os
+import shutil
+import subprocess
 import sys
-import tempfile
-from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 import pytest
+from command import COMMAND, run
 from PIL import Image, ImageSequence
 
 import gridrules
 from gridrules import bots
-from gridrules._cli import files, main, playing
-from gridrules._cli.interval import critical_t, interval95
-from gridrules._cli.replay import MAX_GIF_FRAMES, states
-from gridrules._drawing import rgb_array
 
 SMALL = "linear(rows=6,population=12,elite=3,trials=2)"
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX links and modes")
@@ -30,27 +28,16 @@ def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.fixture
-def cli(capsys):
-    def run(line):
-        assert main(line.split()) == 0
-        return capsys.readouterr().out
-
-    return run
+def cli(line):
+    return run(*line.split()).stdout
 
 
-@pytest.fixture
-def refusal(capsys):
-    def run(line):
-        before = {path: path.read_bytes() for path in Path().iterdir()}
-        with pytest.raises(SystemExit) as stop:
-            sys.exit(main(line.split()))
-        out, err = capsys.readouterr()
-        assert (stop.value.code in (1, 2), out, err.count("\n")) == (True, "", 1)
-        assert {path: path.read_bytes() for path in Path().iterdir()} == before
-        return err
-
-    return run
+def refusal(line, **options):
+    before = {path: path.read_bytes() for path in Path().iterdir() if path.is_file()}
+    done = run(*line.split(), status=None, **options)
+    assert (done.returncode in (1, 2), done.stdout, done.stderr.count("\n")) == (True, "", 1)
+    assert {path: path.read_bytes() for path in Path().iterdir() if path.is_file()} == before
+    return done.stderr
 
 
 def load_replay(name):
@@ -58,21 +45,19 @@ def load_replay(name):
 
 
 # The usual table of two-sided 95% values.
-@pytest.mark.parametrize(
-    ("freedom", "t"), [(1, 12.706), (2, 4.303), (9, 2.262), (30, 2.042), (999_999, 1.960)]
-)
-def test_critical_t(freedom, t):
-    assert critical_t(freedom) == pytest.approx(t, abs=5e-4)
-
-
-def test_interval():
-    assert interval95([5]) is None
-    assert interval95([4, 6]) == pytest.approx((5 - 12.706, 5 + 12.706), abs=5e-4)
+@pytest.mark.parametrize(("freedom", "t"), [(1, 12.706), (2, 4.303), (9, 2.262), (30, 2.042)])
+def test_the_interval_is_students(freedom, t):
+    report = json.loads(cli(f"run 2048 --bot random --games {freedom + 1} --json"))
+    scores = [result["score"] for result in report["results"]]
+    low, high = report["score"]["interval95"]
+    error = np.std(scores, ddof=1) / np.sqrt(len(scores))
+    assert (high - low) / 2 / error == pytest.approx(t, abs=5e-4)
+    assert (low + high) / 2 == pytest.approx(np.mean(scores))
+    assert report["score"]["median"] == np.median(scores)
 
 
 @pytest.mark.parametrize("threads", [1, 3])
-def test_game_i_is_episode_plus_i_and_seed_plus_i(cli, monkeypatch, threads):
-    monkeypatch.setattr(playing, "SLICE_MOVES", 7)
+def test_game_i_is_episode_plus_i_and_seed_plus_i(threads):
     last = 2**64 - 1
     games = [gridrules.make("2048", seed=3, episode=episode) for episode in (last, 0, 1, 2)]
     for i, game in enumerate(games):
@@ -89,17 +74,18 @@ def test_game_i_is_episode_plus_i_and_seed_plus_i(cli, monkeypatch, threads):
 
 
 @pytest.mark.parametrize("preset", ["basic", "research", "guideline"])
-def test_max_rows_stops_at_the_move_that_reaches_it(cli, preset):
+def test_max_rows_stops_at_the_move_that_reaches_it(preset):
     line = f"run tetris(preset={preset}) --games 1 --max-rows 13"
     report = json.loads(cli(f"{line} --json --replay game.json"))
-    _, *after = states(load_replay("game.json"))
+    replay = load_replay("game.json")
+    after = [replay.up_to(count + 1).game for count in range(len(replay.inputs))]
     cleared = [len(game.last_step.cleared_rows) for game in after]
     assert sum(cleared[:-1]) < 13 <= sum(cleared) == report["rows"]["total"]
     assert report["cut_short"] == 1
     assert "13 rows in 1 of 1 games" in cli(line)
 
 
-def test_only_a_game_that_may_never_end_has_a_limit_by_default(cli):
+def test_only_a_game_that_may_never_end_has_a_limit_by_default():
     tall = json.loads(cli("run tetris(preset=research) --games 1 --json"))
     assert (tall["max_rows"], tall["reached_max_rows"]) == (10_000, 1)
     assert "max_rows" not in json.loads(cli("run tetris(preset=research,rows=10) --games 1 --json"))
@@ -107,18 +93,18 @@ def test_only_a_game_that_may_never_end_has_a_limit_by_default(cli):
     assert (wide["moves"]["total"], wide["cut_short"]) == (10_000, 1)
 
 
-def test_the_default_limit_goes_by_the_largest_board(cli):
+def test_the_default_limit_goes_by_the_largest_board():
     Path("set.json").write_text(json.dumps({"positions": [["11", "00"], ["1" * 8] * 8]}))
     report = json.loads(cli("run 2048 --bot random --positions set.json --json"))
     assert (report["moves"]["max"], report["cut_short"]) == (10_000, 1)
 
 
-def test_max_moves(cli):
+def test_max_moves():
     report = json.loads(cli("run 2048 --bot random --games 3 --max-moves 9 --json"))
     assert (report["moves"]["total"], report["cut_short"]) == (27, 3)
 
 
-def test_boards_and_positions(cli):
+def test_boards_and_positions():
     Path("board.txt").write_bytes("\ufeff# two pairs\r\n1 2\r\n\r\n1 2\r\n".encode())
     report = json.loads(cli("run samegame --bot random --board board.txt --json --replay r"))
     assert (report["games"], report["score"]["total"], report["wins"]) == (1, 4, 1)
@@ -135,13 +121,13 @@ def test_boards_and_positions(cli):
 
 
 @pytest.mark.parametrize("text", ["[[[0, 0], [0, 0]], [[0, 1], [0, 1]]]", "0 0\n0 0\n\n0 1\n0 1\n"])
-def test_positions_as_lists_or_text_with_colours_from_0(cli, text):
+def test_positions_as_lists_or_text_with_colours_from_0(text):
     Path("set").write_text(text)
     report = json.loads(cli("run samegame --bot random --positions set --cells from-0 --json"))
     assert report["positions"] == [[8], [4]]
 
 
-def test_a_replay_as_a_fumen(cli):
+def test_a_replay_as_a_fumen():
     cli("run tetris --games 1 --max-moves 30 --replay r")
     assert load_replay("r").fumen() in cli("replay r --fumen")
 
@@ -149,7 +135,7 @@ def test_a_replay_as_a_fumen(cli):
 @pytest.mark.parametrize(
     ("line", "content", "message"),
     [
-        ("", b"", "required"),
+        ("", b"", "requires a subcommand"),
         ("run chess", b"", "chess"),
         ("run 2048 --bot bcts --threads 2", b"", "plays only"),
         ("run samegame --bot bcts --board f", b"1", "plays only"),
@@ -176,7 +162,9 @@ def test_a_replay_as_a_fumen(cli):
         ("train linear --out w --games 5", b"", "takes --generations"),
         ("train linear --out w --generations 100001", b"", "at most 100,000"),
         ("train linear --out w --plot p.svg", b"", ".png"),
-        ("train linear --out w --plot p.png", b"", "gridrules[plot]"),
+        ("options chess", b"", "there is no game, bot or trainer"),
+        ("options beam(nodes=0)", b"", "nodes must be"),
+        ("run 2048 --game 3", b"", "--games"),
         ("train linear --out w --checkpoint-seconds nan", b"", "must be a number"),
         ("replay f --gif g.gif", b"{}", "f: "),
         ("replay f", b'{"format": "gridrules-replay", "version": 2}', "later release"),
@@ -188,8 +176,7 @@ def test_a_replay_as_a_fumen(cli):
         ("replay f --speed 0", b"", "must be a number"),
     ],
 )
-def test_bad_input_is_one_line_and_writes_nothing(refusal, monkeypatch, line, content, message):
-    monkeypatch.setitem(sys.modules, "matplotlib", None)
+def test_bad_input_is_one_line_and_writes_nothing(line, content, message):
     Path("f").write_bytes(content)
     assert message in refusal(line)
 
@@ -217,16 +204,21 @@ HOSTILE = "\x1b[2J\udcff'\""
         "train linear --out {}",
         "train linear --out w --plot {}",
         "replay {}",
+        "hint 2048 {}",
+        "hint 2048 --cells {}",
+        "options {}",
+        "completions {}",
     ],
 )
-def test_a_complaint_cuts_and_escapes_an_argument(refusal, line):
-    complaint = refusal(line.format(HOSTILE + "x" * 5000 + HOSTILE))
+@pytest.mark.parametrize("hostile", [HOSTILE, HOSTILE.replace("\udcff", "")])
+def test_a_complaint_cuts_and_escapes_an_argument(line, hostile):
+    complaint = refusal(line.format(hostile + "x" * 5000 + hostile))
     assert complaint.removesuffix("\n").isprintable()
     assert len(complaint) < 400
 
 
 @posix_only
-def test_a_file_name_is_escaped_wherever_it_is_shown(cli, refusal):
+def test_a_file_name_is_escaped_wherever_it_is_shown():
     name = "\x1b[2J"
     cli(f"run 2048 --bot random --games 1 --max-moves 1 --replay {name}.json")
     for message in [
@@ -241,7 +233,7 @@ def test_a_file_name_is_escaped_wherever_it_is_shown(cli, refusal):
         assert ("[2J" in message, "\x1b" in message) == (True, False)
 
 
-def test_a_strict_replay_names_the_action_that_is_not_legal(cli, refusal):
+def test_a_strict_replay_names_the_action_that_is_not_legal():
     replay = gridrules.Replay("samegame", board=[[1, 1, 2, 3, 3]])
     replay.step(0)
     assert gridrules.Replay.load(replay.save(), strict=True) == replay
@@ -251,28 +243,31 @@ def test_a_strict_replay_names_the_action_that_is_not_legal(cli, refusal):
     assert "input 1: action 0 is not legal" in refusal("replay r --strict")
 
 
-def test_a_replay_past_its_limit(refusal):
+def test_a_replay_past_its_limit():
     with Path("f").open("wb") as file:
         file.truncate((64 << 20) + 1)
     assert "larger than 64 MiB" in refusal("replay f")
 
 
-def test_running_out_of_memory(refusal, monkeypatch):
-    monkeypatch.setattr(files, "read_text", lambda *_: bytes(sys.maxsize // 2))
-    assert "not enough memory" in refusal("replay f")
+@posix_only
+def test_a_failed_write_leaves_the_old_file():
+    import resource
+
+    Path("f").write_text("old")
+    limit = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (99, 99))}
+    assert "too large" in refusal(f"train {SMALL} --force --generations 1 --out f", **limit)
 
 
-def test_threads_that_cannot_start(refusal, monkeypatch):
-    def start(_):
-        raise RuntimeError("can't start new thread")
-
-    monkeypatch.setattr("threading.Thread.start", start)
-    assert "lower --threads" in refusal("run 2048 --threads 2")
+@posix_only
+def test_a_pipe_is_not_replaced():
+    os.mkfifo("pipe")
+    assert "regular file" in refusal("run 2048 --replay pipe")
+    assert Path("pipe").is_fifo()
 
 
 @posix_only
 @each_writer
-def test_a_replaced_file_keeps_its_links_and_permissions(cli, line):
+def test_a_replaced_file_keeps_its_links_and_permissions(line):
     real = Path("w" * 255)
     real.touch(0o600)
     Path("link").symlink_to(real)
@@ -284,37 +279,22 @@ def test_a_replaced_file_keeps_its_links_and_permissions(cli, line):
 @posix_only
 def test_a_loop_of_links_is_not_replaced():
     Path("loop").symlink_to("loop")
-    assert main(["run", "samegame", "--bot", "random", "--replay", "loop"]) == 1
+    run("run", "samegame", "--bot", "random", "--replay", "loop", status=1)
     assert Path("loop").is_symlink()
 
 
-@contextmanager
-def as_plain_user():
-    """Root may write any file, so it becomes nobody for a while."""
-    if os.name != "posix" or os.geteuid() != 0:
-        yield
-        return
-    os.seteuid(65534)
-    try:
-        yield
-    finally:
-        os.seteuid(0)
-
-
+@posix_only
 @each_writer
-def test_a_read_only_file_is_refused(cli, refusal, line):
-    # This run does the imports, which the plain user may not be able to read.
+def test_a_read_only_file_is_refused(line):
     cli(f"{line} f")
-    # Only their owner may enter pytest's folders.
-    with as_plain_user(), tempfile.TemporaryDirectory() as folder:
-        os.chdir(folder)
-        cli(f"{line} f")
-        Path("f").chmod(0o400)
-        assert "Permission denied" in refusal(f"{line} f")
-        os.chdir(Path(folder).parent)
+    Path("f").chmod(0o400)
+    # Root may write any file, until it gives that right up.
+    plain = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    done = subprocess.run([*plain, *COMMAND, *line.split(), "f"], capture_output=True, text=True)
+    assert (done.returncode, "Permission denied" in done.stderr) == (1, True)
 
 
-def test_training_resumes_to_a_total(cli, refusal):
+def test_training_resumes_to_a_total():
     assert "moves a second" in cli(f"train {SMALL} --out whole --generations 4 --threads 2")
     cli(f"train {SMALL} --out parts --generations 2")
     assert "disagrees" in refusal("train linear(rows=7) --out parts --resume")
@@ -329,61 +309,58 @@ def test_training_resumes_to_a_total(cli, refusal):
 def test_training_keeps_a_game_that_it_replaces():
     game = gridrules.make("2048").save()
     Path("game.json").write_text(game)
-    assert main(f"train {SMALL} --out game.json --generations 1 --force".split()) == 0
+    cli(f"train {SMALL} --out game.json --generations 1 --force")
     assert Path("game.old.json").read_text() == game
 
 
-def test_coherence_trains_weights_for_ntuple(cli):
+def test_coherence_trains_weights_for_ntuple():
     assert "2 generations" in cli("train coherence --out w --generations 2 --threads 2")
     assert bots.Weights.load("w").bot == "ntuple"
 
 
-def test_ntuple_trains_and_plays(cli, refusal):
+def test_ntuple_trains_and_plays():
     assert 'has no option "rate"' in refusal("train ntuple(rate=0.1) --out w")
     assert "20 games" in cli("train ntuple --out w --games 20")
     assert "one game has no interval" in cli("run 2048 --bot ntuple --weights w --games 1")
 
 
-def test_plot(cli):
-    pytest.importorskip("matplotlib")
+def test_plot():
     cli(f"train {SMALL} --out w --generations 3 --plot curve.png")
     with Image.open("curve.png") as image:
         assert image.format == "PNG"
+        red, _, blue = np.asarray(image, int).T
+    assert (blue - red > 100).sum() > 500, "the curve is blue"
 
 
-@pytest.mark.parametrize(("terminal", "no_color"), [(False, ""), (True, ""), (True, "1")])
-def test_show(cli, monkeypatch, terminal, no_color):
+def test_a_pipe_is_shown_every_frame_plain():
     cli("run 2048 --bot random --games 1 --max-moves 3 --replay r")
-    monkeypatch.setattr(sys.stdout, "isatty", lambda: terminal)
-    monkeypatch.setenv("NO_COLOR", no_color)
-    output = cli("replay r --show --speed 10000")
+    output = cli("replay r --show --speed 0.1")
     assert all(f", moves {moves}\n" in output for moves in range(4))
-    assert ("\x1b" in output) == terminal
-    assert ("\x1b[48;2" in output) == (terminal and not no_color)
+    assert "\x1b" not in output
 
 
-def test_a_long_replay_is_sampled_with_both_ends(cli):
+def test_a_long_replay_is_sampled():
     cli("run tetris(preset=research) --games 1 --max-moves 1001 --replay r")
-    moves = [game.moves for game in states(load_replay("r"), MAX_GIF_FRAMES)]
-    assert (len(moves), moves[0], moves[-1]) == (300, 0, 1001)
-    assert set(np.diff(moves)) == {3, 4}
+    cli("replay r --gif r.gif")
+    with Image.open("r.gif") as gif:
+        assert gif.n_frames == 300
 
 
-def test_a_gif_has_room_for_a_board_that_grows(cli):
+def test_a_gif_has_room_for_a_board_that_grows():
     replay = gridrules.Replay("crossclear", board=[[5, 0, 0, 5]], grow=8)
     replay.step(1)
     replay.next_level()
     Path("r").write_text(replay.save())
     cli("replay r --gif r.gif")
-    last = rgb_array(replay.game)
+    last = np.asarray(Image.open(io.BytesIO(replay.game._repr_png_())))
     with Image.open("r.gif") as gif:
         assert gif.n_frames == 3
         gif.seek(2)
         shown = np.asarray(gif.convert("RGB"), int)[: last.shape[0], : last.shape[1]]
-    assert np.abs(shown - last).mean() < 3
+    assert np.array_equal(shown, last)
 
 
-def test_a_slow_gif_of_a_picture_that_stays(cli):
+def test_a_slow_gif_of_a_picture_that_stays():
     replay = gridrules.Replay("2048")
     for _ in range(100):
         replay.advance(1)
@@ -392,3 +369,34 @@ def test_a_slow_gif_of_a_picture_that_stays(cli):
     cli("replay r --gif r.gif --speed 0.1")
     with Image.open("r.gif") as gif:
         assert [frame.info["duration"] for frame in ImageSequence.Iterator(gif)] == [60_000, 10_000]
+
+
+@pytest.mark.parametrize("name", ["samegame", "tetris(preset=guideline)", "versus"])
+def test_the_options_of_a_game(name):
+    rows, text = json.loads(cli(f"options {name} --json")), cli(f"options {name}")
+    listed = [(option.name, option.help) for option in gridrules.options(name)]
+    assert [(row["name"], row["help"]) for row in rows] == listed
+    assert all(option in text and words in text for option, words in listed)
+
+
+def test_a_bot_and_its_trainer_share_a_name():
+    assert {row["of"] for row in json.loads(cli("options attacker --json"))} == {"bot", "trainer"}
+    assert "the bot" not in cli("options attacker(population=9,elite=3)")
+    assert all(name in cli("options") for name in [*bots.NAMES, "crossclear", "coherence"])
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="absent peer: bash")
+def test_bash_completes_a_flag():
+    ask = "COMP_WORDS=(gridrules run --max-m); COMP_CWORD=2; _gridrules gridrules --max-m run"
+    script = f'{cli("completions bash")}\n{ask}; echo "${{COMPREPLY[@]}}"'
+    assert subprocess.check_output(["bash"], input=script, text=True) == "--max-moves\n"
+
+
+def test_the_command_imports_no_library():
+    imports = subprocess.run(
+        [sys.executable, "-X", "importtime", *COMMAND[1:], "--version"],
+        capture_output=True,
+        text=True,
+    )
+    assert imports.stdout == f"gridrules {gridrules.__version__}\n"
+    assert ("_gridrules_command" in imports.stderr, "numpy" in imports.stderr) == (True, False)

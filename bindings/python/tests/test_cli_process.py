@@ -9,77 +9,48 @@ import time
 from pathlib import Path
 
 import pytest
+from command import run
 
 import gridrules
 from gridrules import bots
-from gridrules._cli import main, signals
 
 SMALL = "linear(rows=6,population=12,elite=3,trials=2)"
 ENDLESS = f"train {SMALL} --generations 100000"
-PYPROJECT = (Path(__file__).parents[3] / "pyproject.toml").read_text()
+ROOT = Path(__file__).parents[3]
+PYPROJECT = (ROOT / "pyproject.toml").read_text()
 # What an installer's script does with the entry point, and what `python -m` does.
 SCRIPT = ["-c", "from {0} import {1}; raise SystemExit({1}())"]
 SCRIPT[1] = SCRIPT[1].format(*re.search(r'^gridrules = "(.+):(.+)"', PYPROJECT, re.M).groups())
 MODULE = ["-m", "gridrules"]
+PROGRAM = ROOT / os.environ.get("CARGO_TARGET_DIR", "target") / "debug/gridrules"
 STOPS = {
     "SIGINT": (b"gridrules: interrupted\n", 130),
     "SIGTERM": (b"gridrules: stopped by SIGTERM\n", 143),
     "SIGHUP": (b"gridrules: stopped by SIGHUP\n", 129),
+    "SIGQUIT": (b"gridrules: stopped by SIGQUIT\n", 131),
 }
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and terminals")
-
-# A runner in the background hands down ignored signals.
-USUAL_SIGNALS = """
-import os, signal, sys
-signal.signal(signal.SIGINT, signal.default_int_handler)
-for number in signal.Signals:
-    if number.name in ("SIGTERM", "SIGHUP"):
-        signal.signal(number, signal.SIG_DFL)
-"""
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="watches the process in /proc")
 
 
-def at_call(function, action):
-    """Set-up that runs `action` just before each call of a native function."""
-    return f"""
-import threading
-def watch(frame, event, called):
-    if event == "c_call" and called.__name__ == {function!r}:
-        {action}
-sys.setprofile(watch)
-threading.setprofile(watch)
-"""
-
-
-def at_import(module, action):
-    return f"""
-def watch(event, details):
-    if event == "import" and details[0] == {module!r}:
-        {action}
-sys.addaudithook(watch)
-"""
-
-
-def send(*names):
-    return "; ".join(f"os.kill(os.getpid(), signal.{name})" for name in names)
-
-
-# Tells the test that the training has made a step, and has not saved it.
-MARK_WHEN_TRAINING = at_call("train", "called.__self__.steps and open('ready', 'w').close()")
-
-
-@pytest.fixture
-def start(tmp_path, monkeypatch):
-    """Starts the command in an empty folder, in a Python that has first run `setup`."""
+@pytest.fixture(params=["wheel", "program"])
+def start(request, tmp_path, monkeypatch):
+    """Starts the wheel's script or Cargo's program, in an empty folder."""
     (tmp_path / "work").mkdir()
     monkeypatch.chdir(tmp_path / "work")
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
-    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    usual = [sys.executable, *SCRIPT] if request.param == "wheel" else [PROGRAM]
     processes = []
 
-    def start(line, setup="", launch=SCRIPT, **options):
-        (tmp_path / "sitecustomize.py").write_text(USUAL_SIGNALS + setup)
-        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
-        processes.append(subprocess.Popen([sys.executable, *launch, *line.split()], **options))
+    def start(line, launch=None, setup=lambda: None, **options):
+        def prepare():
+            # A runner in the background hands down ignored signals.
+            set_all(signal.SIG_DFL)
+            setup()
+
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        words = [*([sys.executable, *launch] if launch else usual), *line.split()]
+        prepare = prepare if os.name == "posix" else None
+        processes.append(subprocess.Popen(words, preexec_fn=prepare, **pipes | options))
         return processes[-1]
 
     yield start
@@ -88,15 +59,37 @@ def start(tmp_path, monkeypatch):
             process.kill()
 
 
+# Rust's start-up puts /dev/null in the place of a closed stream.
+wheel_only = pytest.mark.parametrize("start", ["wheel"], indirect=True)
+
+
+def set_all(handler):
+    for name in STOPS:
+        signal.signal(signal.Signals[name], handler)
+
+
+def wait_until(holds, process):
+    while not holds():
+        assert process.poll() is None
+        time.sleep(0.005)
+
+
+def wait_until_it_takes_signals(process):
+    wait_until(lambda: len(os.listdir(f"/proc/{process.pid}/task")) > 1, process)
+
+
+def wait_until_it_has_worked(process):
+    def ticks():
+        return int(Path(f"/proc/{process.pid}/stat").read_text().split()[13])
+
+    wait_until_it_takes_signals(process)
+    before = ticks()
+    wait_until(lambda: ticks() > before + 10, process)
+
+
 def finish(process):
     out, err = process.communicate(timeout=300)
     return out, (err, process.returncode)
-
-
-def wait_for(name, process):
-    while not Path(name).exists():
-        assert process.poll() is None
-        time.sleep(0.01)
 
 
 def write_replay(moves):
@@ -106,14 +99,15 @@ def write_replay(moves):
     Path("r").write_text(replay.save())
 
 
-@posix_only
-@pytest.mark.parametrize("launch", [SCRIPT, MODULE, ["-Bmgridrules"]], ids=lambda flags: flags[0])
-def test_ctrl_c_during_the_imports_is_quiet(start, launch):
-    process = start("run 2048", at_import("gymnasium", send("SIGINT")), launch)
-    assert finish(process) == (b"", (b"", -signal.SIGINT))
+@wheel_only
+@pytest.mark.parametrize("launch", [MODULE, ["-Bmgridrules"]], ids=lambda flags: flags[0])
+def test_the_module_is_the_command(start, launch):
+    out, end = finish(start("--version", launch))
+    assert (out.split(), end) == ([b"gridrules", gridrules.__version__.encode()], (b"", 0))
 
 
-def test_a_library_user_keeps_ctrl_c(start):
+@wheel_only
+def test_another_module_may_import_the_package(start):
     Path("mine").mkdir()
     Path("mine/__init__.py").write_text("import gridrules")
     Path("mine/__main__.py").write_text(
@@ -123,132 +117,132 @@ def test_a_library_user_keeps_ctrl_c(start):
     assert (out.strip(), end) == (b"True", (b"", 0))
 
 
-def test_the_handlers_are_put_back(capsys):
-    before = [signal.getsignal(number) for number in signals.STOPPING]
-    assert main(["run", "chess"]) == 1
-    assert [signal.getsignal(number) for number in signals.STOPPING] == before
+@linux_only
+def test_ignored_signals_stay_ignored(start):
+    process = start("hint samegame", setup=lambda: set_all(signal.SIG_IGN))
+    wait_until_it_takes_signals(process)
+    for name in STOPS:
+        process.send_signal(signal.Signals[name])
+    out, err = process.communicate(b"AAB")
+    assert (b"best move" in out, err, process.returncode) == (True, b"", 0)
 
 
-@posix_only
-@pytest.mark.parametrize(
-    ("line", "work"),
-    [("run 2048 --bot random", "_play_until"), (f"train {SMALL} --generations 2 --out w", "train")],
-)
-def test_ignored_signals_stay_ignored(start, line, work):
-    setup = "".join(f"signal.signal(signal.{name}, signal.SIG_IGN)\n" for name in STOPS)
-    setup += at_call(work, send(*STOPS)) + at_import("gymnasium", send(*STOPS))
-    out, end = finish(start(line, setup))
-    assert (b"mean" in out, end) == (True, (b"", 0))
-
-
-@posix_only
+@linux_only
 @pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
-def test_a_signal_ends_threads_in_a_long_search(start, name):
-    line = "run 2048(rows=8,cols=8) --bot expectimax(depth=12,cutoff=1e-6) --threads 2 --replay r"
-    process = start(line, at_call("_play_until", send(name)))
+@pytest.mark.parametrize(
+    "line",
+    [
+        "run 2048(rows=8,cols=8) --bot expectimax(depth=12,cutoff=1e-6) --threads 2 --replay r",
+        "hint 2048 2,0,0,0,0,0,0,0,0,0,0,0,0,0,0,2 --bot expectimax(depth=12,cutoff=1e-9)",
+    ],
+    ids=["run", "hint"],
+)
+def test_a_signal_ends_a_long_search(start, line, name):
+    process = start(line)
+    wait_until_it_has_worked(process)
+    process.send_signal(signal.Signals[name])
     assert (finish(process), os.listdir()) == ((b"", STOPS[name]), [])
 
 
-@posix_only
+@linux_only
+def test_a_signal_ends_the_wait_for_stdin(start):
+    process = start("hint 2048")
+    wait_until_it_takes_signals(process)
+    process.terminate()
+    process.wait()
+    assert finish(process) == (b"", STOPS["SIGTERM"])
+
+
+@linux_only
 @pytest.mark.parametrize("name", STOPS)
-def test_a_signal_saves_the_training_whatever_signals_follow(start, name):
-    setup = (
-        MARK_WHEN_TRAINING
-        + f"""
-def watch_more(frame, event, called):
-    watch(frame, event, called)
-    if event == "c_call" and called.__name__ == "save":
-        {send(*STOPS)}
-sys.setprofile(watch_more)
-"""
-    )
-    process = start(f"{ENDLESS} --checkpoint-seconds 1000000 --out w", setup)
-    wait_for("ready", process)
-    process.send_signal(signal.Signals[name])
+def test_a_signal_saves_the_training_however_often_it_comes(start, name):
+    process = start(f"{ENDLESS} --checkpoint-seconds 1000000 --out w")
+    wait_until_it_has_worked(process)
+    while not Path("w").exists() and process.poll() is None:
+        process.send_signal(signal.Signals[name])
     out, end = finish(process)
-    assert (end, sorted(os.listdir())) == (STOPS[name], ["ready", "w"])
+    assert (end, os.listdir()) == (STOPS[name], ["w"])
     assert f": {bots.Trainer.load('w').steps:,} generations" in out.decode()
 
 
-@posix_only
-def test_a_signal_waits_for_the_last_checkpoint(start):
-    process = start(f"train {SMALL} --generations 2 --out w", at_call("save", send("SIGTERM")))
-    assert (finish(process)[1], bots.Trainer.load("w").steps) == (STOPS["SIGTERM"], 2)
-
-
-@posix_only
+@linux_only
 def test_a_signal_does_not_hide_a_failed_checkpoint(start):
-    setup = at_call("save", f"os.mkdir('w'); {send('SIGTERM')}")
-    out, (err, status) = finish(start(f"train {SMALL} --generations 2 --out w", setup))
+    process = start(f"{ENDLESS} --checkpoint-seconds 1000000 --out w")
+    wait_until_it_has_worked(process)
+    os.mkdir("w")
+    process.terminate()
+    out, (err, status) = finish(process)
     assert (out, b"regular file" in err, status) == (b"", True, 1)
 
 
-@posix_only
-def test_a_signal_waits_for_a_file_to_be_whole(start):
-    write_replay(1)
-    process = start("replay r --gif g", at_call("fsync", send("SIGTERM")))
-    assert (finish(process)[1], sorted(os.listdir())) == (STOPS["SIGTERM"], ["g", "r"])
-
-
-@posix_only
+@linux_only
 def test_a_terminal_that_vanishes_does_not_lose_the_training(start):
+    import fcntl
+    import termios
+
     window, terminal = os.openpty()
-    own_it = "import fcntl, termios; os.setsid(); fcntl.ioctl(1, termios.TIOCSCTTY)"
-    line = f"{ENDLESS} --checkpoint-seconds 1000000 --out w"
-    process = start(line, own_it + MARK_WHEN_TRAINING, stdout=terminal, stderr=terminal)
+    process = start(
+        f"{ENDLESS} --checkpoint-seconds 1000000 --out w",
+        setup=lambda: fcntl.ioctl(1, termios.TIOCSCTTY),
+        start_new_session=True,
+        stdout=terminal,
+        stderr=terminal,
+    )
     os.close(terminal)
-    wait_for("ready", process)
+    wait_until_it_has_worked(process)
     os.close(window)
-    assert (process.wait(), sorted(os.listdir())) == (129, ["ready", "w"])
+    assert (process.wait(), os.listdir()) == (129, ["w"])
     assert bots.Trainer.load("w").steps > 0
 
 
 @posix_only
-def test_a_signal_gives_the_terminal_its_cursor_back(start):
+@pytest.mark.parametrize("no_color", ["", "1"])
+def test_a_signal_gives_the_terminal_its_cursor_back(start, monkeypatch, no_color):
     write_replay(3)
-    setup = "sys.stdout.isatty = lambda: True" + at_call("sleep", send("SIGTERM"))
-    out, end = finish(start("replay r --show", setup))
-    assert (re.findall(rb"\x1b\[\?(\w+)", out), end) == (
-        [b"25l", b"7l", b"25h", b"7h"],
-        STOPS["SIGTERM"],
-    )
-
-
-@posix_only
-def test_a_stalled_reader_does_not_hold_up_a_stop(start):
-    write_replay(1)
-    reader, writer = os.pipe()
-    os.set_blocking(writer, False)
-    os.write(writer, bytes(1 << 20))
-    os.set_blocking(writer, True)
-    process = start("replay r", at_call("print", "open('ready', 'w').close()"), stdout=writer)
-    wait_for("ready", process)
+    monkeypatch.setenv("NO_COLOR", no_color)
+    window, terminal = os.openpty()
+    process, out = start("replay r --show --speed 0.1", stdout=terminal), b""
+    while b"moves 0" not in out:
+        out += os.read(window, 1 << 16)
     process.terminate()
     assert finish(process)[1] == STOPS["SIGTERM"]
-    os.close(reader)
-    os.close(writer)
+    while b"?7h" not in out:
+        out += os.read(window, 1 << 16)
+    os.close(terminal)
+    os.close(window)
+    assert re.findall(rb"\x1b\[\?(\w+)", out) == [b"25l", b"7l", b"25h", b"7h"]
+    assert (b"\x1b[48;2" in out) == (not no_color)
 
 
-def test_a_second_trainer_is_refused_until_the_first_is_killed(start, capsys):
+@linux_only
+def test_a_stalled_reader_does_not_hold_up_a_stop(start):
+    write_replay(10_000)
+    process = start("replay r --show")
+    process.stdout.read(1)
+    process.terminate()
+    assert process.wait() == 143
+
+
+def test_a_second_trainer_is_refused_until_the_first_is_killed(start):
     first = start(f"{ENDLESS} --checkpoint-seconds 0 --out w")
-    wait_for("w", first)
+    wait_until(Path("w").exists, first)
     spellings = ["w", "../work/w"]
     if os.name == "posix":
         Path("link").symlink_to("w")
         Path("here").symlink_to(".")
         spellings += ["link", "here/w"]
     for out in spellings:
-        assert main(f"train {SMALL} --generations 1 --force --out {out}".split()) == 1
-        assert "another trainer" in capsys.readouterr().err
-    assert main(f"train {SMALL} --generations 1 --out other".split()) == 0
+        refused = run(*f"train {SMALL} --generations 1 --force --out {out}".split(), status=1)
+        assert "another trainer" in refused.stderr
+    run(*f"train {SMALL} --generations 1 --out other".split())
     first.kill()
     first.wait()
-    assert main(f"train {SMALL} --generations 1 --resume --out w".split()) == 0
+    run(*f"train {SMALL} --generations 1 --resume --out w".split())
     assert not list(Path().glob("*.lock"))
 
 
 def closing(descriptor):
-    return {"preexec_fn": lambda: os.close(descriptor)}
+    return {"setup": lambda: os.close(descriptor)}
 
 
 LINES = ["run 2048 --bot random", f"train {SMALL} --generations 1 --out w", "replay r"]
@@ -268,6 +262,7 @@ def test_a_complaint_never_goes_to_stdout(start):
 
 
 @posix_only
+@wheel_only
 @pytest.mark.parametrize("line", LINES[:2])
 def test_a_closed_stdout_is_refused_before_the_work(start, line):
     _, end = finish(start(line, **closing(1)))
@@ -285,13 +280,8 @@ def test_a_stdout_that_fails_is_reported(start, line):
 
 @posix_only
 def test_a_closed_pipe_is_quiet(start):
-    process = start("run 2048 --bot random", launch=MODULE)
+    process = start("hint samegame")
     process.stdout.close()
+    with process.stdin:
+        process.stdin.write(b"AAB")
     assert (process.stderr.read(), process.wait()) == (b"", 141)
-
-
-def test_a_console_without_the_letters_of_a_name(start, monkeypatch):
-    Path("\u68cb").write_text(gridrules.Replay("2048").save())
-    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
-    out, end = finish(start("replay \u68cb", launch=MODULE))
-    assert (b"\\u68cb" in out, end) == (True, (b"", 0))

@@ -10,7 +10,6 @@ from pathlib import Path
 
 import gymnasium
 import numpy as np
-from PIL import Image
 
 import gridrules
 
@@ -53,8 +52,9 @@ def use_the_command() -> None:
     report = json.loads(subprocess.check_output([COMMAND, *line.split()]))
     assert report["moves"]["total"] == 2 * 9
     subprocess.run([COMMAND, "replay", "best.json", "--gif", "best.gif"], check=True)
-    with Image.open("best.gif") as picture:
-        assert picture.format == "GIF"
+    assert Path("best.gif").read_bytes().startswith(b"GIF89a")
+    greeting = subprocess.check_output([COMMAND.with_name("gridrules-tbp")], input=b"")
+    assert json.loads(greeting)["type"] == "info"
 
 
 def ask_for_extras(examples: Path) -> None:
@@ -62,12 +62,10 @@ def ask_for_extras(examples: Path) -> None:
         "import gymnasium as g, gridrules;"
         "g.wrappers.RecordVideo(g.make('gridrules/2048-v0', render_mode='rgb_array'), 'videos')"
     )
-    train = ["train", "linear", "--out", "weights", "--plot", "curve.png"]
     features: list[tuple[str, list[str | Path], str]] = [
         ("stable_baselines3", [sys.executable, "-c", "import gridrules.sb3"], "gridrules[sb3]"),
         ("jax", [sys.executable, "-c", "import gridrules.jax"], "gridrules[jax]"),
         ("pettingzoo", [sys.executable, "-c", "import gridrules.pettingzoo"], "[pettingzoo]"),
-        ("matplotlib", [COMMAND, *train], "gridrules[plot]"),
         ("ray", [sys.executable, examples / "ray_rollouts.py"], "gridrules[ray]"),
         # The recorder is Gymnasium's, and so is the extra.
         ("moviepy", [sys.executable, "-c", record], "gymnasium[other]"),

@@ -2,6 +2,7 @@
 
 mod archive;
 mod c;
+mod cli;
 mod excel;
 mod js;
 mod notices;
@@ -29,9 +30,10 @@ struct Package {
     check: fn(&Shell, &Checkout) -> Result<()>,
 }
 
-const PACKAGES: [&Package; 5] = [
+const PACKAGES: [&Package; 6] = [
     &python::PACKAGE,
     &rust::PACKAGE,
+    &cli::PACKAGE,
     &c::PACKAGE,
     &excel::PACKAGE,
     &js::PACKAGE,
@@ -158,7 +160,7 @@ mod tests {
     fn packages_are_chosen_by_name() {
         assert_eq!(
             selected(&[]).unwrap(),
-            ["python", "rust", "c", "excel", "js"]
+            ["python", "rust", "cli", "c", "excel", "js"]
         );
         assert_eq!(selected(&["c", "rust", "c"]).unwrap(), ["rust", "c"]);
         let error = selected(&["c", "--chekc"]).unwrap_err();
@@ -171,5 +173,6 @@ mod tests {
         let licence = include_str!("../../../LICENSE");
         assert_eq!(include_str!("../../gridrules/LICENSE"), licence);
         assert_eq!(include_str!("../../gridrules-bots/LICENSE"), licence);
+        assert_eq!(include_str!("../../gridrules-cli/LICENSE"), licence);
     }
 }

@@ -29,7 +29,7 @@ Commands:
             Its --help has the flags that narrow it
   cross     Replay the worked games on Windows and aarch64, under Wine and qemu
   demo      Build the Python package into .venv and show the bots playing
-  dist      Build the packages into dist/: all, or those named of python, rust, c, excel and js
+  dist      Build the packages into dist/: all, or those named of python, rust, cli, c, excel and js
             With --check, install each outside the checkout instead, and play a game
   freeze    Copy the examples of the released manual into fixtures/manual, where the tests run them
   generate  Write the C header and the VBA declarations

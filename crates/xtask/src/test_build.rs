@@ -36,7 +36,7 @@ impl TestBuild {
         }
         // maturin would build the core again, since the tests turn on other features.
         stage("build", || {
-            cmd!(shell, "cargo build --workspace --lib --tests").run()
+            cmd!(shell, "cargo build --workspace --lib --bins --tests").run()
         })?;
         let target = shell.var_os("CARGO_TARGET_DIR").unwrap_or("target".into());
         let libraries = shell.current_dir().join(target).join("debug");

@@ -152,3 +152,24 @@ fn a_session_takes_every_advised_move_and_marks_the_same_cells() {
         }
     }
 }
+
+#[test]
+fn the_work_of_advice_is_bounded_on_the_largest_boards() {
+    for spec in [
+        "samegame(rows=32,cols=32)",
+        "crossclear(rows=32,cols=32,colors=2)",
+    ] {
+        let (game, mut levels) = (game(spec, 0), 0);
+        // The search asks at each level, of which a line has at most 2,048.
+        let count = || {
+            levels += 1;
+            true
+        };
+        let advice =
+            gridrules::interrupt::during(count, || bot("hint").advise(&game, None)).unwrap();
+        let moves = game.any_position().distinct_actions().len();
+        assert_eq!(advice.moves.len(), moves);
+        assert!(advice.moves.iter().all(|it| it.value.is_finite()));
+        assert!(levels / 2048 < moves / 3, "{spec}: {levels}");
+    }
+}

@@ -8,6 +8,7 @@ mod contract;
 mod lights_out;
 mod player;
 mod registry;
+mod run;
 mod strength;
 mod tbp;
 mod training;

@@ -5,7 +5,16 @@ use std::path::Path;
 use anyhow::Result;
 use xshell::{Shell, cmd};
 
-use super::Checkout;
+use super::{Checkout, VERSION};
+
+/// The extension that this platform's users expect.
+pub const NATIVE: &str = if cfg!(windows) { "zip" } else { "tar.gz" };
+
+/// The name of a package's archive for this platform, and of the one folder in it.
+pub fn native_folder(shell: &Shell, package: &str) -> Result<String> {
+    let platform = cmd!(shell, "rustc --print host-tuple").read()?;
+    Ok(format!("gridrules-{package}-{VERSION}-{platform}"))
+}
 
 /// Writes `folder`, which is in the current one, to `dist/{folder}.{extension}`.
 pub fn pack(shell: &Shell, checkout: &Checkout, folder: &str, extension: &str) -> Result<()> {

@@ -20,7 +20,6 @@ pub const PACKAGE: Package = Package {
 pub const CRATE: &str = "bindings/c";
 const TEMPLATES: &str = "bindings/c/package";
 const MSVC: bool = cfg!(target_env = "msvc");
-const EXTENSION: &str = if cfg!(windows) { "zip" } else { "tar.gz" };
 
 const STATIC_LIBRARY: &str = if MSVC {
     "gridrules.lib"
@@ -47,12 +46,6 @@ const NAMING: &[&str] = if cfg!(windows) {
 /// Where rustc lists, beside the libraries, those of the system that the static one needs.
 const SYSTEM_LIBRARIES: &str = "gridrules-system-libraries.txt";
 
-/// The name of the archive, and of the one folder in it.
-fn folder(shell: &Shell) -> Result<String> {
-    let platform = cmd!(shell, "rustc --print host-tuple").read()?;
-    Ok(format!("gridrules-c-{VERSION}-{platform}"))
-}
-
 /// Builds this machine's libraries, and gives their folder.
 pub fn build_libraries(shell: &Shell, checkout: &Checkout) -> Result<PathBuf> {
     let _inside = shell.push_dir(&checkout.root);
@@ -67,7 +60,7 @@ pub fn build_libraries(shell: &Shell, checkout: &Checkout) -> Result<PathBuf> {
 }
 
 fn build(shell: &Shell, checkout: &Checkout) -> Result<()> {
-    let folder = folder(shell)?;
+    let folder = archive::native_folder(shell, "c")?;
     notices::write(shell, checkout, CRATE, &shell.create_dir(&folder)?)?;
     let release = build_libraries(shell, checkout)?;
     let shared = shared_library();
@@ -112,12 +105,16 @@ fn build(shell: &Shell, checkout: &Checkout) -> Result<()> {
         }
         shell.write_file(format!("{folder}/lib/{place}/{name}"), text)?;
     }
-    archive::pack(shell, checkout, &folder, EXTENSION)
+    archive::pack(shell, checkout, &folder, archive::NATIVE)
 }
 
 fn check(shell: &Shell, checkout: &Checkout) -> Result<()> {
-    let folder = folder(shell)?;
-    archive::unpack(shell, checkout, &checkout.built(shell, &folder, EXTENSION)?)?;
+    let folder = archive::native_folder(shell, "c")?;
+    archive::unpack(
+        shell,
+        checkout,
+        &checkout.built(shell, &folder, archive::NATIVE)?,
+    )?;
     checkout.check_licence(shell, &folder)?;
     notices::check(shell, checkout, CRATE, &[notices::HOST], folder.as_ref())?;
     for file in ["CMakeLists.txt", "play.c"] {

@@ -14,6 +14,7 @@ pub const HOST: &str = "host-tuple";
 
 const CRATES: &str = "LICENSE-CRATES.txt";
 const STANDARD_LIBRARY: &str = "LICENSE-RUST.html";
+const FONT: &str = "LICENSE-FONT.txt";
 
 /// Pinned, since [`check`] reads its output.
 const TOOL: &str = "cargo-bundle-licenses";
@@ -41,7 +42,29 @@ pub fn write(shell: &Shell, checkout: &Checkout, binding: &str, folder: &Path) -
         .context("the notices of Rust's standard library are needed, which rustup installs")
 }
 
+/// [`write`], for a package that draws pictures. The tool sees only the licence of the font's crate.
+pub fn write_with_font(
+    shell: &Shell,
+    checkout: &Checkout,
+    binding: &str,
+    folder: &Path,
+) -> Result<()> {
+    write(shell, checkout, binding, folder)?;
+    let _inside = shell.push_dir(&checkout.root);
+    let crates = cmd!(shell, "cargo metadata --locked --format-version 1").read()?;
+    let find = "import json, sys; print(*(own['manifest_path'] \
+        for own in json.load(sys.stdin.buffer)['packages'] if own['name'] == 'notosans'))";
+    let manifest = shell
+        .cmd(&checkout.python)
+        .args(["-c", find])
+        .stdin(crates)
+        .read()?;
+    let source = Path::new(&manifest).with_file_name("fonts/LICENSE_OFL.txt");
+    Ok(shell.copy_file(source, folder.join(FONT))?)
+}
+
 pub fn remove(shell: &Shell, folder: &Path) -> Result<()> {
+    shell.remove_path(folder.join(FONT))?;
     shell.remove_path(folder.join(CRATES))?;
     Ok(shell.remove_path(folder.join(STANDARD_LIBRARY))?)
 }
@@ -65,6 +88,10 @@ pub fn check(
         .args(["--edges=normal,no-proc-macro", "--prefix=none"])
         .args(targets.iter().map(|target| format!("--target={target}")))
         .read()?;
+    ensure!(
+        !tree.contains("notosans ") || shell.path_exists(folder.join(FONT)),
+        "{FONT} is missing"
+    );
     let missing = without_notice(&tree, &shell.read_file(folder.join(CRATES))?);
     ensure!(
         missing.is_empty(),

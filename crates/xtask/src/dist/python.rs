@@ -31,13 +31,7 @@ struct Environment {
 const OLD: Environment = Environment {
     python: "3.10",
     variable: "PYTHON_3_10",
-    requirements: &[
-        "numpy==1.26.*",
-        "gymnasium==1.1.*",
-        "pillow==10.1.*",
-        "tqdm==4.66.*",
-        "filelock==3.30.*",
-    ],
+    requirements: &["numpy==1.26.*", "gymnasium==1.1.*"],
 };
 
 const NEW: Environment = Environment {
@@ -51,8 +45,8 @@ fn build(shell: &Shell, checkout: &Checkout) -> Result<()> {
     let _inside = shell.push_dir(root);
     cmd!(shell, "{python} -m maturin sdist --out {dist}").run()?;
     // maturin takes licence files only from the project's folder, where they would go stale.
-    let built =
-        notices::write(shell, checkout, CRATE, root).and_then(|()| build_wheel(shell, checkout));
+    let built = notices::write_with_font(shell, checkout, CRATE, root)
+        .and_then(|()| build_wheel(shell, checkout));
     notices::remove(shell, root)?;
     built
 }

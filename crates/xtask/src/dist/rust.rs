@@ -1,4 +1,4 @@
-//! The two crates.
+//! The crates.
 
 use anyhow::Result;
 use xshell::{Cmd, Shell, cmd};
@@ -12,7 +12,7 @@ pub const PACKAGE: Package = Package {
     check,
 };
 
-const CRATES: [&str; 2] = ["gridrules", "gridrules-bots"];
+const CRATES: [&str; 3] = ["gridrules", "gridrules-bots", "gridrules-cli"];
 
 fn build(shell: &Shell, checkout: &Checkout) -> Result<()> {
     package(shell, checkout)
@@ -48,7 +48,8 @@ fn test_crate_files(shell: &Shell, checkout: &Checkout) -> Result<()> {
     }
     let manifest = format!(
         "workspace = {{ resolver = '3', members = {folders:?} }}\n\
-         patch.crates-io.gridrules.path = 'gridrules-{VERSION}'\n"
+         patch.crates-io.gridrules.path = 'gridrules-{VERSION}'\n\
+         patch.crates-io.gridrules-bots.path = 'gridrules-bots-{VERSION}'\n"
     );
     shell.write_file("Cargo.toml", manifest)?;
     Ok(cmd!(shell, "cargo test --quiet --doc").run()?)
@@ -59,6 +60,6 @@ fn play_from_git(shell: &Shell, checkout: &Checkout) -> Result<()> {
     cmd!(shell, "cargo new --quiet --vcs none play").run()?;
     let _inside = shell.push_dir("play");
     shell.copy_file(checkout.consumer("play.rs"), "src/main.rs")?;
-    cmd!(shell, "cargo add --git {url} {CRATES...}").run()?;
+    cmd!(shell, "cargo add --git {url} gridrules gridrules-bots").run()?;
     Ok(cmd!(shell, "cargo run --quiet").run()?)
 }

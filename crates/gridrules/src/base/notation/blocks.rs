@@ -35,7 +35,10 @@ impl Reader<'_> {
 
         let note = |line: &Line| (line.place, line.text.to_owned());
         let (mut tables, mut notes) = (Vec::new(), Vec::from_iter(lines.iter().map(note)));
-        for Range { start, end } in boards {
+        let paragraphs = runs(0..lines.len(), |at| lines[at].gap == Gap::Blank);
+        let paragraph =
+            |line: usize| &paragraphs[paragraphs.partition_point(|own| own.end <= line)];
+        for (index, &Range { start, end }) in boards.iter().enumerate() {
             if !lines[start].tables.is_empty() {
                 tables.extend(lines[start].tables.iter().cloned());
                 continue;
@@ -48,6 +51,17 @@ impl Reader<'_> {
                 table.origin = Origin::Stack;
             }
             (start..end).for_each(|row| notes[row].1 = lines[row].beside.into());
+            // Of several boards, each has the notes of a paragraph that it shares with no other.
+            let own = paragraph(start).start..paragraph(end - 1).end;
+            let is_alone = boards[..index]
+                .last()
+                .is_none_or(|before| before.end <= own.start)
+                && boards
+                    .get(index + 1)
+                    .is_none_or(|after| after.start >= own.end);
+            if boards.len() > 1 && is_alone {
+                table.notes = [&notes[own], &table.notes[..]].concat().into();
+            }
             tables.push(table);
         }
         if let [table] = &mut tables[..] {
