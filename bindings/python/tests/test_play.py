@@ -159,7 +159,7 @@ def test_cross_clear_is_won_and_goes_on_to_the_next_level(play):
         game.step(action)
     terminal.wait_for("You won")
     terminal.send("n")
-    terminal.wait_for("Level 2")
+    terminal.wait_for("Cross Clear .* Level 2")
     leave(terminal)
     game.next_level()
     assert replayed().game.spec == game.spec

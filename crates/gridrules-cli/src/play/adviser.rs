@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::thread;
+use std::time::{Duration, Instant};
 
-use gridrules::{Session, interrupt};
+use gridrules::{Game, Session, interrupt};
 use gridrules_bots::Bot;
 
 type Answer = gridrules::Result<Vec<usize>>;
@@ -36,9 +37,17 @@ impl Adviser {
         self.question.is_some()
     }
 
-    pub fn ask_for_actions(&mut self, session: &Session, count: u64) {
+    /// Asks for so many actions. A bot that cannot find them in this time gives fewer, but at least one.
+    pub fn ask_for_actions(&mut self, session: &Session, count: usize, time: Duration) {
         let mut game = session.game().clone();
-        self.ask(move |bot| bot.play(&mut game, Some(count)));
+        self.ask(move |bot| {
+            let (start, mut actions) = (Instant::now(), bot.play(&mut game, Some(1))?);
+            while actions.len() < count && start.elapsed() < time && !game.is_over() {
+                interrupt::check()?;
+                actions.extend(bot.play(&mut game, Some(1))?);
+            }
+            Ok(actions)
+        });
     }
 
     /// Asks for one action, or in Tetris for all of them until the piece locks.

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
 use anyhow::Result;
 use crossterm::event::{KeyCode, KeyEvent, KeyEventKind};
@@ -15,7 +16,7 @@ use super::outputs::Outputs;
 /// The bot's moves a second.
 pub const SPEEDS: RangeInclusive<f64> = 0.1..=10_000.0;
 /// The bot is asked for this much play at once, since each answer takes a tick to collect.
-const SECONDS_A_QUESTION: f64 = 0.1;
+const PLAY_A_QUESTION: Duration = Duration::from_millis(100);
 
 /// How the player ended the program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -225,7 +226,7 @@ impl Console {
         let Some(Autoplay { plan, actions_due }) = &mut self.autoplay else {
             return Ok(());
         };
-        let batch = (self.speed * SECONDS_A_QUESTION).ceil();
+        let batch = (self.speed * PLAY_A_QUESTION.as_secs_f64()).ceil();
         plan.extend(self.adviser.take_answer().transpose()?.unwrap_or_default());
         *actions_due = batch.min(*actions_due + self.speed * ms as f64 / 1000.0);
         for action in plan.drain(..plan.len().min(*actions_due as usize)) {
@@ -236,7 +237,8 @@ impl Console {
         if self.session.game().is_over() {
             self.take_over();
         } else if plan.is_empty() && !self.adviser.is_thinking() {
-            self.adviser.ask_for_actions(&self.session, batch as u64);
+            self.adviser
+                .ask_for_actions(&self.session, batch as usize, PLAY_A_QUESTION);
         }
         Ok(())
     }

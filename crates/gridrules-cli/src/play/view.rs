@@ -106,9 +106,12 @@ impl Widget for &Page {
 }
 
 fn title(game: &AnyGame) -> &'static str {
-    AnyGame::names()
-        .find(|(name, _)| *name == game.name())
-        .map_or("", |(_, title)| title)
+    match game {
+        AnyGame::Game2048(_) => "2048",
+        AnyGame::SameGame(_) => "SameGame",
+        AnyGame::CrossClear(_) => "Cross Clear",
+        _ => "Tetris",
+    }
 }
 
 /// The game's own, without the count of moves where lines or a clock are what matters.
