@@ -15,7 +15,7 @@ const PREAMBLE: &str = "# Written by `cargo xtask generate` from bindings/python
 # ruff: noqa: E501, I001, RUF022
 # fmt: off
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from os import PathLike
 from typing import Any, ClassVar, Final, Literal, SupportsFloat, SupportsIndex, TypeAlias, TypedDict, final, overload
 
@@ -31,11 +31,10 @@ _Spin: TypeAlias = Literal["none", "mini", "full"]
 "#;
 
 /// What `module.add` adds.
-const CONSTANTS: [(&str, &str); 4] = [
+const CONSTANTS: [(&str, &str); 3] = [
     ("__version__", "str"),
     ("FEATURE_NAMES", "Final[tuple[str, ...]]"),
     ("_BOT_NAMES", "Final[tuple[str, ...]]"),
-    ("_MAX_REPLAY_INPUTS", "Final[int]"),
 ];
 
 /// Those that `object` has, and the one that only pickles call.

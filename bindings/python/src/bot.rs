@@ -3,8 +3,8 @@
 use std::sync::{Mutex, MutexGuard};
 
 use gridrules::model::Boards;
-use gridrules::{AnyGame, AnyPosition, ErrorKind, Situation, interrupt, memory};
-use gridrules_bots::{Memory, Move, Player as _};
+use gridrules::{AnyGame, AnyPosition, Situation, interrupt, memory};
+use gridrules_bots::{Memory, Player as _};
 use numpy::PyArray1;
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
@@ -137,23 +137,6 @@ fn each_slot(
     Ok(())
 }
 
-/// The action, the value, and any landing's piece, cells, keys, spin and hold.
-type MoveFields = (usize, f64, Option<LandingFields>);
-type LandingFields = (char, [(i32, i32); 4], Vec<usize>, &'static str, bool);
-
-fn move_fields(advised: Move) -> MoveFields {
-    let landing = (advised.landing).map(|it| {
-        (
-            it.piece.letter(),
-            it.cells,
-            it.keys,
-            it.spin.name(),
-            it.hold,
-        )
-    });
-    (advised.action, advised.value, landing)
-}
-
 #[pymethods]
 impl Bot {
     /// The bot's name, one of `NAMES`.
@@ -245,33 +228,6 @@ impl Bot {
         self.think(py, |bot| bot.next_move(&game, known_pieces))
     }
 
-    /// The spec of the bot that judged, and its moves with the best first, for `_cli.hint.advice`.
-    ///
-    /// Once `should_stop()` is true it gives up, with no moves.
-    #[pyo3(signature = (game, known_pieces = None, should_stop = None))]
-    fn _advise(
-        &self,
-        game: &types::Game,
-        known_pieces: Option<usize>,
-        should_stop: Option<types::ShouldStop>,
-    ) -> PyResult<(String, Vec<MoveFields>)> {
-        let (py, game) = (game.py(), Game::of(game)?.snapshot());
-        let bot = &mut **self.lock()?;
-        let (advice, raised) =
-            watched(py, should_stop.as_ref(), || bot.advise(&game, known_pieces));
-        raised?;
-        match advice {
-            Ok(advice) => {
-                let moves = advice.moves.into_iter().map(move_fields);
-                Ok((advice.bot.to_string(), moves.collect()))
-            }
-            Err(stop) if stop.kind() == ErrorKind::Interrupted => {
-                Ok((bot.spec().to_string(), Vec::new()))
-            }
-            Err(refusal) => Err(error(refusal)),
-        }
-    }
-
     /// Finds a whole game of SameGame or Cross Clear, with "beam" or "hint", without playing it.
     ///
     /// It takes a `Game` or a `Position`, releases the GIL, and Ctrl-C stops it.
@@ -328,25 +284,13 @@ impl Bot {
         game: &types::Game<'py>,
         max_moves: Option<&types::Index>,
     ) -> PyResult<types::Actions<'py>> {
-        self._play_until(game, max_moves, None)
-    }
-
-    /// Like `play`, but returns early once `should_stop()` is true.
-    fn _play_until<'py>(
-        &self,
-        game: &types::Game<'py>,
-        max_moves: Option<&types::Index>,
-        should_stop: Option<types::ShouldStop>,
-    ) -> PyResult<types::Actions<'py>> {
         let (py, game) = (game.py(), Game::of(game)?);
         let max_moves = optional("max_moves", max_moves)?;
         let bot = &mut **self.lock()?;
         // The bot plays a copy, so that other threads and signal handlers can still read the game.
         let start = game.snapshot();
         let mut played = start.clone();
-        let (actions, raised) = watched(py, should_stop.as_ref(), || {
-            bot.play(&mut played, max_moves)
-        });
+        let (actions, raised) = watched(py, || bot.play(&mut played, max_moves));
         // NumPy makes the list, since PyO3 panics when memory runs out.
         let actions = PyArray1::from_vec(py, actions.map_err(error)?).call_method0("tolist")?;
         let is_untouched = game.0.with(|game| {

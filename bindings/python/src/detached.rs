@@ -16,23 +16,14 @@ pub fn interruptible<T: Send>(
     py: Python,
     work: impl FnOnce() -> gridrules::Result<T> + Send,
 ) -> PyResult<T> {
-    let (result, raised) = watched(py, None, work);
+    let (result, raised) = watched(py, work);
     raised?;
     result.map_err(error)
 }
 
 /// [`interruptible`], which gives what the work came to beside any exception that stopped it.
-///
-/// Signals reach only the main thread, so another is stopped by a function that answers true.
-pub fn watched<T: Send>(
-    py: Python,
-    should_stop: Option<&Py<PyAny>>,
-    work: impl FnOnce() -> T + Send,
-) -> (T, PyResult<()>) {
-    let ask = |py: Python| {
-        py.check_signals()?;
-        should_stop.map_or(Ok(true), |it| Ok(!it.call0(py)?.is_truthy(py)?))
-    };
+pub fn watched<T: Send>(py: Python, work: impl FnOnce() -> T + Send) -> (T, PyResult<()>) {
+    let ask = |py: Python| py.check_signals().map(|()| true);
     let (mut going, mut next_check) = (Ok(true), Instant::now() + CHECK_EVERY);
     let keep_going = || {
         if Instant::now() >= next_check {

@@ -78,3 +78,10 @@ pub fn wrong_type(name: impl Display, wanted: &str, value: &Bound<PyAny>) -> PyE
 pub fn excerpt(value: &Bound<PyAny>) -> PyResult<String> {
     Ok(quote::excerpt(&value.str()?.to_string_lossy()))
 }
+
+/// Any value of a user's as a message shows it.
+#[pyfunction]
+#[pyo3(name = "_abridged_repr")]
+pub fn abridged_repr(value: &Bound<PyAny>) -> PyResult<String> {
+    excerpt(value.repr()?.as_any())
+}

@@ -160,12 +160,6 @@ impl Game {
         self.0.with(|game| game.is_won())
     }
 
-    /// The rows that a game of Tetris has cleared, in any preset. None in the other games.
-    #[getter]
-    fn _rows_cleared(&self) -> Option<u64> {
-        self.0.with(|game| game.rows_cleared())
-    }
-
     /// What else this game shows, by name. Its class has a property for each, except that
     /// Tetris gathers the four `last_lock_` entries in `last_lock`.
     #[getter]

@@ -27,7 +27,6 @@ mod model_records;
 mod notation;
 mod options;
 mod output;
-mod parsers;
 mod pictures;
 mod placements;
 mod replay;
@@ -99,11 +98,6 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<trainer::Trainer>()?;
     module.add_class::<weights::Weights>()?;
 
-    module.add("_MAX_REPLAY_INPUTS", gridrules::Replay::MAX_INPUTS)?;
-    module.add_function(wrap_pyfunction!(notation::document_kind, module)?)?;
-    module.add_function(wrap_pyfunction!(parsers::spec, module)?)?;
-    module.add_function(wrap_pyfunction!(parsers::quoted, module)?)?;
-    module.add_function(wrap_pyfunction!(parsers::quoted_path, module)?)?;
-    module.add_function(wrap_pyfunction!(parsers::abridged_repr, module)?)?;
+    module.add_function(wrap_pyfunction!(errors::abridged_repr, module)?)?;
     Ok(())
 }

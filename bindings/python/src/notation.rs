@@ -1,7 +1,7 @@
 //! Positions as people and other programs write them, and documents of any kind.
 
 use gridrules::notation::{self, Cells};
-use gridrules::{Document, DocumentKind, Result, Spec};
+use gridrules::{Document, Result, Spec};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
@@ -97,17 +97,6 @@ pub fn open_document<'py>(
         Document::Replay(replay) => Replay::from(replay).into_bound_py_any(py),
         Document::Match(versus) => Versus::from(versus).into_bound_py_any(py),
     }
-}
-
-/// Which of our formats a text says that it has, even if it is damaged further on.
-#[pyfunction]
-#[pyo3(name = "_document_kind")]
-pub fn document_kind(text: &str) -> Option<types::DocumentKind> {
-    DocumentKind::of(text).map(|kind| match kind {
-        DocumentKind::Save => "save",
-        DocumentKind::Replay => "replay",
-        DocumentKind::Match => "match",
-    })
 }
 
 fn read<T>(

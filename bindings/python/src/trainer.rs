@@ -102,12 +102,6 @@ impl Trainer {
         Ok(self.lock()?.steps())
     }
 
-    /// The most steps that it makes in all.
-    #[getter]
-    fn _max_steps(&self) -> PyResult<u64> {
-        Ok(self.lock()?.max_steps())
-    }
-
     /// The learning curve. The last point of `ntuple` grows until it has its 1,000 games.
     #[getter]
     fn curve<'py>(&self, py: Python<'py>) -> PyResult<types::Curve<'py>> {

@@ -37,8 +37,6 @@ pub type Move<'py> = Bound<'py, PyAny>;
 pub type Seeds<'py> = Bound<'py, PyAny>;
 /// `list[tuple[float, int, bool]]`
 pub type Stats<'py> = Bound<'py, PyAny>;
-/// `Callable[[], bool]`
-pub type ShouldStop = Py<PyAny>;
 
 // Each value of `**options`
 
@@ -127,5 +125,3 @@ pub type Controls<'py> = Bound<'py, PyDict>;
 pub type Tetris<'py> = Bound<'py, crate::game::Game>;
 /// `_Spin`
 pub type Spin = &'static str;
-/// `Literal["save", "replay", "match"]`
-pub type DocumentKind = &'static str;

@@ -2,7 +2,8 @@
 
 import copy
 import signal
-import threading
+import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -120,24 +121,35 @@ def test_bad_input(call, error, message):
         call()
 
 
+@pytest.fixture
+def _no_preemption():
+    """A thread keeps the GIL until it waits."""
+    before = sys.getswitchinterval()
+    sys.setswitchinterval(60)
+    yield
+    sys.setswitchinterval(before)
+
+
+def caught_in_play(pool, bot):
+    """A game that the bot has begun in the pool, and cannot hand back without the GIL."""
+    while True:
+        game = endless_game()
+        playing = pool.submit(bot.play, game, 5000)
+        while not playing.done():
+            if "in use" in repr(bot):
+                return game, playing
+            time.sleep(0)
+
+
+@pytest.mark.usefixtures("_no_preemption")
 def test_other_threads_read_a_game_in_play_and_get_clear_errors():
-    game, bot = endless_game(), bots.make("bcts")
-    started, stop = threading.Event(), threading.Event()
-
-    def should_stop():
-        started.set()
-        return stop.is_set()
-
+    bot = bots.make("bcts")
     with ThreadPoolExecutor() as pool:
-        playing = pool.submit(bot._play_until, game, None, should_stop)
-        try:
-            assert started.wait(60)
-            assert game == endless_game()
-            with pytest.raises(RuntimeError, match="in use by another thread"):
-                bot.act(game)
-            game.step(0)
-        finally:
-            stop.set()
+        game, playing = caught_in_play(pool, bot)
+        assert game == endless_game()
+        with pytest.raises(RuntimeError, match="in use by another thread"):
+            bot.act(game)
+        game.step(0)
         with pytest.raises(RuntimeError, match="another thread changed the game"):
             playing.result()
     assert game.moves == 1
