@@ -21,7 +21,8 @@ fn main() -> Result<()> {
             .web(true)?
             .typescript(true)
             .omit_default_module_path(true)
-            .remove_name_section(true)
+            // `shrink.js` needs the names of the rules, and then removes them.
+            .remove_name_section(name != "rules")
             .generate("wasm")
     })?;
     Ok(std::fs::write(

@@ -36,7 +36,10 @@ impl<const N: usize> From<[(&str, Value); N]> for Fields {
 impl<'a> FromIterator<(&'a str, Value)> for Fields {
     fn from_iter<I: IntoIterator<Item = (&'a str, Value)>>(fields: I) -> Self {
         let owned = |(name, value): (&str, Value)| (name.to_owned(), value);
-        Self(fields.into_iter().map(owned).collect())
+        // `collect` would link a sort, which a page must download.
+        let mut map = BTreeMap::new();
+        map.extend(fields.into_iter().map(owned));
+        Self(map)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Control;
 use crate::any::{AnyGame, Game};
-use crate::games::tetris::Placement;
+use crate::games::tetris::{Placement, ascending};
 
 /// Cells from their top left corner, in ascending order.
 type Shape = [(i32, i32); 4];
@@ -115,8 +115,8 @@ impl Choice {
 }
 
 /// The shape of some cells, and their top left corner.
-fn cornered(mut cells: Shape) -> (Shape, (i32, i32)) {
-    cells.sort_unstable();
+fn cornered(cells: Shape) -> (Shape, (i32, i32)) {
+    let cells = ascending(cells);
     let (top, left) = (
         cells[0].0,
         cells.iter().fold(i32::MAX, |left, cell| left.min(cell.1)),

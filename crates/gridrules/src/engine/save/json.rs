@@ -60,13 +60,13 @@ impl SavedOptions {
                 .unwrap_or_else(|| SavedOption::Text(text.to_owned()));
             (name.to_owned(), value)
         };
-        Self(
-            options
-                .iter()
-                .filter(|(name, _)| !Self::APART.contains(name))
-                .map(entry)
-                .collect(),
-        )
+        let saved = options
+            .iter()
+            .filter(|(name, _)| !Self::APART.contains(name));
+        // `collect` would link a sort, which a page must download.
+        let mut map = BTreeMap::new();
+        map.extend(saved.map(entry));
+        Self(map)
     }
 
     pub(crate) fn to_options(&self) -> Options {

@@ -1,6 +1,6 @@
 //! The locked cells and the line clear, which every preset shares.
 
-use super::piece::{Piece, Placed};
+use super::piece::{Piece, Placed, ascending};
 use super::shown::FALLING_CELL;
 use super::{GARBAGE, row_vectors};
 use crate::base::bits::ones;
@@ -327,8 +327,9 @@ impl<const ROWS: usize, const COLS: usize> Matrix<ROWS, COLS> {
 
     /// Fills in what locking a piece here does.
     pub(super) fn describe_lock(mut self, piece: Piece, at: Placed, step: &mut LastStep) {
-        step.locked.extend(self.indices(at));
-        step.locked.sort_unstable();
+        let index = |(row, col)| usize::try_from(row * self.cols() as i32 + col).ok();
+        step.locked
+            .extend(ascending(at.cells()).into_iter().filter_map(index));
         let (cleared, cols) = (self.lock(piece, at), self.cols());
         step.cleared_rows
             .extend((0..self.rows()).filter(|row| cleared >> row & 1 != 0));

@@ -21,6 +21,7 @@ pub use self::features::FEATURE_NAMES;
 pub use self::input::TetrisInput;
 pub(crate) use self::notation::NOTATION;
 pub use self::piece::Piece;
+pub(crate) use self::piece::ascending;
 pub use self::placement::{Placement, Rating, TetrisPosition};
 pub(crate) use self::queue::Letters;
 pub use self::shown::Falling;

@@ -245,3 +245,13 @@ impl Placed {
         self.col + i32::from(self.shape.right)
     }
 }
+
+/// Sorts a piece's cells, in far less code than a general sort links.
+pub(crate) fn ascending(mut cells: [(i32, i32); 4]) -> [(i32, i32); 4] {
+    for (low, high) in [(0, 1), (2, 3), (0, 2), (1, 3), (1, 2)] {
+        if cells[low] > cells[high] {
+            cells.swap(low, high);
+        }
+    }
+    cells
+}

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use super::features::Stack;
 use super::matrix::Matrix;
-use super::piece::{Piece, Placed, SHAPES};
+use super::piece::{Piece, Placed, SHAPES, ascending};
 use super::spin::Spin;
 use crate::base::error::{bail, ensure};
 use crate::base::{Error, ErrorKind, Result};
@@ -295,10 +295,10 @@ pub trait TetrisPosition {
 /// [`TetrisPosition::find_placement`], among those of one piece.
 pub(super) fn find(
     mut placements: impl Iterator<Item = Placement>,
-    mut cells: [(i32, i32); 4],
+    cells: [(i32, i32); 4],
     spin: Spin,
 ) -> Result<Placement> {
-    cells.sort_unstable();
+    let cells = ascending(cells);
     let left = cells.iter().map(|cell| cell.1).min();
     // Listing a placement's cells takes longer than these.
     let is_near =

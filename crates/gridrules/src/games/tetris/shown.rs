@@ -1,7 +1,7 @@
 //! How the presets show a falling piece.
 
 use super::matrix::Matrix;
-use super::piece::{Piece, Placed, SHAPES};
+use super::piece::{Piece, Placed, SHAPES, ascending};
 use super::{GARBAGE, Placement};
 use crate::base::{Tile, Value};
 
@@ -38,9 +38,7 @@ impl Falling {
         piece: Piece,
         at: Placed,
     ) -> Self {
-        let (mut cells, mut landing) = (at.cells(), matrix.landing(at).cells());
-        cells.sort_unstable();
-        landing.sort_unstable();
+        let [cells, landing] = [at, matrix.landing(at)].map(|at| ascending(at.cells()));
         Self {
             piece,
             cells,
@@ -71,8 +69,8 @@ pub(super) fn max_cell(highest_given: u8) -> u8 {
 }
 
 /// A shape moved to the top left corner.
-pub(super) fn preview(mut cells: [(i32, i32); 4]) -> Value {
-    cells.sort_unstable();
+pub(super) fn preview(cells: [(i32, i32); 4]) -> Value {
+    let cells = ascending(cells);
     let (top, left) = (
         cells[0].0,
         cells.iter().fold(i32::MAX, |left, cell| left.min(cell.1)),

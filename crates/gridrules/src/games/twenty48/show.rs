@@ -45,10 +45,12 @@ impl Show for Rules2048 {
         let mut slid = *position;
         moves::slide(&mut slid, step.action, |from, to, merged| {
             step.moved.extend((from != to).then_some((from, to)));
-            step.merged.extend(merged.then_some(to));
+            if merged {
+                let place = step.merged.partition_point(|&cell| cell < to);
+                step.merged.insert(place, to);
+            }
         });
         step.moved.sort_unstable();
-        step.merged.sort_unstable();
         if let Some(after) = after {
             let is_new = |&cell: &usize| slid.cells[cell] == 0 && after.cells[cell] != 0;
             step.spawned.extend((0..slid.cells().len()).filter(is_new));
