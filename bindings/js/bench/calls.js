@@ -5,6 +5,7 @@ import { batches, bots, notation, rules } from "./package.js";
 const children = ({ parents }) => parents.length;
 const save = (saved) => saved.save();
 const firstPlacement = (game) => game.placements()[0];
+const randomMove = (game) => bots.makeBot("random").nextMove(game);
 
 // prettier-ignore
 export const CALLS = {
@@ -75,10 +76,27 @@ export const CALLS = {
   "replay.load": (s) => s.repeat(s.replay().save(), rules.loadReplay),
   "replay.verify": (s) => s.repeat(s.replay().save(), (text) => rules.Replay.verify(text, s.spec)),
 
+  "session.new": (s) => s.repeat(s.spec, (spec) => rules.makeSession(spec)),
+  "session.resume": (s) => s.repeat(s.replay(), (replay) => rules.openSession(replay)),
+  "session.replay": (s) => s.onPlayed((session) => session.replay()),
+  "session.step": (s) => s.onSessions((own, action) => own.play({ type: "step", action })),
+  "session.point_at": (s) => s.onSessions((session, action) => session.pointAt(action)),
+  "session.press": (s) => s.onSessions((session) => session.press("left")),
+  "session.hold_down": (s) => s.onSessions((session) => session.holdDown("left")),
+  "session.advance": (s) => s.onSessions((session) => session.advance(1000)),
+  "session.next_level": (s) =>
+    s.onSessions((session) => session.play({ type: "nextLevel" }), (game) => game.advance(1e9)),
+  "session.place": (s) =>
+    s.onSessions((session, place) => session.play({ type: "place", ...place }), firstPlacement),
+  "session.suggest": (s) => s.onSessions((own, actions) => own.suggest(actions), randomMove),
+  "session.undo": (s) => s.onPlayed((session) => session.undo()),
+  "session.redo": (s) => s.onPlayed((session) => session.redo(), (session) => session.undo()),
+
   "bot.new": (s) => s.repeat(s.bot, (spec) => bots.makeBot(spec)),
   "bot.act": (s) => s.onBot((bot, game) => bot.act(game)),
   "bot.values": (s) => s.onBot((bot, game) => bot.values(game)),
   "bot.advise": (s) => s.onBot((bot, game) => bot.advise(game)),
+  "bot.next_move": (s) => s.onBot((bot, game) => bot.nextMove(game)),
   "bot.placement": (s) => s.onBot((bot, game) => bot.placement(game)),
   "bot.solve": (s) => s.onBot((bot, game) => bot.solve(game)),
   "bot.play": (s) => s.playing(),

@@ -121,6 +121,26 @@ export class Scene {
     );
   }
 
+  /** As `onGames`, with a session of each game. */
+  onSessions(call, given = (_, action) => action) {
+    const moves = this.#moves().map(([game, action]) => [game, given(game, action)]);
+    return pass(
+      (own) => moves.map(([game, argument]) => [own(rules.openSession(game)), argument]),
+      ([session, argument]) => call(session, argument),
+    );
+  }
+
+  /** Calls with fresh sessions of a whole game, once `ready` has had each. */
+  onPlayed(call, ready = () => {}) {
+    const replay = this.replay();
+    const prepare = (own) => {
+      const sessions = Array.from({ length: this.steps }, () => own(rules.openSession(replay)));
+      sessions.forEach((session) => ready(session));
+      return sessions;
+    };
+    return pass(prepare, call);
+  }
+
   onPositions(call) {
     return this.on((game) => game.position(), call);
   }

@@ -91,6 +91,12 @@ export class Bot extends Handle<native.Bot> {
     return JSON.parse(this.native.advise(saved(game), knownPieces)) as Advice;
   }
 
+  /** The actions of its next move, for a session to `suggest`. In Tetris they are the best advice's. */
+  nextMove(game: Game, knownPieces?: number): number[] {
+    if (knownPieces !== undefined) check.whole("knownPieces", knownPieces);
+    return Array.from(this.native.next_move(saved(game), knownPieces));
+  }
+
   /** The whole line of `beam` or `hint`, in SameGame or Cross Clear. */
   solve(game: Game): Solution {
     return JSON.parse(this.native.solve(saved(game))) as Solution;

@@ -84,6 +84,11 @@ export class Game extends Handle<native.Game> {
     return this.native.is_won();
   }
 
+  /** Whether time does anything in it. */
+  get hasClock(): boolean {
+    return this.native.has_clock();
+  }
+
   /** The actions are 0 up to this, legal or not. */
   get numActions(): number {
     return this.native.num_actions();

@@ -7,3 +7,4 @@ export { FEATURE_NAMES, type GameOptions, type Values } from "./generated.js";
 export { Afterstate, Position } from "./position.js";
 export type * from "./records.js";
 export { loadReplay, makeReplay, open, Replay } from "./replay.js";
+export { makeSession, openSession, Session, type Control } from "./session.js";

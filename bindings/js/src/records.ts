@@ -1,6 +1,6 @@
 // The plain data that games give. The build writes the types of those that Rust declares.
 
-export type { LastStep, OptionRow, Outcome, Placement, Tile } from "../wasm/records.js";
+export type { Hint, LastStep, OptionRow, Outcome, Placement, Tile } from "../wasm/records.js";
 
 /** A row and a column. A row above the board is negative. */
 export type Cell = [row: number, col: number];

@@ -50,6 +50,10 @@ impl Bot {
         }))
     }
 
+    pub fn next_move(&mut self, save: &str, known_pieces: Option<usize>) -> Result<Vec<usize>> {
+        Ok(self.0.next_move(&AnyGame::load(save)?, known_pieces)?)
+    }
+
     pub fn solve(&mut self, save: &str) -> Result<String> {
         let solution = self.0.solve(&AnyGame::load(save)?)?;
         Ok(json(&records::Solution {
@@ -62,7 +66,10 @@ impl Bot {
 fn describe(advised: Move) -> records::Move {
     records::Move {
         action: advised.action,
+        actions: advised.actions().into(),
         value: advised.value,
+        words: advised.words,
+        cells: advised.cells,
         landing: advised.landing.map(|landing| records::Landing {
             piece: landing.piece as u8,
             cells: landing.cells,

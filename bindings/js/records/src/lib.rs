@@ -65,6 +65,18 @@ records! {
         pub features: [f64; 8],
     }
 
+    /// A move as a person is shown it. In Tetris it is all that is done with one piece.
+    pub struct Hint {
+        /// The actions that make it, if no time passes between them.
+        pub actions: Vec<usize>,
+        /// In the labels of the controls, where those are the actions.
+        pub words: String,
+        /// Those that it removes, or where its piece locks, as `row * cols + col`.
+        pub cells: Vec<usize>,
+        /// In Tetris, where the piece goes.
+        pub placement: Option<Placement>,
+    }
+
     /// What chance can do to an afterstate.
     pub struct Outcome {
         /// Where a tile of 2048 spawns.
@@ -114,7 +126,13 @@ records! {
     pub struct Move {
         /// The action that it starts with.
         pub action: usize,
+        /// All the actions that make it, as a session's `suggest` takes them.
+        pub actions: Vec<usize>,
         pub value: f64,
+        /// What people call it.
+        pub words: String,
+        /// Those that it removes, or where its piece locks, as `row * cols + col`.
+        pub cells: Vec<usize>,
         #[serde(skip_serializing_if = "Option::is_none")]
         #[cfg_attr(feature = "typescript", ts(optional))]
         pub landing: Option<Landing>,

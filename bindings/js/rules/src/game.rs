@@ -81,6 +81,10 @@ impl Game {
         self.0.is_won()
     }
 
+    pub fn has_clock(&self) -> bool {
+        self.0.has_clock()
+    }
+
     pub fn num_actions(&self) -> usize {
         self.0.num_actions()
     }

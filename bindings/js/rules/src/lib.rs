@@ -5,6 +5,7 @@
 mod game;
 mod position;
 mod replay;
+mod session;
 
 use gridrules::{Board, DocumentKind, Error, ErrorKind, Input};
 use request::{Result, answer};

@@ -9,7 +9,7 @@ use crate::game::Game;
 use crate::{read_input, rows};
 
 #[wasm_bindgen]
-pub struct Replay(gridrules::Replay);
+pub struct Replay(pub(crate) gridrules::Replay);
 
 #[wasm_bindgen]
 impl Replay {
