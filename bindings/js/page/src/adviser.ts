@@ -1,12 +1,5 @@
 import type { Game } from "gridrules";
 
-/** The bot's next move. */
-export interface Plan {
-  actions: number[];
-  /** Where a Tetris piece ends. */
-  locked: number[];
-}
-
 export interface Question {
   id: number;
   save: string;
@@ -14,20 +7,20 @@ export interface Question {
   knownPieces?: number | undefined;
 }
 
-export type Answer = { id: number; plan: Plan } | { id: number; cause: string };
+export type Answer = { id: number; actions: number[] } | { id: number; cause: string };
 
 /** Asks the bot, which thinks in a worker. That starts with the first question. */
 export class Adviser {
   #worker: Worker | undefined;
   #asked = 0;
-  #waiting: { resolve(plan?: Plan): void; reject(error: Error): void } | undefined;
+  #waiting: { resolve(actions?: number[]): void; reject(error: Error): void } | undefined;
 
   get isThinking(): boolean {
     return this.#waiting !== undefined;
   }
 
-  /** Gives `undefined` if the question is cancelled. */
-  ask(game: Game, knownPieces?: number): Promise<Plan | undefined> {
+  /** Gives the actions of its next move, or `undefined` if the question is cancelled. */
+  ask(game: Game, knownPieces?: number): Promise<number[] | undefined> {
     this.cancel();
     this.#worker ??= this.#start();
     const question: Question = { id: this.#asked, save: game.save(), knownPieces };
@@ -53,7 +46,7 @@ export class Adviser {
 
   #settle(answer: Answer): void {
     if (answer.id !== this.#asked) return;
-    if ("plan" in answer) this.#waiting?.resolve(answer.plan);
+    if ("actions" in answer) this.#waiting?.resolve(answer.actions);
     else this.#waiting?.reject(new Error(answer.cause));
     this.#waiting = undefined;
   }

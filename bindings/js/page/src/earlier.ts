@@ -3,11 +3,11 @@
 import { entryOf } from "./catalog";
 import { box, button, byId, causeOf, download, element, setText } from "./dom";
 import type { Kept } from "./kept";
-import { Session } from "./session";
+import { Play } from "./play";
 import { LATEST, LONGEST, type Shelf } from "./shelf";
 import type { Table } from "./table";
 
-export function watchEarlier(table: Table, shelf: Shelf, begin: (session: Session) => void): void {
+export function watchEarlier(table: Table, shelf: Shelf, begin: (play: Play) => void): void {
   const dialog = byId("shelf", HTMLDialogElement);
 
   const row = (kept: Kept) => {
@@ -16,9 +16,9 @@ export function watchEarlier(table: Table, shelf: Shelf, begin: (session: Sessio
     const save = () => download(`${table.game.name}-stored.json`, kept.text);
     const open = () => {
       try {
-        const session = shelf.open(kept);
+        const play = shelf.open(kept);
         dialog.close();
-        begin(session);
+        begin(play);
       } catch (error) {
         item.replaceWith(row({ ...kept, fault: causeOf(error) }));
       }
@@ -36,7 +36,7 @@ export function watchEarlier(table: Table, shelf: Shelf, begin: (session: Sessio
   };
 
   const list = () => {
-    const games = shelf.beside(table.session);
+    const games = shelf.beside(table.play);
     box("shelf-games").replaceChildren(...games.map(row));
     box("shelf-empty").hidden = games.length > 0;
   };
@@ -62,7 +62,7 @@ function described({ score, moves, isFinished, time, place, fault }: Kept): [str
   const details = [
     new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" }),
     ...(isFinished ? ["finished"] : []),
-    ...(place instanceof Session ? ["will not survive a reload"] : []),
+    ...(place instanceof Play ? ["will not survive a reload"] : []),
   ];
   return [`${counted(score, "point")}, ${counted(moves, "move")}`, details.join(" · ")];
 }

@@ -1,11 +1,10 @@
 // Keys, the pointer and the touch pad.
 
-import { box, element } from "./dom";
-import { Repeater } from "./repeat";
-import type { Command } from "./steering";
+import type { Control } from "gridrules";
+import { box, element, setText } from "./dom";
 import type { Table } from "./table";
 
-const COMMANDS: Record<string, Command> = {
+const CONTROLS: Record<string, Control> = {
   arrowleft: "left",
   arrowright: "right",
   arrowup: "up",
@@ -17,6 +16,16 @@ const COMMANDS: Record<string, Command> = {
   a: "half",
   c: "hold",
 };
+const KEY_NAMES: Record<Control, string> = {
+  left: "←",
+  right: "→",
+  up: "↑",
+  down: "↓",
+  go: "Space",
+  back: "Z",
+  half: "A",
+  hold: "C",
+};
 /** The letters that stand for the buttons with these ids. */
 const SHORTCUTS: Record<string, string> = {
   u: "undo",
@@ -26,45 +35,48 @@ const SHORTCUTS: Record<string, string> = {
   p: "pause",
   n: "new",
 };
-export const SHORTCUT_HELP = "U undoes, H hints, B lets the bot play, P pauses and N deals anew.";
+const SHORTCUT_HELP = "U undoes, H hints, B lets the bot play, P pauses and N deals anew.";
 
 const SWIPE_PIXELS = 24;
 
 export class Controls {
   readonly #table: Table;
-  readonly #sideways = new Repeater((command) => this.#table.command(command));
-  readonly #upright = new Repeater((command) => this.#table.command(command));
 
   constructor(table: Table) {
     this.#table = table;
     addEventListener("keydown", (event) => this.#keyDown(event));
-    addEventListener("keyup", ({ key }) => this.#release(COMMANDS[key.toLowerCase()]));
-    addEventListener("blur", () =>
-      Object.values(COMMANDS).forEach((command) => this.#release(command)),
-    );
+    addEventListener("keyup", ({ key }) => this.#release(CONTROLS[key.toLowerCase()]));
+    addEventListener("blur", () => table.session.release());
     this.#watchPointer();
   }
 
-  drawPad(): void {
-    const buttons = Object.entries(this.#table.steering.pad).map(([name, label]) => {
-      const [command, made] = [name as Command, element("button", "", label)];
-      made.onpointerdown = () => this.#press(command);
-      made.onpointerup = made.onpointercancel = made.onpointerleave = () => this.#release(command);
-      made.onkeydown = ({ key }) => {
-        if (COMMANDS[key.toLowerCase()] === "go") this.#table.command(command);
-      };
-      made.oncontextmenu = (event) => event.preventDefault();
-      return made;
-    });
-    box("pad").replaceChildren(...buttons);
+  /** Names the game's controls, in the help and on the pad. */
+  draw(): void {
+    const { session, game } = this.#table;
+    const controls = [...session.controls()];
+    const keys = controls.map(([control, label]) => `${KEY_NAMES[control]}\u00a0${label}`);
+    setText(box("keys"), `${keys.join(", ")}. ${SHORTCUT_HELP}`);
+    const onPad = game.name === "tetris" ? controls : [];
+    box("pad").replaceChildren(...onPad.map(([control, label]) => this.#padButton(control, label)));
+  }
+
+  #padButton(control: Control, label: string): HTMLElement {
+    const made = element("button", "", label.charAt(0).toUpperCase() + label.slice(1));
+    made.onpointerdown = () => this.#table.press(control, true);
+    made.onpointerup = made.onpointercancel = made.onpointerleave = () => this.#release(control);
+    made.onkeydown = ({ key }) => {
+      if (CONTROLS[key.toLowerCase()] === "go") this.#table.press(control);
+    };
+    made.oncontextmenu = (event) => event.preventDefault();
+    return made;
   }
 
   #keyDown(event: KeyboardEvent): void {
     const key = event.key.toLowerCase();
-    const [command, shortcut] = [COMMANDS[key], SHORTCUTS[key]];
-    const owners = `dialog, input, select${command === "go" ? ", button" : ""}`;
+    const [control, shortcut] = [CONTROLS[key], SHORTCUTS[key]];
+    const owners = `dialog, input, select${control === "go" ? ", button" : ""}`;
     const isTaken = event.target instanceof Element && event.target.closest(owners);
-    if (isTaken || event.ctrlKey || event.metaKey || event.altKey || !(command ?? shortcut)) return;
+    if (isTaken || event.ctrlKey || event.metaKey || event.altKey || !(control ?? shortcut)) return;
     event.preventDefault();
     if (event.repeat) {
       // A held key takes back moves, but must not run on into the game before.
@@ -72,28 +84,20 @@ export class Controls {
       return;
     }
     if (shortcut) box(shortcut).click();
-    if (command) {
+    if (control) {
       this.#table.board.root.focus({ preventScroll: true });
-      this.#press(command);
+      this.#table.press(control, true);
     }
   }
 
-  #press(command: Command): void {
-    this.#table.command(command);
-    if (this.#table.steering.repeating.includes(command)) this.#repeaterOf(command).hold(command);
-  }
-
-  #release(command: Command | undefined): void {
-    if (command) this.#repeaterOf(command).release(command);
-  }
-
-  #repeaterOf(command: Command): Repeater {
-    return command === "left" || command === "right" ? this.#sideways : this.#upright;
+  #release(control: Control | undefined): void {
+    if (control) this.#table.session.release(control);
   }
 
   #watchPointer(): void {
     const [table, surface] = [this.#table, box("cells")];
     let drag: { x: number; y: number; hasMoved: boolean; isSpent: boolean } | undefined;
+    const hasCursor = () => table.session.cursor !== undefined;
     const point = ({ clientX, clientY }: PointerEvent) =>
       table.point(table.board.cellAt(clientX, clientY));
 
@@ -105,14 +109,14 @@ export class Controls {
     };
     surface.onpointermove = (event) => {
       point(event);
-      if (!drag || drag.isSpent || table.steering.point) return;
+      if (!drag || drag.isSpent || hasCursor()) return;
       const isTetris = table.game.name === "tetris";
       const [across, down] = [event.clientX - drag.x, event.clientY - drag.y];
       const isSideways = Math.abs(across) > Math.abs(down);
       const needed = isTetris ? table.board.cellPixels * (isSideways ? 1 : 3) : SWIPE_PIXELS;
       if (Math.max(Math.abs(across), Math.abs(down)) < needed) return;
       const upright = isTetris ? (down > 0 ? "go" : "hold") : down > 0 ? "down" : "up";
-      table.command(isSideways ? (across > 0 ? "right" : "left") : upright);
+      table.press(isSideways ? (across > 0 ? "right" : "left") : upright);
       // A Tetris piece follows the finger sideways. Any other swipe is one move.
       const x = drag.x + Math.sign(across) * needed;
       drag = { x, y: event.clientY, hasMoved: true, isSpent: !(isTetris && isSideways) };
@@ -120,8 +124,8 @@ export class Controls {
     surface.onpointerup = (event) => {
       const isOnBoard = table.board.cellAt(event.clientX, event.clientY) !== undefined;
       if (drag && !drag.hasMoved && isOnBoard) {
-        if (table.steering.point) table.command("go");
-        else if (table.game.name === "tetris") table.command("up");
+        if (hasCursor()) table.press("go");
+        else if (table.game.name === "tetris") table.press("up");
       }
       drag = undefined;
     };

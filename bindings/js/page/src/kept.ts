@@ -1,7 +1,7 @@
 // How games are laid out in storage. Their text is in the formats that every binding reads.
 
 import { causeOf } from "./dom";
-import { Session } from "./session";
+import { Play } from "./play";
 import { keysFrom, read, type Changes } from "./storage";
 
 /** What can be told of a game without playing it through. */
@@ -18,12 +18,12 @@ export interface Kept extends Summary {
   time: number;
   text: string;
   /** Where it is: under a key of the storage, or only in memory. */
-  place: string | Session;
+  place: string | Play;
   /** Why it cannot be opened, if that is known. */
   fault?: string;
 }
 
-export function summaryOf({ game, moves, isAided }: Session): Summary {
+export function summaryOf({ game, moves, isAided }: Play): Summary {
   // Another level of Cross Clear always follows.
   const isFinished = game.isOver && game.name !== "crossclear";
   return { score: game.score, moves, isFinished, isAided };
@@ -46,7 +46,7 @@ export function currentGame(name: string): Kept | undefined {
   if (examined?.text !== text || examined.place !== place) {
     examined = { score: 0, moves: 0, isFinished: false, isAided, time: 0, text, place };
     try {
-      Object.assign(examined, summaryOf(Session.ofText(text, isAided)));
+      Object.assign(examined, summaryOf(Play.open(text, isAided)));
     } catch (error) {
       examined.fault = causeOf(error);
     }

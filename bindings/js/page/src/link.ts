@@ -1,7 +1,7 @@
 // A link's fragment holds a game's spec and any given board. No server sees it.
 
 import type { Replay } from "gridrules";
-import { Session } from "./session";
+import { Play } from "./play";
 
 export function linkTo(opening: Replay): string {
   const fields = new URLSearchParams({ game: opening.spec });
@@ -11,9 +11,9 @@ export function linkTo(opening: Replay): string {
 }
 
 /** Throws if the link names a game that cannot be dealt. */
-export function linkedSession(fragment: string): Session | undefined {
+export function linkedPlay(fragment: string): Play | undefined {
   const fields = new URLSearchParams(fragment.slice(1));
   const [spec, board] = [fields.get("game"), fields.get("board")];
   if (spec === null) return undefined;
-  return Session.deal(spec, board === null ? {} : { board: JSON.parse(board) as number[][] });
+  return Play.deal(spec, board === null ? {} : { board: JSON.parse(board) as number[][] });
 }

@@ -5,11 +5,11 @@ import { entryOf } from "./catalog";
 import { box, button, byId, causeOf, download, setText } from "./dom";
 import { linkTo } from "./link";
 import { pasted } from "./paste";
-import type { Session } from "./session";
+import type { Play } from "./play";
 import type { Table } from "./table";
 
 interface Page {
-  begin(session: Session): void;
+  begin(play: Play): void;
   open(file: File): Promise<void>;
 }
 
@@ -28,7 +28,7 @@ export function watchMenu(table: Table, page: Page): void {
   };
 
   button("more").onclick = () => {
-    const { game, opening } = table.session;
+    const { game, opening } = table.play;
     const { rules, meanings } = entryOf(game.name);
     const options = Object.entries(meanings).map(([title, value]) => new Option(title, value));
     meaning.replaceChildren(new Option("Guess what numbers mean", ""), ...options);
@@ -48,13 +48,13 @@ export function watchMenu(table: Table, page: Page): void {
     const text = byId("pasted", HTMLTextAreaElement).value;
     const cells = (meaning.value || undefined) as ReadOptions["cells"];
     const pieces = queue.hidden ? "" : queue.value.replaceAll(",", "").trim();
-    const session = await pasted(table.game.spec, text, {
+    const play = await pasted(table.game.spec, text, {
       cells,
       queue: pieces || undefined,
       page: fumenPage.hidden || !fumenPage.value ? undefined : Number(fumenPage.value),
     });
     menu.close();
-    page.begin(session);
+    page.begin(play);
     return table.hint();
   });
 
@@ -71,8 +71,8 @@ export function watchMenu(table: Table, page: Page): void {
     if (chosen) await page.open(chosen);
   });
 
-  const downloading = (kind: string, text: () => string | undefined) =>
-    reporting(() => download(`${table.game.name}-${table.game.seed}-${kind}.json`, text() ?? ""));
+  const downloading = (kind: string, text: () => string) =>
+    reporting(() => download(`${table.game.name}-${table.game.seed}-${kind}.json`, text()));
   button("download-save").onclick = downloading("save", () => table.game.save());
-  button("download-replay").onclick = downloading("replay", () => table.session.replay());
+  button("download-replay").onclick = downloading("replay", () => table.session.save());
 }

@@ -1,12 +1,12 @@
 import { Game, make, open } from "gridrules";
 import { entryOf, kindOf, NAMES, usualSpec } from "./catalog";
-import { box, button, byId, causeOf, element, say, setText } from "./dom";
+import { box, button, byId, causeOf, element, say } from "./dom";
 import { watchEarlier } from "./earlier";
-import { Controls, SHORTCUT_HELP } from "./input";
+import { Controls } from "./input";
 import type { Kept } from "./kept";
-import { linkedSession } from "./link";
+import { linkedPlay } from "./link";
 import { watchMenu } from "./menu";
-import { Session } from "./session";
+import { Play } from "./play";
 import { Shelf } from "./shelf";
 import { read } from "./storage";
 import { Table } from "./table";
@@ -19,32 +19,30 @@ export class Page {
   readonly #shelf = new Shelf();
   readonly #table = new Table(dealt("2048"), this.#shelf);
   readonly #controls = new Controls(this.#table);
-  readonly #viewer = new Viewer(this.#table.board, (replay) =>
-    this.begin(Session.ofReplay(replay, true)),
-  );
+  readonly #viewer = new Viewer(this.#table.board, (replay) => this.begin(Play.open(replay, true)));
   readonly #variant = byId("variant", HTMLSelectElement);
 
   start(): void {
     this.#watchButtons();
     this.#watchWindow();
     watchMenu(this.#table, this);
-    watchEarlier(this.#table, this.#shelf, (session) => this.begin(session));
+    watchEarlier(this.#table, this.#shelf, (play) => this.begin(play));
     this.#followLink();
   }
 
   /** A message takes the place of whatever storing the game has to say. */
-  begin(session: Session, message = ""): void {
-    this.#show(session);
+  begin(play: Play, message = ""): void {
+    this.#show(play);
     this.#table.store();
     this.#table.offerEarlier(this.#lastUnfinished() !== undefined);
     if (message) say(message);
   }
 
-  #show(session: Session): void {
+  #show(play: Play): void {
     this.#viewer.close();
-    this.#table.begin(session);
-    this.#controls.drawPad();
-    const { name, spec } = session.game;
+    this.#table.begin(play);
+    this.#controls.draw();
+    const { name, spec } = play.game;
     const { title, rules, variants } = entryOf(name);
     for (const tab of box("games").children) tab.ariaPressed = String(tab.textContent === title);
 
@@ -61,7 +59,6 @@ export class Page {
     document.title = `${title} · gridrules`;
     this.#table.board.root.ariaLabel = `${title} board`;
     this.#table.board.root.focus({ preventScroll: true });
-    setText(box("keys"), `${this.#table.steering.help} ${SHORTCUT_HELP}`);
     say(rules);
   }
 
@@ -70,10 +67,10 @@ export class Page {
       if (file.size > MAX_FILE_BYTES) throw new Error("a replay has at most 64 MiB");
       const opened = open(await file.text());
       if (opened instanceof Game) {
-        this.begin(Session.ofSave(opened));
+        this.begin(Play.open(opened, true));
         return;
       }
-      this.#show(Session.ofReplay(opened.upTo(0), true));
+      this.#show(Play.open(opened.upTo(0), true));
       this.#table.leave();
       this.#viewer.open(opened);
     } catch (error) {
@@ -83,17 +80,17 @@ export class Page {
 
   #resume(name: string, message = ""): void {
     this.#table.store();
-    const { session, isUnread } = this.#shelf.resume(name);
+    const { play, isUnread } = this.#shelf.resume(name);
     const unread = "The stored game is damaged or too new to open. It is kept under Earlier games.";
-    this.begin(session ?? dealt(usualSpec(name)), message || (isUnread ? unread : ""));
+    this.begin(play ?? dealt(usualSpec(name)), message || (isUnread ? unread : ""));
   }
 
   #lastUnfinished(): Kept | undefined {
-    return this.#shelf.beside(this.#table.session).find((kept) => !kept.isFinished && !kept.fault);
+    return this.#shelf.beside(this.#table.play).find((kept) => !kept.isFinished && !kept.fault);
   }
 
   #undo(): void {
-    if (this.#table.session.canUndo) return this.#table.undo();
+    if (this.#table.session.undos > 0) return this.#table.undo();
     const earlier = this.#lastUnfinished();
     try {
       if (earlier) this.begin(this.#shelf.open(earlier), "This is the game that you had before.");
@@ -108,8 +105,8 @@ export class Page {
     history.replaceState(null, "", location.pathname + location.search);
     let message = "";
     try {
-      const session = linkedSession(fragment);
-      if (session) return this.begin(session);
+      const play = linkedPlay(fragment);
+      if (play) return this.begin(play);
     } catch (error) {
       message = `The link cannot be opened: ${causeOf(error)}`;
     }
@@ -168,7 +165,7 @@ export class Page {
   }
 }
 
-function dealt(spec: string): Session {
+function dealt(spec: string): Play {
   const [seed = 0] = crypto.getRandomValues(new Uint32Array(1));
-  return Session.deal(spec, { seed });
+  return Play.deal(spec, { seed });
 }

@@ -1,9 +1,9 @@
 import init, { readGame, type ReadOptions } from "gridrules/notation";
 import { optionOf } from "./catalog";
-import { Session } from "./session";
+import { Play } from "./play";
 
 /** A game like that of `spec` in a pasted position. */
-export async function pasted(spec: string, text: string, given: ReadOptions): Promise<Session> {
+export async function pasted(spec: string, text: string, given: ReadOptions): Promise<Play> {
   await init();
   const [name = ""] = spec.split("(");
   const preset = optionOf(spec, "preset") as ReadOptions["preset"];
@@ -17,7 +17,7 @@ export async function pasted(spec: string, text: string, given: ReadOptions): Pr
   if (name === "tetris" && optionOf(game.spec, "queue") === undefined) {
     throw new Error("Give the falling piece, and any that you know will follow it.");
   }
-  return Session.deal(game.spec, { board: game.board });
+  return Play.deal(game.spec, { board: game.board });
 }
 
 function side(spec: string, name: string): number {

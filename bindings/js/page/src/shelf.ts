@@ -1,6 +1,6 @@
 import { asCurrent, asEarlier, currentGame, currentKey, earlierGames, summaryOf } from "./kept";
 import type { Kept, Summary } from "./kept";
-import { Session } from "./session";
+import { Play } from "./play";
 import { read, write, type Changes } from "./storage";
 
 /** Of each game's earlier ones, so many of the latest stay, and so many of the longest others. */
@@ -18,57 +18,57 @@ const NOTICES = {
 type Outcome = keyof typeof NOTICES;
 
 /**
- * Keeps every game that has been played. A session only ever writes over the text that it last
+ * Keeps every game that has been played. A play only ever writes over the text that it last
  * read or wrote itself. Any other game in its way is put aside, or left alone if it cannot be read.
  */
 export class Shelf {
-  readonly #texts = new WeakMap<Session, string>();
-  /** Of the sessions that have been stored since the player chose them. */
-  readonly #outcomes = new WeakMap<Session, Outcome>();
+  readonly #texts = new WeakMap<Play, string>();
+  /** Of the plays that have been stored since the player chose them. */
+  readonly #outcomes = new WeakMap<Play, Outcome>();
   /** The games that storage would not take, with the time of the last try. */
-  readonly #unsaved = new Map<Session, number>();
+  readonly #unsaved = new Map<Play, number>();
   /** The last game of each name on this tab's board. */
-  readonly #played = new Map<string, Session>();
+  readonly #played = new Map<string, Play>();
 
   /** The game to go on with, and whether that is because the stored one cannot be read. */
-  resume(name: string): { session?: Session; isUnread?: boolean } {
+  resume(name: string): { play?: Play; isUnread?: boolean } {
     const played = this.#played.get(name);
-    if (played && this.#isOffCurrent(played)) return { session: played };
+    if (played && this.#isOffCurrent(played)) return { play: played };
     const text = read(currentKey(name));
     try {
       if (text === undefined) return {};
-      return { session: this.#opened(text, read(`aided.${name}`) === "true") };
+      return { play: this.#opened(text, read(`aided.${name}`) === "true") };
     } catch {
       const latest = earlierGames(name).sort(byTime).find(opens);
-      return { session: latest && this.open(latest), isUnread: true };
+      return { play: latest && this.open(latest), isUnread: true };
     }
   }
 
   /** Throws if it is damaged or of a later version. */
-  open({ place, text, isAided }: Kept): Session {
-    const session = place instanceof Session ? place : this.#opened(text, isAided);
-    this.#outcomes.delete(session);
-    return session;
+  open({ place, text, isAided }: Kept): Play {
+    const play = place instanceof Play ? place : this.#opened(text, isAided);
+    this.#outcomes.delete(play);
+    return play;
   }
 
   /** Stores the game on the board. Gives anything that the player should know. */
-  store(session: Session): string {
-    const { name } = session.game;
-    const isNew = this.#played.get(name) !== session;
-    this.#played.set(name, session);
-    const [before, outcome] = [this.#outcomes.get(session), this.#write(session, true)];
+  store(play: Play): string {
+    const { name } = play.game;
+    const isNew = this.#played.get(name) !== play;
+    this.#played.set(name, play);
+    const [before, outcome] = [this.#outcomes.get(play), this.#write(play, true)];
     write({ last: name });
-    if (isNew || outcome === "replaced") this.#prune(session);
-    if (outcome === "unsaved") return isWorthKeeping(session) ? NOTICES.unsaved : "";
-    this.#outcomes.set(session, outcome);
+    if (isNew || outcome === "replaced") this.#prune(play);
+    if (outcome === "unsaved") return isWorthKeeping(play) ? NOTICES.unsaved : "";
+    this.#outcomes.set(play, outcome);
     return outcome === before ? "" : NOTICES[outcome];
   }
 
   /** The other games with the name of this one, from the latest. */
-  beside(session: Session): Kept[] {
-    const { name } = session.game;
-    const unsaved = [...this.#unsaved].filter(([one]) => one !== session && one.game.name === name);
-    const outdated = [session, ...unsaved.map(([one]) => one)].map((one) => this.#texts.get(one));
+  beside(play: Play): Kept[] {
+    const { name } = play.game;
+    const unsaved = [...this.#unsaved].filter(([one]) => one !== play && one.game.name === name);
+    const outdated = [play, ...unsaved.map(([one]) => one)].map((one) => this.#texts.get(one));
     const current = outdated.includes(read(currentKey(name))) ? undefined : currentGame(name);
     return [
       ...(current ? [current] : []),
@@ -76,7 +76,7 @@ export class Shelf {
       ...unsaved.map(([place, time]) => ({
         ...summaryOf(place),
         time,
-        text: place.stored(),
+        text: place.session.save(),
         place,
       })),
     ]
@@ -93,22 +93,22 @@ export class Shelf {
     for (const one of waiting) this.#write(one, this.#played.get(one.game.name) === one);
   }
 
-  #opened(text: string, isAided: boolean): Session {
-    const session = Session.ofText(text, isAided);
-    this.#texts.set(session, text);
-    return session;
+  #opened(text: string, isAided: boolean): Play {
+    const play = Play.open(text, isAided);
+    this.#texts.set(play, text);
+    return play;
   }
 
-  #isOffCurrent(session: Session): boolean {
-    return this.#unsaved.has(session) || this.#outcomes.get(session) === "outdone";
+  #isOffCurrent(play: Play): boolean {
+    return this.#unsaved.has(play) || this.#outcomes.get(play) === "outdone";
   }
 
-  #write(session: Session, isInPlay: boolean): Outcome {
-    const [{ name }, text, own] = [session.game, session.stored(), this.#texts.get(session)];
+  #write(play: Play, isInPlay: boolean): Outcome {
+    const [{ name }, text, own] = [play.game, play.session.save(), this.#texts.get(play)];
     const isOwn = own !== undefined && read(currentKey(name)) === own;
     const other = isOwn ? undefined : currentGame(name);
     // A key in a forgotten tab should not change what a reload shows.
-    const isOutdone = this.#outcomes.has(session) && (other?.moves ?? 0) > session.moves;
+    const isOutdone = this.#outcomes.has(play) && (other?.moves ?? 0) > play.moves;
     const isAside = !isOwn && (!isInPlay || isOutdone || other?.fault !== undefined);
     const replaced = !isAside && other && isWorthKeeping(other) && other.text !== text && other;
 
@@ -117,34 +117,34 @@ export class Shelf {
       if (copy.text === own && typeof copy.place === "string") changes[copy.place] = undefined;
     }
     if (replaced) Object.assign(changes, asEarlier(name, replaced.text, replaced));
-    if (!isAside) Object.assign(changes, asCurrent(name, text, session.isAided));
-    else Object.assign(changes, asEarlier(name, text, summaryOf(session)));
+    if (!isAside) Object.assign(changes, asCurrent(name, text, play.isAided));
+    else Object.assign(changes, asEarlier(name, text, summaryOf(play)));
 
     if (!write(changes)) {
-      this.#unsaved.set(session, Date.now());
+      this.#unsaved.set(play, Date.now());
       return "unsaved";
     }
-    this.#unsaved.delete(session);
-    this.#texts.set(session, text);
+    this.#unsaved.delete(play);
+    this.#texts.set(play, text);
     if (isOutdone) return "outdone";
     return replaced && !replaced.isFinished ? "replaced" : "stored";
   }
 
-  #prune(session: Session): void {
-    const { name } = session.game;
+  #prune(play: Play): void {
+    const { name } = play.game;
     for (const one of this.#unsaved.keys()) {
       if (this.#played.get(one.game.name) !== one && !isWorthKeeping(one))
         this.#unsaved.delete(one);
     }
-    const own = this.#texts.get(session);
+    const own = this.#texts.get(play);
     const unplayed = earlierGames(name).filter((one) => !isWorthKeeping(one) && one.text !== own);
-    const older = this.beside(session).slice(LATEST);
+    const older = this.beside(play).slice(LATEST);
     const surplus = older.sort(byWorth).slice(LONGEST);
     for (const kept of [...unplayed, ...surplus].filter(opens)) this.#remove(kept);
   }
 
   #remove({ place, text }: Kept): void {
-    if (place instanceof Session) this.#unsaved.delete(place);
+    if (place instanceof Play) this.#unsaved.delete(place);
     // Another tab may have stored something else there since.
     else if (read(place)?.endsWith(text)) write({ [place]: undefined });
   }
@@ -157,7 +157,7 @@ function isWorthKeeping({ moves, isAided }: Pick<Summary, "moves" | "isAided">):
 
 function opens({ text, isAided }: Kept): boolean {
   try {
-    Session.ofText(text, isAided);
+    Play.open(text, isAided);
     return true;
   } catch {
     return false;

@@ -1,14 +1,13 @@
-import type { Game, Input, LastStep } from "gridrules";
-import { Adviser, type Plan } from "./adviser";
+import type { Control, Game, LastStep, Session } from "gridrules";
+import { Adviser } from "./adviser";
 import { bestScore, storeBest } from "./best";
-import { Board, type Marks } from "./board";
+import { Board } from "./board";
 import { box, button, causeOf, say, setText } from "./dom";
+import { marksOf, spoken, type Pointing } from "./marks";
 import { drawPanel } from "./panel";
-import type { Session } from "./session";
+import type { Play } from "./play";
 import type { Shelf } from "./shelf";
-import { hasClock, steeringFor, type Command, type Steering } from "./steering";
 
-const ARROWS = ["←", "↑", "→", "↓"];
 const STORE_DELAY_MS = 400;
 /** A frame that took longer was a stall of the browser, for which the player should not pay. */
 const LONGEST_FRAME_MS = 250;
@@ -20,16 +19,16 @@ const BOT_PACE_MS: Record<string, number> = {
   crossclear: 380,
 };
 
-/** The game in play: its clock, its hints and its bot. */
+/** Passes keys, time and the bot's moves to the session, and draws and stores it. */
 export class Table {
   readonly board = new Board();
   readonly #adviser = new Adviser();
   readonly #shelf: Shelf;
-  #session: Session;
-  #steering: Steering;
-  #hasClock = false;
-  #hint: Plan | undefined;
-  #isPaused = false;
+  #play: Play;
+  #pointing: Pointing;
+  #drawnRevision: number;
+  /** Those of the hint that was said last. */
+  #hintWords: string | undefined;
   #hasEarlier = false;
   /** Whether something else, such as a replay, has the board. */
   #isAway = false;
@@ -37,9 +36,9 @@ export class Table {
   #bot: symbol | undefined;
   #storeTimer: number | undefined;
 
-  constructor(session: Session, shelf: Shelf) {
-    this.#shelf = shelf;
-    [this.#session, this.#steering] = [session, steeringFor(session.game)];
+  constructor(play: Play, shelf: Shelf) {
+    [this.#play, this.#shelf] = [play, shelf];
+    this.#drawnRevision = play.session.revision;
     let last = 0;
     const frame = (time: number) => {
       const now = Math.floor(time);
@@ -50,25 +49,24 @@ export class Table {
     requestAnimationFrame(frame);
   }
 
-  get session(): Session {
-    return this.#session;
+  get play(): Play {
+    return this.#play;
   }
 
-  get steering(): Steering {
-    return this.#steering;
+  get session(): Session {
+    return this.#play.session;
   }
 
   get game(): Game {
-    return this.#session.game;
+    return this.#play.game;
   }
 
   /** A game with a clock waits for the first key. */
-  begin(session: Session): void {
+  begin(play: Play): void {
     this.store();
     this.#interrupt();
-    [this.#session, this.#steering] = [session, steeringFor(session.game)];
-    this.#isPaused = this.#hasClock = hasClock(session.game);
-    this.#isAway = false;
+    [this.#play, this.#pointing, this.#isAway] = [play, undefined, false];
+    this.#interrupt();
     this.#changed();
   }
 
@@ -92,57 +90,53 @@ export class Table {
     for (const id of ["undo", "hint", "bot", "pause"]) button(id).disabled = true;
   }
 
-  command(command: Command): void {
-    if (this.#isAway || this.game.isOver) return;
+  /** One that is held repeats until the session is told to release it. */
+  press(control: Control, isHeld = false): void {
+    const { session, game: before } = this;
+    if (this.#isAway || before.isOver) return;
+    const isCursorHidden = session.cursor !== undefined && !this.#pointing;
+    // The key that brings the board or the cursor into view should not also make a move.
+    const isOnlyWaking = control === "go" && (this.#isHalted() || isCursorHidden);
     if (this.#bot) this.#interrupt();
-    // The key that ends a pause should not also drop a piece.
-    const isOnlyWaking = this.#isPaused && command === "go";
-    this.#isPaused = false;
-    const action = isOnlyWaking ? undefined : this.#steering.command(this.game, command);
-    if (action !== undefined && this.game.legalActions().includes(action)) {
-      // A hint's keys no longer fit, though its place does until the piece is held.
-      if (this.#hint || this.#adviser.isThinking) say("");
-      if (command === "hold") this.#hint = undefined;
-      this.#adviser.cancel();
-      this.#play({ type: "step", action });
-    } else {
-      this.#draw();
-      setText(box("announcer"), this.#steering.describe?.(this.game) ?? "");
+    if (isOnlyWaking || session.isPaused) session.setPaused(false);
+    if (control !== "go" || isCursorHidden) this.#pointing = "keys";
+    const isFinished =
+      !isOnlyWaking && (isHeld ? session.holdDown(control) : session.press(control));
+
+    if (this.game.moves === before.moves) {
+      setText(box("announcer"), this.#pointing === "pointer" ? "" : spoken(session, before));
+      return this.#draw();
     }
+    if (this.#adviser.isThinking) say("");
+    this.#adviser.cancel();
+    this.#played(isFinished);
   }
 
+  /** In a game that has a cursor, puts that on a cell or hides it. */
   point(cell: number | undefined): void {
-    this.#steering.point?.(cell);
-    if (this.#steering.point) this.#draw();
+    if (this.#isAway || this.session.cursor === undefined) return;
+    if (cell !== undefined) this.session.pointAt(cell);
+    this.#pointing = cell === undefined ? undefined : "pointer";
+    this.#draw();
   }
 
   /** After a win or a loss in Cross Clear. The score starts again, so Best must see it first. */
   nextLevel(): void {
     this.store();
-    this.#play({ type: "nextLevel" });
-  }
-
-  #play(input: Input): void {
-    const hasChanged = this.#session.play(input);
-    if (hasChanged) {
-      if (this.#hint || this.game.isOver) say("");
-      this.#hint = undefined;
-      if (!this.#bot) setText(box("announcer"), `Score ${this.game.score}`);
-    }
-    this.#changed(hasChanged ? this.game.lastStep : undefined);
+    this.#played(this.session.play({ type: "nextLevel" }));
   }
 
   undo(): void {
-    if (this.#isAway || !this.#session.canUndo) return;
+    if (this.#isAway || this.session.undos === 0) return;
     this.store();
     this.#interrupt();
-    this.#session.undo();
+    this.session.undo();
     this.#changed();
   }
 
-  setPaused(isPaused = !this.#isPaused): void {
+  setPaused(isPaused = !this.#isHalted()): void {
     if (isPaused && this.#bot) this.#interrupt();
-    this.#isPaused = isPaused && this.#hasClock;
+    this.session.setPaused(isPaused && this.game.hasClock);
     this.#draw();
   }
 
@@ -155,9 +149,10 @@ export class Table {
     if (this.#isAway || this.game.isOver) return;
     this.#interrupt();
     say("Thinking…");
-    this.#hint = await this.#ask();
-    const names = this.#hint?.actions.map((action) => this.game.actionName(action));
-    if (names) say(`Best move: ${shortened(names)}.`);
+    const answer = this.#ask();
+    this.#draw();
+    const actions = await answer;
+    if (actions) this.session.suggest(actions);
     this.#draw();
   }
 
@@ -167,7 +162,6 @@ export class Table {
     this.store();
     this.#interrupt();
     this.#bot = turn;
-    this.#isPaused = false;
     this.#draw();
     if (turn) await this.#letBotPlay(turn);
   }
@@ -178,9 +172,9 @@ export class Table {
     clearTimeout(this.#storeTimer);
     this.#storeTimer = undefined;
     try {
-      storeBest(this.#session);
-      const notice = this.#shelf.store(this.#session);
-      if (notice && !this.#hint && !this.#adviser.isThinking) say(notice);
+      storeBest(this.#play);
+      const notice = this.#shelf.store(this.#play);
+      if (notice && !this.#hintWords && !this.#adviser.isThinking) say(notice);
     } catch (error) {
       say(`This game will not survive a reload: ${causeOf(error)}`);
     }
@@ -188,10 +182,10 @@ export class Table {
 
   async #letBotPlay(turn: symbol): Promise<void> {
     say("The bot is playing. Any move takes over.");
-    for (let plan; !this.game.isOver && (plan = await this.#ask());) {
-      this.#session.isAided = true;
-      for (const action of plan.actions) {
-        this.#play({ type: "step", action });
+    for (let actions; !this.game.isOver && (actions = await this.#ask());) {
+      this.#play.isAided = true;
+      for (const action of actions) {
+        this.#played(this.session.play({ type: "step", action }));
         await new Promise((resolve) => setTimeout(resolve, BOT_PACE_MS[this.game.name]));
         if (this.#bot !== turn) return;
       }
@@ -200,69 +194,77 @@ export class Table {
     this.#draw();
   }
 
-  async #ask(): Promise<Plan | undefined> {
+  async #ask(): Promise<number[] | undefined> {
     try {
-      return await this.#adviser.ask(this.game, this.#session.knownPieces);
+      return await this.#adviser.ask(this.game, this.session.knownPieces);
     } catch (error) {
       say(`The bot cannot help: ${causeOf(error)}`);
       return undefined;
     }
   }
 
+  /** Ends any help or pause, and has the clock wait for the player. */
   #interrupt(): void {
-    if (this.#hint || this.#bot || this.#adviser.isThinking) say("");
+    if (this.#hintWords || this.#bot || this.#adviser.isThinking) say("");
     this.#adviser.cancel();
-    this.#hint = this.#bot = undefined;
+    this.#hintWords = this.#bot = undefined;
+    this.session.dropHint();
+    this.session.setPaused(false);
+    this.session.wait();
+  }
+
+  /** Whether the banner stands over a game that is not over. */
+  #isHalted(): boolean {
+    const { isPaused, isWaiting, hint } = this.session;
+    return isPaused || (isWaiting && !hint && !this.#bot && !this.#adviser.isThinking);
   }
 
   #pass(ms: number): void {
-    const isHeld = this.#isPaused || this.#isAway || this.#bot || this.#adviser.isThinking;
-    if (this.#hasClock && !isHeld && ms > 0 && !this.game.isOver)
-      this.#play({ type: "advance", ms });
+    if (this.#isAway || this.#bot || this.#adviser.isThinking || ms <= 0) return;
+    const isFinished = this.session.advance(ms);
+    if (this.session.revision !== this.#drawnRevision) this.#played(isFinished);
+    else if (this.session.isRunning) this.#storeSoon();
+  }
+
+  #played(isFinished: boolean): void {
+    const game = this.game;
+    if (isFinished && game.isOver) say("");
+    if (isFinished && !this.#bot) setText(box("announcer"), `Score ${game.score}`);
+    this.#changed(isFinished ? game.lastStep : undefined);
   }
 
   #changed(step?: LastStep): void {
-    this.#storeTimer ??= setTimeout(() => this.store(), STORE_DELAY_MS);
+    this.#storeSoon();
     this.#draw(step);
+  }
+
+  #storeSoon(): void {
+    this.#storeTimer ??= setTimeout(() => this.store(), STORE_DELAY_MS);
   }
 
   #draw(step?: LastStep): void {
     if (this.#isAway) return;
-    const game = this.game;
-    this.board.draw(game, { ...this.#steering.marks(game), ...this.#hintMarks() }, step);
-    drawPanel(game, bestScore(this.#session));
+    const { session, game } = this;
+    this.#drawnRevision = session.revision;
+    this.board.draw(game, marksOf(session, game, this.#pointing), step);
+    drawPanel(game, bestScore(this.#play));
 
-    const isWaiting = this.#isPaused && !this.#hint && !this.#adviser.isThinking;
+    const words = session.hint?.words;
+    if (words !== this.#hintWords) say(words ? `Best move: ${words}.` : "");
+    this.#hintWords = words;
+
+    const isHalted = this.#isHalted();
     const ending =
       game.name !== "crossclear" ? "New game" : game.isWon ? "Next level" : "Try again";
-    box("banner").hidden = !game.isOver && !isWaiting;
+    box("banner").hidden = !game.isOver && !isHalted;
     const waiting = game.moves > 0 ? "Paused" : "Ready?";
     setText(box("banner-text"), game.isOver ? (game.isWon ? "You win!" : "Game over") : waiting);
     setText(button("banner-action"), game.isOver ? ending : "Play");
 
-    button("undo").disabled = !this.#session.canUndo && !this.#hasEarlier;
+    button("undo").disabled = session.undos === 0 && !this.#hasEarlier;
     for (const id of ["hint", "bot", "pause"]) button(id).disabled = game.isOver;
-    button("pause").hidden = !this.#hasClock;
-    button("pause").ariaPressed = String(this.#isPaused);
+    button("pause").hidden = !game.hasClock;
+    button("pause").ariaPressed = String(isHalted);
     button("bot").ariaPressed = String(this.#bot !== undefined);
   }
-
-  #hintMarks(): Marks {
-    const action = this.#hint?.actions[0];
-    if (action === undefined) return {};
-    if (this.game.name === "2048") return { arrow: ARROWS[action] };
-    if (this.game.name === "tetris") return { hinted: this.#hint?.locked };
-    return { hinted: this.game.wouldRemove(action), target: action };
-  }
-}
-
-/** As in "left × 3, drop". */
-function shortened(names: string[]): string {
-  const runs: [string, number][] = [];
-  for (const name of names) {
-    const last = runs.at(-1);
-    if (last?.[0] === name) last[1] += 1;
-    else runs.push([name, 1]);
-  }
-  return runs.map(([name, count]) => (count > 1 ? `${name} × ${count}` : name)).join(", ");
 }

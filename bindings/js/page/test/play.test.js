@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { make } from "gridrules";
+import { make, makeSession } from "gridrules";
+import initBots, { makeBot } from "gridrules/bots";
 import {
   ARROWS,
   assertShows,
@@ -178,7 +179,8 @@ test("modern Tetris has gravity, previews, hold and key repeat", async (t) => {
 test("Tetris by the pad and by gestures", async (t) => {
   const page = await visit(t, { game: "tetris(preset=guideline,queue=TI)" }, PHONE);
   await click(page, "Play");
-  for (const name of ["Hold", "Turn", "Drop"]) await page.getByRole("button", { name }).tap();
+  for (const name of ["Hold", "Turn", "Drop"])
+    await page.getByRole("button", { name, exact: true }).tap();
   await cell(page, 50).tap();
   await swipe(page, 0, 120);
   assert.deepEqual(stepsOf(await keptReplay(page, "tetris")), [6, 5, 3, 5, 3]);
@@ -240,15 +242,42 @@ test("a given queue makes no record", async (t) => {
   assert.equal(await figure(page, "Best"), 0);
 });
 
-test("hold ends a hint, and pause stops the bot", async (t) => {
-  const page = await visit(t, { game: "tetris(preset=guideline,seed=3)" });
+test("a hint is the library's, holds the clock, and stays until it has been followed", async (t) => {
+  const spec = "tetris(preset=guideline,queue=STI)";
+  const [page, session] = [await visit(t, { game: spec }), makeSession(spec)];
+  await initBots();
+  session.suggest(makeBot("hint").nextMove(session.game()));
+  const keys = {
+    left: "ArrowLeft",
+    right: "ArrowRight",
+    turn: "x",
+    "turn back": "z",
+    down: "ArrowDown",
+    drop: "Space",
+    hold: "c",
+  };
   await page.keyboard.press("h");
-  await message(page, "Best move");
-  await page.keyboard.press("c");
+  while (session.hint) {
+    await message(page, `Best move: ${session.hint.words}.`);
+    assert.equal(await page.locator(".hinted").count(), 4);
+    assert([...(await keptReplay(page, "tetris"))].every(({ type }) => type === "step"));
+    const [label] = session.hint.words.split(/, | x/);
+    session.press([...session.controls()].find(([, own]) => own === label)[0]);
+    await page.keyboard.press(keys[label]);
+  }
+  assert.deepEqual((await keptReplay(page, "tetris")).game().board, session.game().board);
   assert.deepEqual(
     [await page.locator(".hinted").count(), await page.locator("#message").textContent()],
     [0, ""],
   );
+});
+
+test("pause stops a held key and the bot", async (t) => {
+  const page = await visit(t, { game: "tetris(preset=guideline,seed=3)" });
+  await page.keyboard.down("ArrowLeft");
+  await page.keyboard.press("p");
+  await page.waitForTimeout(400);
+  assert(await page.locator("#banner").isVisible());
   await page.keyboard.press("b");
   await page.keyboard.press("p");
   await banner(page, "Paused");

@@ -1,0 +1,47 @@
+// What a session's cursor, aim and hint look like on the board.
+
+import type { Game, Placement, Session } from "gridrules";
+import type { Face, Marks } from "./board";
+import { lookOf, topOf } from "./pieces";
+
+/** What moved the cursor last. The pointer needs no outline to show where it is. */
+export type Pointing = "keys" | "pointer" | undefined;
+
+const ARROWS = ["←", "↑", "→", "↓"];
+
+export function marksOf(session: Session, game: Game, pointing: Pointing): Marks {
+  const { aimed, cursor, hint } = session;
+  const marks: Marks = { hinted: hint?.cells };
+  if (aimed) marks.faces = facesOf(aimed, game);
+  if (cursor !== undefined && pointing) marks.lit = game.wouldRemove(cursor);
+  if (pointing === "keys") marks.cursor = cursor;
+  const action = hint?.actions[0];
+  if (cursor !== undefined) marks.target = action;
+  if (game.name === "2048" && action !== undefined) marks.arrow = ARROWS[action];
+  return marks;
+}
+
+/** Where the cursor or the aim is, for a screen reader. */
+export function spoken(session: Session, game: Game): string {
+  const { aimed, cursor } = session;
+  const action = cursor ?? aimed?.actions[0];
+  if (action === undefined) return "";
+  if (aimed) return game.actionName(action);
+  const label = game.tiles()[action]?.label || "empty";
+  return `${game.actionName(action)}: ${label}, removes ${game.wouldRemove(action).length}`;
+}
+
+/** The piece at the top, over its outline where it would lock. */
+function facesOf(aimed: Placement, { cells, cols, hiddenRows }: Game): Map<number, Face> {
+  const { letter, fill, ink } = lookOf(aimed.piece);
+  const faces = new Map<number, Face>();
+  const draw = (rise: number, isGhost: boolean) => {
+    for (const [row, col] of aimed.cells) {
+      const index = (row - rise) * cols + col;
+      if (!cells[index]) faces.set(index, { label: letter, fill, ink, isGhost });
+    }
+  };
+  draw(0, true);
+  draw(Math.max(0, topOf(aimed.cells) - hiddenRows), false);
+  return faces;
+}
