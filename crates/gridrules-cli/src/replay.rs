@@ -239,7 +239,10 @@ fn states<S: Clone, I: Copy, T>(
 
 #[test]
 fn a_long_record_is_sampled_evenly_with_both_ends() {
-    let count = |sum: &mut u32, one: u32| gridrules::Result::Ok(*sum += one);
+    let count = |sum: &mut u32, one: u32| {
+        *sum += one;
+        Ok(())
+    };
     let sample = Vec::from_iter(states(0, &[1; 1001], 300, count).flatten());
     assert_eq!((sample.len(), sample[0], sample[299]), (300, 0, 1001));
     assert!(
