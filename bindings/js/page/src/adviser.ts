@@ -1,4 +1,5 @@
 import type { Game } from "gridrules";
+import { NO_DOWNLOAD } from "./faults";
 
 export interface Question {
   id: number;
@@ -39,7 +40,7 @@ export class Adviser {
     worker.onmessage = ({ data }: MessageEvent<Answer>) => this.#settle(data);
     worker.onerror = () => {
       this.#worker = undefined;
-      this.#settle({ id: this.#asked, cause: "it could not be loaded" });
+      this.#settle({ id: this.#asked, cause: NO_DOWNLOAD });
     };
     return worker;
   }

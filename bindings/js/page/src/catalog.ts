@@ -6,9 +6,15 @@ export interface Entry {
   variants: Record<string, string>;
   /** What the numbers of a pasted board can mean, by their titles. */
   meanings: Record<string, string>;
+  /** A board to show in the empty paste box, and how to write one. */
+  example: string;
+  notation: string;
+  /** How many colours a board may have, if its tiles are colours. */
+  colours?: number;
 }
 
 const COLOURS = { "Colours from 1": "from-1", "Colours from 0": "from-0" };
+const LETTERS = "Write a line for each row, a letter or number for each colour, and . for empty.";
 
 const CATALOG = new Map<string, Entry>([
   [
@@ -27,6 +33,8 @@ const CATALOG = new Map<string, Entry>([
         Exponents: "exponents",
         "Hexadecimal, last cell first": "reversed",
       },
+      example: "2 . . .\n4 2 . .\n16 8 2 .\n128 64 8 8",
+      notation: "Write a line for each row, with spaces between the tiles, and . or 0 for empty.",
     },
   ],
   [
@@ -41,6 +49,9 @@ const CATALOG = new Map<string, Entry>([
         Standard: "samegame(preset=standard)",
       },
       meanings: COLOURS,
+      example: "R G . . .\nR G B B .\nG R R B Y\nG B R Y Y",
+      notation: LETTERS,
+      colours: 9,
     },
   ],
   [
@@ -56,6 +67,8 @@ const CATALOG = new Map<string, Entry>([
         "Research 10 × 10": "tetris(preset=research,rows=10)",
       },
       meanings: {},
+      example: "XX......XX\nXXX...XXXX\nXXXX.XXXXX\nNext: T, I, O",
+      notation: "Write the lowest rows at their full width, with X for a block and . for empty.",
     },
   ],
   [
@@ -71,6 +84,9 @@ const CATALOG = new Map<string, Entry>([
         Hard: "crossclear(colors=16)",
       },
       meanings: COLOURS,
+      example: "R . G . B\n. Y . Y .\nR . G . B",
+      notation: LETTERS,
+      colours: 16,
     },
   ],
 ]);

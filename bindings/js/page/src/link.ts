@@ -1,19 +1,58 @@
 // A link's fragment holds a game's spec and any given board. No server sees it.
 
-import type { Replay } from "gridrules";
+import { optionOf } from "./catalog";
 import { Play } from "./play";
 
-export function linkTo(opening: Replay): string {
-  const fields = new URLSearchParams({ game: opening.spec });
-  const board = opening.givenBoard;
+export const LINK_ADVICE =
+  "Check that all of it was copied. A link ends like #game=samegame(rows=5,seed=7).";
+
+/** Deals this game again, or in Cross Clear this level. A game from a save has none. */
+export function linkTo({ opening, game }: Play): string | undefined {
+  if (!opening) return undefined;
+  // Each new level is a random deal of the next episode.
+  const isFirst = optionOf(game.spec, "episode") === optionOf(opening.spec, "episode");
+  const fields = new URLSearchParams({ game: isFirst ? opening.spec : game.spec });
+  const board = isFirst && opening.givenBoard;
   if (board) fields.set("board", JSON.stringify(board));
   return new URL(`#${fields.toString()}`, location.href).href;
 }
 
-/** Throws if the link names a game that cannot be dealt. */
-export function linkedPlay(fragment: string): Play | undefined {
-  const fields = new URLSearchParams(fragment.slice(1));
+/**
+ * The game of the address's link, if it has one. The link then leaves the address, so that a reload
+ * keeps the moves made since. One that cannot be dealt in full throws, and stays to be mended.
+ */
+export function takeLink(): Play | undefined {
+  const { hash, search, pathname } = location;
+  const isInQuery = !hash && fieldsOf(search).has("game");
+  const fields = fieldsOf(isInQuery ? search : hash);
+  if (fields.size === 0) return undefined;
+  const play = dealt(fields);
+  history.replaceState(null, "", pathname + (isInQuery ? "" : search));
+  return play;
+}
+
+/** In a query, a plus is a space. Nobody who types the kicks `srs+` means that. */
+function fieldsOf(part: string): URLSearchParams {
+  return new URLSearchParams(part.slice(1).replace(/(srs)\+/gi, "$1%2B"));
+}
+
+function dealt(fields: URLSearchParams): Play {
   const [spec, board] = [fields.get("game"), fields.get("board")];
-  if (spec === null) return undefined;
-  return Play.deal(spec, board === null ? {} : { board: JSON.parse(board) as number[][] });
+  if (spec === null) throw new Error("it names no game");
+  for (const key of fields.keys()) {
+    if (!["game", "board"].includes(key))
+      throw new Error(`"${key}" is outside the game's brackets`);
+    if (fields.getAll(key).length > 1) throw new Error(`it has more than one ${key}`);
+  }
+  return Play.deal(spec, board === null ? {} : { board: rowsOf(board) });
+}
+
+function rowsOf(json: string): number[][] {
+  try {
+    const rows: unknown = JSON.parse(json);
+    if (Array.isArray(rows)) return rows as number[][];
+  } catch {
+    // The parser's own words would not help.
+  }
+  throw new Error("its board is not a list of rows, such as [[1,1],[2,2]]");
 }

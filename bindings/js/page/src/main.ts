@@ -1,8 +1,15 @@
 import init from "gridrules";
-import { causeOf, say } from "./dom";
+import { box, causeOf, element, say } from "./dom";
+import { loading } from "./faults";
 import { Page } from "./page";
 
-init().then(
+loading(init()).then(
   () => new Page().start(),
-  (error: unknown) => say(`The games could not be loaded: ${causeOf(error)}`),
+  (error: unknown) => {
+    say(causeOf(error));
+    const retry = element("button", "primary", "Try again");
+    retry.onclick = () => location.reload();
+    // No other control can work.
+    box("controls").replaceChildren(box("message"), retry);
+  },
 );

@@ -1,10 +1,9 @@
 // The dialog for pasted boards, links and files.
 
-import type { ReadOptions } from "gridrules/notation";
 import { entryOf } from "./catalog";
 import { box, button, byId, causeOf, download, setText } from "./dom";
 import { linkTo } from "./link";
-import { pasted } from "./paste";
+import { offerPaste, pasted } from "./paste";
 import type { Play } from "./play";
 import type { Table } from "./table";
 
@@ -16,8 +15,6 @@ interface Page {
 export function watchMenu(table: Table, page: Page): void {
   const menu = byId("menu", HTMLDialogElement);
   const [link, file] = [byId("link", HTMLInputElement), byId("file", HTMLInputElement)];
-  const [meaning, queue] = [byId("meaning", HTMLSelectElement), byId("queue", HTMLInputElement)];
-  const fumenPage = byId("fumen-page", HTMLInputElement);
   const tell = (text: string) => setText(box("menu-message"), text);
   const reporting = (work: () => unknown) => async () => {
     try {
@@ -29,40 +26,31 @@ export function watchMenu(table: Table, page: Page): void {
 
   button("more").onclick = () => {
     const { game, opening } = table.play;
-    const { rules, meanings } = entryOf(game.name);
-    const options = Object.entries(meanings).map(([title, value]) => new Option(title, value));
-    meaning.replaceChildren(new Option("Guess what numbers mean", ""), ...options);
-    meaning.hidden = options.length === 0;
-    queue.hidden = fumenPage.hidden = game.name !== "tetris";
-    link.value = opening ? linkTo(opening) : "A game from a save has no link.";
-    button("copy").disabled = !opening;
+    const address = linkTo(table.play);
+    offerPaste(game);
+    link.value = address ?? "A game from a save has no link.";
+    button("copy").disabled = !address;
     button("download-save").disabled = table.isAway;
     button("download-replay").disabled = table.isAway || !opening;
-    setText(box("rules"), rules);
+    setText(box("rules"), entryOf(game.name).rules);
     tell("");
     table.setPaused(true);
     menu.showModal();
   };
 
   button("read").onclick = reporting(async () => {
-    const text = byId("pasted", HTMLTextAreaElement).value;
-    const cells = (meaning.value || undefined) as ReadOptions["cells"];
-    const pieces = queue.hidden ? "" : queue.value.replaceAll(",", "").trim();
-    const play = await pasted(table.game.spec, text, {
-      cells,
-      queue: pieces || undefined,
-      page: fumenPage.hidden || !fumenPage.value ? undefined : Number(fumenPage.value),
-    });
+    const play = await pasted(table.game);
     menu.close();
     page.begin(play);
     return table.hint();
   });
 
-  button("copy").onclick = reporting(async () => {
+  button("copy").onclick = () => {
     link.select();
-    await navigator.clipboard.writeText(link.value);
-    tell("The link is copied.");
-  });
+    // eslint-disable-next-line @typescript-eslint/no-deprecated -- plain http has no other way
+    const isCopied = document.execCommand("copy");
+    tell(isCopied ? "The link is copied." : "The link is selected, for you to copy.");
+  };
 
   file.onchange = reporting(async () => {
     const chosen = file.files?.[0];

@@ -1,18 +1,18 @@
-import { Game, make, open } from "gridrules";
+import { Game, make } from "gridrules";
 import { entryOf, kindOf, NAMES, usualSpec } from "./catalog";
 import { box, button, byId, causeOf, element, say } from "./dom";
 import { watchEarlier } from "./earlier";
+import { explained } from "./faults";
+import { readFile } from "./file";
 import { Controls } from "./input";
 import type { Kept } from "./kept";
-import { linkedPlay } from "./link";
+import { LINK_ADVICE, takeLink } from "./link";
 import { watchMenu } from "./menu";
 import { Play } from "./play";
 import { Shelf } from "./shelf";
 import { read } from "./storage";
 import { Table } from "./table";
 import { Viewer } from "./viewer";
-
-const MAX_FILE_BYTES = 64 * 2 ** 20;
 
 /** Chooses what is on the board: a deal, a stored game, a link's or a file's. */
 export class Page {
@@ -64,8 +64,11 @@ export class Page {
 
   async open(file: File): Promise<void> {
     try {
-      if (file.size > MAX_FILE_BYTES) throw new Error("a replay has at most 64 MiB");
-      const opened = open(await file.text());
+      const opened = await readFile(file, this.#table.game);
+      if (opened instanceof Play) {
+        this.begin(opened);
+        return await this.#table.hint();
+      }
       if (opened instanceof Game) {
         this.begin(Play.open(opened, true));
         return;
@@ -99,16 +102,13 @@ export class Page {
     }
   }
 
-  /** The link then leaves the address, so that a reload keeps the moves made since. */
   #followLink(): void {
-    const fragment = location.hash;
-    history.replaceState(null, "", location.pathname + location.search);
     let message = "";
     try {
-      const play = linkedPlay(fragment);
+      const play = takeLink();
       if (play) return this.begin(play);
     } catch (error) {
-      message = `The link cannot be opened: ${causeOf(error)}`;
+      message = `The link cannot be opened: ${explained(error, LINK_ADVICE)}`;
     }
     this.#resume(NAMES.find((name) => name === read("last")) ?? "2048", message);
   }

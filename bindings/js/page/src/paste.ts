@@ -1,25 +1,89 @@
+// The form for a board of the player's own.
+
+import type { Game, GridrulesError } from "gridrules";
 import init, { readGame, type ReadOptions } from "gridrules/notation";
-import { optionOf } from "./catalog";
+import { entryOf, optionOf } from "./catalog";
+import { box, byId, causeOf, setText } from "./dom";
+import { explained, loading } from "./faults";
+import { recoloured } from "./initials";
 import { Play } from "./play";
 
-/** A game like that of `spec` in a pasted position. */
-export async function pasted(spec: string, text: string, given: ReadOptions): Promise<Play> {
-  await init();
-  const [name = ""] = spec.split("(");
-  const preset = optionOf(spec, "preset") as ReadOptions["preset"];
-  const game = readGame(text, name, {
-    // The default preset gives way to one that the text names.
-    preset: preset === "basic" ? undefined : preset,
-    // A stack does not say how high its well is. Any other board gives its own size and colours.
-    ...(preset === "research" && { rows: side(spec, "rows"), cols: side(spec, "cols") }),
-    ...given,
+const text = byId("pasted", HTMLTextAreaElement);
+const meaning = byId("meaning", HTMLSelectElement);
+const queue = byId("queue", HTMLInputElement);
+const hold = byId("hold", HTMLInputElement);
+const fumenPage = byId("fumen-page", HTMLInputElement);
+
+/** Shows the fields and the example that suit a game. */
+export function offerPaste(game: Game): void {
+  const { meanings, example, notation } = entryOf(game.name);
+  const options = Object.entries(meanings).map(([title, value]) => new Option(title, value));
+  meaning.replaceChildren(new Option("Guess what numbers mean", ""), ...options);
+  meaning.hidden = options.length === 0;
+  queue.hidden = fumenPage.hidden = game.name !== "tetris";
+  hold.hidden = game.values().heldPiece === undefined;
+  text.placeholder = example;
+  setText(box("notation"), notation);
+}
+
+/** A game like this one, in the form's position. An error says what to do. */
+export function pasted(game: Game): Promise<Play> {
+  return read(game, text.value, {
+    cells: filled(meaning) as ReadOptions["cells"],
+    queue: filled(queue),
+    hold: filled(hold),
+    page: filled(fumenPage) === undefined ? undefined : Number(fumenPage.value),
   });
+}
+
+/** The same from a file's text, which is left in the form to be mended. */
+export function pastedFile(game: Game, content: string): Promise<Play> {
+  text.value = content;
+  queue.value = hold.value = fumenPage.value = "";
+  return read(game, content, {});
+}
+
+function filled(field: HTMLInputElement | HTMLSelectElement): string | undefined {
+  return (!field.hidden && field.value.replace(/[\s,]/g, "")) || undefined;
+}
+
+async function read(like: Game, content: string, given: ReadOptions): Promise<Play> {
+  if (!content.trim())
+    throw new Error("There is no board yet. Paste or type one like the example.");
+  await loading(init());
+  const { name } = like;
+  let game;
+  try {
+    game = readGame(content, name, { ...keptOptions(like), ...given });
+  } catch (cause) {
+    throw new Error(explained(cause, adviceOn(cause, name)), { cause });
+  }
   if (name === "tetris" && optionOf(game.spec, "queue") === undefined) {
     throw new Error("Give the falling piece, and any that you know will follow it.");
   }
-  return Play.deal(game.spec, { board: game.board });
+  const { colours } = entryOf(name);
+  const board = colours ? recoloured(game.board, content, colours) : game.board;
+  return Play.deal(game.spec, { board });
 }
 
-function side(spec: string, name: string): number {
-  return Number(optionOf(spec, name));
+function keptOptions({ spec, rows, cols }: Game): ReadOptions {
+  const preset = optionOf(spec, "preset") as ReadOptions["preset"];
+  return {
+    // The default preset gives way to one that the text names.
+    preset: preset === "basic" ? undefined : preset,
+    // A stack does not say how high its well is. Any other board gives its own size and colours.
+    ...(preset === "research" && { rows, cols }),
+    kicks: optionOf(spec, "kicks") as ReadOptions["kicks"],
+    halfTurns: optionOf(spec, "half_turns") === "true" || undefined,
+  };
+}
+
+function adviceOn(error: unknown, name: string): string {
+  const { option } = error as GridrulesError;
+  const cause = causeOf(error);
+  if (option === "queue" || option === "hold") return "Mend that field, with letters as in TIO.";
+  if (/\bpages?\b/.test(cause)) return "Give one of the fumen's pages, from 1.";
+  if (/from-0 or|exponents or|or exponents/.test(cause)) return "Choose what the numbers mean.";
+  const { title, notation } = entryOf(name);
+  return `Mend the board, or choose its game first if that is not ${title}. ${notation}`;
 }

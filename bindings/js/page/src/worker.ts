@@ -2,13 +2,14 @@ import initRules, { load } from "gridrules";
 import initBots, { loadNetwork, makeBot, type Bot } from "gridrules/bots";
 import type { Answer, Question } from "./adviser";
 import { causeOf } from "./dom";
+import { loading } from "./faults";
 
 let bot: Bot | undefined;
 
 async function nextMove({ save, knownPieces }: Question): Promise<number[]> {
-  await Promise.all([initRules(), initBots()]);
+  await loading(initRules(), initBots());
   const game = load(save);
-  if (game.name === "2048" && game.rows === 4 && game.cols === 4) await loadNetwork();
+  if (game.name === "2048" && game.rows === 4 && game.cols === 4) await loading(loadNetwork());
   bot ??= makeBot("hint");
   return bot.nextMove(game, knownPieces);
 }
