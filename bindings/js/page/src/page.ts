@@ -125,12 +125,7 @@ export class Page {
       box("games").append(tab);
     }
     button("new").onclick = deal;
-    this.#variant.onchange = () => {
-      deal();
-      // Arrows must be able to go on through the list.
-      if (!matchMedia("(pointer: coarse)").matches && !this.#variant.matches(":hover"))
-        this.#variant.focus();
-    };
+    this.#variant.onchange = deal;
     button("undo").onclick = () => this.#undo();
     button("hint").onclick = () => table.hint();
     button("bot").onclick = () => table.toggleBot();
