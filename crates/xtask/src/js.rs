@@ -52,7 +52,7 @@ pub fn check(shell: &Shell, python: &Path) -> Result<()> {
     shell.set_var("PYTHON", python);
     cmd!(shell, "cargo clippy --locked --workspace -- -D warnings").run()?;
     check_without_kernels(shell)?;
-    ["lint", "test", "test:page"]
+    ["lint", "test", "test:page", "test:engines"]
         .into_iter()
         .try_for_each(|name| limited_stage(name, || script(shell, name)))
 }

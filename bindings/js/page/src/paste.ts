@@ -4,7 +4,7 @@ import type { Game, GridrulesError } from "gridrules";
 import init, { readGame, type ReadOptions } from "gridrules/notation";
 import { entryOf, optionOf } from "./catalog";
 import { box, byId, causeOf, setText } from "./dom";
-import { explained, loading } from "./faults";
+import { loading } from "./faults";
 import { recoloured } from "./initials";
 import { Play } from "./play";
 
@@ -56,7 +56,7 @@ async function read(like: Game, content: string, given: ReadOptions): Promise<Pl
   try {
     game = readGame(content, name, { ...keptOptions(like), ...given });
   } catch (cause) {
-    throw new Error(explained(cause, adviceOn(cause, name)), { cause });
+    throw new Error(explanation(cause, name), { cause });
   }
   if (name === "tetris" && optionOf(game.spec, "queue") === undefined) {
     throw new Error("Give the falling piece, and any that you know will follow it.");
@@ -78,12 +78,14 @@ function keptOptions({ spec, rows, cols }: Game): ReadOptions {
   };
 }
 
-function adviceOn(error: unknown, name: string): string {
+function explanation(error: unknown, name: string): string {
+  // Where the reader asks for an argument, the form has a field.
+  const [cause = "", argument] = causeOf(error).split(/(?:\. If it is no slip)?: \w+ [\w ]*--/);
   const { option } = error as GridrulesError;
-  const cause = causeOf(error);
-  if (option === "queue" || option === "hold") return "Mend that field, with letters as in TIO.";
-  if (/\bpages?\b/.test(cause)) return "Give one of the fumen's pages, from 1.";
-  if (/from-0 or|exponents or|or exponents/.test(cause)) return "Choose what the numbers mean.";
   const { title, notation } = entryOf(name);
-  return `Mend the board, or choose its game first if that is not ${title}. ${notation}`;
+  if (argument?.startsWith("cells"))
+    return `${cause}. If that is no slip, choose what numbers mean.`;
+  if (/\bpages?\b/.test(cause)) return `${cause}. Give a fumen's page from 1, or else none.`;
+  if (option === "queue" || option === "hold") return `${cause}. Mend that field.`;
+  return `${cause}. Mend the board, or choose its game if that is not ${title}. ${notation}`;
 }

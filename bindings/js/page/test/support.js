@@ -1,31 +1,20 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { after } from "node:test";
-import { fileURLToPath } from "node:url";
 import init, { loadReplay } from "gridrules";
 import { chromium } from "playwright-core";
-import { preview } from "vite";
+import { ADDRESS, program } from "./host.js";
 
 export const DESKTOP = { viewport: { width: 1100, height: 720 } };
 export const PHONE = { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true };
 
-function browserPath() {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
-  const paths = process.env.PATH.split(delimiter).flatMap((folder) =>
-    names.map((name) => join(folder, name)),
-  );
-  const found = process.env.CHROMIUM ?? paths.find(existsSync);
-  assert(found, "these tests need Chromium on the path, or its path in CHROMIUM");
-  return found;
-}
+export const CHROMIUM =
+  process.env.CHROMIUM ??
+  program(["chromium", "chromium-browser", "google-chrome"], "Chromium, or set CHROMIUM");
 
 await init();
-export const browser = await chromium.launch({ executablePath: browserPath() });
-const root = fileURLToPath(new URL("..", import.meta.url));
-const server = await preview({ root, preview: { host: "127.0.0.1", port: 0 } });
-export const [ADDRESS] = server.resolvedUrls.local;
-after(() => Promise.all([browser.close(), server.close()]));
+export const browser = await chromium.launch({ executablePath: CHROMIUM });
+after(() => browser.close());
+export { ADDRESS };
 
 /** A new visitor's page. The test fails on any error in it, and on any request to another host. */
 export async function visit(t, fields = {}, device = DESKTOP) {
