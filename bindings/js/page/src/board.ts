@@ -1,5 +1,5 @@
 import type { Game, LastStep, Tile } from "gridrules";
-import { box, element, setText } from "./dom";
+import { element, setText } from "./dom";
 import { lookOf } from "./pieces";
 
 /** A tile, or the outline of where one would land. */
@@ -16,6 +16,14 @@ export interface Marks {
   arrow?: string;
 }
 
+/** The elements that one board draws in. */
+export interface BoardParts {
+  root: HTMLElement;
+  cells: HTMLElement;
+  effects: HTMLElement;
+  arrow: HTMLElement;
+}
+
 const EMPTY: Face = { label: "", fill: "", ink: "" };
 const SLIDE_MS = 110;
 const FADE_MS = 220;
@@ -23,23 +31,28 @@ const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** The grid of tiles, and their motion. */
 export class Board {
-  readonly root = box("board");
+  readonly root: HTMLElement;
+  readonly #parts: BoardParts;
   #cells: HTMLElement[] = [];
   #faces: Face[] = [];
   #cols = 0;
   /** The index of the first cell that is shown. */
   #first = 0;
 
+  constructor(parts: BoardParts) {
+    [this.root, this.#parts] = [parts.root, parts];
+  }
+
   /** The cell under a point of the screen. */
   cellAt(x: number, y: number): number | undefined {
-    const { left, top, width, height } = box("cells").getBoundingClientRect();
+    const { left, top, width, height } = this.#parts.cells.getBoundingClientRect();
     if (x < left || y < top || x >= left + width || y >= top + height) return undefined;
     const count = (pixels: number) => Math.floor((pixels * this.#cols) / width);
     return this.#first + count(y - top) * this.#cols + count(x - left);
   }
 
   get cellPixels(): number {
-    return box("cells").clientWidth / this.#cols;
+    return this.#parts.cells.clientWidth / this.#cols;
   }
 
   /** With `step`, tiles move as they did in it. */
@@ -56,7 +69,7 @@ export class Board {
       cell.classList.toggle("cursor", marks.cursor === index);
     });
     this.root.classList.toggle("pointing", Boolean(marks.lit?.length));
-    setText(box("arrow"), marks.arrow ?? "");
+    setText(this.#parts.arrow, marks.arrow ?? "");
     if (step && isSameSize && !reducedMotion.matches) this.#animate(step, before);
   }
 
@@ -67,7 +80,7 @@ export class Board {
       return true;
     [this.#cols, this.#first] = [cols, first];
     this.#cells = Array.from({ length: rows * cols }, () => element("div", "cell"));
-    box("cells").replaceChildren(...this.#cells.slice(first));
+    this.#parts.cells.replaceChildren(...this.#cells.slice(first));
     this.root.style.setProperty("--rows", String(rows - hiddenRows));
     this.root.style.setProperty("--cols", String(cols));
     return false;
@@ -107,7 +120,7 @@ export class Board {
 
   /** Shows an element only while it is animated. */
   #effect(target: HTMLElement, frames: PropertyIndexedKeyframes, duration: number): void {
-    box("effects").append(target);
+    this.#parts.effects.append(target);
     const animation = target.animate(frames, { duration, easing: "ease-out", fill: "forwards" });
     animation.onfinish = () => target.remove();
   }

@@ -12,13 +12,21 @@ const ARROWS = ["←", "↑", "→", "↓"];
 export function marksOf(session: Session, game: Game, pointing: Pointing): Marks {
   const { aimed, cursor, hint } = session;
   const marks: Marks = { hinted: hint?.cells };
-  if (aimed) marks.faces = facesOf(aimed, game);
+  if (aimed) marks.faces = aimedFaces(aimed, game);
   if (cursor !== undefined && pointing) marks.lit = game.wouldRemove(cursor);
   if (pointing === "keys") marks.cursor = cursor;
   const action = hint?.actions[0];
   if (cursor !== undefined) marks.target = action;
   if (game.name === "2048" && action !== undefined) marks.arrow = ARROWS[action];
   return marks;
+}
+
+/** What is left of the hint, or nothing. */
+export function hintText({ hint, aimed }: Session): string {
+  if (!hint) return "";
+  // The words of an aimed move are its place, and a hold in them is already made.
+  const isAimed = aimed && aimed.actions[0] === hint.actions[0];
+  return `Best move: ${hint.words}.${isAimed ? " It is lined up: just drop." : ""}`;
 }
 
 /** Where the cursor or the aim is, for a screen reader. */
@@ -32,7 +40,7 @@ export function spoken(session: Session, game: Game): string {
 }
 
 /** The piece at the top, over its outline where it would lock. */
-function facesOf(aimed: Placement, { cells, cols, hiddenRows }: Game): Map<number, Face> {
+export function aimedFaces(aimed: Placement, { cells, cols, hiddenRows }: Game): Map<number, Face> {
   const { letter, fill, ink } = lookOf(aimed.piece);
   const faces = new Map<number, Face>();
   const draw = (rise: number, isGhost: boolean) => {

@@ -5,7 +5,6 @@ import { watchEarlier } from "./earlier";
 import { explained } from "./faults";
 import { readFile } from "./file";
 import { Controls } from "./input";
-import type { Kept } from "./kept";
 import { LINK_ADVICE, takeLink } from "./link";
 import { watchMenu } from "./menu";
 import { Play } from "./play";
@@ -19,7 +18,12 @@ export class Page {
   readonly #shelf = new Shelf();
   readonly #table = new Table(dealt("2048"), this.#shelf);
   readonly #controls = new Controls(this.#table);
-  readonly #viewer = new Viewer(this.#table.board, (replay) => this.begin(Play.open(replay, true)));
+  readonly #viewer = new Viewer(this.#table.board, this.#table.panel, {
+    resume: (replay) => this.begin(Play.open(replay, true)),
+    close: () => this.begin(this.#begun),
+  });
+  /** The game that is on the board, or that a replay has taken it from. */
+  #begun = this.#table.play;
   readonly #variant = byId("variant", HTMLSelectElement);
 
   start(): void {
@@ -32,9 +36,9 @@ export class Page {
 
   /** A message takes the place of whatever storing the game has to say. */
   begin(play: Play, message = ""): void {
+    this.#begun = play;
     this.#show(play);
     this.#table.store();
-    this.#table.offerEarlier(this.#lastUnfinished() !== undefined);
     if (message) say(message);
   }
 
@@ -88,20 +92,6 @@ export class Page {
     this.begin(play ?? dealt(usualSpec(name)), message || (isUnread ? unread : ""));
   }
 
-  #lastUnfinished(): Kept | undefined {
-    return this.#shelf.beside(this.#table.play).find((kept) => !kept.isFinished && !kept.fault);
-  }
-
-  #undo(): void {
-    if (this.#table.session.undos > 0) return this.#table.undo();
-    const earlier = this.#lastUnfinished();
-    try {
-      if (earlier) this.begin(this.#shelf.open(earlier), "This is the game that you had before.");
-    } catch (error) {
-      say(`The game before cannot be opened: ${causeOf(error)}`);
-    }
-  }
-
   #followLink(): void {
     let message = "";
     try {
@@ -126,11 +116,14 @@ export class Page {
     }
     button("new").onclick = deal;
     this.#variant.onchange = deal;
-    button("undo").onclick = () => this.#undo();
+    button("undo").onclick = () => table.undo();
+    button("redo").onclick = () => table.redo();
     button("hint").onclick = () => table.hint();
     button("bot").onclick = () => table.toggleBot();
-    button("pause").onclick = () => table.setPaused();
-    button("banner-action").onclick = () => {
+    button("pause").onclick = () => table.togglePause();
+    button("banner-action").onclick = ({ detail }) => {
+      // The second half of a double click would land on the next banner.
+      if (detail > 1) return;
       const { isOver, name } = table.game;
       if (!isOver) table.setPaused(false);
       else if (name === "crossclear") table.nextLevel();

@@ -1,27 +1,41 @@
-// The figures and pieces beside the board.
-
-import type { Game, Values } from "gridrules";
-import { box, element } from "./dom";
+import type { Game, Placement, Values } from "gridrules";
+import { element } from "./dom";
 import { lookOf } from "./pieces";
 
-let shown = "";
+/** The figures and the trays of pieces beside one board. */
+export class Panel {
+  readonly #figures: HTMLElement;
+  readonly #trays: HTMLElement;
+  #shown = "";
 
-export function drawPanel(game: Game, best: number | undefined): void {
-  const values = game.values();
-  const figures = figuresOf(game, values, best);
-  const next = values.pieceQueue ?? (values.nextPiece === undefined ? [] : [values.nextPiece]);
-  const wanted = JSON.stringify([figures, next, values.heldPiece]);
-  if (wanted === shown) return;
-  shown = wanted;
+  constructor(figures: HTMLElement, trays: HTMLElement) {
+    [this.#figures, this.#trays] = [figures, trays];
+  }
 
-  const figure = ([name, value]: [string, string]) =>
-    element("div", "", element("dt", "", name), element("dd", "", value));
-  box("figures").replaceChildren(...figures.map(figure));
-  const held = values.heldPiece;
-  box("pieces").replaceChildren(
-    ...(held === undefined ? [] : [tray("Hold", held === null ? [] : [held])]),
-    ...(next.length > 0 ? [tray("Next", next)] : []),
-  );
+  draw(game: Game, { best, aimed }: { best?: number; aimed?: Placement } = {}): void {
+    const values = game.values();
+    const figures = figuresOf(game, values, best);
+    const { held, next } = piecesOf(values, aimed);
+    const wanted = JSON.stringify({ figures, held, next });
+    if (wanted === this.#shown) return;
+    this.#shown = wanted;
+
+    const figure = ([name, value]: [string, string]) =>
+      element("div", "", element("dt", "", name), element("dd", "", value));
+    this.#figures.replaceChildren(...figures.map(figure));
+    this.#trays.replaceChildren(
+      ...(held === undefined ? [] : [tray("Hold", held === null ? [] : [held])]),
+      ...(next.length > 0 ? [tray("Next", next)] : []),
+    );
+  }
+}
+
+/** An aim that holds has not done so yet in the game, but to the player it has. */
+function piecesOf(values: Values, aimed: Placement | undefined) {
+  const { piece, heldPiece, nextPiece, pieceQueue } = values;
+  const next = pieceQueue ?? (nextPiece === undefined ? [] : [nextPiece]);
+  if (!aimed?.hold) return { held: heldPiece, next };
+  return { held: piece, next: heldPiece === null ? next.slice(1) : next };
 }
 
 function figuresOf(game: Game, values: Values, best: number | undefined): [string, string][] {

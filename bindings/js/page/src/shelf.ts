@@ -37,6 +37,8 @@ export class Shelf {
     const text = read(currentKey(name));
     try {
       if (text === undefined) return {};
+      // The play itself still has the moves that were undone.
+      if (played && this.#texts.get(played) === text) return { play: played };
       return { play: this.#opened(text, read(`aided.${name}`) === "true") };
     } catch {
       const latest = earlierGames(name).sort(byTime).find(opens);

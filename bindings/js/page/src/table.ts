@@ -1,11 +1,13 @@
 import type { Control, Game, LastStep, Session } from "gridrules";
 import { Adviser } from "./adviser";
+import { drawBanner, endBanner, haltBanner, MADE_2048, type Banner } from "./banner";
 import { bestScore, storeBest } from "./best";
 import { Board } from "./board";
 import { box, button, causeOf, say, setText } from "./dom";
-import { marksOf, spoken, type Pointing } from "./marks";
-import { drawPanel } from "./panel";
+import { hintText, marksOf, spoken, type Pointing } from "./marks";
+import { Panel } from "./panel";
 import type { Play } from "./play";
+import { inOneLine } from "./result";
 import type { Shelf } from "./shelf";
 
 const STORE_DELAY_MS = 400;
@@ -18,18 +20,30 @@ const BOT_PACE_MS: Record<string, number> = {
   samegame: 380,
   crossclear: 380,
 };
+/** Where a move is a whole piece, how long the bot shows its aim first. */
+const BOT_AIM_MS = 500;
+
+const sleep = (ms?: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Passes keys, time and the bot's moves to the session, and draws and stores it. */
 export class Table {
-  readonly board = new Board();
+  readonly board = new Board({
+    root: box("board"),
+    cells: box("cells"),
+    effects: box("effects"),
+    arrow: box("arrow"),
+  });
+  readonly panel = new Panel(box("figures"), box("pieces"));
   readonly #adviser = new Adviser();
   readonly #shelf: Shelf;
   #play: Play;
   #pointing: Pointing;
   #drawnRevision: number;
-  /** Those of the hint that was said last. */
-  #hintWords: string | undefined;
-  #hasEarlier = false;
+  /** That of the hint that was said last. */
+  #hintText = "";
+  /** Whether the game was won when it was last drawn, and whether that is still news. */
+  #wasWon = false;
+  #isCheering = false;
   /** Whether something else, such as a replay, has the board. */
   #isAway = false;
   /** Stands for the bot's present turn at the game. */
@@ -70,12 +84,6 @@ export class Table {
     this.#changed();
   }
 
-  /** Whether Undo has an earlier game to go back to, once it has no move left. */
-  offerEarlier(hasEarlier: boolean): void {
-    this.#hasEarlier = hasEarlier;
-    this.#draw();
-  }
-
   get isAway(): boolean {
     return this.#isAway;
   }
@@ -86,20 +94,28 @@ export class Table {
     this.#storeTimer = undefined;
     this.#interrupt();
     this.#isAway = true;
-    box("banner").hidden = true;
-    for (const id of ["undo", "hint", "bot", "pause"]) button(id).disabled = true;
+    drawBanner(undefined);
+    for (const id of ["undo", "redo", "hint", "bot", "pause"]) button(id).disabled = true;
   }
 
   /** One that is held repeats until the session is told to release it. */
   press(control: Control, isHeld = false): void {
     const { session, game: before } = this;
     if (this.#isAway || before.isOver) return;
-    const isCursorHidden = session.cursor !== undefined && !this.#pointing;
+    const { cursor, hint } = session;
+    const isCursorHidden = cursor !== undefined && !this.#pointing;
+    const isWaking = control === "go" && (this.#isHalted() || this.#isCheering);
     // The key that brings the board or the cursor into view should not also make a move.
-    const isOnlyWaking = control === "go" && (this.#isHalted() || isCursorHidden);
-    if (this.#bot) this.#interrupt();
+    const isOnlyWaking = isWaking || (control === "go" && isCursorHidden && !hint);
+    if (this.#bot) {
+      this.#interrupt();
+      // The bot may have left a speed that nobody can take over without a look.
+      if (before.hasClock && cursor === undefined) return this.#draw();
+    }
     if (isOnlyWaking || session.isPaused) session.setPaused(false);
+    if (isCursorHidden && hint?.actions[0] !== undefined) session.pointAt(hint.actions[0]);
     if (control !== "go" || isCursorHidden) this.#pointing = "keys";
+    this.#isCheering = false;
     const isFinished =
       !isOnlyWaking && (isHeld ? session.holdDown(control) : session.press(control));
 
@@ -127,16 +143,26 @@ export class Table {
   }
 
   undo(): void {
-    if (this.#isAway || this.session.undos === 0) return;
-    this.store();
-    this.#interrupt();
-    this.session.undo();
-    this.#changed();
+    if (this.session.undos > 0) this.#travel(() => this.session.undo());
   }
 
-  setPaused(isPaused = !this.#isHalted()): void {
+  redo(): void {
+    if (this.session.redos > 0) this.#travel(() => this.session.redo());
+  }
+
+  /** Stops the bot, held keys and a running clock, or lets play go on. A hint stays in view. */
+  setPaused(isPaused: boolean): void {
     if (isPaused && this.#bot) this.#interrupt();
-    this.session.setPaused(isPaused && this.game.hasClock);
+    this.session.release();
+    if (!isPaused || this.session.isRunning) this.session.setPaused(isPaused);
+    this.#isCheering &&= isPaused;
+    this.#draw();
+  }
+
+  togglePause(): void {
+    const isHalted = this.#isHalted();
+    if (!isHalted && this.#bot) this.#interrupt();
+    this.session.setPaused(!isHalted && this.game.hasClock);
     this.#draw();
   }
 
@@ -174,19 +200,25 @@ export class Table {
     try {
       storeBest(this.#play);
       const notice = this.#shelf.store(this.#play);
-      if (notice && !this.#hintWords && !this.#adviser.isThinking) say(notice);
+      if (notice && !this.#hintText && !this.#adviser.isThinking) say(notice);
     } catch (error) {
       say(`This game will not survive a reload: ${causeOf(error)}`);
     }
   }
 
   async #letBotPlay(turn: symbol): Promise<void> {
-    say("The bot is playing. Any move takes over.");
+    say("The bot is playing. Any move stops it.");
     for (let actions; !this.game.isOver && (actions = await this.#ask());) {
       this.#play.isAided = true;
       for (const action of actions) {
+        if (this.session.aimed) {
+          this.session.pointAt(action);
+          this.#draw();
+          await sleep(BOT_AIM_MS);
+          if (this.#bot !== turn) return;
+        }
         this.#played(this.session.play({ type: "step", action }));
-        await new Promise((resolve) => setTimeout(resolve, BOT_PACE_MS[this.game.name]));
+        await sleep(BOT_PACE_MS[this.game.name]);
         if (this.#bot !== turn) return;
       }
     }
@@ -198,16 +230,25 @@ export class Table {
     try {
       return await this.#adviser.ask(this.game, this.session.knownPieces);
     } catch (error) {
+      this.session.wait();
       say(`The bot cannot help: ${causeOf(error)}`);
       return undefined;
     }
   }
 
+  #travel(move: () => void): void {
+    if (this.#isAway) return;
+    this.store();
+    this.#interrupt();
+    move();
+    this.#changed();
+  }
+
   /** Ends any help or pause, and has the clock wait for the player. */
   #interrupt(): void {
-    if (this.#hintWords || this.#bot || this.#adviser.isThinking) say("");
+    if (this.#hintText || this.#isCheering || this.#bot || this.#adviser.isThinking) say("");
     this.#adviser.cancel();
-    this.#hintWords = this.#bot = undefined;
+    [this.#hintText, this.#bot, this.#isCheering] = ["", undefined, false];
     this.session.dropHint();
     this.session.setPaused(false);
     this.session.wait();
@@ -230,7 +271,14 @@ export class Table {
     const game = this.game;
     if (isFinished && game.isOver) say("");
     if (isFinished && !this.#bot) setText(box("announcer"), `Score ${game.score}`);
+    if (game.isWon && !this.#wasWon && !game.isOver) {
+      this.#isCheering = !this.#bot;
+      say(this.#bot ? "The bot made 2048, and plays on." : inOneLine(MADE_2048));
+    }
+    const isHintLost = this.#hintText && !isFinished && !this.session.hint;
     this.#changed(isFinished ? game.lastStep : undefined);
+    // The piece can no longer reach its place, and the player still wants help with it.
+    if (isHintLost) void this.hint();
   }
 
   #changed(step?: LastStep): void {
@@ -242,29 +290,29 @@ export class Table {
     this.#storeTimer ??= setTimeout(() => this.store(), STORE_DELAY_MS);
   }
 
+  #banner(game: Game): Banner | undefined {
+    if (game.isOver) return endBanner(game);
+    if (this.#isCheering) return MADE_2048;
+    return this.#isHalted() ? haltBanner(game) : undefined;
+  }
+
   #draw(step?: LastStep): void {
     if (this.#isAway) return;
     const { session, game } = this;
-    this.#drawnRevision = session.revision;
+    [this.#drawnRevision, this.#wasWon] = [session.revision, game.isWon];
     this.board.draw(game, marksOf(session, game, this.#pointing), step);
-    drawPanel(game, bestScore(this.#play));
+    this.panel.draw(game, { best: bestScore(this.#play), aimed: session.aimed });
+    drawBanner(this.#banner(game));
 
-    const words = session.hint?.words;
-    if (words !== this.#hintWords) say(words ? `Best move: ${words}.` : "");
-    this.#hintWords = words;
+    const text = hintText(session);
+    if (text !== this.#hintText) say(text);
+    this.#hintText = text;
 
-    const isHalted = this.#isHalted();
-    const ending =
-      game.name !== "crossclear" ? "New game" : game.isWon ? "Next level" : "Try again";
-    box("banner").hidden = !game.isOver && !isHalted;
-    const waiting = game.moves > 0 ? "Paused" : "Ready?";
-    setText(box("banner-text"), game.isOver ? (game.isWon ? "You win!" : "Game over") : waiting);
-    setText(button("banner-action"), game.isOver ? ending : "Play");
-
-    button("undo").disabled = session.undos === 0 && !this.#hasEarlier;
+    button("undo").disabled = session.undos === 0;
+    button("redo").disabled = session.redos === 0;
     for (const id of ["hint", "bot", "pause"]) button(id).disabled = game.isOver;
     button("pause").hidden = !game.hasClock;
-    button("pause").ariaPressed = String(isHalted);
+    button("pause").ariaPressed = String(this.#isHalted());
     button("bot").ariaPressed = String(this.#bot !== undefined);
   }
 }

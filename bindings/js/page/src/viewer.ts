@@ -1,29 +1,42 @@
-import type { Game, Replay } from "gridrules";
+import { openSession, type Game, type Input, type Placement, type Replay } from "gridrules";
 import type { Board } from "./board";
 import { box, button, byId, say, setText } from "./dom";
-import { drawPanel } from "./panel";
+import { aimedFaces } from "./marks";
+import type { Panel } from "./panel";
+import { inOneLine, resultOf } from "./result";
 
 const STEP_MS = 140;
 const LONGEST_WAIT_MS = 500;
+
+/** The ways out of the viewer. */
+interface Exits {
+  /** Is given the replay up to the place that is shown. */
+  resume(replay: Replay): void;
+  close(): void;
+}
 
 /** Shows a replay at any of its inputs. */
 export class Viewer {
   readonly #slider = byId("scrub", HTMLInputElement);
   readonly #board: Board;
-  #shown: { replay: Replay; game: Game; count: number } | undefined;
+  readonly #panel: Panel;
+  #shown: { replay: Replay; game: Game; count: number; aimed?: Placement } | undefined;
   #timer: number | undefined;
 
-  /** `resume` is given the replay up to the place that is shown. */
-  constructor(board: Board, resume: (replay: Replay) => void) {
-    this.#board = board;
+  constructor(board: Board, panel: Panel, exits: Exits) {
+    [this.#board, this.#panel] = [board, panel];
     this.#slider.oninput = () => {
       this.#stop();
       this.#seek(this.#slider.valueAsNumber);
     };
     button("scrub-play").onclick = () => (this.#timer === undefined ? this.#run() : this.#stop());
     button("scrub-resume").onclick = () => {
-      if (this.#shown) resume(this.#shown.replay.upTo(this.#shown.count));
+      if (this.#shown) exits.resume(this.#shown.replay.upTo(this.#shown.count));
     };
+    button("scrub-close").onclick = () => exits.close();
+    addEventListener("keydown", ({ key }) => {
+      if (key === "Escape" && this.#shown && !document.querySelector("dialog[open]")) exits.close();
+    });
   }
 
   open(replay: Replay): void {
@@ -54,10 +67,13 @@ export class Viewer {
       start.free();
     }
     this.#slider.valueAsNumber = shown.count = count;
-    const hasMoved = input && before !== String(shown.game.cells);
-    this.#board.draw(shown.game, {}, hasMoved ? shown.game.lastStep : undefined);
-    drawPanel(shown.game, undefined);
-    say(`Replay: input ${count} of ${shown.replay.length}.`);
+    const { game, replay } = shown;
+    const aimed = (shown.aimed = aimFor(game, replay.input(count)));
+    const step = input && before !== String(game.cells) ? game.lastStep : undefined;
+    this.#board.draw(game, { faces: aimed && aimedFaces(aimed, game) }, step);
+    this.#panel.draw(game, { aimed });
+    const result = game.isOver ? ` ${inOneLine(resultOf(game))}` : "";
+    say(`Replay: input ${count} of ${replay.length}.${result}`);
   }
 
   #run(): void {
@@ -69,12 +85,14 @@ export class Viewer {
         this.#stop();
         return;
       }
+      const isWholePiece = input.type === "place" || this.#shown?.aimed !== undefined;
+      const stepMs = isWholePiece ? LONGEST_WAIT_MS : STEP_MS;
       this.#timer = setTimeout(
         () => {
           this.#seek(this.#slider.valueAsNumber + 1);
           next();
         },
-        input.type === "advance" ? Math.min(input.ms, LONGEST_WAIT_MS) : STEP_MS,
+        input.type === "advance" ? Math.min(input.ms, LONGEST_WAIT_MS) : stepMs,
       );
     };
     next();
@@ -85,4 +103,14 @@ export class Viewer {
     this.#timer = undefined;
     setText(button("scrub-play"), "Play");
   }
+}
+
+/** In a game where no piece falls, the piece in hand, aimed as the next input will play it. */
+function aimFor(game: Game, next: Input | undefined): Placement | undefined {
+  if (game.name !== "tetris" || game.hasClock) return undefined;
+  const isNext = ({ actions, cells, hold }: Placement) =>
+    next?.type === "place"
+      ? hold === next.hold && String([...cells].sort()) === String([...next.cells].sort())
+      : next?.type === "step" && actions[0] === next.action;
+  return game.placements().find(isNext) ?? openSession(game).aimed;
 }

@@ -283,14 +283,3 @@ test("pause stops a held key and the bot", async (t) => {
   await banner(page, "Paused");
   assert.equal(await page.locator("#bot").getAttribute("aria-pressed"), "false");
 });
-
-test("undo brings back the game that a new one replaced", async (t) => {
-  const [page, game] = [await visit(t, { game: "2048(seed=7)" }), make("2048(seed=7)")];
-  const [action] = game.legalActions();
-  game.step(action);
-  await page.keyboard.press(ARROWS[action]);
-  for (const label of ["3 × 3", "5 × 5"]) await page.locator("#variant").selectOption({ label });
-  await reload(page);
-  await click(page, "Undo");
-  await assertShows(page, game);
-});
