@@ -22,7 +22,7 @@ export async function readFile(file: File, like: Game): Promise<Game | Replay | 
   if (text.includes("\0")) throw new Error(`it is not plain text. ${CHOOSE}`);
   if (text.length > MAX_BOARD_LENGTH) throw new Error(`it is too long for a board. ${CHOOSE}`);
   return pastedFile(like, text).catch((cause: unknown) => {
-    throw new Error(explained(cause, "Its text is in the box under More."), { cause });
+    throw new Error(explained(cause, "It is under More."), { cause });
   });
 }
 

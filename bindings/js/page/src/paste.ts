@@ -13,6 +13,8 @@ const meaning = byId("meaning", HTMLSelectElement);
 const queue = byId("queue", HTMLInputElement);
 const hold = byId("hold", HTMLInputElement);
 const fumenPage = byId("fumen-page", HTMLInputElement);
+/** The game of which the box holds a sound board. That should not hide another's example. */
+let readAs: string | undefined;
 
 /** Shows the fields and the example that suit a game. */
 export function offerPaste(game: Game): void {
@@ -22,6 +24,7 @@ export function offerPaste(game: Game): void {
   meaning.hidden = options.length === 0;
   queue.hidden = fumenPage.hidden = game.name !== "tetris";
   hold.hidden = game.values().heldPiece === undefined;
+  if (readAs !== undefined && readAs !== game.name) [text.value, readAs] = ["", undefined];
   text.placeholder = example;
   setText(box("notation"), notation);
 }
@@ -48,6 +51,7 @@ function filled(field: HTMLInputElement | HTMLSelectElement): string | undefined
 }
 
 async function read(like: Game, content: string, given: ReadOptions): Promise<Play> {
+  readAs = undefined;
   if (!content.trim())
     throw new Error("There is no board yet. Paste or type one like the example.");
   await loading(init());
@@ -63,6 +67,7 @@ async function read(like: Game, content: string, given: ReadOptions): Promise<Pl
   }
   const { colours } = entryOf(name);
   const board = colours ? recoloured(game.board, content, colours) : game.board;
+  readAs = name;
   return Play.deal(game.spec, { board });
 }
 
@@ -82,10 +87,9 @@ function explanation(error: unknown, name: string): string {
   // Where the reader asks for an argument, the form has a field.
   const [cause = "", argument] = causeOf(error).split(/(?:\. If it is no slip)?: \w+ [\w ]*--/);
   const { option } = error as GridrulesError;
-  const { title, notation } = entryOf(name);
   if (argument?.startsWith("cells"))
     return `${cause}. If that is no slip, choose what numbers mean.`;
   if (/\bpages?\b/.test(cause)) return `${cause}. Give a fumen's page from 1, or else none.`;
   if (option === "queue" || option === "hold") return `${cause}. Mend that field.`;
-  return `${cause}. Mend the board, or choose its game if that is not ${title}. ${notation}`;
+  return `${cause}. Mend the board, or choose its game if that is not ${entryOf(name).title}.`;
 }

@@ -32,7 +32,7 @@ test("each game's example is a board with a best move", async (t) => {
   for (const title of ["2048", "SameGame", "Tetris", "Cross Clear"]) {
     await click(page, title);
     await click(page, "More");
-    await paste(page, "");
+    await click(page, "Find the best move");
     await alert(page, "like the example");
     await paste(page, await page.locator("#pasted").getAttribute("placeholder"));
     await message(page, "Best move");
@@ -73,7 +73,7 @@ test("a bad board is told what to do, in the form's words", async (t) => {
   const page = await visit(t, { game: "2048" });
   await click(page, "More");
   await paste(page, "2 x\n4 8");
-  await alert(page, /line 1.*Mend the board.*a line for each row/);
+  await alert(page, /line 1.*Mend the board/);
   await paste(page, "1 17\n3 0");
   await alert(page, /not 17\. If that is no slip, choose what numbers mean\.$/);
   await follow(page, "#game=tetris");
@@ -152,7 +152,7 @@ test("a download that failed can be tried again", async (t) => {
       broken?.test(route.request().url()) ? route.abort() : route.continue(),
     );
   await page.goto(`${ADDRESS}#game=2048(seed=7)`);
-  await message(page, "Check your connection");
+  await alert(page, "Check your connection");
   broken = /notation_bg/;
   await click(page, "Try again");
   await cell(page, 0).waitFor();
