@@ -9,6 +9,8 @@ export function byId<T extends HTMLElement>(id: string, Type: new () => T): T {
 export const box = (id: string): HTMLElement => byId(id, HTMLElement);
 export const button = (id: string): HTMLButtonElement => byId(id, HTMLButtonElement);
 
+export const isDialogOpen = (): boolean => document.querySelector("dialog[open]") !== null;
+
 export function element<Tag extends keyof HTMLElementTagNameMap>(
   tag: Tag,
   className = "",

@@ -1,7 +1,7 @@
 // The keyboard. Keys go by their place, whatever letters a layout puts on them.
 
 import type { Control } from "gridrules";
-import { box, element } from "./dom";
+import { box, element, isDialogOpen } from "./dom";
 import type { Table } from "./table";
 
 /** The first of each is the one that the help shows. */
@@ -25,6 +25,8 @@ const BUTTON_KEYS: Record<string, string[]> = {
   new: ["KeyN"],
 };
 const REPEATING_BUTTONS = ["undo", "redo"];
+/** For so long after a piece was dropped with Enter, another Enter was meant as a drop too. */
+const RUN_ON_MS = 800;
 const LIST_KEYS = ["ArrowUp", "ArrowDown", ...CONTROL_KEYS.go];
 const CAPS: Record<string, string> = {
   ArrowLeft: "←",
@@ -40,7 +42,6 @@ export function watchKeys(table: Table): void {
   let browsed: HTMLSelectElement | undefined;
 
   const isForTarget = (target: Element, place: string) => {
-    if (target.closest("dialog")) return true;
     if (target instanceof HTMLInputElement) return place.startsWith("Arrow");
     if (target === clicked && !table.isAway) return place.endsWith("Enter");
     if (target instanceof HTMLSelectElement) return LIST_KEYS.includes(place);
@@ -53,7 +54,9 @@ export function watchKeys(table: Table): void {
   addEventListener("keydown", (event) => {
     const [place, { target }] = [placeOf(event), event];
     if (place === "Tab") clicked = null;
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    // The focus can be outside an open dialog, as when the button that had it is removed.
+    if (isDialogOpen() || event.altKey) return;
+    if (event.ctrlKey || event.metaKey) return obeyChord(event);
     if (!(target instanceof Element && isForTarget(target, place))) return obey(table, event);
     if (target instanceof HTMLSelectElement && place.startsWith("Arrow")) browsed = target;
     setTimeout(() => (browsed = undefined));
@@ -79,13 +82,35 @@ export function keyHelp({ session, game }: Table): HTMLElement[] {
   ];
 }
 
+/** Undo and redo, as in other programs: by their letters, where the layout has those. */
+function obeyChord(event: KeyboardEvent): void {
+  const place = /^[a-z]$/i.test(event.key) ? `Key${event.key.toUpperCase()}` : placeOf(event);
+  if (place !== "KeyZ" && place !== "KeyY") return;
+  event.preventDefault();
+  box(place === "KeyY" || event.shiftKey ? "redo" : "undo").click();
+}
+
+let lastDropByEnter = -Infinity;
+
 function obey(table: Table, event: KeyboardEvent): void {
   const [control, id] = [ownerOf(CONTROL_KEYS, event), ownerOf(BUTTON_KEYS, event)];
   if (control ?? id) event.preventDefault();
   if (id && (!event.repeat || REPEATING_BUTTONS.includes(id))) box(id).click();
   if (control && !event.repeat) {
     table.board.root.focus({ preventScroll: true });
-    table.press(control, true);
+    if (placeOf(event).endsWith("Enter")) enter(table);
+    else table.press(control, true);
+  }
+}
+
+/** At the end it presses the banner's button, which Space must not: that is often still dropping. */
+function enter(table: Table): void {
+  if (table.isAway) return;
+  if (!table.game.isOver) {
+    if (table.game.name === "tetris") lastDropByEnter = performance.now();
+    table.press("go");
+  } else if (performance.now() - lastDropByEnter > RUN_ON_MS) {
+    box("banner-action").click();
   }
 }
 

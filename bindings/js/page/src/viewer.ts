@@ -1,6 +1,6 @@
 import { openSession, type Game, type Input, type Placement, type Replay } from "gridrules";
 import type { Board } from "./board";
-import { box, button, byId, say, setText } from "./dom";
+import { box, button, byId, isDialogOpen, say, setText } from "./dom";
 import { aimedFaces } from "./marks";
 import type { Panel } from "./panel";
 import { inOneLine, resultOf } from "./result";
@@ -35,7 +35,7 @@ export class Viewer {
     };
     button("scrub-close").onclick = () => exits.close();
     addEventListener("keydown", ({ key }) => {
-      if (key === "Escape" && this.#shown && !document.querySelector("dialog[open]")) exits.close();
+      if (key === "Escape" && this.#shown && !isDialogOpen()) exits.close();
     });
   }
 

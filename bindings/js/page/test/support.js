@@ -45,6 +45,10 @@ export async function reload(page) {
 
 export const ARROWS = ["ArrowLeft", "ArrowUp", "ArrowRight", "ArrowDown"];
 
+/** A top row on an empty board, large enough for the next level of Cross Clear to have moves. */
+export const boardWith = (row) =>
+  JSON.stringify([[...row, ...Array(9 - row.length).fill(0)], ...Array(8).fill(Array(9).fill(0))]);
+
 export const labels = (page) => page.locator("#cells .tile").allTextContents();
 export const cell = (page, index) => page.locator("#cells .cell").nth(index);
 export const click = (page, name) =>
