@@ -17,7 +17,7 @@ interface Gesture {
 }
 
 export function gestureHelp({ game, session }: Table): string {
-  if (game.name === "2048") return "Swipe to slide the tiles.";
+  if (game.name === "2048") return "Swipe up, down, left or right.";
   if (game.name !== "tetris") return "Tap to choose, or press and slide to look first.";
   const hold = session.controls().has("hold") ? ", up to hold" : "";
   return `Drag to move, tap to turn, swipe down to drop${hold}.`;
@@ -113,7 +113,7 @@ function steering(table: Table): Gesture {
     },
     end(across, down, isTap) {
       if (isSpent || from) return;
-      if (isTap) return press("up");
+      if (isTap) press("up");
       if (Math.hypot(across, down) < TAP_PIXELS) return;
       const direction = directionOf(across, down);
       if (direction === "up") press("hold");

@@ -49,17 +49,27 @@ export function watchKeys(table: Table): void {
   };
 
   addEventListener("pointerdown", ({ target }) => {
-    clicked = target instanceof Element ? target.closest("button, select") : null;
+    document.body.classList.remove("tabbing");
+    // A dialog gives the focus back to what opened it.
+    if (target instanceof Element && !target.closest("dialog"))
+      clicked = target.closest("button, select");
   });
   addEventListener("keydown", (event) => {
     const [place, { target }] = [placeOf(event), event];
-    if (place === "Tab") clicked = null;
+    if (place === "Tab") {
+      document.body.classList.add("tabbing");
+      clicked = null;
+    }
     // The focus can be outside an open dialog, as when the button that had it is removed.
     if (isDialogOpen() || event.altKey) return;
-    if (event.ctrlKey || event.metaKey) return obeyChord(event);
-    if (!(target instanceof Element && isForTarget(target, place))) return obey(table, event);
-    if (target instanceof HTMLSelectElement && place.startsWith("Arrow")) browsed = target;
-    setTimeout(() => (browsed = undefined));
+    if (event.ctrlKey || event.metaKey) {
+      obeyChord(event);
+    } else if (!(target instanceof Element && isForTarget(target, place))) {
+      obey(table, event);
+    } else if (target instanceof HTMLSelectElement && place.startsWith("Arrow")) {
+      browsed = target;
+      setTimeout(() => (browsed = undefined));
+    }
   });
   // A new variant gives the board the focus, but arrows must be able to go on through the list.
   addEventListener("change", () => browsed?.focus());

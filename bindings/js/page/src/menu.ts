@@ -15,7 +15,11 @@ interface Page {
 export function watchMenu(table: Table, page: Page): void {
   const menu = byId("menu", HTMLDialogElement);
   const [link, file] = [byId("link", HTMLInputElement), byId("file", HTMLInputElement)];
-  const tell = (text: string) => setText(box("menu-message"), text);
+  const tell = (text: string) => {
+    setText(box("menu-message"), text);
+    // The message takes room from the fields, and must not hide what it answers.
+    if (text) document.activeElement?.scrollIntoView({ block: "nearest" });
+  };
   const reporting = (work: () => unknown) => async () => {
     try {
       await work();
@@ -40,9 +44,11 @@ export function watchMenu(table: Table, page: Page): void {
 
   button("read").onclick = reporting(async () => {
     const play = await pasted(table.game);
+    // While the reader loaded, the player may have closed the dialog or pressed again.
+    if (!menu.open) return;
     menu.close();
     page.begin(play);
-    return table.hint();
+    await table.hint();
   });
 
   button("copy").onclick = () => {

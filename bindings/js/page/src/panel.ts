@@ -20,9 +20,7 @@ export class Panel {
     if (wanted === this.#shown) return;
     this.#shown = wanted;
 
-    const figure = ([name, value]: [string, string]) =>
-      element("div", "", element("dt", "", name), element("dd", "", value));
-    this.#figures.replaceChildren(...figures.map(figure));
+    this.#figures.replaceChildren(...figures.map(cardOf));
     this.#trays.replaceChildren(
       ...(held === undefined ? [] : [tray("Hold", held === null ? [] : [held])]),
       ...(next.length > 0 ? [tray("Next", next)] : []),
@@ -52,6 +50,12 @@ function figuresOf(game: Game, values: Values, best: number | undefined): [strin
   return Object.entries(figures).flatMap(([name, value]) =>
     value === undefined ? [] : [[name, value.toLocaleString("en")]],
   );
+}
+
+function cardOf([name, value]: [string, string]): HTMLElement {
+  const card = element("div", "", element("dt", "", name), element("dd", "", value));
+  card.style.setProperty("--length", String(value.length));
+  return card;
 }
 
 function tray(title: string, pieces: number[]): HTMLElement {

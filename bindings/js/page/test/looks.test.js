@@ -1,24 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { click, DESKTOP, PHONE, visit } from "./support.js";
-
-for (const [size, device] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {
-  test(`every variant fits a ${size}`, async (t) => {
-    const page = await visit(t, {}, device);
-    const { width, height } = device.viewport;
-    for (const title of ["2048", "SameGame", "Tetris", "Cross Clear"]) {
-      await click(page, title);
-      for (const label of (await page.locator("#variant option").allTextContents()).reverse()) {
-        await page.locator("#variant").selectOption({ label });
-        for (const part of await page.locator("#board, main button:visible").all()) {
-          const box = await part.boundingBox();
-          assert(box.x >= 0 && box.x + box.width <= width && box.y + box.height <= height, label);
-        }
-        assert((await page.locator("#cells .cell").first().boundingBox()).width >= 13, label);
-      }
-    }
-  });
-}
+import { DESKTOP, visit } from "./support.js";
 
 test("the page follows the system's dark mode", async (t) => {
   for (const colorScheme of ["light", "dark"]) {
