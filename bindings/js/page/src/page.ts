@@ -71,7 +71,8 @@ export class Page {
       const opened = await readFile(file, this.#table.game);
       if (opened instanceof Play) {
         this.begin(opened);
-        return await this.#table.hint();
+        await this.#table.hint();
+        return;
       }
       if (opened instanceof Game) {
         this.begin(Play.open(opened, true));

@@ -202,7 +202,7 @@ export class Table {
       const notice = this.#shelf.store(this.#play);
       if (notice && !this.#hintText && !this.#adviser.isThinking) say(notice);
     } catch (error) {
-      say(`This game will not survive a reload: ${causeOf(error)}`);
+      say(`This game will not survive a reload: ${causeOf(error)}. Download a save under More.`);
     }
   }
 
