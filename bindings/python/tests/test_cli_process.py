@@ -133,12 +133,12 @@ def test_ignored_signals_stay_ignored(start):
     "line",
     [
         "run 2048(rows=8,cols=8) --bot expectimax(depth=12,cutoff=1e-6) --threads 2 --replay r",
-        "hint 2048 2,0,0,0,0,0,0,0,0,0,0,0,0,0,0,2 --bot expectimax(depth=12,cutoff=1e-9)",
+        "hint samegame(preset=standard) {board} --bot beam(nodes=1000000000000)",
     ],
     ids=["run", "hint"],
 )
 def test_a_signal_ends_a_long_search(start, line, name):
-    process = start(line)
+    process = start(line.format(board=gridrules.make("samegame").game_id()))
     wait_until_it_has_worked(process)
     process.send_signal(signal.Signals[name])
     assert (finish(process), os.listdir()) == ((b"", STOPS[name]), [])
