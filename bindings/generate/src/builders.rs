@@ -88,6 +88,8 @@ fn setter(
         OptionType::Whole(..) => "u64".into(),
         OptionType::Real(..) => "f32".into(),
         OptionType::Flag => "bool".into(),
+        // `Rules` is the trait.
+        OptionType::Choice(_) if *name == "rules" => "RuleSet".into(),
         OptionType::Choice(_) => pascal_case(name),
         OptionType::Letters(1, _) => "Piece as Piece::letter".into(),
         OptionType::Letters(..) => "&[Piece] as Letters::of".into(),

@@ -11,6 +11,8 @@ export interface GameOptions {
   bag?: string;
   /** The board to start from, in place of a deal. */
   board?: readonly ArrayLike<number>[];
+  /** The difficult clears in a row to start with. Only the rules `league` count past 1. */
+  chain?: number;
   /** How many colours are dealt. */
   colors?: number;
   /** The board's width. */
@@ -21,11 +23,11 @@ export interface GameOptions {
   episode?: Seed;
   /** How much each side of the board grows after a win. */
   grow?: number;
-  /** Whether a key turns the piece by half. */
+  /** Whether a key turns the piece by half. The rules `league` default to true. */
   halfTurns?: boolean;
   /** The piece that starts in hold. */
   hold?: string;
-  /** Where a blocked turn may move the piece. */
+  /** Where a blocked turn may move the piece. The rules `league` default to srs+. */
   kicks?: "srs" | "srs+";
   /** The level to start at. */
   level?: number;
@@ -39,6 +41,8 @@ export interface GameOptions {
   reward?: "attack" | "points" | "rows";
   /** The board's height. */
   rows?: number;
+  /** Whose rules decide spins, attack and the end. */
+  rules?: "guideline" | "league";
   /** The generator's key. */
   seed?: Seed;
   /** What is taken from a group's size before it is squared. */

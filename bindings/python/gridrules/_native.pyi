@@ -88,11 +88,13 @@ class _TetrisOptions(TypedDict, total=False):
     seed: SupportsIndex | None
     episode: SupportsIndex | None
     board: Sequence[Sequence[SupportsIndex] | _Integers] | _Integers | None
+    rules: str | None
     level: SupportsIndex | None
     bag: str | None
     hold: str | None
     combo: SupportsIndex | None
     back_to_back: bool | None
+    chain: SupportsIndex | None
     kicks: str | None
     half_turns: bool | None
     max_piece_ms: SupportsIndex | None
@@ -415,6 +417,8 @@ class Tetris(Game):
     def can_hold(self) -> bool: ...
     @property
     def back_to_back(self) -> bool: ...
+    @property
+    def chain(self) -> int: ...
     @property
     def last_lock(self) -> Lock | None: ...
     def placements(self, *, hold: bool = False) -> list[Placement]: ...

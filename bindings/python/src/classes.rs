@@ -222,6 +222,15 @@ classes! {
                 flag(slf.as_super().get(), "back_to_back")
             }
 
+            /// "guideline" under rules="league": the difficult or perfect clears in a row.
+            #[getter]
+            fn chain(slf: &Bound<Self>) -> PyResult<u32> {
+                let game = slf.as_super().get().snapshot();
+                let position = game.any_position();
+                let counted = position.guideline().filter(|own| own.rule_set().counts_chain());
+                counted.map(|own| own.chain()).ok_or_else(|| output::not_in_preset(&game, "chain"))
+            }
+
             /// "guideline": the kind of the last lock, or None before the first.
             #[getter]
             fn last_lock<'py>(slf: &Bound<'py, Self>) -> PyResult<Option<types::Lock<'py>>> {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use gridrules::tetris::Placement;
+use gridrules::tetris::{Placement, Seat};
 use gridrules::{AnyPosition, Batch, Game, OptionRow, Rng, Situation, Spec, interrupt, memory};
 
 use crate::hint::Team;
@@ -174,6 +174,11 @@ impl Bot {
             _ => strategy.place(position)?,
         };
         Ok(placement.expect("a game that is not over has a placement"))
+    }
+
+    /// Chooses a placement in a match.
+    pub fn placement_in(&mut self, seat: Seat<'_>) -> Result<Placement> {
+        self.placement(seat.positions[0])
     }
 
     /// Ranks the moves of a game, for a person. In Tetris a move is all that is done with one piece.

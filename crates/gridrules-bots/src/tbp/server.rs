@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use gridrules::tetris::{GuidelineTetris, Piece, Streak};
+use gridrules::tetris::{Clear, GuidelineTetris, Piece, RuleSet, Streak};
 use gridrules::{Board, Options, bail, ensure};
 
 use super::json::cell_of;
@@ -91,7 +91,7 @@ impl Followed {
             queue: start.queue.clone().into(),
             streak: Streak {
                 combo: start.combo.try_into().unwrap_or(u32::MAX),
-                back_to_back: start.back_to_back,
+                chain: start.back_to_back.into(),
             },
         })
     }
@@ -116,7 +116,7 @@ impl Followed {
             .board(Board::new(ROWS, COLS, rows.as_flattened())?)
             .set("queue", letters)
             .set("combo", self.streak.combo.min(MAX_COMBO))
-            .set("back_to_back", self.streak.back_to_back);
+            .set("back_to_back", self.streak.chain > 0);
         if let Some(piece) = hold {
             options = options.set("hold", piece.letter());
         }
@@ -162,7 +162,8 @@ impl Followed {
         let cleared = (ROWS - self.rows.len()).min(4);
         self.rows.resize(ROWS, [0; COLS]);
         // A perfect clear changes only the attack, which is the front end's to count.
-        self.streak.count(cleared as u8, played.spin, false);
+        self.streak
+            .count(RuleSet::Guideline, Clear::new(cleared as u8, played.spin));
         Ok(())
     }
 

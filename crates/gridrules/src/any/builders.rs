@@ -84,6 +84,8 @@ typed_options! {
 typed_options! {
     /// The options of `tetris` with the preset `guideline`.
     GuidelineOptions for GuidelineTetris, rules GuidelineRules, preset "guideline";
+    /// Whose rules decide spins, attack and the end.
+    rules: RuleSet,
     /// The level to start at.
     level: usize,
     /// The first pieces, the falling one first.
@@ -96,9 +98,11 @@ typed_options! {
     combo: usize,
     /// Whether the first difficult clear is back-to-back.
     back_to_back: bool,
-    /// Where a blocked turn may move the piece.
+    /// The difficult clears in a row to start with. Only the rules `league` count past 1.
+    chain: usize,
+    /// Where a blocked turn may move the piece. The rules `league` default to srs+.
     kicks: Kicks,
-    /// Whether a key turns the piece by half.
+    /// Whether a key turns the piece by half. The rules `league` default to true.
     half_turns: bool,
     /// A limit on the time between locks, at which the piece is dropped.
     max_piece_ms: u32,
@@ -111,6 +115,8 @@ typed_options! {
 typed_options! {
     /// The options of `tetris` with the preset `placements`.
     PlacementOptions for PlacementTetris, rules PlacementRules, preset "placements";
+    /// Whose rules decide spins, attack and the end.
+    rules: RuleSet,
     /// The level to start at.
     level: usize,
     /// The first pieces, the falling one first.
@@ -123,9 +129,11 @@ typed_options! {
     combo: usize,
     /// Whether the first difficult clear is back-to-back.
     back_to_back: bool,
-    /// Where a blocked turn may move the piece.
+    /// The difficult clears in a row to start with. Only the rules `league` count past 1.
+    chain: usize,
+    /// Where a blocked turn may move the piece. The rules `league` default to srs+.
     kicks: Kicks,
-    /// Whether a key turns the piece by half.
+    /// Whether a key turns the piece by half. The rules `league` default to true.
     half_turns: bool,
     /// What a step scores.
     reward: Reward,

@@ -16,7 +16,7 @@
 
 use super::actions::named_actions;
 pub use super::builders::{BasicOptions, GuidelineOptions, PlacementOptions, ResearchOptions};
-pub use super::versus::{Garbage, Versus};
+pub use super::versus::Versus;
 use super::{AnyGame, AnyPosition, Game as _};
 use crate::base::error::{bail, ensure};
 use crate::base::{Board, Error, Options, Result, Spec};
@@ -28,7 +28,8 @@ pub use crate::games::tetris::guideline::by_placement::{
     PlacementPosition, PlacementRules, Reward,
 };
 pub use crate::games::tetris::guideline::{
-    Bitboard, GuidelinePlacements, GuidelinePosition, GuidelineRules, Kicks, Lock, Rotation, Streak,
+    Bitboard, Clear, Defence, Garbage, GuidelinePlacements, GuidelinePosition, GuidelineRules,
+    Kicks, Lock, Rotation, RuleSet, Seat, Streak,
 };
 pub use crate::games::tetris::research::{
     ResearchPlacement, ResearchPlacements, ResearchPosition, ResearchRules,
@@ -80,7 +81,8 @@ pub type ResearchTetris = Game<ResearchRules>;
 /// and the column of its box, each plus 2; 1 if it is a T that last rotated, or 2 if that took the
 /// fifth kick; the five previews; the held piece (7 for none); whether hold is allowed; one bit for
 /// each piece left in the bag; the combo; whether the last clear was difficult; the level; and the
-/// lines modulo 10. The combo and the level stop at 255.
+/// lines modulo 10. The rules `league` add the chain, there and as a value. The combo, the level and the chain stop
+/// at 255.
 ///
 /// ```
 /// use gridrules::tetris::GuidelineTetris;
@@ -119,9 +121,9 @@ pub type PlacementTetris = Game<PlacementRules>;
 macro_rules! modern_options {
     ($($options:ident),*) => {$(
         impl $options {
-            /// The combo to start with, and whether a difficult clear would be back-to-back.
-            pub fn streak(self, Streak { combo, back_to_back }: Streak) -> Self {
-                Self(self.0.set("combo", combo).set("back_to_back", back_to_back))
+            /// The combo and the chain to start with.
+            pub fn streak(self, Streak { combo, chain }: Streak) -> Self {
+                Self(self.0.set("combo", combo).set("chain", chain))
             }
 
             /// The kicks, and whether there are half turns.

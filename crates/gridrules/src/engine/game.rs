@@ -248,6 +248,7 @@ impl<R: Rules> Game<R> {
             None if self.now.position != before => self.last = None,
             None => {}
         }
+        self.now.clock.follow_input(&self.now.position, input);
         Ok(0)
     }
 
@@ -262,12 +263,6 @@ impl<R: Rules> Game<R> {
         let mut now = ScoredPosition::start(&dealer.rules, position);
         (now.score, now.moves) = (score, self.moves());
         Ok(Game::resume(&dealer, now, self.rng.clone()))
-    }
-
-    /// Changes the position by other means than a step, so that there is no last step.
-    pub(crate) fn edit(&mut self, change: impl FnOnce(&mut R::Position, &mut R::Clock, &mut Rng)) {
-        change(&mut self.now.position, &mut self.now.clock, &mut self.rng);
-        self.last = None;
     }
 
     /// Restarts the generator and changes nothing else.
@@ -305,7 +300,7 @@ impl<R: Show> Game<R> {
 
     /// The cells as an agent [observes](Show::observe) them, which shows a falling piece as 8.
     pub fn picture(&self) -> Board {
-        let ((rows, cols), mut state) = (R::size(self.position()), R::STATE_MAX.to_vec());
+        let ((rows, cols), mut state) = (R::size(self.position()), self.rules.state_max().to_vec());
         Board::written(rows, cols, |cells| {
             R::observe(self.position(), cells, &mut state)
         })

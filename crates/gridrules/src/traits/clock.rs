@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use super::{Effect, Rules};
-use crate::base::Generator;
+use crate::base::{Generator, OwnInput};
 
 /// The clock of the game `R`. A game without one has `()`.
 #[allow(
@@ -29,6 +29,9 @@ pub trait Clock<R: Rules>: Copy + Eq + Debug + Send + Sync + 'static {
     fn has_run_out(&self) -> bool {
         false
     }
+
+    /// Follows an input of the game's own that was no move, and has led to this position.
+    fn follow_input(&mut self, position: &R::Position, input: OwnInput) {}
 
     /// Has `play` make a move, and keeps the clock up with it.
     #[inline(always)]

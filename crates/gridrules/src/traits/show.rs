@@ -23,6 +23,11 @@ pub trait Show: Rules {
     /// The captions of a panel beside the board, each with its row. With none, there is no panel.
     const PANEL: &'static [(usize, &'static str)] = &[];
 
+    /// [`Self::STATE_MAX`], for a game whose options can change that.
+    fn state_max(&self) -> &'static [u8] {
+        Self::STATE_MAX
+    }
+
     /// A copy of the board.
     fn board(position: &Self::Position) -> Board {
         let (rows, cols) = Self::size(position);

@@ -15,6 +15,7 @@ mod guideline;
 mod input;
 mod kernels;
 mod layers;
+mod league;
 mod limits;
 mod model;
 mod modern;

@@ -2,8 +2,8 @@
 
 use gridrules::tetris::TetrisInput;
 use gridrules::tetris::{
-    DROP, GuidelineOptions, GuidelinePosition, GuidelineTetris, HALF_TURN, Kicks, Piece, Placement,
-    ROTATE, ROTATE_CLOCKWISE, Rotation, SOFT_DROP, Spin, Streak, Versus,
+    Clear, DROP, GuidelineOptions, GuidelinePosition, GuidelineTetris, HALF_TURN, Kicks, Piece,
+    Placement, ROTATE, ROTATE_CLOCKWISE, Rotation, RuleSet, SOFT_DROP, Spin, Streak, Versus,
 };
 use gridrules::{
     AnyGame, Batch, Board, ErrorKind, Game, Input, Model, Options, Position, Replay, Rng, engine,
@@ -252,12 +252,12 @@ fn a_match_ends_in_a_draw_or_by_resigning_and_refuses_what_is_wrong() {
 
 #[test]
 fn attack_follows_the_table() {
-    let sent = |rows, spin, combo, back_to_back| {
+    let sent = |rows, spin, combo, back_to_back: bool| {
         Streak {
             combo,
-            back_to_back,
+            chain: back_to_back.into(),
         }
-        .count(rows, spin, false)
+        .count(RuleSet::Guideline, Clear::new(rows, spin))
         .attack
     };
     for (spin, table) in [
@@ -268,18 +268,19 @@ fn attack_follows_the_table() {
         for (rows, &attack) in (0..).zip(table) {
             let is_difficult = rows == 4 || rows > 0 && spin != Spin::None;
             assert_eq!(sent(rows, spin, 0, false), attack);
-            assert_eq!(sent(rows, spin, 0, true), attack + u8::from(is_difficult));
+            assert_eq!(sent(rows, spin, 0, true), attack + u32::from(is_difficult));
         }
     }
     let by_combo =
         [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 999].map(|combo| sent(1, Spin::None, combo, false));
     assert_eq!(by_combo, [0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 4, 5, 5]);
     assert_eq!(sent(0, Spin::Full, 9, true), 0);
-    let mut hot = Streak {
-        combo: 9,
-        back_to_back: true,
+    let mut hot = Streak { combo: 9, chain: 1 };
+    let perfect = Clear {
+        perfect: true,
+        ..Clear::new(4, Spin::None)
     };
-    assert_eq!(hot.count(4, Spin::None, true).attack, 10);
+    assert_eq!(hot.count(RuleSet::Guideline, perfect).attack, 10);
 }
 
 #[test]

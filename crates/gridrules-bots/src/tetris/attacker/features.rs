@@ -95,12 +95,15 @@ impl Taste {
             (Spin::Full, 2) => SpinDouble,
             (Spin::Full, _) => SpinTriple,
         };
-        wasted + self.of(kind, 1) + self.of(Attack, lock.attack) + self.of(Combo, before.combo > 0)
+        wasted
+            + self.of(kind, 1)
+            + self.of(Attack, lock.attack as i32)
+            + self.of(Combo, before.combo > 0)
     }
 
     #[inline(always)]
     pub(super) fn of_hand(&self, streak: Streak, spare: Option<Piece>) -> f32 {
-        self.of(Feature::BackToBack, streak.back_to_back)
+        self.of(Feature::BackToBack, streak.chain > 0)
             + self.of(Feature::SpareT, spare == Some(Piece::T))
             + self.of(Feature::SpareI, spare == Some(Piece::I))
     }

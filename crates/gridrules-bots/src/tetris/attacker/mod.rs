@@ -5,7 +5,7 @@ mod stack;
 mod train;
 
 use gridrules::kernel::vectorise;
-use gridrules::tetris::{Bitboard, GuidelinePosition, Piece, Placement, Streak};
+use gridrules::tetris::{Bitboard, Clear, GuidelinePosition, Piece, Placement, Streak};
 use gridrules::traits::OptionReader;
 use gridrules::{AnyPosition, Position, interrupt};
 use rustc_hash::FxHashSet;
@@ -234,7 +234,11 @@ impl Attacker {
         let mut next = Node { spare, ..*node };
         let rows = next.board.place(placement);
         let is_perfect = rows > 0 && next.board.height() == 0;
-        let lock = next.streak.count(rows, placement.spin(), is_perfect);
+        let clear = Clear {
+            perfect: is_perfect,
+            ..Clear::new(rows, placement.spin())
+        };
+        let lock = next.streak.count(next.board.rule_set(), clear);
         next.earned += self.taste.of_lock(lock, placement.piece(), node.streak);
         next
     }

@@ -4,26 +4,18 @@ pub(super) mod stored;
 
 use std::collections::VecDeque;
 
-use super::tetris::{GuidelineRules, GuidelineTetris, Placement};
+use super::Replay;
+use super::tetris::{Defence, GuidelineRules, GuidelineTetris, Placement, Seat, TetrisInput};
 use crate::base::error::ensure;
-use crate::base::{Error, ErrorKind, OptionReader, Options, Result, Rng};
+use crate::base::{Error, ErrorKind, OptionReader, Options, Result, interrupt};
+use crate::engine::Input;
 use crate::engine::dealer::Dealer;
 #[cfg(feature = "pictures")]
 use crate::engine::picture::Picture;
+use crate::games::tetris::guideline::exchange::{Exchange, Garbage, Locked};
 
-const MOST_RISING_ROWS: u32 = 8;
 /// What a spec calls a match.
 pub(super) const NAME: &str = "versus";
-
-/// An attack that waits to rise.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Garbage {
-    /// How many rows are left of it.
-    pub rows: u32,
-    /// The column that they leave empty.
-    pub hole: u32,
-}
 
 /// Two games with the same pieces, whose players place one each a turn and send each other garbage.
 ///
@@ -50,8 +42,7 @@ pub struct Versus {
     options: Options,
     max_turns: u32,
     games: [GuidelineTetris; 2],
-    waiting: [VecDeque<Garbage>; 2],
-    holes: Rng,
+    exchange: Exchange,
     turns: Vec<[Placement; 2]>,
     resigned: [bool; 2],
 }
@@ -74,9 +65,8 @@ impl Versus {
         Ok(Self {
             options: resolved,
             max_turns,
-            holes: Rng::for_garbage(game.seed(), game.episode()),
+            exchange: Exchange::new(game.seed(), game.episode()),
             games: [game.clone(), game],
-            waiting: Default::default(),
             turns: Vec::new(),
             resigned: [false; 2],
         })
@@ -106,8 +96,28 @@ impl Versus {
     }
 
     /// The garbage that waits for each player, the oldest first.
-    pub fn waiting(&self) -> &[VecDeque<Garbage>; 2] {
-        &self.waiting
+    pub fn waiting(&self) -> [&VecDeque<Garbage>; 2] {
+        self.defences().each_ref().map(|defence| &defence.waiting)
+    }
+
+    /// The same, with each player's counts.
+    pub fn defences(&self) -> &[Defence; 2] {
+        &self.exchange.defences
+    }
+
+    /// What player 0, or else player 1, sees.
+    pub fn seat(&self, player: usize) -> Seat<'_> {
+        let order = if player == 0 { [0, 1] } else { [1, 0] };
+        Seat {
+            positions: order.map(|player| self.games[player].position()),
+            defences: order.map(|player| &self.defences()[player]),
+        }
+    }
+
+    /// Whether the match lets a player make one of their game's placements. Where no lock is too high
+    /// for the game, one that the preset `placements` has no action for is too high for a match.
+    pub fn allows(&self, placement: &Placement) -> bool {
+        self.games[0].position().rule_set().locks_out() || placement.action().is_some()
     }
 
     /// What was played in each turn so far.
@@ -128,31 +138,88 @@ impl Versus {
 
     /// Whether each player has lost or resigned.
     pub fn losers(&self) -> [bool; 2] {
-        [0, 1].map(|player| self.resigned[player] || self.games[player].is_over())
+        [0, 1].map(|player| self.resigned[player] || !self.games[player].position().can_go_on())
     }
 
     /// Plays a turn, and gives the rows that each player sent. A placement that its player's position
     /// does not have is an error, and then neither is played.
     pub fn play(&mut self, placements: [Placement; 2]) -> Result<[u32; 2]> {
+        self.play_telling(placements, &mut |_, _| ())
+    }
+
+    /// A player's game as an ordinary replay, in which garbage arrives as inputs.
+    ///
+    /// ```
+    /// use gridrules::{Options, tetris::Versus};
+    ///
+    /// let mut versus = Versus::new(&Options::new())?;
+    /// let first = versus.games()[0].placements(false)[0];
+    /// versus.play([first; 2])?;
+    /// assert_eq!(*versus.replay(1)?.game(), versus.games()[1].clone().into());
+    /// # Ok::<(), gridrules::Error>(())
+    /// ```
+    pub fn replay(&self, player: usize) -> Result<Replay> {
+        ensure!(player < 2, Action, "the players are 0 and 1, not {player}");
+        let (mut again, mut inputs) = (Self::new(&self.options)?, Vec::new());
+        let mut spec = again.games[player].spec();
+        spec.options.board.clone_from(&self.options.board);
+        let mut replay = Replay::new(&spec)?;
+        for (index, &turn) in self.turns.iter().enumerate() {
+            interrupt::poll(index)?;
+            again.play_telling(turn, &mut |own, input| {
+                inputs.extend((own == player).then_some(input))
+            })?;
+            inputs
+                .drain(..)
+                .try_for_each(|input| replay.play(input).map(drop))?;
+        }
+        Ok(replay)
+    }
+
+    /// Tells `on_input` all that is done to each player's game.
+    fn play_telling(
+        &mut self,
+        placements: [Placement; 2],
+        on_input: &mut dyn FnMut(usize, Input),
+    ) -> Result<[u32; 2]> {
         self.check_in_play()?;
         self.turns
             .try_reserve(1)
             .map_err(|_| Error::out_of_memory(ErrorKind::State, "the turns"))?;
         let mut games = self.games.clone();
-        for (player, game) in games.iter_mut().enumerate() {
+        for (player, (game, placement)) in games.iter_mut().zip(placements).enumerate() {
             let within =
                 |error: Error| error.within(ErrorKind::Action, format_args!("player {player}"));
-            game.place(&placements[player]).map_err(within)?;
+            game.place(&placement).map_err(within)?;
+            ensure!(
+                self.allows(&placement),
+                Action,
+                "player {player}: a piece cannot be placed above row 16"
+            );
+            on_input(player, placement.into());
         }
+        let locks = [0, 1].map(|player| {
+            Locked::of(
+                self.games[player].position().streak(),
+                games[player].position(),
+            )
+        });
         self.games = games;
         self.turns.push(placements);
 
-        let sent = [self.defend(0)?, self.defend(1)?];
-        for (player, rows) in sent.into_iter().enumerate().filter(|&(_, rows)| rows > 0) {
-            let hole = self.holes.below(10);
-            self.waiting[1 - player].push_back(Garbage { rows, hole });
-        }
-        Ok(sent)
+        let rules = self.games[0].position().rule_set();
+        Ok(self
+            .exchange
+            .settle(rules, locks, |player, Garbage { rows, hole }, is_last| {
+                let (game, rows, hole) = (&mut self.games[player], rows as usize, hole as usize);
+                // In other programs garbage rises before the spawn, and no piece is lifted clear of it.
+                let input = match is_last {
+                    true => TetrisInput::Rise { rows, hole },
+                    false => TetrisInput::Garbage { rows, hole },
+                };
+                on_input(player, input.into());
+                game.play(input.into()).is_ok() && !game.is_over()
+            }))
     }
 
     /// Ends the match with a loss for each player who is flagged, such as one who has no move in time.
@@ -172,42 +239,4 @@ impl Versus {
         ensure!(!self.is_over(), State, "the match is over");
         Ok(())
     }
-
-    /// Sets a player's last lock against their waiting garbage, and gives what is left of its attack.
-    fn defend(&mut self, player: usize) -> Result<u32> {
-        let (game, waiting) = (&mut self.games[player], &mut self.waiting[player]);
-        let lock = game
-            .position()
-            .last_lock()
-            .expect("a piece has just locked");
-        let mut attack = lock.attack.into();
-        while let Some(cancelled) = take(waiting, attack) {
-            attack -= cancelled.rows;
-        }
-        let mut room = if lock.rows == 0 { MOST_RISING_ROWS } else { 0 };
-        while !game.is_over()
-            && let Some(Garbage { rows, hole }) = take(waiting, room)
-        {
-            game.add_garbage(rows as usize, hole as usize)?;
-            room -= rows;
-        }
-        // In other programs garbage rises before the spawn, and no piece is lifted clear of it.
-        if lock.rows == 0 && room < MOST_RISING_ROWS {
-            game.respawn();
-        }
-        Ok(attack)
-    }
-}
-
-/// Takes up to `most` rows of the oldest attack.
-fn take(waiting: &mut VecDeque<Garbage>, most: u32) -> Option<Garbage> {
-    let oldest = waiting.front_mut().filter(|_| most > 0)?;
-    if oldest.rows <= most {
-        return waiting.pop_front();
-    }
-    oldest.rows -= most;
-    Some(Garbage {
-        rows: most,
-        hole: oldest.hole,
-    })
 }

@@ -112,13 +112,22 @@ impl<'a> OptionReader<'a> {
 
     /// `true` or `false`, if it is given. Otherwise it counts as false.
     pub fn flag(&mut self, name: &'static str) -> Result<Option<bool>> {
+        self.given_flag(name, false)
+    }
+
+    /// The same, with a default.
+    pub fn flag_or(&mut self, name: &'static str, default: bool) -> Result<bool> {
+        Ok(self.given_flag(name, default)?.unwrap_or(default))
+    }
+
+    fn given_flag(&mut self, name: &'static str, default: bool) -> Result<Option<bool>> {
         let parse = |text: &str| match text {
             "true" | "1" => Some(true),
             "false" | "0" => Some(false),
             _ => None,
         };
         self.only_if_given()
-            .declare(name, Some(false), &|| OptionType::Flag, parse)
+            .declare(name, Some(default), &|| OptionType::Flag, parse)
     }
 
     /// One of these words, of which the first is the default.

@@ -109,7 +109,7 @@ impl<K: Kind> Batch<K> {
             rows: worker.shape.rows,
             cols: worker.shape.cols,
             max_cell,
-            state_max: R::STATE_MAX,
+            state_max: worker.dealer.rules.state_max(),
             num_actions: worker.shape.num_actions,
         };
         let kernel = match size {

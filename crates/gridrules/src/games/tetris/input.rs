@@ -40,6 +40,13 @@ pub enum TetrisInput {
         /// The column that they leave empty.
         hole: usize,
     },
+    /// Garbage after which the falling piece spawns again, as in a match.
+    Rise {
+        /// How many rows rise.
+        rows: usize,
+        /// The column that they leave empty.
+        hole: usize,
+    },
 }
 
 pub(super) const PLACE: &InputKind = &InputKind {
@@ -71,6 +78,11 @@ pub(super) const GARBAGE: &InputKind = &InputKind {
         let SavedGarbage { rows, hole } = SavedGarbage::deserialize(fields).ok()?;
         Some([rows as u64, hole as u64])
     },
+};
+
+pub(super) const RISE: &InputKind = &InputKind {
+    name: "rise",
+    ..*GARBAGE
 };
 
 #[derive(Deserialize)]
@@ -115,20 +127,23 @@ impl TetrisInput {
                 let (cells, spin, hold) = unpack(words);
                 Some(Self::Place { cells, spin, hold })
             }
+            Input::Own(input) if input.kind == RISE => {
+                garbage(input).map(|(rows, hole)| Self::Rise { rows, hole })
+            }
             Input::Own(input) => garbage(input).map(|(rows, hole)| Self::Garbage { rows, hole }),
             _ => None,
         }
     }
 }
 
-/// The rows and the hole, if the input is garbage.
+/// The rows and the hole, if the input is either kind of garbage.
 pub(super) fn garbage(
     OwnInput {
         kind,
         words: [rows, hole],
     }: OwnInput,
 ) -> Option<(usize, usize)> {
-    (kind == GARBAGE).then_some((rows as usize, hole as usize))
+    (kind == GARBAGE || kind == RISE).then_some((rows as usize, hole as usize))
 }
 
 /// The position's placement that an input of the kind [`PLACE`] names.
@@ -142,6 +157,7 @@ impl From<TetrisInput> for Input {
         let (kind, words) = match input {
             TetrisInput::Place { cells, spin, hold } => (PLACE, pack(cells, spin, hold)),
             TetrisInput::Garbage { rows, hole } => (GARBAGE, [rows as u64, hole as u64]),
+            TetrisInput::Rise { rows, hole } => (RISE, [rows as u64, hole as u64]),
         };
         Self::Own(OwnInput { kind, words })
     }

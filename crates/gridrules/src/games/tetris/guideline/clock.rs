@@ -6,8 +6,8 @@ use std::num::NonZeroU32;
 use super::GuidelineRules;
 use super::position::GuidelinePosition;
 use super::srs::Pose;
-use crate::base::Generator;
-use crate::games::tetris::{DROP, HOLD, SOFT_DROP, TICK};
+use crate::base::{Generator, OwnInput};
+use crate::games::tetris::{DROP, HOLD, SOFT_DROP, TICK, input};
 use crate::traits::{Clock, Effect, play};
 
 const LOCK_DELAY_MS: u16 = 500;
@@ -135,6 +135,16 @@ impl Clock<GuidelineRules> for Clocks {
             effect.add(play::<GuidelineRules>(position, self, rng, action).unwrap_or_default());
         }
         effect
+    }
+
+    fn follow_input(&mut self, position: &GuidelinePosition, input: OwnInput) {
+        if let Some(pose) = position
+            .play
+            .falling()
+            .filter(|_| input.kind == input::RISE)
+        {
+            self.timer = Timer::at_spawn(pose);
+        }
     }
 
     #[inline(always)]

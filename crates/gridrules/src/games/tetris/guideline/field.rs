@@ -1,6 +1,7 @@
 //! What the rules ask of the locked cells. One game keeps them in a matrix, and a batch packs them.
 
 use crate::base::vector::{Simd, U16s};
+use crate::games::tetris::GARBAGE;
 use crate::games::tetris::matrix::Matrix;
 use crate::games::tetris::piece::{Piece, Placed};
 
@@ -20,6 +21,23 @@ pub(super) trait Field: Room {
 
     /// Whether a cell is filled or off the board.
     fn blocks(&self, row: i8, col: i8) -> bool;
+
+    /// What a cell of the board holds.
+    fn cell(&self, row: usize, col: usize) -> u8;
+
+    /// Whether locking a piece here would clear a row that has garbage.
+    #[inline(never)]
+    fn clears_garbage(&self, at: Placed) -> bool {
+        let own = at.cells();
+        (at.top()..=at.bottom()).any(|row| {
+            let cells =
+                (0..COLS.into()).map(|col: i32| (col, self.cell(row as usize, col as usize)));
+            cells
+                .clone()
+                .all(|(col, cell)| cell > 0 || own.contains(&(row, col)))
+                && { cells }.any(|(_, cell)| cell == GARBAGE)
+        })
+    }
 
     /// Locks a piece that fits, clears the full rows, and counts them.
     fn add(&mut self, piece: Piece, at: Placed) -> u8;
@@ -61,6 +79,11 @@ impl Field for GuidelineMatrix {
     #[inline]
     fn blocks(&self, row: i8, col: i8) -> bool {
         row < 0 || !(0..COLS as i8).contains(&col) || self.window(row.into()) >> col & 1 != 0
+    }
+
+    #[inline]
+    fn cell(&self, row: usize, col: usize) -> u8 {
+        self.padded_cells()[row * usize::from(COLS) + col]
     }
 
     #[inline(always)]

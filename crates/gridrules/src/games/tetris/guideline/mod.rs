@@ -12,9 +12,11 @@
 //!
 //! The rules are written once over the trait `Field`, which the matrix and `Packed` implement.
 
+mod attack;
 mod bag;
 pub(crate) mod by_placement;
 mod clock;
+pub(crate) mod exchange;
 mod field;
 mod kicks;
 mod lanes;
@@ -23,6 +25,7 @@ mod moves;
 mod options;
 mod position;
 mod probe;
+mod rule_set;
 mod rules;
 mod scoring;
 mod search;
@@ -30,8 +33,10 @@ mod show;
 mod srs;
 mod store;
 
+pub use self::attack::{Clear, Lock, Streak};
+pub use self::exchange::{Defence, Garbage, Seat};
 pub use self::kicks::{Kicks, Rotation};
 pub use self::options::GuidelineRules;
 pub use self::position::GuidelinePosition;
-pub use self::scoring::{Lock, Streak};
+pub use self::rule_set::RuleSet;
 pub use self::search::{Bitboard, GuidelinePlacements};

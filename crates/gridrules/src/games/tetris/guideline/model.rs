@@ -1,13 +1,14 @@
 //! Boards and states as the model takes them.
 
+use super::attack::{Clear, Streak};
 use super::bag::Bag;
 use super::field::{COLS, ROWS};
-use super::kicks::Rotation;
 use super::lanes::GuidelineSlots;
 use super::options::GuidelineRules;
 use super::position::GuidelinePosition;
+use super::rule_set::RuleSet;
 use super::rules::{PREVIEWS, Play};
-use super::scoring::{Streak, Tally};
+use super::scoring::Tally;
 use super::show::pose_entries;
 use super::srs::{Arrival, Pose};
 use crate::base::error::ensure;
@@ -26,6 +27,7 @@ const NO_LOCK: u32 = 5;
 macro_rules! entries {
     ($($name:ident: $highest:expr,)*) => {
         const NAMES: &[&str] = &[$(stringify!($name)),*];
+        const NAMES_WITH_CHAIN: &[&str] = &[$(stringify!($name),)* "chain"];
         const HIGHEST: [u32; NAMES.len()] = [$($highest),*];
     };
 }
@@ -63,13 +65,20 @@ impl Lanes for GuidelineRules {
 
     #[inline(always)]
     fn state_names(&self) -> &'static [&'static str] {
-        NAMES
+        if self.rule_set.counts_chain() {
+            NAMES_WITH_CHAIN
+        } else {
+            NAMES
+        }
     }
 
     fn options_of(position: &GuidelinePosition) -> Options {
         let (level, rotation) = (position.play.tally.first_level, position.rotation);
         let mut options = Options::new().level(level.into());
-        if rotation != Rotation::default() {
+        if position.rule_set() != RuleSet::default() {
+            options = options.set("rules", position.rule_set());
+        }
+        if rotation != position.rule_set().rotation() {
             options = options
                 .set("kicks", rotation.kicks)
                 .set("half_turns", rotation.half_turns);
@@ -106,7 +115,10 @@ impl Play {
     /// [`Lanes::write_state`].
     #[inline(always)]
     pub(super) fn write_entries(&self, given: Given, state: &mut [u32]) {
-        let (tally, state) = (&self.tally, &mut state[..NAMES.len()]);
+        let (tally, (state, more)) = (&self.tally, state.split_at_mut(NAMES.len()));
+        if let [chain] = more {
+            *chain = tally.streak.chain;
+        }
         state[0] = Piece::number_or_none(self.falling().map(|pose| pose.piece));
         for (entry, own) in state[1..5].iter_mut().zip(pose_entries(&self.pose)) {
             *entry = own.into();
@@ -122,10 +134,10 @@ impl Play {
             self.has_held.into(),
             self.bag.0.into(),
             tally.streak.combo,
-            tally.streak.back_to_back.into(),
+            (tally.streak.chain > 0).into(),
             tally.lines,
         ]);
-        state[16..20].copy_from_slice(&tally.last_lock.map_or([NO_LOCK, 0, 0, 0], |lock| {
+        state[16..20].copy_from_slice(&tally.last_lock().map_or([NO_LOCK, 0, 0, 0], |lock| {
             let flags = [lock.back_to_back, lock.perfect].map(u32::from);
             [lock.rows.into(), lock.spin as u32, flags[0], flags[1]]
         }));
@@ -144,8 +156,9 @@ impl GuidelineRules {
         state: &[u32],
         position: &mut GuidelinePosition,
     ) -> Result<()> {
+        let (state, more) = state.split_at(NAMES.len());
         let [play @ .., low, high] = check_state(NAMES, state, HIGHEST)?;
-        position.play = self.read_play(most, play)?;
+        position.play = self.read_play(most, play, more.first().copied())?;
         position.given = Given::from_entries(&[low, high], Given::most_after(1 + PREVIEWS))?;
         position.matrix.read(cells)?;
         let fits = |pose: Pose| pose.fits(&position.matrix);
@@ -158,7 +171,12 @@ impl GuidelineRules {
     }
 
     #[inline(always)]
-    fn read_play(&self, most_awaited: u8, state: [u32; NAMES.len() - 2]) -> Result<Play> {
+    fn read_play(
+        &self,
+        most_awaited: u8,
+        state: [u32; NAMES.len() - 2],
+        chain: Option<u32>,
+    ) -> Result<Play> {
         let [piece, turns, row, col, arrival, rest @ ..] = state;
         let [rest @ .., rows, spin, back_to_back, perfect, attack] = rest;
         let [queue @ .., held, has_held, bag, combo, difficult, lines] = rest;
@@ -177,6 +195,21 @@ impl GuidelineRules {
             Board,
             "arrival must be 0 for any piece but T"
         );
+        let chain = chain.unwrap_or(difficult);
+        ensure!(
+            difficult == chain.min(1),
+            Board,
+            "back_to_back must be whether the chain is over 0"
+        );
+        let mut tally = Tally::new(self.rule_set, self.first_level, Streak { combo, chain });
+        (tally.lines, tally.attack) = (lines, attack);
+        if rows != NO_LOCK {
+            let clear = Clear {
+                perfect: perfect == 1,
+                ..Clear::new(rows as u8, Spin::ALL[spin as usize])
+            };
+            tally.recall(clear, back_to_back == 1, None);
+        }
         let mut play = Play {
             pose: Pose {
                 piece: piece_of(piece).unwrap_or(Piece::I),
@@ -191,22 +224,8 @@ impl GuidelineRules {
             has_held: has_held == 1,
             awaited: u8::from(queue[PREVIEWS - 2] == NONE) + u8::from(queue[PREVIEWS - 1] == NONE),
             is_over: false,
-            tally: Tally {
-                first_level: self.first_level,
-                lines,
-                attack,
-                streak: Streak {
-                    combo,
-                    back_to_back: difficult == 1,
-                },
-                last_lock: None,
-            },
+            tally,
         };
-        if rows != NO_LOCK {
-            let spin = Spin::ALL[spin as usize];
-            play.tally
-                .recall(rows as u8, spin, back_to_back == 1, perfect == 1);
-        }
         if piece == NONE {
             play.end();
         }

@@ -1,13 +1,10 @@
 //! Whole placements as moves, and garbage.
 
-use super::GuidelineRules;
-use super::clock::Timer;
 use super::field::{COLS, ROWS};
 use super::position::GuidelinePosition;
 use super::srs::{Arrival, Pose};
 use crate::base::Result;
 use crate::base::error::ensure;
-use crate::engine::Game;
 use crate::games::tetris::placement::{self, Rating, rate, rate_one};
 use crate::games::tetris::{Piece, Placement, Spin, TetrisPosition};
 
@@ -76,24 +73,36 @@ impl GuidelinePosition {
 
     /// Whether it is a T with three corners blocked. Few are, and only those need a search for their spin.
     #[inline(always)]
-    pub(super) fn could_spin(&self, placement: &Placement) -> bool {
+    fn is_cornered(&self, placement: &Placement) -> bool {
         let rotated = || Pose {
             arrival: Arrival::Rotated,
             ..Pose::of(placement)
         };
-        placement.piece == Piece::T && rotated().spin(&self.matrix) != Spin::None
+        placement.piece == Piece::T
+            && rotated().spin_by_corners(&self.matrix, self.rule_set()) != Spin::None
+    }
+
+    #[inline(always)]
+    pub(super) fn could_spin(&self, placement: &Placement) -> bool {
+        self.is_cornered(placement)
+            || Pose::of(placement).spin(&self.matrix, self.rule_set()) != Spin::None
     }
 
     /// What one of [those actions](Self::find_actions) plays.
     pub(super) fn placement_of(&self, action: usize) -> Placement {
         let mut placement = Placement::of_action(action, |hold| self.piece_to_place(hold));
-        if self.could_spin(&placement) {
+        placement.spin = Pose::of(&placement).spin(&self.matrix, self.rule_set());
+        if self.is_cornered(&placement) {
+            let place = Placement {
+                spin: Spin::None,
+                ..placement
+            };
             let all = self.placements_with(placement.hold);
             let spins = all.iter().filter(|own| {
                 Placement {
                     spin: Spin::None,
                     ..*own
-                } == placement
+                } == place
             });
             placement.spin = spins.map(|own| own.spin).max().unwrap_or(Spin::None);
         }
@@ -102,7 +111,7 @@ impl GuidelinePosition {
 
     /// Refuses a piece that is not as it spawned.
     pub(super) fn check_unsteered(&self) -> Result<()> {
-        let is_fresh = |pose: Pose| Pose::spawned(pose.piece, &self.matrix) == Some(pose);
+        let is_fresh = |pose: Pose| self.play.spawned(pose.piece, &self.matrix) == Some(pose);
         ensure!(
             self.play.falling().is_none_or(is_fresh) && !self.play.has_held,
             Board,
@@ -129,11 +138,11 @@ impl GuidelinePosition {
         Ok(())
     }
 
-    /// Gives false if there is no piece to spawn again.
-    pub(super) fn respawn(&mut self) -> bool {
-        let pose = self.play.falling();
-        pose.map(|pose| self.play.spawn(&self.matrix, pose.piece))
-            .is_some()
+    /// Has any falling piece spawn again, which ends the game if it does not fit there.
+    pub(super) fn respawn(&mut self) {
+        if let Some(pose) = self.play.falling() {
+            self.play.spawn(&self.matrix, pose.piece);
+        }
     }
 
     fn raise(&mut self, rows: usize, hole: usize) {
@@ -147,16 +156,5 @@ impl GuidelinePosition {
             Some(pose) if !overflows => self.play.pose = pose,
             _ => self.play.end(),
         }
-    }
-}
-
-impl Game<GuidelineRules> {
-    /// Has the falling piece spawn again, which ends the game if it does not fit there.
-    pub(crate) fn respawn(&mut self) {
-        self.edit(|position, clock, _| {
-            if position.respawn() {
-                clock.timer = Timer::at_spawn(position.play.pose);
-            }
-        });
     }
 }

@@ -1,20 +1,23 @@
 //! The preset's options, and the start that they give.
 
+use super::attack::Streak;
 use super::bag::Bag;
 use super::field::{COLS, ROWS};
 use super::kicks::{Kicks, Rotation};
-use super::scoring::Streak;
+use super::rule_set::RuleSet;
 use crate::base::error::ensure;
 use crate::base::{OptionReader, Result};
 use crate::games::tetris::Piece;
 use crate::games::tetris::queue::{Given, Letters};
 
 const MAX_COMBO: u32 = 1000;
+const MAX_CHAIN: u32 = 1000;
 const LONGEST_PIECE_MS: u32 = 3_600_000;
 
 /// The checked options.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct GuidelineRules {
+    pub(super) rule_set: RuleSet,
     pub(super) first_level: u8,
     pub(super) queue: Given,
     pub(super) bag: Bag,
@@ -28,6 +31,14 @@ impl GuidelineRules {
     /// Reads the options that say nothing of time.
     pub(super) fn untimed(options: &mut OptionReader<'_>) -> Result<Self> {
         options.fixed_size(ROWS, COLS)?;
+        options
+            .about("Whose rules decide spins, attack and the end.")
+            .only_if_given();
+        let name = options.choice("rules", &RuleSet::ALL.map(RuleSet::name))?;
+        let rule_set = RuleSet::ALL
+            .into_iter()
+            .find(|own| own.name() == name)
+            .unwrap_or_default();
         let first_level = options
             .about("The level to start at.")
             .number("level", 1, 1..=20)?;
@@ -40,30 +51,15 @@ impl GuidelineRules {
             0,
             0..=MAX_COMBO,
         )?;
-        let back_to_back = (options.about("Whether the first difficult clear is back-to-back."))
-            .flag("back_to_back")?;
-        let kicks = (options
-            .about("Where a blocked turn may move the piece.")
-            .only_if_given())
-        .choice("kicks", &Kicks::NAMES)?;
-        let kicks = if kicks == Kicks::NAMES[0] {
-            Kicks::Srs
-        } else {
-            Kicks::SrsPlus
-        };
-        let half_turns = options
-            .about("Whether a key turns the piece by half.")
-            .flag("half_turns")?;
+        let chain = read_chain(options, rule_set)?;
         Ok(Self {
+            rule_set,
             first_level,
             queue,
             bag,
             held: held.map(|held| held.0[0]),
-            streak: Streak {
-                combo,
-                back_to_back: back_to_back.unwrap_or(false),
-            },
-            rotation: Rotation::new(kicks, half_turns.unwrap_or(false)),
+            streak: Streak { combo, chain },
+            rotation: read_rotation(options, rule_set.rotation())?,
             max_piece_ms: None,
         })
     }
@@ -74,6 +70,41 @@ impl GuidelineRules {
         rules.max_piece_ms = options.optional("max_piece_ms", 1..=LONGEST_PIECE_MS)?;
         Ok(rules)
     }
+}
+
+fn read_chain(options: &mut OptionReader<'_>, rules: RuleSet) -> Result<u32> {
+    let is_begun = (options.about("Whether the first difficult clear is back-to-back."))
+        .flag("back_to_back")?;
+    options.about(
+        "The difficult clears in a row to start with. Only the rules `league` count past 1.",
+    );
+    let Some(chain) = options.optional(
+        "chain",
+        0..=if rules.counts_chain() { MAX_CHAIN } else { 1 },
+    )?
+    else {
+        return Ok(is_begun.unwrap_or(false).into());
+    };
+    ensure!(
+        is_begun.is_none_or(|is_begun| is_begun == (chain > 0)),
+        Spec,
+        "back_to_back is whether the chain is over 0, so it cannot be {} with chain={chain}",
+        chain == 0
+    );
+    Ok(chain)
+}
+
+fn read_rotation(options: &mut OptionReader<'_>, usual: Rotation) -> Result<Rotation> {
+    let mut names = Kicks::NAMES;
+    names.swap(0, usual.kicks as usize);
+    options.about("Where a blocked turn may move the piece. The rules `league` default to srs+.");
+    let is_plain = options.only_if_given().choice("kicks", &names)? == Kicks::NAMES[0];
+    options.about("Whether a key turns the piece by half. The rules `league` default to true.");
+    let half_turns = options.flag_or("half_turns", usual.half_turns)?;
+    Ok(Rotation::new(
+        if is_plain { Kicks::Srs } else { Kicks::SrsPlus },
+        half_turns,
+    ))
 }
 
 fn read_bag(options: &mut OptionReader<'_>) -> Result<Bag> {

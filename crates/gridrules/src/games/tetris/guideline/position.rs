@@ -1,15 +1,15 @@
 //! The position, as its users see it.
 
+use super::attack::{Lock, Streak};
 use super::bag::Bag;
-use super::field::GuidelineMatrix;
+use super::field::{COLS, GuidelineMatrix};
 use super::kicks::Rotation;
+use super::rule_set::RuleSet;
 use super::rules::{PREVIEWS, Play};
-use super::scoring::{Lock, Streak};
-use super::srs::Pose;
 use crate::base::Result;
 use crate::base::error::ensure;
 use crate::games::tetris::queue::Given;
-use crate::games::tetris::{Falling, Piece, Placement, TetrisPosition};
+use crate::games::tetris::{Falling, GARBAGE, Piece, Placement, TetrisPosition};
 
 /// A [`Position`](crate::Position) of Tetris with the preset `guideline`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,10 +61,29 @@ impl GuidelinePosition {
 
     /// Whether the last clear was difficult, so that another would be back-to-back.
     pub fn back_to_back(&self) -> bool {
-        self.play.tally.streak.back_to_back
+        self.chain() > 0
     }
 
-    /// [`Self::combo`] and [`Self::back_to_back`], to carry through a search.
+    /// See [`Streak::chain`].
+    pub fn chain(&self) -> u32 {
+        self.play.tally.streak.chain
+    }
+
+    /// The option `rules`.
+    #[inline]
+    pub fn rule_set(&self) -> RuleSet {
+        self.play.tally.rules
+    }
+
+    /// A bit for each row that has garbage, with bit 0 for the lowest.
+    pub fn garbage_rows(&self) -> u64 {
+        let rows = self.matrix.padded_cells().chunks(COLS.into());
+        rows.fold(0, |above, row| {
+            above << 1 | u64::from(row.contains(&GARBAGE))
+        })
+    }
+
+    /// [`Self::combo`] and [`Self::chain`], to carry through a search.
     pub fn streak(&self) -> Streak {
         self.play.tally.streak
     }
@@ -87,7 +106,7 @@ impl GuidelinePosition {
 
     /// The kind of the last lock.
     pub fn last_lock(&self) -> Option<Lock> {
-        self.play.tally.last_lock
+        self.play.tally.last_lock()
     }
 
     /// This position with the first of 1 to 6 pieces newly spawned, and the rest as its first previews.
@@ -133,7 +152,7 @@ impl GuidelinePosition {
         let piece = match placement.hold {
             true => self
                 .piece_from_hold()
-                .filter(|&piece| Pose::spawned(piece, &self.matrix).is_some()),
+                .filter(|&piece| self.play.spawned(piece, &self.matrix).is_some()),
             false => self.play.falling().map(|pose| pose.piece),
         };
         placement.check_rests(

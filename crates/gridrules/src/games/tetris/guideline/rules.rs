@@ -1,13 +1,14 @@
 //! The rules of the preset `guideline`.
 
+use super::attack::Clear;
 use super::bag::Bag;
 use super::clock::Clocks;
-use super::field::{COLS, Field, GuidelineMatrix, ROWS};
+use super::field::{COLS, Field, GuidelineMatrix, ROWS, Room};
 use super::options::GuidelineRules;
 use super::position::GuidelinePosition;
 use super::probe::Probes;
 use super::scoring::Tally;
-use super::srs::Pose;
+use super::srs::{Arrival, Pose};
 use crate::base::vector::dispatch_narrow;
 use crate::base::{
     ActionSet, Board, Generator, InputKind, OptionReader, Outcome, OwnInput, Result,
@@ -48,7 +49,7 @@ impl Play {
             has_held: false,
             awaited: 0,
             is_over: false,
-            tally: Tally::new(rules.first_level, rules.streak),
+            tally: Tally::new(rules.rule_set, rules.first_level, rules.streak),
         }
     }
 
@@ -87,17 +88,29 @@ impl Play {
     pub(super) fn hard_drop(&mut self, field: &mut impl Field) -> Effect {
         let pose = self.pose.dropped(field);
         let drop_points = 2 * i64::from(pose.row - self.pose.row);
-        let points = self.lock(field, pose, pose.spin(field));
+        let points = self.lock(field, pose, pose.spin(field, self.tally.rules));
         Effect::on_board(points.saturating_add(drop_points))
     }
 
     #[inline]
     pub(super) fn lock(&mut self, field: &mut impl Field, pose: Pose, spin: Spin) -> i64 {
-        let at = pose.placed();
+        let (at, rules) = (pose.placed(), self.tally.rules);
+        let may_be_difficult = spin != Spin::None || at.bottom() - at.top() == 3;
+        let has_garbage =
+            rules.table().for_garbage > 0 && may_be_difficult && field.clears_garbage(at);
         let rows = field.add(pose.piece, at);
-        let points = self.tally.count(rows, spin, rows > 0 && field.is_clear());
+        let perfect = rows > 0 && field.is_clear();
+        let points = self.tally.count(
+            pose.piece,
+            Clear {
+                rows,
+                spin,
+                perfect,
+                has_garbage,
+            },
+        );
         self.has_held = false;
-        if pose.is_out_of_sight() {
+        if pose.is_out_of_sight() && rules.locks_out() {
             self.end();
         } else {
             self.spawn_next(field);
@@ -115,9 +128,23 @@ impl Play {
         Effect::off_board(0)
     }
 
+    /// Where a piece would appear now, if anywhere.
+    #[inline(always)]
+    pub(super) fn spawned(&self, piece: Piece, field: &impl Room) -> Option<Pose> {
+        match Pose::spawned(piece, field) {
+            None if self.may_spawn_higher() => Pose::spawned_higher(piece, field),
+            pose => pose,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn may_spawn_higher(&self) -> bool {
+        self.tally.streak.combo > 0 && !self.tally.rules.locks_out()
+    }
+
     #[inline(always)]
     pub(super) fn spawn(&mut self, field: &impl Field, piece: Piece) {
-        match Pose::spawned(piece, field) {
+        match self.spawned(piece, field) {
             Some(pose) => self.pose = pose,
             None => self.end(),
         }
@@ -163,7 +190,7 @@ impl Rules for GuidelineRules {
     const NAME: &'static str = tetris::NAME;
     const PRESETS: &'static [&'static str] = &["guideline"];
     const HAS_CHANCE: bool = true;
-    const OWN_INPUTS: &'static [&'static InputKind] = &[input::PLACE, input::GARBAGE];
+    const OWN_INPUTS: &'static [&'static InputKind] = &[input::PLACE, input::GARBAGE, input::RISE];
 
     type Position = GuidelinePosition;
     type Clock = Clocks;
@@ -278,14 +305,27 @@ impl Rules for GuidelineRules {
         input: OwnInput,
     ) -> Result<Option<usize>> {
         if let Some((rows, hole)) = input::garbage(input) {
-            return position.add_garbage(rows, hole).map(|()| None);
+            position.add_garbage(rows, hole)?;
+            if input.kind == input::RISE {
+                position.respawn();
+            }
+            return Ok(None);
         }
         let placement = input::placement(position, input)?;
         if placement.hold {
             act_with_chance::<Self>(position, rng, HOLD);
         }
         // A drop from here scores nothing.
-        position.play.pose = Pose::of(&placement);
+        let arrived = Arrival::ALL.map(|arrival| Pose {
+            arrival,
+            ..Pose::of(&placement)
+        });
+        let spins_so =
+            |pose: &Pose| pose.spin(&position.matrix, position.rule_set()) == placement.spin;
+        position.play.pose = arrived
+            .into_iter()
+            .find(spins_so)
+            .expect("the placement is its own");
         Ok(Some(DROP))
     }
 

@@ -13,7 +13,28 @@ use crate::games::tetris::shown::{self, FALLING_CELL, NO_PIECE};
 use crate::games::tetris::{self, Piece};
 use crate::traits::Show;
 
-pub(super) const STATE_LENGTH: usize = GuidelineRules::STATE_MAX.len();
+/// The last is the chain, which only some rules have.
+const STATE_MAX: &[u8] = &[
+    NO_PIECE,
+    3,
+    ROWS,
+    COLS,
+    2,
+    6,
+    6,
+    6,
+    6,
+    6,
+    NO_PIECE,
+    1,
+    Bag::FULL.0,
+    255,
+    1,
+    255,
+    9,
+    255,
+];
+const STATE_LENGTH: usize = STATE_MAX.len() - 1;
 
 /// Where the captions of the panel stand.
 pub(super) const NEXT_ROW: usize = 3;
@@ -21,29 +42,15 @@ pub(super) const HOLD_ROW: usize = 18;
 
 impl Show for GuidelineRules {
     const TITLE: &'static str = tetris::TITLE;
-    const STATE_MAX: &'static [u8] = &[
-        NO_PIECE,
-        3,
-        ROWS,
-        COLS,
-        2,
-        6,
-        6,
-        6,
-        6,
-        6,
-        NO_PIECE,
-        1,
-        Bag::FULL.0,
-        255,
-        1,
-        255,
-        9,
-    ];
+    const STATE_MAX: &'static [u8] = STATE_MAX.split_at(STATE_LENGTH).0;
     /// Pictures keep the two rows in which pieces spawn.
     const HIDDEN_ROWS: usize = 18;
     const DRAWS_LABELS: bool = false;
     const PANEL: &'static [(usize, &'static str)] = &[(NEXT_ROW, "NEXT"), (HOLD_ROW, "HOLD")];
+
+    fn state_max(&self) -> &'static [u8] {
+        &STATE_MAX[..STATE_LENGTH + usize::from(self.rule_set.counts_chain())]
+    }
 
     // The default would first clear what it then fills.
     fn board(position: &GuidelinePosition) -> Board {
@@ -59,7 +66,7 @@ impl Show for GuidelineRules {
                 cells[index] = FALLING_CELL;
             }
         }
-        state.copy_from_slice(&state_of(&position.play));
+        write_state(&position.play, state);
     }
 
     fn max_cell(&self, highest_given: u8) -> u8 {
@@ -131,6 +138,9 @@ pub(super) fn values(position: &GuidelinePosition) -> Vec<(&'static str, Value)>
     let last_attack = position.last_lock().map(|lock| lock.attack);
     values.push(("last_lock_attack", Value::optional(last_attack)));
     values.push(("attack", Value::number(position.attack())));
+    if position.rule_set().counts_chain() {
+        values.push(("chain", Value::number(position.chain())));
+    }
     values
 }
 
@@ -141,7 +151,7 @@ pub(super) fn pose_entries(pose: &Pose) -> [u8; 4] {
 }
 
 #[inline(always)]
-pub(super) fn state_of(play: &Play) -> [u8; STATE_LENGTH] {
+pub(super) fn write_state(play: &Play, all: &mut [u8]) {
     let capped = |count: u32| count.min(255) as u8;
     let (mut state, tally) = ([0; STATE_LENGTH], &play.tally);
     state[0] = Piece::number_or_none(play.falling().map(|pose| pose.piece));
@@ -152,9 +162,12 @@ pub(super) fn state_of(play: &Play) -> [u8; STATE_LENGTH] {
         play.can_hold().into(),
         play.bag.0,
         capped(tally.streak.combo),
-        tally.streak.back_to_back.into(),
+        (tally.streak.chain > 0).into(),
         capped(tally.level()),
         (tally.lines % 10) as u8,
     ]);
-    state
+    all[..STATE_LENGTH].copy_from_slice(&state);
+    if let Some(chain) = all.get_mut(STATE_LENGTH) {
+        *chain = capped(tally.streak.chain);
+    }
 }

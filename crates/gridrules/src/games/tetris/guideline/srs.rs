@@ -2,6 +2,7 @@
 
 use super::field::{Field, Room};
 use super::kicks::{self, Kicks, Offset, Rotation};
+use super::rule_set::RuleSet;
 use crate::games::tetris::piece::{Piece, Placed, SHAPES};
 use crate::games::tetris::{HALF_TURN, LEFT, RIGHT, ROTATE, ROTATE_CLOCKWISE, SOFT_DROP, TICK};
 use crate::games::tetris::{Placement, Spin};
@@ -47,7 +48,8 @@ pub(super) struct Pose {
 }
 
 impl Placement {
-    /// On the board of `guideline`, whether all of it is above the visible rows, which ends the game.
+    /// On the board of `guideline`, whether all of it is above the visible rows, which can
+    /// [end the game](RuleSet::locks_out).
     #[inline]
     pub fn is_out_of_sight(&self) -> bool {
         i32::from(self.bottom) < FIRST_VISIBLE_ROW
@@ -55,7 +57,7 @@ impl Placement {
 }
 
 impl Pose {
-    /// Where a placement has its piece, which has arrived so as to give its spin.
+    /// Where a placement has its piece.
     #[inline(always)]
     pub(super) fn of(placement: &Placement) -> Self {
         let at = placement.placed();
@@ -64,7 +66,7 @@ impl Pose {
             turns: placement.turns,
             row: at.row as i8,
             col: at.col as i8,
-            arrival: Arrival::ALL[placement.spin as usize],
+            arrival: Arrival::Moved,
         }
     }
 
@@ -89,6 +91,18 @@ impl Pose {
     }
 
     #[inline(always)]
+    pub(super) fn is_above_spawn(self) -> bool {
+        self.row < Self::spawn(self.piece).row
+    }
+
+    /// The nearest place above its spawn at which it fits.
+    #[cold]
+    pub(super) fn spawned_higher(piece: Piece, field: &impl Room) -> Option<Self> {
+        let spawn = Self::spawn(piece);
+        (1..=spawn.row + 1).find_map(|lift| spawn.shifted(field, -lift, 0))
+    }
+
+    #[inline(always)]
     pub(super) fn placed(self) -> Placed {
         Placed {
             shape: &SHAPES[self.piece as usize][usize::from(self.turns % 4)],
@@ -107,7 +121,6 @@ impl Pose {
         self.shifted(field, 1, 0).is_none()
     }
 
-    /// Whether a lock here ends the game.
     #[inline(always)]
     pub(super) fn is_out_of_sight(self) -> bool {
         self.placed().bottom() < FIRST_VISIBLE_ROW
@@ -211,15 +224,33 @@ impl Pose {
 
     /// What a lock here counts as.
     #[inline]
-    pub(super) fn spin(self, field: &impl Field) -> Spin {
+    pub(super) fn spin(self, field: &impl Field, rules: RuleSet) -> Spin {
+        match self.spin_by_corners(field, rules) {
+            Spin::None if rules.table().spins_when_stuck && self.is_stuck(field) => Spin::Mini,
+            spin => spin,
+        }
+    }
+
+    /// Whether it can move no way. Most can move up.
+    #[inline(always)]
+    pub(super) fn is_stuck(self, field: &impl Room) -> bool {
+        [(-1, 0), (0, -1), (0, 1), (1, 0)]
+            .into_iter()
+            .all(|(rows, cols)| self.shifted(field, rows, cols).is_none())
+    }
+
+    #[inline]
+    pub(super) fn spin_by_corners(self, field: &impl Field, rules: RuleSet) -> Spin {
         if self.arrival == Arrival::Moved {
             return Spin::None;
         }
         let blocked = CORNERS.map(|(row, col)| field.blocks(self.row + row, self.col + col));
         let beside_point = |corner: u8| blocked[usize::from(self.turns + corner) % 4];
+        let by_kick =
+            self.arrival == Arrival::FifthKick && rules.counts_fifth_kick(self.turns.into());
         if blocked.iter().filter(|&&corner| corner).count() < 3 {
             Spin::None
-        } else if self.arrival == Arrival::FifthKick || beside_point(0) && beside_point(1) {
+        } else if by_kick || beside_point(0) && beside_point(1) {
             Spin::Full
         } else {
             Spin::Mini

@@ -1,6 +1,7 @@
 //! The preset's fields in a save.
 
 use super::GuidelineRules;
+use super::attack::Clear;
 use super::bag::Bag;
 use super::clock::{Clocks, GRAVITY_MS, MAX_RESETS, Timer};
 use super::field::{COLS, ROWS};
@@ -34,8 +35,17 @@ impl Store for GuidelineRules {
             position.given.field(),
             (position.attack() > 0).then(|| ("attack", Value::number(position.attack()))),
         ];
+        let last_attack = position.last_lock().map(|lock| lock.attack);
+        let chained = position.rule_set().counts_chain().then(|| {
+            [
+                ("chain", Value::number(position.chain())),
+                ("last_lock_attack", Value::optional(last_attack)),
+            ]
+        });
         let fields = hidden.into_iter().chain(shown_fields(position));
-        fields.chain(optional.into_iter().flatten()).collect()
+        (fields.chain(optional.into_iter().flatten()))
+            .chain(chained.into_iter().flatten())
+            .collect()
     }
 
     fn load(&self, board: &Board, fields: &mut Fields) -> Result<GuidelinePosition> {
@@ -90,11 +100,18 @@ impl Store for GuidelineRules {
         tally.lines = fields.number("lines", 0..=u32::MAX)?;
         let most = tally.lines.saturating_add(self.streak.combo);
         tally.streak.combo = fields.number("combo", 0..=most)?;
-        let most = u8::from(tally.lines > 0 || self.streak.back_to_back);
-        tally.streak.back_to_back = fields.number("back_to_back", 0..=most)? == 1;
+        let most = tally.lines.saturating_add(self.streak.chain);
+        tally.streak.chain = fields.number("back_to_back", 0..=most.min(1))?;
+        let mut most_attack = u32::MAX;
+        if self.rule_set.counts_chain() {
+            let is_begun = tally.streak.chain;
+            tally.streak.chain = fields.number("chain", is_begun..=is_begun * most)?;
+        } else {
+            // With no surge or multiplier, no lock sends more than this for each of its rows.
+            most_attack = tally.lines.saturating_mul(10);
+        }
         if fields.contains("attack") {
-            // No lock sends more than this for each of its rows.
-            tally.attack = fields.number("attack", 0..=tally.lines.saturating_mul(10))?;
+            tally.attack = fields.number("attack", 0..=most_attack)?;
         }
         load_lock(fields, tally)?;
         Ok(position)
@@ -198,11 +215,22 @@ fn load_lock(fields: &mut Fields, tally: &mut Tally) -> Result<()> {
     let spin: Option<usize> = fields.optional("last_lock_spin", 0..=2)?;
     let back_to_back = fields.optional("last_lock_back_to_back", 0..=1)?;
     let perfect = fields.optional("last_lock_perfect", 0..=1)?;
+    let has_attack = tally.rules.counts_chain();
+    let attack = has_attack
+        .then(|| fields.optional("last_lock_attack", 0..=tally.attack))
+        .transpose()?
+        .flatten();
     match (rows, spin, back_to_back, perfect) {
-        (Some(rows), Some(spin), Some(back_to_back), Some(perfect)) => {
-            tally.recall(rows, Spin::ALL[spin], back_to_back == 1, perfect == 1);
+        (Some(rows), Some(spin), Some(back_to_back), Some(perfect))
+            if attack.is_some() == has_attack =>
+        {
+            let clear = Clear {
+                perfect: perfect == 1,
+                ..Clear::new(rows, Spin::ALL[spin])
+            };
+            tally.recall(clear, back_to_back == 1, attack);
         }
-        (None, None, None, None) => {}
+        (None, None, None, None) if attack.is_none() => {}
         _ => bail!(Save, "the last_lock fields must be all numbers or all null"),
     }
     Ok(())

@@ -33,6 +33,10 @@ impl Field for Unchanged<'_> {
         self.0.blocks(row, col)
     }
 
+    fn cell(&self, row: usize, col: usize) -> u8 {
+        self.0.cell(row, col)
+    }
+
     fn add(&mut self, _: Piece, _: Placed) -> u8 {
         0
     }
@@ -114,7 +118,8 @@ impl Lanes for PlacementRules {
         placements.extend(legal.iter().map(placement));
         for (action, rating) in legal.iter().zip(rate(&keyed.matrix, &placements)) {
             // Only a clear or a spin scores.
-            let scores = rating.rows_cleared > 0 || keyed.could_spin(&rating.placement);
+            let scores = rating.rows_cleared > 0
+                || rating.placement.piece == Piece::T && keyed.could_spin(&rating.placement);
             let effect = scores.then(|| Self::act(&mut { *position }, action));
             into.legal[action] = true;
             into.rewards[action] = effect.flatten().unwrap_or_default().points as f64;

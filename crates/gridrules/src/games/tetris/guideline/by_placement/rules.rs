@@ -87,7 +87,12 @@ impl PlacementPosition {
     pub(super) fn find_legal(&mut self) {
         match GuidelineRules::awaits_chance(&self.keyed) {
             true => self.legal = ActionSet::EMPTY,
-            false => self.keyed.find_actions(&mut self.legal),
+            false => {
+                self.keyed.find_actions(&mut self.legal);
+                if self.keyed.play.pose.is_above_spawn() && !self.keyed.can_go_on() {
+                    self.keyed.play.end();
+                }
+            }
         }
     }
 }
@@ -103,7 +108,7 @@ impl Rules for PlacementRules {
     const NAME: &'static str = tetris::NAME;
     const PRESETS: &'static [&'static str] = &["placements"];
     const HAS_CHANCE: bool = true;
-    const OWN_INPUTS: &'static [&'static InputKind] = &[input::PLACE, input::GARBAGE];
+    const OWN_INPUTS: &'static [&'static InputKind] = &[input::PLACE, input::GARBAGE, input::RISE];
     const MOVES_ARE_ACTIONS: bool = true;
 
     type Position = PlacementPosition;

@@ -4,7 +4,7 @@ use super::rules::{PlacementPosition, PlacementRules};
 use crate::base::{LastStep, Tile, Value};
 use crate::games::tetris::guideline::GuidelineRules;
 use crate::games::tetris::guideline::field::ROWS;
-use crate::games::tetris::guideline::show::{HOLD_ROW, NEXT_ROW, state_of, trays, values};
+use crate::games::tetris::guideline::show::{HOLD_ROW, NEXT_ROW, trays, values, write_state};
 use crate::games::tetris::placement::parts_of_action;
 use crate::games::tetris::{self, shown};
 use crate::traits::Show;
@@ -20,10 +20,14 @@ impl Show for PlacementRules {
     const PANEL: &'static [(usize, &'static str)] =
         &[(PIECE_ROW, "PIECE"), (NEXT_ROW, "NEXT"), (HOLD_ROW, "HOLD")];
 
+    fn state_max(&self) -> &'static [u8] {
+        self.keyed.state_max()
+    }
+
     #[inline]
     fn observe(position: &PlacementPosition, cells: &mut [u8], state: &mut [u8]) {
         position.keyed.matrix.write(cells);
-        state.copy_from_slice(&state_of(&position.keyed.play));
+        write_state(&position.keyed.play, state);
     }
 
     fn max_cell(&self, highest_given: u8) -> u8 {

@@ -21,7 +21,7 @@ use crate::base::output::parts;
 use crate::base::vector::{Kernel, Simd, U8s, dispatch_narrow, prefetch};
 use crate::base::{ActionSet, Generators, Rng};
 use crate::games::tetris::queue::Given;
-use crate::traits::{Effect, Plan, Slots, Turn};
+use crate::traits::{Effect, Plan, Show, Slots, Turn};
 
 /// Few enough slots that they and their outputs fit the first-level cache.
 const GROUP: usize = 32;
@@ -34,6 +34,7 @@ pub(super) struct GuidelineSlots {
     fields: Vec<Packed>,
     /// What each game starts on.
     first_field: Packed,
+    state_length: usize,
     step_ms: u64,
     exceeds_cache: bool,
     kernel: Kernel,
@@ -56,6 +57,7 @@ impl GuidelineSlots {
             slots: vec![undealt; plan.count],
             fields: vec![first_field; plan.count],
             first_field,
+            state_length: rules.state_max().len(),
             step_ms: plan.step_ms,
             exceeds_cache: plan.exceeds_cache,
             kernel: plan.kernel,
@@ -109,12 +111,18 @@ impl GuidelineSlots {
 
         let keys = NUM_ACTIONS + usize::from(probes.rotation.half_turns);
         let cells = &mut output.observations.as_chunks_mut::<CELLS>().0[first..];
-        let states = &mut output.states.as_chunks_mut().0[first..][..count];
+        let length = self.state_length;
+        let states = &mut output.states[first * length..][..count * length];
         for (index, mask) in (0..count).zip(output.masks[first * keys..].chunks_exact_mut(keys)) {
             if self.exceeds_cache {
                 prefetch(cells, index + AHEAD, 1);
             }
-            slots[index].observe(simd, &fields[index], &mut cells[index], &mut states[index]);
+            slots[index].observe(
+                simd,
+                &fields[index],
+                &mut cells[index],
+                &mut states[index * length..][..length],
+            );
             slots[index].write_mask(simd, mask);
         }
 
@@ -196,16 +204,14 @@ impl Slots<GuidelineRules> for GuidelineSlots {
     }
 
     fn observe(&self, slot: usize, cells: &mut [u8], state: &mut [u8]) {
-        let (cells, state) = (
-            &mut cells.as_chunks_mut().0[0],
-            &mut state.as_chunks_mut().0[0],
-        );
+        let cells = &mut cells.as_chunks_mut().0[0];
         let (field, slot) = (&self.fields[slot], &self.slots[slot]);
         dispatch_narrow!(self.kernel, |simd| slot.observe(simd, field, cells, state), else unreachable!());
     }
 
     fn observe_all(&self, _: usize, observations: &mut [u8], states: &mut [u8]) {
-        let views = (observations.as_chunks_mut().0.iter_mut()).zip(states.as_chunks_mut().0);
+        let views = (observations.as_chunks_mut().0.iter_mut())
+            .zip(states.chunks_exact_mut(self.state_length));
         let games = self.fields.iter().zip(&self.slots);
         dispatch_narrow!(self.kernel, |simd| for ((field, slot), (cells, state)) in games.zip(views) {
             slot.observe(simd, field, cells, state);

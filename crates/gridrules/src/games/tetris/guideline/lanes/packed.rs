@@ -131,6 +131,12 @@ impl Field for Packed {
         self.open[(row + BORDER as i8) as usize] >> (col + BORDER as i8) & 1 == 0
     }
 
+    #[inline]
+    fn cell(&self, row: usize, col: usize) -> u8 {
+        let index = row * WIDTH + col;
+        self.cells[index % BYTES] >> (4 * (index / BYTES)) & 15
+    }
+
     #[inline(always)]
     fn add(&mut self, piece: Piece, at: Placed) -> u8 {
         let mut fills_a_row = false;

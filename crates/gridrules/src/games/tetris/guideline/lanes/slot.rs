@@ -9,7 +9,7 @@ use crate::games::tetris::guideline::clock::Clocks;
 use crate::games::tetris::guideline::field::COLS;
 use crate::games::tetris::guideline::probe::{Candidate, Moves, Probes};
 use crate::games::tetris::guideline::rules::{NUM_ACTIONS, Play};
-use crate::games::tetris::guideline::show::{STATE_LENGTH, state_of};
+use crate::games::tetris::guideline::show::write_state;
 use crate::games::tetris::piece::SHAPES;
 use crate::games::tetris::queue::Given;
 use crate::games::tetris::shown::FALLING_CELL;
@@ -109,7 +109,7 @@ impl Slot {
         simd: S,
         field: &Packed,
         cells: &mut [u8; CELLS],
-        state: &mut [u8; STATE_LENGTH],
+        state: &mut [u8],
     ) {
         let pose = &self.play.pose;
         field.write(simd.x32(), cells);
@@ -119,7 +119,7 @@ impl Slot {
                 cells[(corner + isize::from(offset)) as usize] = FALLING_CELL;
             }
         }
-        *state = state_of(&self.play);
+        write_state(&self.play, state);
     }
 
     #[inline(always)]

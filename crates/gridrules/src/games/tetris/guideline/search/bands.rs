@@ -44,14 +44,15 @@ impl Bitboard {
         } else {
             CEILING
         };
-        let tells_spins = spins == Spins::Told && piece == Piece::T;
+        let (is_told, is_t) = (spins == Spins::Told, piece == Piece::T);
         let flood = Flood {
             board: self,
             piece,
             first_row,
             starts: None,
-            is_thorough: tells_spins || open_row < FLOORED,
-            tells_spins,
+            is_thorough: is_told && is_t || open_row < FLOORED,
+            tells_corners: is_told && is_t,
+            tells_stuck: is_told && self.rules.table().spins_when_stuck,
             rolls: 2,
         };
         if has_air && start_row <= open_row {
@@ -85,7 +86,7 @@ impl Flood<'_> {
     #[inline(always)]
     fn placements(&self, start: Option<Spot>) -> GuidelinePlacements {
         let found = self.run();
-        if found.spills || found.has_slot || start.is_some_and(|spot| spot.band > 0) {
+        if found.spills || found.may_spin || start.is_some_and(|spot| spot.band > 0) {
             return self.through_bands(&found, start);
         }
         let layers = Layers::One([found.resting]);
@@ -112,8 +113,11 @@ impl Flood<'_> {
             bands[band] = flood.run();
             due = due & (due - 1) | hand_over(&mut bands, band);
         }
-        if bands.iter().any(|band| band.has_slot) {
-            return spins::tell(self, &bands, start);
+        if bands.iter().any(|band| band.may_spin) {
+            return match self.tells_corners {
+                true => spins::tell(self, &bands, start),
+                false => spins::tell_stuck(self, &bands),
+            };
         }
         let count = bands.iter().map(|band| band.count).sum();
         let layers = Layers::Bands(bands.each_ref().map(|band| band.resting));

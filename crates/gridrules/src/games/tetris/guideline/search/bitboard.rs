@@ -6,6 +6,7 @@ use crate::base::vector::Kernel;
 use crate::games::tetris::Placement;
 use crate::games::tetris::guideline::field::{COLS, ROWS, Room};
 use crate::games::tetris::guideline::kicks::Rotation;
+use crate::games::tetris::guideline::rule_set::RuleSet;
 use crate::games::tetris::piece::{Piece, Placed, SHAPES};
 
 const WIDTH: usize = COLS as usize;
@@ -42,6 +43,7 @@ static STAMPS: [[[u64; 2 * WIDTH]; 4]; 7] = {
 pub struct Bitboard {
     pub(super) columns: [u64; WIDTH],
     pub(super) rotation: Rotation,
+    pub(super) rules: RuleSet,
     pub(super) kernel: Kernel,
 }
 
@@ -51,8 +53,37 @@ impl Bitboard {
         Self {
             columns: [0; _],
             rotation,
+            rules: RuleSet::default(),
             kernel: Kernel::chosen(),
         }
+    }
+
+    /// The same board, on which spins follow these rules.
+    #[must_use]
+    pub fn with_rules(self, rules: RuleSet) -> Self {
+        Self { rules, ..self }
+    }
+
+    /// The rules that its spins follow.
+    #[inline]
+    pub fn rule_set(&self) -> RuleSet {
+        self.rules
+    }
+
+    /// Pushes up to 40 rows of garbage under the stack, and says whether all of it is still on the board.
+    ///
+    /// ```
+    /// let mut board = gridrules::tetris::Bitboard::empty(Default::default());
+    /// assert!(board.raise(2, 1) && board.columns()[..3] == [0b11, 0, 0b11]);
+    /// ```
+    #[inline]
+    pub fn raise(&mut self, rows: u32, hole: u32) -> bool {
+        let (rows, room) = (rows.min(ROWS.into()), u32::from(ROWS) - self.height());
+        for (col, column) in (0..).zip(&mut self.columns) {
+            let garbage = if col == hole { 0 } else { (1 << rows) - 1 };
+            *column = (*column << rows | garbage) & ((1 << ROWS) - 1);
+        }
+        rows <= room
     }
 
     /// A word for each column from the left, with bit 0 for the lowest row.
@@ -75,8 +106,8 @@ impl Bitboard {
         self.search(piece, None, Spins::Told)
     }
 
-    /// [`Self::placements`], with one for each distinct cells, all with no spin. For a T that is
-    /// quicker.
+    /// [`Self::placements`], with one for each distinct cells, all with no spin. Where a spin is
+    /// possible, that is quicker.
     #[inline]
     pub fn placements_ignoring_spin(&self, piece: Piece) -> GuidelinePlacements {
         self.search(piece, None, Spins::Ignored)

@@ -2,7 +2,7 @@
 
 use super::bitboard::Bitboard;
 use super::poses::{self, Empty, FIRST_OWN_ROW, OWN_ROWS, Poses, STRIDE, Sets, fallen, sideways};
-use super::spins::cornered;
+use super::spins::{cornered, stuck};
 use super::turns::{ByTurns, Moving, each_turns, flipped, roll, turn, turn_i};
 use crate::base::vector::{Portable, Simd, dispatch};
 use crate::games::tetris::Piece;
@@ -19,7 +19,8 @@ pub(super) struct Flood<'a> {
     pub(super) starts: Option<&'a Sets>,
     /// Whether each pose counts. Otherwise the search is done once no resting one is left.
     pub(super) is_thorough: bool,
-    pub(super) tells_spins: bool,
+    pub(super) tells_corners: bool,
+    pub(super) tells_stuck: bool,
     /// How many [rolls](roll) come before the first kicks, which cost several times more.
     pub(super) rolls: u8,
 }
@@ -34,13 +35,13 @@ pub(super) struct Found {
     pub(super) count: u32,
     /// Whether the search goes on in the band below.
     pub(super) spills: bool,
-    /// Whether a pose rests with three corners blocked, if spins are told.
-    pub(super) has_slot: bool,
+    /// Whether a pose rests with three corners blocked, or stuck, where that is told.
+    pub(super) may_spin: bool,
 }
 
 impl Found {
     #[inline(always)]
-    fn new<S: Simd>(reached: ByTurns<S>, mut resting: ByTurns<S>, has_slot: bool) -> Self {
+    fn new<S: Simd>(reached: ByTurns<S>, mut resting: ByTurns<S>, may_spin: bool) -> Self {
         let all = reached[0] | reached[1] | reached[2] | reached[3] | resting[0];
         for resting in &mut resting {
             *resting = *resting & OWN_ROWS;
@@ -50,7 +51,7 @@ impl Found {
             resting: poses::stored(resting),
             count: poses::count(resting),
             spills: !(all >> (FIRST_OWN_ROW as u32 + STRIDE)).is_zero(),
-            has_slot,
+            may_spin,
         }
     }
 }
@@ -75,13 +76,14 @@ impl Flood<'_> {
             None => [Poses::splat(simd, (2 << FIRST_OWN_ROW) - 1); 4],
         };
         if self.piece == Piece::O {
-            let left = empty.at((0, 0)) & empty.at((1, 0));
-            let fits = left & sideways(left, -1);
+            let fits = square_fits(&empty);
             let poses = self.slide(reached[0], fits);
+            let resting = poses.and_not(fits >> 1);
+            let may_spin = self.tells_stuck && !stuck(resting, fits).is_zero();
             return Found::new(
                 [poses, none, none, none],
-                [poses.and_not(fits >> 1), none, none, none],
-                false,
+                [resting, none, none, none],
+                may_spin,
             );
         }
         let fits = fits(self.piece, &empty);
@@ -93,15 +95,18 @@ impl Flood<'_> {
         let [a, b, c, d] = resting;
         if matches!(self.piece, Piece::I | Piece::S | Piece::Z) {
             // Half a turn gives these the same cells, a row lower or a column further left.
-            return Found::new(
-                reached,
-                [a | c << 1, b | sideways(d, -1), none, none],
-                false,
-            );
+            resting = [a | c << 1, b | sideways(d, -1), none, none];
         }
-        let has_slot =
-            self.tells_spins && !((a | b | c | d) & cornered(&empty) & OWN_ROWS).is_zero();
-        Found::new(reached, resting, has_slot)
+        let mut may_spin =
+            self.tells_corners && !((a | b | c | d) & cornered(&empty) & OWN_ROWS).is_zero();
+        if self.tells_stuck {
+            let mut any = none;
+            for turns in 0..4 {
+                any |= stuck(resting[turns], fits[turns]);
+            }
+            may_spin |= !any.is_zero();
+        }
+        Found::new(reached, resting, may_spin)
     }
 
     /// What shifts and falls reach.
@@ -166,6 +171,13 @@ impl Flood<'_> {
             }
         }
     }
+}
+
+/// The poses at which an O fits.
+#[inline(always)]
+pub(super) fn square_fits<S: Simd>(empty: &Empty<S>) -> Poses<S> {
+    let left = empty.at((0, 0)) & empty.at((1, 0));
+    left & sideways(left, -1)
 }
 
 /// The poses at which a piece other than O fits, by turns.

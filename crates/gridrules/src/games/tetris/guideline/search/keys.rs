@@ -13,7 +13,7 @@ impl GuidelinePosition {
     /// this position's [placements](Self::placements), or of those [with hold](Self::hold_placements).
     pub fn keys(&self, placement: &Placement) -> Option<Vec<usize>> {
         let start = match placement.hold {
-            true => Pose::spawned(self.piece_from_hold()?, &self.matrix),
+            true => self.play.spawned(self.piece_from_hold()?, &self.matrix),
             false => self.play.falling(),
         };
         let start = start.filter(|pose| pose.piece == placement.piece())?;
@@ -37,7 +37,7 @@ impl GuidelinePosition {
         while let Some(&(pose, ..)) = found.get(index) {
             let locked = pose.dropped(&self.matrix);
             if Placement::covering(locked.piece, locked.placed()) == place
-                && locked.spin(&self.matrix) == placement.spin
+                && locked.spin(&self.matrix, self.rule_set()) == placement.spin
             {
                 let hold = placement.hold.then_some(HOLD);
                 return Some(hold.into_iter().chain(keys_to(&found, index)).collect());

@@ -2,7 +2,7 @@
 //!
 //! A vector holds a set of `poses` in a band of 16 rows, and `turns` moves all of a set at once.
 //! `flood` repeats that until a band has no more, `bands` joins the floods of a board, and `spins`
-//! sorts what a T reaches. `sets` has the result.
+//! sorts what it reaches. `sets` has the result.
 
 mod bands;
 mod bitboard;
@@ -31,6 +31,7 @@ impl GuidelinePosition {
         Bitboard {
             columns: columns(&self.matrix),
             rotation: self.rotation,
+            rules: self.rule_set(),
             kernel: self.matrix.kernel(),
         }
     }
@@ -48,10 +49,19 @@ impl GuidelinePosition {
     /// The placements of the piece that hold would bring. There are none if hold is not legal, or
     /// if that piece could not spawn.
     pub fn hold_placements(&self) -> GuidelinePlacements {
-        match self.piece_from_hold() {
-            Some(piece) => self.bitboard().placements(piece).after_hold(),
-            None => GuidelinePlacements::NONE,
-        }
+        self.search_hold(&self.bitboard(), Spins::Told).after_hold()
+    }
+
+    #[inline(always)]
+    fn search_hold(&self, board: &Bitboard, spins: Spins) -> GuidelinePlacements {
+        let Some(piece) = self.piece_from_hold() else {
+            return GuidelinePlacements::NONE;
+        };
+        let start = self
+            .play
+            .may_spawn_higher()
+            .then(|| self.play.spawned(piece, &self.matrix));
+        board.search(piece, start.flatten(), spins)
     }
 
     pub(super) fn placements_with(&self, hold: bool) -> GuidelinePlacements {
@@ -59,6 +69,16 @@ impl GuidelinePosition {
             true => self.hold_placements(),
             false => self.placements(),
         }
+    }
+
+    /// Whether the game is not over, and the preset `placements` would have an action. Only a piece
+    /// that has spawned higher can lack one.
+    pub(crate) fn can_go_on(&self) -> bool {
+        let mut actions = ActionSet::EMPTY;
+        if self.play.pose.is_above_spawn() {
+            self.find_actions(&mut actions);
+        }
+        !self.play.is_over && (!self.play.pose.is_above_spawn() || !actions.is_empty())
     }
 
     /// The [action](crate::tetris::Placement::action) of each placement, with and without hold.
@@ -72,9 +92,7 @@ impl GuidelinePosition {
             let pose = self.play.pose;
             add(&board.search(pose.piece, Some(pose), Spins::Ignored), false);
         }
-        if let Some(piece) = self.piece_from_hold() {
-            add(&board.placements_ignoring_spin(piece), true);
-        }
+        add(&self.search_hold(&board, Spins::Ignored), true);
         let halves: [u32; size_of::<ActionWords>() / 4] = bytemuck::cast(words.map(u64::to_le));
         actions.set_rows(NUM_PLACEMENTS / 32, 32, |half| {
             u32::from_le(halves[2 + half])

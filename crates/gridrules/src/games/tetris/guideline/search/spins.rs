@@ -1,8 +1,8 @@
-//! The spins with which a T can lock at each of its resting poses.
+//! The spins with which a piece can lock at each of its resting poses.
 
 use super::bands::{BANDS, Spot, first_row_of};
-use super::flood::{Flood, Found, fits};
-use super::poses::{self, Empty, Poses, STRIDE, Sets, sideways};
+use super::flood::{Flood, Found, fits, square_fits};
+use super::poses::{self, Empty, OWN_ROWS, Poses, STRIDE, Sets, sideways};
 use super::sets::{GuidelinePlacements, Layers};
 use super::turns::{Moving, common_kicks, each_turns};
 use crate::base::vector::{Simd, dispatch_narrow};
@@ -22,7 +22,43 @@ fn open_corners<S: Simd>(empty: &Empty<S>) -> [Poses<S>; 4] {
     [empty.at(a), empty.at(b), empty.at(c), empty.at(d)]
 }
 
-/// The placements of a thorough search, which began at `start` unless that was in open air.
+/// Those of a band's own resting poses that can move neither up nor sideways.
+#[inline(always)]
+pub(super) fn stuck<S: Simd>(resting: Poses<S>, fits: Poses<S>) -> Poses<S> {
+    (resting & OWN_ROWS).and_not(fits << 1 | sideways(fits, -1) | sideways(fits, 1))
+}
+
+/// The placements of a piece other than T, of which those that are stuck are minis.
+pub(super) fn tell_stuck(flood: &Flood<'_>, bands: &[Found; BANDS]) -> GuidelinePlacements {
+    let mut layers = [Sets::default(); 3 * BANDS];
+    dispatch_narrow!(flood.board.kernel.settled(), |simd| {
+        let simd = simd.x32();
+        for band in 0..BANDS {
+            if bands[band].count == 0 {
+                continue;
+            }
+            let empty = Empty::new(
+                simd,
+                &flood.board.columns,
+                first_row_of(band, flood.first_row),
+            );
+            let fits = match flood.piece {
+                Piece::O => [square_fits(&empty); 4],
+                piece => fits(piece, &empty),
+            };
+            for (turns, fits) in fits.into_iter().enumerate() {
+                let resting = Poses::load(simd, &bands[band].resting[turns]);
+                let stuck = stuck(resting, fits);
+                resting.and_not(stuck).store(&mut layers[band][turns]);
+                stuck.store(&mut layers[BANDS + band][turns]);
+            }
+        }
+    });
+    let count = bands.iter().map(|band| band.count).sum();
+    GuidelinePlacements::new(flood.piece, flood.first_row, count, Layers::Spins(layers))
+}
+
+/// The placements of a thorough search for a T, which began at `start` unless that was in open air.
 pub(super) fn tell(
     flood: &Flood<'_>,
     bands: &[Found; BANDS],
@@ -36,12 +72,20 @@ pub(super) fn tell(
     let (mut layers, mut count) = ([Sets::default(); 3 * BANDS], 0);
     dispatch_narrow!(flood.board.kernel.settled(), |simd| {
         let simd = simd.x32();
-        let mut corners = [(Poses::zero(simd), [Poses::zero(simd); 4]); BANDS];
+        let mut corners = [(
+            Poses::zero(simd),
+            [Poses::zero(simd); 4],
+            [Poses::zero(simd); 4],
+        ); BANDS];
         for band in 0..BANDS {
             if poses::owns_any(&bands[band].reached) {
                 let first_row = first_row_of(band, flood.first_row);
                 let empty = Empty::new(simd, &flood.board.columns, first_row);
-                corners[band] = (cornered(&empty), open_corners(&empty));
+                corners[band] = (
+                    cornered(&empty),
+                    open_corners(&empty),
+                    fits(Piece::T, &empty),
+                );
                 arrive(flood, &empty, &bands[band].reached, &mut arrivals, band + 1);
             }
         }
@@ -49,7 +93,7 @@ pub(super) fn tell(
             if bands[band].count == 0 {
                 continue;
             }
-            let (cornered, open) = corners[band];
+            let (cornered, open, fits) = corners[band];
             for turns in 0..4 {
                 let by = |arrival: Arrival| &arrivals[arrival as usize][band + 1][turns];
                 let resting = Poses::load(simd, &bands[band].resting[turns]);
@@ -58,12 +102,18 @@ pub(super) fn tell(
                     | reached << 1
                     | sideways(reached, -1)
                     | sideways(reached, 1);
-                let rotated = Poses::load(simd, by(Arrival::Rotated));
+                let mut rotated = Poses::load(simd, by(Arrival::Rotated));
+                let mut fifth = Poses::load(simd, by(Arrival::FifthKick));
+                if !flood.board.rules.counts_fifth_kick(turns) {
+                    (rotated, fifth) = (rotated | fifth, Poses::zero(simd));
+                }
                 let (spun, is_mini) = (resting & cornered, open[turns] | open[(turns + 1) % 4]);
+                let plain = resting.and_not(spun.and_not(moved));
+                let stuck = stuck(plain, fits[turns]) & if flood.tells_stuck { !0 } else { 0 };
                 let by_spin = [
-                    resting.and_not(spun.and_not(moved)),
-                    spun & rotated & is_mini,
-                    spun & (rotated.and_not(is_mini) | Poses::load(simd, by(Arrival::FifthKick))),
+                    plain.and_not(stuck),
+                    spun & rotated & is_mini | stuck,
+                    spun & (rotated.and_not(is_mini) | fifth),
                 ];
                 for (spin, poses) in by_spin.into_iter().enumerate() {
                     poses.store(&mut layers[spin * BANDS + band][turns]);
