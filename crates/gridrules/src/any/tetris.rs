@@ -233,6 +233,12 @@ impl GuidelineTetris {
     pub fn press(&mut self, key: Key) -> Result<Step> {
         self.step(key.into())
     }
+
+    /// Where the [last step](Game::last_step) locked a piece, if it did.
+    pub fn last_placement(&self) -> Option<Placement> {
+        let (action, before) = self.last.as_ref()?;
+        before.locked_by(*action)
+    }
 }
 
 impl<R: Rules<Position: TetrisPosition>> Game<R> {

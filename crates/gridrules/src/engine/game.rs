@@ -66,7 +66,7 @@ pub struct Game<R: Rules> {
     pub(super) options: Arc<Options>,
     /// The last step's action and the position before it, from which the rest is worked out when
     /// asked for.
-    pub(super) last: Option<(usize, R::Position)>,
+    pub(crate) last: Option<(usize, R::Position)>,
 }
 
 impl<R: Rules> Game<R> {

@@ -45,6 +45,7 @@ pub struct Session {
     /// Made on demand, since a fast bot plays many pieces between two pictures.
     aim: OnceLock<Option<Aim>>,
     hint: Option<Hint>,
+    last_placement: Option<Placement>,
     repeat: Repeat,
     is_paused: bool,
     is_waiting: bool,
@@ -69,6 +70,7 @@ impl From<History<AnyGame>> for Session {
             history,
             aim: OnceLock::new(),
             hint: None,
+            last_placement: None,
             repeat: Repeat::new(),
             is_paused: false,
             is_waiting: false,
@@ -139,7 +141,12 @@ impl Session {
         let is_finished = self.history.play(input)?;
         match input {
             Input::NextLevel => self.begin_again(),
-            _ if is_finished => self.begin_move(),
+            _ if is_finished => {
+                self.begin_move();
+                if let AnyGame::GuidelineTetris(game) = self.game() {
+                    self.last_placement = game.last_placement();
+                }
+            }
             Input::Step(_) if self.game().moves() == moves => {}
             Input::Step(action) => {
                 self.hint = self
@@ -169,6 +176,17 @@ impl Session {
             passed += stretch;
         }
         is_finished
+    }
+
+    /// [`Self::advance`] by up to ten seconds, but only as far as the end of a move, as a match needs.
+    pub fn advance_move(&mut self, ms: u64) -> bool {
+        (0..ms.min(MAX_REPEAT_MS)).any(|_| self.advance(1))
+    }
+
+    /// In `guideline`, where the move that has just been finished locked its piece. One that ended
+    /// the game by a hold has none. See [`Versus::play_or_lose`](crate::tetris::Versus::play_or_lose).
+    pub fn last_placement(&self) -> Option<Placement> {
+        self.last_placement
     }
 
     /// Takes back a move, and says whether there was one.
@@ -327,7 +345,7 @@ impl Session {
     }
 
     fn begin_move(&mut self) {
-        (self.aim, self.hint) = (OnceLock::new(), None);
+        (self.aim, self.hint, self.last_placement) = (OnceLock::new(), None, None);
     }
 
     fn begin_again(&mut self) {

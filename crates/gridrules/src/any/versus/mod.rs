@@ -147,6 +147,61 @@ impl Versus {
         self.play_telling(placements, &mut |_, _| ())
     }
 
+    /// Plays a turn in which a player loses who has no placement, or one that the match does not
+    /// allow. Gives the garbage that each player's game then took.
+    ///
+    /// So a person plays a match: in a [`Session`](crate::Session) of their [replay](Self::replay),
+    /// which gets no more keys or time between the end of a move and the turn.
+    ///
+    /// ```
+    /// use gridrules::tetris::Versus;
+    /// use gridrules::{Game, Options, Session};
+    ///
+    /// let mut versus = Versus::new(&Options::new())?;
+    /// let mut session = Session::of_replay(&versus.replay(0)?)?;
+    /// while !session.advance_move(16) {}
+    /// let theirs = versus.games()[1].placements(false).pop();
+    /// let [garbage, _] = versus.play_or_lose([session.last_placement(), theirs])?;
+    /// for input in garbage {
+    ///     session.play(input)?;
+    /// }
+    /// assert_eq!(session.game().board(), versus.games()[0].board());
+    /// # Ok::<(), gridrules::Error>(())
+    /// ```
+    pub fn play_or_lose(&mut self, placements: [Option<Placement>; 2]) -> Result<[Vec<Input>; 2]> {
+        let allowed = [0, 1].map(|player| {
+            let position = self.games[player].position();
+            let own = TetrisInput::from(placements[player]?).find(position).ok()?;
+            self.allows(&own).then_some(own)
+        });
+        let mut garbage = [Vec::new(), Vec::new()];
+        match allowed {
+            [Some(first), Some(second)] => {
+                self.play_telling([first, second], &mut |player, input| {
+                    garbage[player].push(input)
+                })?;
+            }
+            _ => self.resign(allowed.map(|placement| placement.is_none()))?,
+        }
+        Ok(garbage)
+    }
+
+    /// The match as it was after its first `turns`, before any resignation. More than it has is an error.
+    pub fn up_to(&self, turns: usize) -> Result<Self> {
+        let all = self.turns.len();
+        ensure!(
+            turns <= all,
+            Action,
+            "turns must be from 0 to {all}, not {turns}"
+        );
+        let mut start = Self::new(&self.options)?;
+        for (index, &turn) in self.turns[..turns].iter().enumerate() {
+            interrupt::poll(index)?;
+            start.play(turn)?;
+        }
+        Ok(start)
+    }
+
     /// A player's game as an ordinary replay, in which garbage arrives as inputs.
     ///
     /// ```
@@ -166,6 +221,7 @@ impl Versus {
         let mut replay = Replay::new(&spec)?;
         for (index, &turn) in self.turns.iter().enumerate() {
             interrupt::poll(index)?;
+            inputs.push(turn[player].into());
             again.play_telling(turn, &mut |own, input| {
                 inputs.extend((own == player).then_some(input))
             })?;
@@ -176,7 +232,7 @@ impl Versus {
         Ok(replay)
     }
 
-    /// Tells `on_input` all that is done to each player's game.
+    /// Tells `on_input` the garbage that each player's game takes.
     fn play_telling(
         &mut self,
         placements: [Placement; 2],
@@ -196,7 +252,6 @@ impl Versus {
                 Action,
                 "player {player}: a piece cannot be placed above row 16"
             );
-            on_input(player, placement.into());
         }
         let locks = [0, 1].map(|player| {
             Locked::of(

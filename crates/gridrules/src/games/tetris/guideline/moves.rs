@@ -71,6 +71,16 @@ impl GuidelinePosition {
             .lock(&mut self.matrix, Pose::of(placement), placement.spin)
     }
 
+    /// The placement that a legal action completes, if it locks the piece.
+    pub(crate) fn locked_by(&self, action: usize) -> Option<Placement> {
+        let pose = self.play.pose.dropped(&self.matrix);
+        self.play.locks(&self.matrix, action).then(|| Placement {
+            spin: pose.spin(&self.matrix, self.rule_set()),
+            hold: self.play.has_held,
+            ..Placement::covering(pose.piece, pose.placed())
+        })
+    }
+
     /// Whether it is a T with three corners blocked. Few are, and only those need a search for their spin.
     #[inline(always)]
     fn is_cornered(&self, placement: &Placement) -> bool {
