@@ -8,7 +8,7 @@ use crate::common::published;
 #[test]
 #[ignore = "needs GRIDRULES_DATA"]
 fn published_locks() {
-    let data = published("league-locks.json");
+    let data: Value = published("league-locks.json");
     let cases = data["cases"].as_array().unwrap();
     assert_eq!(cases.len(), 497);
     for case in cases {

@@ -87,7 +87,7 @@ fn good_placement(position: &GuidelinePosition, rng: &mut Rng) -> Placement {
 
 fn check_totals(position: &GuidelinePosition, reference: &plain::Tetris) {
     assert_eq!(position.attack() as usize, reference.attack);
-    let attack = position.last_lock().map(|lock| lock.attack.into());
+    let attack = position.last_lock().map(|lock| lock.attack as usize);
     assert_eq!(attack, reference.last_lock.map(|lock| lock.attack));
     assert_eq!(position.queue().map(|piece| piece as u8), reference.queue);
     assert_eq!(position.held().map(|piece| piece as u8), reference.held);
@@ -188,7 +188,7 @@ fn a_match_plays_as_the_reference() {
                     assert_eq!(holes.collect::<Vec<_>>(), reference.waiting[player]);
                 }
                 cancelled +=
-                    usize::from(game.position().last_lock().unwrap().attack) - sent[player];
+                    game.position().last_lock().unwrap().attack as usize - sent[player];
             }
         }
         let lost = reference.games.each_ref().map(|game| game.is_over());
