@@ -201,3 +201,20 @@ def test_each_of_many_tetris_positions_has_its_own_pieces():
     ]
     Path("all").write_text(f"{WELL}Next: I\n\n{WELL}")
     assert "position 2: which piece" in hint("tetris", "--positions", "all", status=1).err
+
+
+def test_pieces_belong_to_the_title_above_them():
+    text = f"Board 1\n{WELL}Next: O\nBoard 2\n{WELL}Next: I\n"
+    report = json.loads(hint("tetris", "--positions", "-", "--json", input=text).out)
+    assert [answer["best"]["piece"] for answer in report["positions"]] == ["O", "I"]
+
+
+def test_many_boards_are_not_misread_in_silence():
+    stray = ONLY_DOWN.replace("\n", "\n\n", 1) + f"\n\n{ONLY_DOWN}"
+    assert "line 1: this row" in hint("2048", "--positions", "-", input=stray, status=1).err
+    assert "as exponents" in hint("2048", "--positions", "-", input="2 4\n0 0\n\n3 0\n0 1").err
+
+
+def test_a_text_that_starts_like_a_flag_is_told_of_the_dashes():
+    assert "'-- -1'" in hint("samegame", "-1 0 0", status=2).err
+    assert "no row" in hint("2048", "", status=1).err

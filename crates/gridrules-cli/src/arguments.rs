@@ -130,12 +130,15 @@ pub fn complaint(mut error: clap::Error) -> String {
         ContextKind::InvalidSubcommand,
     ] {
         if let Some(ContextValue::String(text)) = error.get(kind) {
-            error.insert(kind, ContextValue::String(quote::excerpt(text)));
+            let shown = quote::excerpt(text);
+            if shown != *text {
+                // A tip would repeat the word as it came.
+                error.remove(ContextKind::Suggested);
+            }
+            error.insert(kind, ContextValue::String(shown));
         }
     }
-    // The second repeats the user's word.
     error.remove(ContextKind::Usage);
-    error.remove(ContextKind::Suggested);
     let text = error.to_string();
     let parts = text.trim_start_matches("error: ").split("\n\n");
     Vec::from_iter(parts.map(|part| Vec::from_iter(part.split_whitespace()).join(" "))).join(". ")

@@ -4,6 +4,7 @@ mod json;
 mod question;
 mod text;
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
@@ -19,7 +20,7 @@ pub struct Args {
     #[arg(value_name = "GAME")]
     spec: String,
     /// A file, or the board's text itself [default: stdin]
-    board: Option<PathBuf>,
+    board: Option<OsString>,
     /// Give a move for each board in this file, or with - in stdin
     #[arg(long, value_name = "FILE", conflicts_with_all = ["board", "page"])]
     positions: Option<PathBuf>,

@@ -13,6 +13,7 @@ use crate::{files, streams};
 
 /// A name that ends so is a file's, even where its letters and its dot would make a row.
 const EXTENSIONS: [&str; 5] = ["txt", "json", "csv", "tsv", "md"];
+const EXPONENTS: &str = "not all numbers can be tiles, so they were read as exponents";
 
 /// The game with the pieces of the flags, which is checked before a board is asked for.
 pub fn spec(args: &Args) -> Result<Spec> {
@@ -45,7 +46,7 @@ pub fn game(args: &Args, spec: &Spec) -> Result<AnyGame> {
         }
         Ok(game)
     };
-    let source = args.board.as_deref().unwrap_or("-".as_ref());
+    let source = args.board.as_ref().map_or("-".as_ref(), Path::new);
     let has_extension = EXTENSIONS
         .iter()
         .any(|&end| source.extension().is_some_and(|own| own == end));
@@ -71,7 +72,13 @@ pub fn game(args: &Args, spec: &Spec) -> Result<AnyGame> {
 
 pub fn games(path: &Path, args: &Args, spec: &Spec) -> Result<Vec<AnyGame>> {
     from_file(path, |text| {
-        Ok(notation::read_games(text, spec, args.reading.cells)?)
+        let read = |cells| notation::read_games(text, spec, cells);
+        let games = read(args.reading.cells)?;
+        if args.reading.cells.is_none() && spec.name == "2048" && read(Some(Cells::Tiles)).is_err()
+        {
+            streams::complain(EXPONENTS);
+        }
+        Ok(games)
     })
 }
 
@@ -98,9 +105,7 @@ fn mention_other_reading(text: &str, spec: &Spec, game: &AnyGame) {
         Ok(other) if other != game.board() => {
             streams::complain("for the last digit at the top left, add --cells reversed")
         }
-        Err(_) if board_as(Cells::Tiles).is_err() => {
-            streams::complain("not all numbers can be tiles, so they were read as exponents")
-        }
+        Err(_) if board_as(Cells::Tiles).is_err() => streams::complain(EXPONENTS),
         _ => {}
     }
 }

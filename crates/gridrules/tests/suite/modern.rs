@@ -187,8 +187,7 @@ fn a_match_plays_as_the_reference() {
                     let holes = waiting.flat_map(|own| vec![own.hole as usize; own.rows as usize]);
                     assert_eq!(holes.collect::<Vec<_>>(), reference.waiting[player]);
                 }
-                cancelled +=
-                    game.position().last_lock().unwrap().attack as usize - sent[player];
+                cancelled += game.position().last_lock().unwrap().attack as usize - sent[player];
             }
         }
         let lost = reference.games.each_ref().map(|game| game.is_over());

@@ -30,12 +30,22 @@ impl Reader<'_> {
         let mut boards = Vec::from_iter(self.blocks(&lines).into_iter().flat_map(parts));
         let rank = |board: &Range<usize>| self.rank(&lines[board.clone()]);
         let best = boards.iter().filter_map(rank).max();
+        if let Some(row) = self
+            .lone_row(&boards, &lines)
+            .filter(|_| best == Some(Rank::Board))
+        {
+            return Err(row
+                .place
+                .error("this row is no whole board: remove it, or the blank line beside it"));
+        }
         boards.retain(|board| best.is_some() && rank(board) == best);
         boards.sort_by_key(|board| board.start);
 
         let note = |line: &Line| (line.place, line.text.to_owned());
         let (mut tables, mut notes) = (Vec::new(), Vec::from_iter(lines.iter().map(note)));
-        let paragraphs = runs(0..lines.len(), |at| lines[at].gap == Gap::Blank);
+        let paragraphs = runs(0..lines.len(), |at| {
+            lines[at].gap == Gap::Blank || lines[at].names_board()
+        });
         let paragraph =
             |line: usize| &paragraphs[paragraphs.partition_point(|own| own.end <= line)];
         for (index, &Range { start, end }) in boards.iter().enumerate() {
@@ -68,6 +78,24 @@ impl Reader<'_> {
             table.notes = [&notes, &table.notes[..]].concat().into();
         }
         Ok(tables)
+    }
+
+    /// A row that a stray blank line has parted from one of several boards.
+    fn lone_row<'a, 'b>(
+        &self,
+        parts: &[Range<usize>],
+        lines: &'a [Line<'b>],
+    ) -> Option<&'a Line<'b>> {
+        let pairs = parts
+            .windows(2)
+            .filter(|pair| self.takes_several && pair[0].end == pair[1].start);
+        let mut both_ways = pairs.flat_map(|pair| [(&pair[0], &pair[1]), (&pair[1], &pair[0])]);
+        both_ways.find_map(|(own, other)| {
+            let is_thin = matches!(self.rank(&lines[own.clone()]), Some(Rank::Thin(_)));
+            let (row, beside) = (&lines[own.start], &lines[other.end - 1]);
+            (is_thin && own.len() == 1 && other.len() > 1 && row.shape() == beside.shape())
+                .then_some(row)
+        })
     }
 
     /// Grows the largest run of like rows first.
