@@ -3,6 +3,7 @@
 mod command_line;
 mod outside;
 mod program;
+mod words;
 
 use std::path::PathBuf;
 use std::process::Command;
