@@ -1,5 +1,6 @@
 //! Builds and checks the JavaScript package and its page.
 
+use std::env;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -20,6 +21,7 @@ const PROFILES: [(&str, [&str; 2]); 2] = [
 const NETWORK: &str = "../../crates/gridrules-bots/src/twenty48/built_in.weights";
 /// conda-forge has this version with the target.
 const CONDA_RUST: &str = "1.96.0";
+const GECKODRIVER: &str = "0.37.1";
 
 /// `cargo xtask web`.
 pub fn serve(shell: &Shell) -> Result<()> {
@@ -50,11 +52,35 @@ pub fn check(shell: &Shell, python: &Path) -> Result<()> {
     build_page(shell)?;
     let shell = &inside(shell);
     shell.set_var("PYTHON", python);
+    find_geckodriver(shell)?;
     cmd!(shell, "cargo clippy --locked --workspace -- -D warnings").run()?;
     check_without_kernels(shell)?;
     ["lint", "test", "test:page", "test:engines"]
         .into_iter()
         .try_for_each(|name| limited_stage(name, || script(shell, name)))
+}
+
+/// Debian has no package of it.
+fn find_geckodriver(shell: &Shell) -> Result<()> {
+    if cmd!(shell, "geckodriver --version").read().is_ok() {
+        return Ok(());
+    }
+    let prefix = setup::cache()?.join(format!("geckodriver-{GECKODRIVER}"));
+    if !shell.path_exists(prefix.join("bin/geckodriver")) {
+        from_conda_forge(shell, &prefix, &[format!("geckodriver={GECKODRIVER}")])
+            .context("Firefox's test needs geckodriver or micromamba")?;
+    }
+    let path = shell.var_os("PATH").unwrap_or_default();
+    let folders = env::split_paths(&path).chain([prefix.join("bin")]);
+    shell.set_var("PATH", env::join_paths(folders)?);
+    Ok(())
+}
+
+fn from_conda_forge(shell: &Shell, prefix: &Path, packages: &[String]) -> xshell::Result<()> {
+    cmd!(shell, "micromamba create --yes --quiet --prefix {prefix}")
+        .args(["--channel", "conda-forge"])
+        .args(packages)
+        .run()
 }
 
 pub fn npm(shell: &Shell) -> Cmd<'_> {
@@ -118,11 +144,9 @@ fn toolchain(shell: &Shell) -> Result<[PathBuf; 2]> {
         if cmd!(shell, "rustup target add {TARGET}").run().is_ok() {
             return Ok(usual);
         }
-        cmd!(shell, "micromamba create --yes --quiet --prefix {prefix}")
-            .args(["--channel", "conda-forge"])
-            .arg(format!("rust={CONDA_RUST}"))
-            .arg(format!("rust-std-{TARGET}={CONDA_RUST}"))
-            .run()
+        let packages = ["rust".to_owned(), format!("rust-std-{TARGET}")];
+        let packages = packages.map(|name| format!("{name}={CONDA_RUST}"));
+        from_conda_forge(shell, &prefix, &packages)
             .with_context(|| format!("Rust's target {TARGET} needs rustup or micromamba"))?;
     }
     Ok(usual.map(|program| prefix.join("bin").join(program)))
