@@ -36,12 +36,12 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
-      # The runner has Chrome, in which the page is tested.
+      # The runner has Chrome, Firefox and geckodriver, with which the page is tested.
       - uses: actions/setup-node@v6
         with:
           node-version: "20"
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile default --no-self-update
-      - run: sudo apt-get update && sudo apt-get install --yes valgrind sgt-puzzles
+      - run: sudo apt-get update && sudo apt-get install --yes valgrind sgt-puzzles webkit2gtk-driver xvfb
       - run: cargo xtask ${{ matrix.command }}
 
   minimum-rust:
@@ -72,8 +72,8 @@ jobs:
           curl --proto '=https' --silent --show-error --fail https://sh.rustup.rs |
             sh -s -- -y --profile minimal --default-toolchain "$RUSTUP_TOOLCHAIN"
           printf '%s\n' "$HOME/.cargo/bin" /opt/python/cp313-cp313/bin >> "$GITHUB_PATH"
-      - run: cargo xtask dist python rust c
-      - run: cargo xtask dist --check python rust c
+      - run: cargo xtask dist python rust cli c
+      - run: cargo xtask dist --check python rust cli c
       - uses: actions/upload-artifact@v7
         with:
           name: packages-Linux
@@ -155,8 +155,8 @@ jobs:
         with:
           python-version: "3.13"
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --no-self-update
-      - run: cargo xtask dist python rust c excel
-      - run: cargo xtask dist --check python rust c excel
+      - run: cargo xtask dist python rust cli c excel
+      - run: cargo xtask dist --check python rust cli c excel
         env:
           PYTHON_3_10: ${{ steps.old-python.outputs.python-path }}
           PYTHON_3_13: ${{ steps.new-python.outputs.python-path }}
@@ -168,4 +168,5 @@ jobs:
           path: |
             dist/*.whl
             dist/gridrules-c-*
+            dist/gridrules-cli-*
           if-no-files-found: error
