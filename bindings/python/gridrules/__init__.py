@@ -52,6 +52,7 @@ from gridrules._records import (
     Step,
     Tile,
     Transitions,
+    VersusChildren,
 )
 from gridrules._registration import register_environments as _register_environments
 
@@ -83,6 +84,7 @@ __all__ = [
     "Tile",
     "Transitions",
     "Versus",
+    "VersusChildren",
     "__version__",
     "bots",
     "kernel_name",

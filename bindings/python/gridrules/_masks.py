@@ -29,11 +29,11 @@ class MaskStyle:
             return MaskStyle(np.bool_, True) if mask_in_observation else None
         raise ValueError(f"mask_dtype must be 'bool' or 'int8', not {_abridged_repr(mask_dtype)}")
 
-    def space(self, observation: spaces.Space[Any], num_actions: int) -> spaces.Space[Any]:
-        """The space of one slot's observation in this style."""
+    def space(self, observation: spaces.Space[Any], shape: tuple[int, ...]) -> spaces.Space[Any]:
+        """The space of one slot's observation in this style, where its mask has this shape."""
         if not self.in_observation:
             return observation
-        mask = spaces.Box(0, 1, (num_actions,), self.dtype)  # type: ignore[arg-type]
+        mask = spaces.Box(0, 1, shape, self.dtype)  # type: ignore[arg-type]
         return spaces.Dict({"observation": observation, "action_mask": mask})
 
     def apply(self, observations: Any, info: dict[str, Any]) -> Any:

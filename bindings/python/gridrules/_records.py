@@ -170,6 +170,30 @@ class Children:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
+class VersusChildren:
+    """What each of `m` legal placements in a batch of matches does, by slot, player and action."""
+
+    parents: NDArray[np.intp]
+    """The slot of each, (m,)."""
+    players: NDArray[np.intp]
+    """Its player, 0 or 1, (m,)."""
+    actions: NDArray[np.intp]
+    """Its action, (m,)."""
+    boards: NDArray[np.uint8] | Any
+    """The player's board after the lock, before garbage rises, (m, 40, 10). None unless asked for."""
+    rewards: NDArray[np.float64]
+    """The lock's points in `guideline`, (m,)."""
+    rows_cleared: NDArray[np.int64]
+    """The rows that it clears, (m,)."""
+    features: NDArray[np.float32]
+    """Its features in the order of `FEATURE_NAMES`, (m, 8)."""
+    spins: NDArray[np.uint8]
+    """0 for no spin, 1 for a mini and 2 for a full one, (m,)."""
+    attacks: NDArray[np.int64]
+    """Its attack, before cancelling, (m,)."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
 class Transitions:
     """The position that each of `n` boards has come to."""
 

@@ -6,7 +6,7 @@ from gridrules._native import _Batch
 
 
 def register_environments() -> None:
-    """Register ``gridrules/{title}-v0`` for each game that the core lists, and for one preset."""
+    """Register ``gridrules/{title}-v0`` for each game that the core lists, a preset and matches."""
     for game, title in [*_Batch.titles(), ("tetris(preset=placements)", "TetrisPlacements")]:
         gymnasium.register(
             f"gridrules/{title}-v0",
@@ -14,3 +14,9 @@ def register_environments() -> None:
             vector_entry_point="gridrules.vector:VectorEnv",
             kwargs={"game": game},
         )
+    gymnasium.register(
+        "gridrules/TetrisVersus-v0",
+        entry_point="gridrules.env:VersusEnv",
+        vector_entry_point="gridrules.vector:VersusVectorEnv",
+        kwargs={"opponent": "stacker"},
+    )

@@ -9,8 +9,6 @@ from numpy.typing import NDArray
 
 from gridrules._native import _abridged_repr, _Batch
 
-_NAMES = ("reset_mask", "boards", "board")
-
 
 def check_length(entries: Sized, slots: int, what: str) -> None:
     try:
@@ -22,10 +20,12 @@ def check_length(entries: Sized, slots: int, what: str) -> None:
     raise ValueError(f"the batch has {slots} slots, but there are {count} {what}")
 
 
-def chosen_slots(options: dict[str, Any], slots: int) -> NDArray[np.bool_]:
+def chosen_slots(options: dict[str, Any], slots: int, *others: str) -> NDArray[np.bool_]:
+    """The slots to reset. Beside `reset_mask`, the options may have only `others`."""
+    known = ("reset_mask", *others)
     for name in options:
-        if name not in _NAMES:
-            names = ", ".join(map(repr, _NAMES))
+        if name not in known:
+            names = ", ".join(map(repr, known))
             raise ValueError(f"reset has no option {_abridged_repr(name)}, only {names}")
     if "reset_mask" not in options:
         return np.ones(slots, np.bool_)

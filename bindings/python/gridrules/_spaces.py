@@ -1,6 +1,7 @@
 """The Gymnasium spaces of a game and of a batch."""
 
 import copy
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -27,7 +28,11 @@ class BatchActions(_MultiDiscrete):
     """A ``MultiDiscrete`` that also samples under an array of masks. Pickles name this class."""
 
     def sample(self, mask: Any = None, probability: Any = None) -> NDArray[np.int64]:
-        return super().sample(None if mask is None else tuple(map(_as_int8, mask)), probability)
+        return super().sample(None if mask is None else _nested(mask, self.nvec.ndim), probability)
+
+
+def _nested(mask: Any, depth: int) -> Any:
+    return tuple(_nested(part, depth - 1) for part in mask) if depth else _as_int8(mask)
 
 
 def _as_int8(mask: ArrayLike) -> NDArray[Any]:
@@ -39,6 +44,12 @@ def _as_int8(mask: ArrayLike) -> NDArray[Any]:
 def _batch_actions(space: Actions, n: int = 1) -> BatchActions:
     """Gymnasium's own vectorisers come here too."""
     return BatchActions(np.full(n, space.n), seed=copy.deepcopy(space.np_random))
+
+
+@batch_space.register(BatchActions)
+def _batch_pairs(space: BatchActions, n: int = 1) -> BatchActions:
+    nvec = np.tile(space.nvec, (n, *[1] * space.nvec.ndim))
+    return BatchActions(nvec, seed=copy.deepcopy(space.np_random))
 
 
 # Inside a Tuple, Gymnasium looks a space up by its exact type.
@@ -57,3 +68,14 @@ def observation_space(
         return board
     state = spaces.Box(0, np.array(list(state_max), np.uint8), dtype=np.uint8)
     return spaces.Dict(board=board, state=state)
+
+
+def match_space(
+    boards: Sequence[int], states: Sequence[int], max_cell: int, state_max: bytes
+) -> spaces.Dict:
+    """Describe a match's boards and states, which have these shapes."""
+    highest = np.resize(np.frombuffer(state_max, np.uint8), states)
+    return spaces.Dict(
+        boards=spaces.Box(0, max_cell, boards, np.uint8),
+        states=spaces.Box(0, highest, dtype=np.uint8),
+    )

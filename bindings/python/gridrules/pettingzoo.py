@@ -1,4 +1,4 @@
-"""A match of Tetris as a PettingZoo parallel environment.
+"""A match of Tetris as a PettingZoo environment.
 
 >>> env = parallel_env(max_turns=100)
 >>> observations, infos = env.reset(seed=7)
@@ -8,7 +8,6 @@
 (2, 40, 10)
 """
 
-import copy
 import operator
 import secrets
 from collections.abc import Mapping
@@ -17,12 +16,16 @@ from typing import Any, SupportsIndex
 import numpy as np
 from gymnasium import spaces
 from gymnasium.error import ResetNeeded
+from gymnasium.vector import AutoresetMode
+from numpy.typing import NDArray
 
-from gridrules._native import Tetris, Versus, _abridged_repr
-from gridrules._spaces import Actions
+from gridrules._native import Versus, _abridged_repr
+from gridrules._spaces import Actions, match_space
+from gridrules.vector import VersusVectorEnv
 
 try:
-    from pettingzoo import ParallelEnv
+    from pettingzoo import AECEnv, ParallelEnv
+    from pettingzoo.utils import parallel_to_aec
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
         "gridrules.pettingzoo needs Python 3.11 and the extra 'pettingzoo': "
@@ -30,12 +33,9 @@ except ModuleNotFoundError as error:
         name=error.name,
     ) from error
 
-__all__ = ["VersusEnv", "parallel_env"]
+__all__ = ["VersusEnv", "env", "parallel_env"]
 
 _AGENTS = ("player_0", "player_1")
-_NO_PIECE = 7
-# The piece, five previews, the held piece, the combo, back-to-back, and the waiting rows.
-_STATE_MAX = np.array([_NO_PIECE, 6, 6, 6, 6, 6, _NO_PIECE, 255, 1, 255], np.uint8)
 
 _ByAgent = dict[str, Any]
 
@@ -46,34 +46,41 @@ class VersusEnv(ParallelEnv):
     The reward is 1 for a win, -1 for a loss, and otherwise 0.
 
     Args:
-        render_mode: ``"ansi"``, ``"rgb_array"`` or ``None``.
+        render_mode: ``"human"``, which prints, ``"ansi"``, ``"rgb_array"`` or ``None``.
+        flat: If true, an observation is one row of bytes, as SuperSuit and Stable-Baselines3
+            want: the boards, the states and then the mask. The info has the mask too.
         **options: Those of ``gridrules.Versus``. The seed goes to ``reset``.
     """
 
     metadata = {  # noqa: RUF012
         "name": "gridrules_tetris_versus_v0",
-        "render_modes": ["ansi", "rgb_array"],
+        "render_modes": ["human", "ansi", "rgb_array"],
         "render_fps": 8,
+        "is_parallelizable": True,
     }
 
-    def __init__(self, *, render_mode: str | None = None, **options: Any) -> None:
-        if render_mode not in ("ansi", "rgb_array", None):
-            given = _abridged_repr(render_mode)
-            raise ValueError(f"render_mode must be 'ansi', 'rgb_array' or None, not {given}")
+    def __init__(
+        self, *, render_mode: str | None = None, flat: bool = False, **options: Any
+    ) -> None:
+        if render_mode not in (*self.metadata["render_modes"], None):
+            wanted, given = "'human', 'ansi', 'rgb_array' or None", _abridged_repr(render_mode)
+            raise ValueError(f"render_mode must be {wanted}, not {given}")
+        if not isinstance(flat, bool | np.bool_):
+            raise TypeError(f"flat must be True or False, not {type(flat).__name__}")
         if options.keys() & {"seed", "episode"}:
             raise ValueError("the seed goes to reset, which numbers the episodes itself")
         self.render_mode = render_mode
         self.possible_agents = list(_AGENTS)
         self.agents: list[str] = []
-        self._options = options
-        self._versus = Versus(**options)
-        self._is_seeded = False
-        self._masks = self._versus._action_masks()
-        actions, shape = len(self._masks[0]), self._versus.games[0].board.shape
-        self.action_spaces = {agent: Actions(actions) for agent in _AGENTS}
-        self.observation_spaces = {agent: _observation_space(shape, actions) for agent in _AGENTS}
+        Versus(**options)
+        self._options, self._is_flat = options, flat
+        self._slot: VersusVectorEnv | None = None
+        # A board changes no shape, but a batch refuses one that leaves no move.
+        layout = VersusVectorEnv(**{**options, "board": None})._batch.layout
+        self.action_spaces = {agent: Actions(layout[-1]) for agent in _AGENTS}
+        self.observation_spaces = {agent: self._observation_space(*layout) for agent in _AGENTS}
 
-    def observation_space(self, agent: str) -> spaces.Dict:
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
         """``boards`` and ``states``, the agent's own first, beside its ``action_mask``."""
         return self.observation_spaces[agent]
 
@@ -85,75 +92,106 @@ class VersusEnv(ParallelEnv):
         self, seed: int | None = None, options: Mapping[str, Any] | None = None
     ) -> tuple[_ByAgent, _ByAgent]:
         """Deal episode 0 of ``seed``, or else the next episode. It has no ``options``."""
-        game, episode = self._versus.games[0], 0
-        if seed is None and self._is_seeded:
-            seed, episode = game.seed, game.episode + 1
+        episode = 0
+        if seed is None and self._slot is not None:
+            seed, episode = self._slot.seeds.item(), self._slot.episodes.item() + 1
         seed = secrets.randbits(64) if seed is None else seed
         versus = Versus(**self._options, seed=seed, episode=episode)
         if versus.is_over:
             raise ValueError("a match on this board is over from the start")
-        self._versus, self._is_seeded, self.agents = versus, True, list(_AGENTS)
-        return self._observe(), _by_agent({"sent": 0}, {"sent": 0})
+        observations, info = self._hold(versus).observe()
+        self.agents = list(_AGENTS)
+        return self._views(observations, info["action_mask"][0], [0, 0])
 
     def step(
         self, actions: Mapping[str, SupportsIndex]
     ) -> tuple[_ByAgent, _ByAgent, _ByAgent, _ByAgent, _ByAgent]:
         """Play a turn. Each agent's info has the rows that it ``sent``."""
-        if not self.agents:
+        if self._slot is None or not self.agents:
             raise ResetNeeded("no match is in play: call reset() first")
-        chosen = [self._checked(actions, agent) for agent in _AGENTS]
-        illegal = [not mask[action] for mask, action in zip(self._masks, chosen, strict=True)]
-        versus, sent = self._versus, (0, 0)
-        if any(illegal):
-            versus.resign(*illegal)
-        else:
-            sent = versus.step(*chosen)
-        if versus.is_over:
+        chosen, before = [self._checked(actions, agent) for agent in _AGENTS], self._slot.sent
+        observations, rewards, terminated, truncated, info = self._slot.step(np.array([chosen]))
+        is_lost, is_cut_short, masks = terminated.item(), truncated.item(), info["action_mask"][0]
+        if is_lost or is_cut_short:
             self.agents = []
-        first, second = versus.losers
-        terminated = first or second
-        truncated = versus.is_over and not terminated
+        if is_lost:
+            # A batch flags every action of a match that is lost.
+            masks = np.stack(self.versus._action_masks()).view(np.int8)
+        views, infos = self._views(observations, masks, (self._slot.sent - before)[0].tolist())
         return (
-            self._observe(),
-            _by_agent(float(second - first), float(first - second)),
-            _by_agent(terminated, terminated),
-            _by_agent(truncated, truncated),
-            _by_agent({"sent": sent[0]}, {"sent": sent[1]}),
+            views,
+            _by_agent(*rewards[0].tolist()),
+            _by_agent(is_lost, is_lost),
+            _by_agent(is_cut_short, is_cut_short),
+            infos,
         )
 
     def render(self) -> Any:
-        """Draw both games: coloured text for ``ansi``, a picture for ``rgb_array``."""
-        if self.render_mode == "ansi":
-            return "\n\n".join(game.render(color=True) for game in self._versus.games)
+        """Draw both games: coloured text for ``ansi`` and ``human``, a picture for ``rgb_array``."""
+        if self.render_mode is None:
+            return None
         if self.render_mode == "rgb_array":
-            return self._versus.draw()
-        return None
+            return self.versus.draw()
+        text = "\n\n".join(game.render(color=True) for game in self.versus.games)
+        return text if self.render_mode == "ansi" else print(text)
 
     @property
     def versus(self) -> Versus:
         """A copy of the match, which can be saved."""
-        return copy.copy(self._versus)
+        return Versus(**self._options) if self._slot is None else self._slot.versus(0)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        # The pickles of the first release hold the match itself.
+        if versus := vars(self).pop("_versus", None):
+            self._slot, self._is_flat = None, False
+            del vars(self)["_masks"]
+            if vars(self).pop("_is_seeded"):
+                self._hold(versus)
+
+    def _hold(self, versus: Versus) -> VersusVectorEnv:
+        """Put a match in a batch of one, which plays it from here."""
+        if self._slot is None:
+            mode = AutoresetMode.DISABLED
+            self._slot = VersusVectorEnv(autoreset_mode=mode, mask_dtype="int8", **self._options)
+            self._slot.reset(seed=0)
+        self._slot.set_versus(0, versus)
+        return self._slot
 
     def _checked(self, actions: Mapping[str, SupportsIndex], agent: str) -> int:
         if agent not in actions:
             raise ValueError(f"there is no action for {agent}")
-        action, count = operator.index(actions[agent]), len(self._masks[0])
+        action, count = operator.index(actions[agent]), int(self.action_spaces[agent].n)
         if not 0 <= action < count:
             given = _abridged_repr(action)
             raise ValueError(f"{agent}'s action must be from 0 to {count - 1}, not {given}")
         return action
 
-    def _observe(self) -> _ByAgent:
-        games, self._masks = self._versus.games, self._versus._action_masks()
-        boards = np.stack([game.board for game in games])
-        states = np.array(list(map(_state, games, self._versus.waiting)), np.uint8)
-        return {
-            agent: {
-                "observation": {"boards": boards[[own, 1 - own]], "states": states[[own, 1 - own]]},
-                "action_mask": self._masks[own].astype(np.int8),
-            }
-            for own, agent in enumerate(_AGENTS)
-        }
+    def _observation_space(
+        self, boards: list[int], states: list[int], max_cell: int, state_max: bytes, actions: int
+    ) -> spaces.Space[Any]:
+        observation = match_space(boards[1:], states[1:], max_cell, state_max)
+        mask = spaces.Box(0, 1, (actions,), np.int8)
+        if not self._is_flat:
+            return spaces.Dict(observation=observation, action_mask=mask)
+        highest = (vars(part)["high"] for part in (*observation.values(), mask))
+        return spaces.Box(0, _flattened(*highest), dtype=np.uint8)
+
+    def _views(
+        self, observations: Any, masks: NDArray[np.int8], sent: list[int]
+    ) -> tuple[_ByAgent, _ByAgent]:
+        views: _ByAgent = {}
+        infos: _ByAgent = {}
+        for own, agent in enumerate(_AGENTS):
+            boards, states = observations["boards"][0, own], observations["states"][0, own]
+            infos[agent] = {"sent": sent[own]}
+            if self._is_flat:
+                views[agent] = _flattened(boards, states, masks[own])
+                infos[agent]["action_mask"] = masks[own]
+            else:
+                observation = {"boards": boards, "states": states}
+                views[agent] = {"observation": observation, "action_mask": masks[own]}
+        return views, infos
 
 
 def parallel_env(**keywords: Any) -> VersusEnv:
@@ -161,18 +199,13 @@ def parallel_env(**keywords: Any) -> VersusEnv:
     return VersusEnv(**keywords)
 
 
-def _observation_space(shape: tuple[int, ...], actions: int) -> spaces.Dict:
-    observation = spaces.Dict(
-        boards=spaces.Box(0, Tetris.GARBAGE, (2, *shape), np.uint8),
-        states=spaces.Box(0, np.stack([_STATE_MAX] * 2), dtype=np.uint8),
-    )
-    return spaces.Dict(observation=observation, action_mask=spaces.Box(0, 1, (actions,), np.int8))
+def env(**keywords: Any) -> AECEnv:
+    """Make the same as an AEC environment, in which the agents choose one after the other."""
+    return parallel_to_aec(VersusEnv(**keywords))
 
 
-def _state(game: Tetris, waiting: list[tuple[int, int]]) -> list[int]:
-    piece, held = (_NO_PIECE if own is None else own for own in (game.piece, game.held_piece))
-    rows = sum(rows for rows, _ in waiting)
-    return [piece, *game.piece_queue, held, min(game.combo, 255), game.back_to_back, min(rows, 255)]
+def _flattened(*parts: NDArray[Any]) -> NDArray[np.uint8]:
+    return np.concatenate([part.view(np.uint8) for part in parts], axis=None)
 
 
 def _by_agent(*values: Any) -> _ByAgent:

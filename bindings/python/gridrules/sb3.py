@@ -11,7 +11,7 @@ from gymnasium.vector import AutoresetMode
 from numpy.typing import ArrayLike, NDArray
 
 from gridrules._native import _abridged_repr
-from gridrules.vector import VectorEnv
+from gridrules.vector import VectorEnv, VersusVectorEnv
 
 try:
     from stable_baselines3.common.vec_env import base_vec_env
@@ -37,10 +37,12 @@ class VecEnv(base_vec_env.VecEnv):
     ((256, 15, 15), (256, 225))
 
     Args:
-        game: The game's name, as ``gridrules.make`` takes it.
+        game: The game's name, as ``gridrules.make`` takes it, or ``"versus"`` for matches
+            against the keyword ``opponent``, which is ``"stacker"`` unless given.
         num_envs: The number of slots.
-        **keywords: The game's options and the keywords of ``gridrules.vector.VectorEnv``,
-            except ``autoreset_mode``, ``copy`` and ``render_mode="ansi"``.
+        **keywords: The game's options and the keywords of ``gridrules.vector.VectorEnv``
+            or ``VersusVectorEnv``, except
+            ``autoreset_mode``, ``copy`` and ``render_mode="ansi"``.
     """
 
     def __init__(self, game: str, num_envs: int = 1, **keywords: Any) -> None:
@@ -50,7 +52,14 @@ class VecEnv(base_vec_env.VecEnv):
             raise TypeError("copy is fixed: Stable-Baselines3 holds observations across a step")
         if keywords.get("render_mode") == "ansi":
             raise ValueError("render_mode must be 'rgb_array' or None: a VecEnv gives no text")
-        envs = VectorEnv(game, num_envs, autoreset_mode=AutoresetMode.SAME_STEP, **keywords)
+        keywords["autoreset_mode"] = AutoresetMode.SAME_STEP
+        envs: VectorEnv | VersusVectorEnv
+        if game != "versus":
+            envs = VectorEnv(game, num_envs, **keywords)
+        elif keywords.setdefault("opponent", "stacker") is not None:
+            envs = VersusVectorEnv(num_envs, **keywords)
+        else:
+            raise ValueError("one agent needs an opponent: for two, use gridrules.pettingzoo")
         self._envs = envs
         self._next_seed: int | None = None
         self._masks: NDArray[np.bool_] | None = None

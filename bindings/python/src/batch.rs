@@ -1,14 +1,13 @@
 //! The native half of `gridrules.vector.VectorEnv`.
 
-use gridrules::batch::{Progress, Settings};
+use gridrules::batch::Settings;
 use gridrules::model::{Positions, Shape};
-use gridrules::{AnyGame, ErrorKind, Model, Rng, memory};
-use numpy::{Element, PyArray1, PyReadonlyArray1};
-use pyo3::IntoPyObjectExt;
+use gridrules::{AnyGame, ErrorKind, Model, Rng, Spec, memory};
+use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString, PyType};
 
-use crate::batch_runner::{Autoreset, ResetNeeded, Runner, Seeds};
+use crate::batch_runner::{Autoreset, Runner, Seeds};
 use crate::classes::wrap;
 use crate::convert::{flag, optional, text, unsigned};
 use crate::detached::interruptible;
@@ -60,14 +59,7 @@ impl Batch {
         episode_stats: &types::Flag,
     ) -> PyResult<Self> {
         let py = options.py();
-        let spec = options::spec(game, Some(options))?;
-        if ["seed", "episode"]
-            .iter()
-            .any(|name| spec.options.get(name).is_some())
-        {
-            let message = "an environment has no option seed or episode: call reset(seed=...)";
-            return Err(bad_argument(message));
-        }
+        let spec = unseeded_spec(game, options)?;
         let autoreset = Autoreset::named(text("autoreset_mode", autoreset_mode)?)?;
         let (copy, one_hot) = (flag("copy", copy)?, flag("one_hot", one_hot)?);
         let size = unsigned("num_envs", num_envs)?;
@@ -113,18 +105,14 @@ impl Batch {
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, Pickled<'py>)> {
         let pickled = self.0.take(py, |runner| {
-            let batch = &runner.batch;
-            let stats = runner.stats.as_ref().map(|stats| {
-                output::list(py, stats.pickled().map(|own| own.into_bound_py_any(py)))
-            });
             Ok((
-                output::text(py, &interruptible(py, || batch.save())?)?,
+                runner.save(py)?,
                 runner.autoreset.name(),
                 runner.copy,
                 runner.one_hot,
                 runner.started,
                 runner.rng.position(),
-                stats.transpose()?,
+                runner.pickled_stats(py)?,
             ))
         })?;
         Ok((py.get_type::<Self>().getattr("restore")?, pickled))
@@ -168,30 +156,28 @@ impl Batch {
     ) -> PyResult<types::Observed<'py>> {
         let py = seed.py();
         let (size, (shape, ..)) = (self.size(py)?, self.layout(py)?);
-        let chosen = match chosen {
-            Some(chosen) => memory::collect(chosen.as_array().into_iter().copied()),
-            None => memory::filled(true, size),
-        };
-        let (chosen, seeds) = (chosen.map_err(out_of_memory)?, seeds(seed)?);
+        let (seeds, chosen) = reset_arguments(seed, chosen, size)?;
         let count = || chosen.iter().filter(|&&chosen| chosen).count();
         let boards = boards
             .map(|boards| copied("boards", boards, &[count(), shape.0, shape.1]))
             .transpose()?;
-        self.0.take(py, |runner| {
-            runner.reset(py, &seeds, &chosen, boards.as_deref())
+        self.0.take(py, |runner| match &boards {
+            Some(boards) => runner.reset_on(py, &seeds, &chosen, boards),
+            None => runner.reset(py, &seeds, &chosen),
         })
     }
 
     /// What a reset that changed nothing would return.
     fn observe<'py>(&self, py: Python<'py>) -> PyResult<types::Observed<'py>> {
-        self.once_started(py, |runner| runner.observe(py))
+        self.0.once_started(py, |runner| runner.observe(py))
     }
 
     /// Starts an episode in a slot from a copy of a game.
     fn set_game(&self, slot: &types::Index, game: &types::Game) -> PyResult<()> {
         let (py, slot) = (slot.py(), unsigned("slot", slot)?);
         let game = Game::of(game)?.snapshot();
-        self.once_started(py, |runner| runner.set_game(slot, &game))
+        self.0
+            .once_started(py, |runner| runner.set_game(slot, &game))
     }
 
     /// Copies each source's episode over its target's.
@@ -212,20 +198,14 @@ impl Batch {
         let seeds = seeds
             .map(|seeds| copied("seeds", seeds, &[count]))
             .transpose()?;
-        self.once_started(py, |runner| {
+        self.0.once_started(py, |runner| {
             runner.copy_slots(py, &sources, &targets, seeds.as_deref())
         })
     }
 
     /// Whether each slot's actions are legal.
     fn action_masks<'py>(&self, py: Python<'py>) -> PyResult<types::Bools<'py>> {
-        self.once_started(py, |runner| {
-            let mut masks = runner.frames.views.masks.lend(py)?;
-            let entries = masks.entries();
-            py.detach(|| runner.batch.write_masks(entries))
-                .map_err(error)?;
-            Ok(masks.finish())
-        })
+        self.0.once_started(py, |runner| runner.action_masks(py))
     }
 
     /// Each slot's cells as pixels.
@@ -235,14 +215,15 @@ impl Batch {
         out: Option<&types::Pixels<'py>>,
     ) -> PyResult<types::Pixels<'py>> {
         let (py, cell_size) = (cell_size.py(), unsigned("cell_size", cell_size)?);
-        self.once_started(py, |runner| {
+        self.0.once_started(py, |runner| {
             runner.canvases.draw(py, &mut runner.batch, cell_size, out)
         })
     }
 
     /// Plays one action in each slot.
     fn step<'py>(&self, actions: &Bound<'py, PyAny>) -> PyResult<types::Stepped<'py>> {
-        self.once_started(actions.py(), |runner| runner.step(actions))
+        self.0
+            .once_started(actions.py(), |runner| runner.step(actions))
     }
 
     /// Plays the action of a batch of one slot, and answers as a single environment does.
@@ -263,19 +244,22 @@ impl Batch {
         seed: Option<&types::Index<'py>>,
     ) -> PyResult<types::Integers<'py>> {
         let seed = optional("seed", seed)?;
-        self.once_started(py, |runner| runner.random_actions(py, seed))
+        self.0
+            .once_started(py, |runner| runner.random_actions(py, seed))
     }
 
     /// A copy of a slot's game.
     fn game<'py>(&self, slot: &types::Index<'py>) -> PyResult<Bound<'py, Game>> {
         let (py, slot) = (slot.py(), unsigned("slot", slot)?);
-        let game = self.once_started(py, |runner| runner.batch.game(slot).map_err(error))?;
+        let game = self
+            .0
+            .once_started(py, |runner| runner.batch.game(slot).map_err(error))?;
         wrap(py, game.into())
     }
 
     /// A copy of each slot's game, all from the same moment.
     fn games<'py>(&self, py: Python<'py>) -> PyResult<types::Games<'py>> {
-        self.once_started(py, |Runner { batch, .. }| {
+        self.0.once_started(py, |Runner { batch, .. }| {
             let game = |slot| {
                 memory::check_room(size_of::<AnyGame>(), ErrorKind::Batch, "the games")
                     .map_err(out_of_memory)?;
@@ -320,17 +304,17 @@ impl Batch {
 
     #[getter]
     fn seeds<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<u64>>> {
-        self.gather(py, |slot| slot.seed)
+        self.0.gather(py, |slot| slot.seed)
     }
 
     #[getter]
     fn episodes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<u64>>> {
-        self.gather(py, |slot| slot.episode)
+        self.0.gather(py, |slot| slot.episode)
     }
 
     #[getter]
     fn scores<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<i64>>> {
-        self.gather(py, |slot| slot.score)
+        self.0.gather(py, |slot| slot.score)
     }
 }
 
@@ -344,7 +328,7 @@ pub struct Snapshot {
 
 impl Batch {
     pub fn snapshot(&self, py: Python) -> PyResult<Snapshot> {
-        self.once_started(py, |Runner { batch, .. }| {
+        self.0.once_started(py, |Runner { batch, .. }| {
             let mut is_over = memory::filled(false, batch.size()).map_err(out_of_memory)?;
             let positions = py.detach(|| {
                 batch.finished_slots().for_each(|slot| is_over[slot] = true);
@@ -364,34 +348,37 @@ impl Batch {
         py: Python,
         describe: impl FnOnce(&gridrules::Batch) -> gridrules::Result<T> + Send,
     ) -> PyResult<(Shape, T)> {
-        self.once_started(py, |Runner { batch, .. }| {
+        self.0.once_started(py, |Runner { batch, .. }| {
             let described = py.detach(|| describe(batch)).map_err(error)?;
             Ok((*batch.model().shape(), described))
         })
     }
+}
 
-    fn once_started<R>(
-        &self,
-        py: Python,
-        work: impl FnOnce(&mut Runner) -> PyResult<R>,
-    ) -> PyResult<R> {
-        self.0.take(py, |runner| {
-            if !runner.started {
-                return Err(ResetNeeded::new_err("call reset() first"));
-            }
-            work(runner)
-        })
+/// The spec of an environment, whose seeds go to its resets.
+pub fn unseeded_spec(game: &str, options: &Bound<'_, PyDict>) -> PyResult<Spec> {
+    let spec = options::spec(game, Some(options))?;
+    if ["seed", "episode"]
+        .iter()
+        .any(|name| spec.options.get(name).is_some())
+    {
+        let message = "an environment has no option seed or episode: call reset(seed=...)";
+        return Err(bad_argument(message));
     }
+    Ok(spec)
+}
 
-    fn gather<'py, T: Element>(
-        &self,
-        py: Python<'py>,
-        field: impl Fn(Progress) -> T,
-    ) -> PyResult<Bound<'py, PyArray1<T>>> {
-        self.once_started(py, |runner| {
-            output::array(py, runner.batch.progress().map(field))
-        })
-    }
+/// A reset's seeds, and a flag for each slot.
+pub fn reset_arguments(
+    seed: &Bound<'_, PyAny>,
+    chosen: Option<PyReadonlyArray1<bool>>,
+    size: usize,
+) -> PyResult<(Seeds, Vec<bool>)> {
+    let chosen = match chosen {
+        Some(chosen) => memory::collect(chosen.as_array().into_iter().copied()),
+        None => memory::filled(true, size),
+    };
+    Ok((seeds(seed)?, chosen.map_err(out_of_memory)?))
 }
 
 /// An argument of this shape, which no other thread can then change.

@@ -10,8 +10,10 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
 
+use crate::batch_slots::Slots;
 use crate::convert::{as_array, length, spell_length, unsigned};
 use crate::errors::{bad_argument, excerpt, out_of_memory};
+use crate::integers::Integers;
 
 /// A copy of a step's actions, which no other thread can change or free while the batch steps.
 #[derive(Default)]
@@ -47,19 +49,27 @@ impl Actions {
         convert(actions, &mut self.wide)
     }
 
+    /// Reads an action for each player of so many matches.
+    pub fn read_pairs(&mut self, actions: &Bound<'_, PyAny>, size: usize) -> PyResult<()> {
+        let pairs = Integers::of_shape::<i64>("actions", actions, &[size, 2])?;
+        self.narrow.clear();
+        self.wide.clear();
+        self.wide.try_reserve(2 * size).map_err(out_of_memory)?;
+        self.wide.extend_from_slice(pairs.as_slice()?);
+        Ok(())
+    }
+
     /// Steps a batch by them. With `finals`, a slot that ends is dealt again at once.
     #[inline]
     pub fn play(
         &self,
-        batch: &mut Batch,
+        batch: &mut impl Slots,
         output: Output<'_>,
         finals: Option<Finals<'_>>,
     ) -> gridrules::Result<()> {
-        match (self.wide.is_empty(), finals) {
-            (true, None) => batch.step(&self.narrow, output),
-            (true, Some(finals)) => batch.step_and_reset(&self.narrow, output, finals),
-            (false, None) => batch.step(&self.wide, output),
-            (false, Some(finals)) => batch.step_and_reset(&self.wide, output, finals),
+        match self.wide.is_empty() {
+            true => batch.step(&self.narrow, output, finals),
+            false => batch.step(&self.wide, output, finals),
         }
     }
 }

@@ -5,7 +5,7 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::batch_frame::observation;
+use crate::batch_frame::{Keys, Shapes, observation};
 use crate::batch_pool::{Form, Lent, Pool, references};
 use crate::errors::error;
 use crate::output;
@@ -17,6 +17,7 @@ type Blank<'py> = (Option<Object<'py>>, Lent<'py, u8>, Option<Lent<'py, u8>>);
 /// The pools for `final_obs` and `final_info`.
 pub struct Finals {
     layout: Layout,
+    keys: Keys,
     one_hot: bool,
     boards: Pool<u8>,
     states: Pool<u8>,
@@ -44,18 +45,21 @@ impl Kept<'_> {
 }
 
 impl Finals {
-    pub fn new(py: Python<'_>, layout: &Layout, size: usize, one_hot: bool) -> Self {
-        let (planes, entries) = (layout.planes_shape(), layout.state_max.len());
+    pub fn new(py: Python<'_>, shapes: &Shapes, size: usize, one_hot: bool) -> Self {
+        let (planes, all) = (shapes.layout.planes_shape(), |own: &[usize]| {
+            [&[size], own].concat()
+        });
         Self {
-            layout: *layout,
+            layout: shapes.layout,
+            keys: shapes.keys,
             one_hot,
-            boards: Pool::new(py, &[size, layout.rows, layout.cols]),
-            states: Pool::new(py, &[size, entries]),
-            masks: Pool::new(py, &[size, layout.num_actions]),
+            boards: Pool::new(py, &all(&shapes.board)),
+            states: Pool::new(py, &all(&shapes.state)),
+            masks: Pool::new(py, &all(&shapes.mask())),
             flags: [(); 3].map(|()| Pool::new(py, &[size])),
             observations: Pool::new(py, &[size]),
-            board: Form::new(py, &planes[usize::from(!one_hot)..]),
-            state: (entries > 0).then(|| Form::new(py, &[entries])),
+            board: Form::new(py, if one_hot { &planes } else { &shapes.board }),
+            state: shapes.has_state().then(|| Form::new(py, &shapes.state)),
             spare: Vec::new(),
         }
     }
@@ -135,7 +139,7 @@ impl Finals {
         if let Some(state) = &mut state {
             state.entries().copy_from_slice(entries);
         }
-        parts.map_or_else(|| observation(board, state), Ok)
+        parts.map_or_else(|| observation(self.keys, board, state), Ok)
     }
 
     /// Takes an old observation apart, unless Python has changed it or holds a part.
@@ -148,8 +152,8 @@ impl Finals {
             return None;
         }
         let part = |form: &Form<u8>, name| form.reclaim(parts.get_item(name).ok()??, 2);
-        let board = part(&self.board, intern!(py, "board"))?;
-        let state = part(state, intern!(py, "state"))?;
+        let [board_key, state_key] = self.keys.get(py);
+        let (board, state) = (part(&self.board, board_key)?, part(state, state_key)?);
         Some((Some(old), board, Some(state)))
     }
 }

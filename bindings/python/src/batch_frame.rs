@@ -3,15 +3,53 @@
 use gridrules::batch::{Layout, Output};
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyDict, PyString};
 
 use crate::batch_pool::{Lent, Pool};
 use crate::output;
 
 type Object<'py> = Bound<'py, PyAny>;
 
+/// What an observation calls its two parts.
+#[derive(Clone, Copy)]
+pub enum Keys {
+    Game,
+    Match,
+}
+
+impl Keys {
+    #[inline]
+    pub fn get(self, py: Python<'_>) -> [&Bound<'_, PyString>; 2] {
+        match self {
+            Self::Game => [intern!(py, "board"), intern!(py, "state")],
+            Self::Match => [intern!(py, "boards"), intern!(py, "states")],
+        }
+    }
+}
+
+/// The axes of one slot's arrays.
+pub struct Shapes {
+    pub layout: Layout,
+    pub keys: Keys,
+    /// Those of its action and reward: none, or one for a match's two players.
+    pub players: &'static [usize],
+    pub board: Vec<usize>,
+    pub state: Vec<usize>,
+}
+
+impl Shapes {
+    pub fn mask(&self) -> Vec<usize> {
+        [self.players, &[self.layout.num_actions]].concat()
+    }
+
+    pub fn has_state(&self) -> bool {
+        !self.layout.state_max.is_empty()
+    }
+}
+
 /// A pool for each array of a [`View`].
 pub struct Views {
+    keys: Keys,
     boards: Pool<u8>,
     planes: Option<Pool<u8>>,
     states: Option<Pool<u8>>,
@@ -20,20 +58,21 @@ pub struct Views {
 
 impl Views {
     /// `axes` come before one slot's own. Without `copy`, the arrays are overwritten.
-    pub fn new(py: Python<'_>, layout: &Layout, axes: &[usize], copy: bool, one_hot: bool) -> Self {
-        let (planes, entries) = (layout.planes_shape(), layout.state_max.len());
+    pub fn new(py: Python<'_>, shapes: &Shapes, axes: &[usize], copy: bool, one_hot: bool) -> Self {
         let pool = |own: &[usize]| Pool::new(py, &[axes, own].concat()).overwriting(!copy);
         Self {
-            boards: pool(&planes[1..]),
-            planes: one_hot.then(|| pool(&planes)),
-            states: (entries > 0).then(|| pool(&[entries])),
-            masks: Pool::new(py, &[axes, &[layout.num_actions]].concat()).overwriting(!copy),
+            keys: shapes.keys,
+            boards: pool(&shapes.board),
+            planes: one_hot.then(|| pool(&shapes.layout.planes_shape())),
+            states: shapes.has_state().then(|| pool(&shapes.state)),
+            masks: Pool::new(py, &[axes, &shapes.mask()].concat()).overwriting(!copy),
         }
     }
 
     #[inline]
     pub fn lend<'py>(&mut self, py: Python<'py>) -> PyResult<View<'py>> {
         Ok(View {
+            keys: self.keys,
             boards: self.boards.lend(py)?,
             planes: self.planes.as_mut().map(|pool| pool.lend(py)).transpose()?,
             states: self.states.as_mut().map(|pool| pool.lend(py)).transpose()?,
@@ -45,6 +84,7 @@ impl Views {
 
 /// The observations and the info, while they are being written.
 pub struct View<'py> {
+    keys: Keys,
     boards: Lent<'py, u8>,
     planes: Option<Lent<'py, u8>>,
     states: Option<Lent<'py, u8>>,
@@ -71,7 +111,7 @@ impl<'py> View<'py> {
     pub fn finish(self) -> PyResult<(Object<'py>, Bound<'py, PyDict>)> {
         let (py, boards) = (self.info.py(), self.planes.unwrap_or(self.boards));
         (self.info).set_item(intern!(py, "action_mask"), self.masks.finish())?;
-        Ok((observation(boards, self.states)?, self.info))
+        Ok((observation(self.keys, boards, self.states)?, self.info))
     }
 }
 
@@ -86,11 +126,11 @@ pub struct Frames {
 
 impl Frames {
     /// Without `copy`, the large arrays are overwritten. Wrappers count on keeping the others.
-    pub fn new(py: Python<'_>, layout: &Layout, size: usize, copy: bool, one_hot: bool) -> Self {
+    pub fn new(py: Python<'_>, shapes: &Shapes, size: usize, copy: bool, one_hot: bool) -> Self {
         Self {
-            views: Views::new(py, layout, &[size], copy, one_hot),
+            views: Views::new(py, shapes, &[size], copy, one_hot),
             has_mask: Pool::new(py, &[size]),
-            rewards: Pool::new(py, &[size]),
+            rewards: Pool::new(py, &[&[size], shapes.players].concat()),
             terminated: Pool::new(py, &[size]),
             truncated: Pool::new(py, &[size]),
         }
@@ -159,6 +199,7 @@ impl<'py> Frame<'py> {
 
 /// The board alone, or with a state a dict of both.
 pub fn observation<'py>(
+    keys: Keys,
     board: Lent<'py, u8>,
     state: Option<Lent<'py, u8>>,
 ) -> PyResult<Object<'py>> {
@@ -167,8 +208,8 @@ pub fn observation<'py>(
         return Ok(board);
     };
     let py = board.py();
-    let parts = output::dict(py)?;
-    parts.set_item(intern!(py, "board"), board)?;
-    parts.set_item(intern!(py, "state"), state.finish())?;
+    let (parts, [board_key, state_key]) = (output::dict(py)?, keys.get(py));
+    parts.set_item(board_key, board)?;
+    parts.set_item(state_key, state.finish())?;
     Ok(parts.into_any())
 }

@@ -76,6 +76,10 @@ impl Bot {
         exclusive("bot", &self.0)
     }
 
+    pub fn snapshot(&self) -> PyResult<gridrules_bots::Bot> {
+        Ok((**self.lock()?).clone())
+    }
+
     /// Has the bot think without the GIL.
     fn think<T: Send>(
         &self,

@@ -66,6 +66,10 @@ impl EpisodeStats {
         slots.for_each(|slot| self.0[slot] = episode);
     }
 
+    pub fn set_ended(&mut self, slot: usize, has_ended: bool) {
+        self.0[slot].has_ended = has_ended;
+    }
+
     pub fn copy(&mut self, sources: &[usize], targets: &[usize]) -> PyResult<()> {
         let copies = memory::collect(sources.iter().map(|&slot| self.0[slot]));
         for (copy, &slot) in copies.map_err(out_of_memory)?.into_iter().zip(targets) {
@@ -74,9 +78,9 @@ impl EpisodeStats {
         Ok(())
     }
 
-    /// Counts a step. The slots that had ended spent it on their deal.
+    /// Counts a step, and of a pair of rewards the first. The slots that had ended spent it on their deal.
     pub fn count(&mut self, rewards: &[f64], ended: &[bool]) {
-        let mut now = None;
+        let (mut now, rewards) = (None, rewards.iter().step_by(rewards.len() / ended.len()));
         for ((own, &reward), &has_ended) in self.0.iter_mut().zip(rewards).zip(ended) {
             if own.has_ended {
                 *own = Episode::starting(*now.get_or_insert_with(Instant::now));
@@ -87,10 +91,15 @@ impl EpisodeStats {
         }
     }
 
-    /// Adds arrays with the episodes that have ended to `info`.
-    pub fn report(&self, info: &Bound<PyDict>) -> PyResult<()> {
+    /// Adds arrays with the episodes that have ended to `info`. In a pair, one's win is the other's loss.
+    pub fn report(&self, info: &Bound<PyDict>, has_pairs: bool) -> PyResult<()> {
         let (py, now, episodes) = (info.py(), Instant::now(), output::dict(info.py())?);
-        episodes.set_item("r", self.of_ended(py, |own| own.points)?)?;
+        let mut returns = self.of_ended(py, |own| own.points)?;
+        if has_pairs {
+            let pair = (returns, self.of_ended(py, |own| 0.0 - own.points)?);
+            returns = py.import("numpy")?.call_method1("stack", (pair, 1))?;
+        }
+        episodes.set_item("r", returns)?;
         episodes.set_item("l", self.of_ended(py, |own| own.steps)?)?;
         episodes.set_item("t", self.of_ended(py, |own| own.seconds(now))?)?;
         info.set_item("episode", episodes)?;

@@ -11,6 +11,7 @@ mod batch_frame;
 mod batch_infos;
 mod batch_pool;
 mod batch_runner;
+mod batch_slots;
 mod bot;
 mod classes;
 mod command;
@@ -37,6 +38,7 @@ mod trainer;
 mod turns;
 mod types;
 mod versus;
+mod versus_batch;
 mod weights;
 mod xla;
 
@@ -86,6 +88,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<session::Session>()?;
     module.add_class::<versus::Versus>()?;
     module.add_class::<batch::Batch>()?;
+    module.add_class::<versus_batch::VersusBatch>()?;
     module.add_class::<model::Model>()?;
     module.add_function(wrap_pyfunction!(xla::capsule, module)?)?;
 

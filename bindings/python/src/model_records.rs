@@ -1,6 +1,7 @@
 //! The model's results as records of NumPy arrays, which take over their memory.
 
 use gridrules::model::{Afterstates, Children, Positions, Shape, Transitions};
+use gridrules::tetris::{FEATURE_NAMES, VersusChildren};
 use numpy::ndarray::ArrayD;
 use numpy::{Element, IntoPyArray};
 use pyo3::prelude::*;
@@ -120,11 +121,7 @@ pub fn children<'py>(
     let (rows_cleared, features) = (!shape.feature_names.is_empty())
         .then(|| ratings(py, shape, &axes, (own.rows_cleared, own.features)))
         .unzip();
-    let [parents, actions] = [own.parents, own.actions].map(|numbers| {
-        // This collects in place.
-        let signed = numbers.into_iter().map(usize::cast_signed).collect();
-        array(py, signed, &axes)
-    });
+    let [parents, actions] = [own.parents, own.actions].map(|numbers| indices(py, numbers));
     let (states, rewards) = (states.flatten(), array(py, own.rewards, &axes));
     record!(
         py,
@@ -137,6 +134,43 @@ pub fn children<'py>(
         rows_cleared,
         features
     )
+}
+
+/// `board` is the shape of one, if there are boards.
+pub fn versus_children<'py>(
+    py: Python<'py>,
+    own: VersusChildren,
+    board: Option<[usize; 2]>,
+) -> PyResult<Object<'py>> {
+    let axes @ [count] = [own.parents.len()];
+    let [parents, players, actions] =
+        [own.parents, own.players, own.actions].map(|numbers| indices(py, numbers));
+    let [rows_cleared, attacks] = [own.rows_cleared, own.attacks].map(|own| array(py, own, &axes));
+    let boards = board.map(|[rows, cols]| array(py, own.boards, &[count, rows, cols]));
+    let spins = own.spins.into_iter().map(|spin| spin as u8).collect();
+    let (spins, rewards) = (array(py, spins, &axes), array(py, own.rewards, &axes));
+    let features = own.features.into_flattened();
+    let features = array(py, features, &[count, FEATURE_NAMES.len()]);
+    record!(
+        py,
+        "VersusChildren",
+        parents,
+        players,
+        actions,
+        boards,
+        rewards,
+        rows_cleared,
+        features,
+        spins,
+        attacks
+    )
+}
+
+fn indices(py: Python<'_>, numbers: Vec<usize>) -> Object<'_> {
+    let axes = [numbers.len()];
+    // This collects in place.
+    let signed = numbers.into_iter().map(usize::cast_signed).collect();
+    array(py, signed, &axes)
 }
 
 pub fn transitions<'py>(py: Python<'py>, shape: &Shape, own: Transitions) -> PyResult<Object<'py>> {

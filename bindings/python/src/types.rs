@@ -77,6 +77,8 @@ pub type Solution<'py> = Bound<'py, PyAny>;
 pub type Tile<'py> = Bound<'py, PyAny>;
 /// `Transitions`
 pub type Transitions<'py> = Bound<'py, PyAny>;
+/// `VersusChildren`
+pub type VersusChildren<'py> = Bound<'py, PyAny>;
 
 // Other results
 

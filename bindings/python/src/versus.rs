@@ -34,6 +34,12 @@ impl From<tetris::Versus> for Versus {
     }
 }
 
+impl Versus {
+    pub fn snapshot(&self) -> tetris::Versus {
+        self.0.with(|versus| versus.clone())
+    }
+}
+
 /// A placement, or an action of the preset `placements`.
 enum Move {
     Placement(TetrisInput),

@@ -17,6 +17,7 @@
 use super::actions::named_actions;
 pub use super::builders::{BasicOptions, GuidelineOptions, PlacementOptions, ResearchOptions};
 pub use super::versus::Versus;
+pub use super::versus::batch::{Opponent, VersusBatch, VersusChildren};
 use super::{AnyGame, AnyPosition, Game as _};
 use crate::base::error::{bail, ensure};
 use crate::base::{Board, Error, Options, Result, Spec};

@@ -148,14 +148,20 @@ impl<'a> Output<'a> {
     }
 
     pub(crate) fn check(&self, layout: &Layout, size: usize) -> Result<()> {
-        let [cells, entries, actions] = layout.view_lengths();
-        check_buffer("observations", self.observations.len(), size * cells)?;
-        check_buffer("states", self.states.len(), size * entries)?;
-        check_buffer("masks", self.masks.len(), size * actions)?;
+        self.check_seats(layout, size, 1)
+    }
+
+    /// Where each slot has so many players, who share its two flags.
+    #[inline(always)]
+    pub(crate) fn check_seats(&self, layout: &Layout, size: usize, seats: usize) -> Result<()> {
+        let ([cells, entries, actions], views) = (layout.view_lengths(), size * seats);
+        check_buffer("observations", self.observations.len(), views * cells)?;
+        check_buffer("states", self.states.len(), views * entries)?;
+        check_buffer("masks", self.masks.len(), views * actions)?;
         if !self.planes.is_empty() {
-            check_buffer("planes", self.planes.len(), size * layout.planes_length())?;
+            check_buffer("planes", self.planes.len(), views * layout.planes_length())?;
         }
-        check_buffer("rewards", self.rewards.len(), size)?;
+        check_buffer("rewards", self.rewards.len(), views)?;
         check_buffer("terminated", self.terminated.len(), size)?;
         check_buffer("truncated", self.truncated.len(), size)
     }
@@ -176,14 +182,19 @@ impl<'a> Output<'a> {
     /// Takes off the buffers of the first `count` slots.
     #[inline(always)]
     pub(crate) fn split_off(&mut self, layout: &Layout, count: usize) -> Self {
-        let [cells, entries, actions] = layout.view_lengths();
-        let planes = self.planes.len().min(count * layout.planes_length());
+        self.split_off_seats(layout, count, 1)
+    }
+
+    #[inline(always)]
+    pub(crate) fn split_off_seats(&mut self, layout: &Layout, count: usize, seats: usize) -> Self {
+        let ([cells, entries, actions], views) = (layout.view_lengths(), count * seats);
+        let planes = self.planes.len().min(views * layout.planes_length());
         Self {
             planes: front(&mut self.planes, planes),
-            observations: front(&mut self.observations, count * cells),
-            states: front(&mut self.states, count * entries),
-            masks: front(&mut self.masks, count * actions),
-            rewards: front(&mut self.rewards, count),
+            observations: front(&mut self.observations, views * cells),
+            states: front(&mut self.states, views * entries),
+            masks: front(&mut self.masks, views * actions),
+            rewards: front(&mut self.rewards, views),
             terminated: front(&mut self.terminated, count),
             truncated: front(&mut self.truncated, count),
         }
@@ -191,7 +202,13 @@ impl<'a> Output<'a> {
 
     #[inline(always)]
     pub(crate) fn view(&mut self, layout: &Layout, slot: usize) -> View<'_> {
-        let [cells, entries, actions] = layout.view_lengths();
+        self.seats(layout, slot, 1)
+    }
+
+    /// The views of all of a slot's players.
+    #[inline(always)]
+    pub(crate) fn seats(&mut self, layout: &Layout, slot: usize, seats: usize) -> View<'_> {
+        let [cells, entries, actions] = layout.view_lengths().map(|each| each * seats);
         (
             &mut self.observations[slot * cells..][..cells],
             &mut self.states[slot * entries..][..entries],

@@ -6,7 +6,7 @@ use crate::base::Error;
 use crate::base::vector::{Kernel, dispatch};
 
 /// Copies the actions into `checked`. If one is out of range, it gives that one's index and error.
-pub(super) fn copy_checked<A>(
+pub(crate) fn copy_checked<A>(
     kernel: Kernel,
     num_actions: usize,
     actions: &[A],

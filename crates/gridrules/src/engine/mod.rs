@@ -3,7 +3,7 @@
 //! The types of these names at the crate's root are the same, for a game that is named at run time.
 
 pub(crate) mod batch;
-mod checked_actions;
+pub(crate) mod checked_actions;
 pub(crate) mod dealer;
 mod game;
 pub(crate) mod kind;

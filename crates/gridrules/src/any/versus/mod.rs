@@ -1,5 +1,6 @@
 //! A match of `guideline` Tetris between two players.
 
+pub(super) mod batch;
 pub(super) mod stored;
 
 use std::collections::VecDeque;

@@ -12,6 +12,7 @@ pub(crate) mod threads;
 use std::fmt::{self, Display};
 use std::sync::Arc;
 
+pub(crate) use self::settings::check_size;
 pub use self::settings::{Progress, Settings};
 use self::shard::{AnyShard, Restart, SHARD_SLOTS, Shard};
 use self::threads::Threads;
@@ -31,6 +32,7 @@ use crate::traits::Lanes;
 
 /// A batch of fewer cannot fill the widest vectors.
 const FEW_SLOTS: usize = 64;
+pub(crate) const MAX_DEAD_DEALS: u64 = 1000;
 /// How many actions a thread checks at a time.
 const CHECKED_TOGETHER: usize = 16 * SHARD_SLOTS;
 
@@ -91,7 +93,7 @@ impl<K: Kind> Batch<K> {
     where
         K: Includes<R>,
     {
-        settings::check_size(size)?;
+        check_size(size)?;
         settings.check()?;
         let worker = Arc::new(Worker::new(Dealer::<R>::new(options)?)?);
         let highest_given = options.board.iter().flat_map(Board::cells).max();
@@ -143,11 +145,7 @@ impl<K: Kind> Batch<K> {
 
     pub(crate) fn dealt(mut self, options: &Options) -> Result<Self> {
         let (seed, episode) = options.seed_and_episode()?;
-        ensure!(
-            episode == 0,
-            Spec,
-            "a batch numbers its episodes itself, so episode must be 0, not {episode}"
-        );
+        check_first_episode(episode)?;
         for number in 0..self.shards.len() {
             interrupt::poll((number + 1) * SHARD_SLOTS - 1)?;
             self.seed_shard(number, seed)?;
@@ -475,13 +473,7 @@ impl<K: Kind> Batch<K> {
 
     #[inline]
     fn check_slot(&self, slot: usize) -> Result<()> {
-        let last = self.size() - 1;
-        ensure!(
-            slot <= last,
-            Batch,
-            "there is no slot {slot}: the slots are 0 to {last}"
-        );
-        Ok(())
+        check_slot(slot, self.size())
     }
 }
 
@@ -490,7 +482,35 @@ fn slot_work(layout: &Layout) -> usize {
     48 + layout.rows * layout.cols + layout.num_actions
 }
 
-fn check_length(what: &str, length: usize, size: usize) -> Result<()> {
+pub(crate) fn check_first_episode(episode: u64) -> Result<()> {
+    ensure!(
+        episode == 0,
+        Spec,
+        "a batch numbers its episodes itself, so episode must be 0, not {episode}"
+    );
+    Ok(())
+}
+
+#[inline]
+pub(crate) fn check_slot(slot: usize, size: usize) -> Result<()> {
+    let last = size - 1;
+    ensure!(
+        slot <= last,
+        Batch,
+        "there is no slot {slot}: the slots are 0 to {last}"
+    );
+    Ok(())
+}
+
+#[cold]
+pub(crate) fn too_many_dead_deals() -> Error {
+    let message = format_args!(
+        "{MAX_DEAD_DEALS} deals in a row were over from the start: choose options that leave a move to make"
+    );
+    Error::new(ErrorKind::Spec, message)
+}
+
+pub(crate) fn check_length(what: &str, length: usize, size: usize) -> Result<()> {
     ensure!(
         length == size,
         Batch,

@@ -44,7 +44,7 @@ impl Default for Settings {
 }
 
 impl Settings {
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         let (threads, max) = (self.threads, MAX_THREADS);
         ensure!(
             (1..=max).contains(&threads),
@@ -61,7 +61,7 @@ impl Settings {
     }
 }
 
-pub(super) fn check_size(size: usize) -> Result<()> {
+pub(crate) fn check_size(size: usize) -> Result<()> {
     ensure!(
         (1..=MAX_SIZE).contains(&size),
         Batch,

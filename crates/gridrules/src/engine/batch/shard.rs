@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 
-use super::Settings;
 use super::ledger::{Counts, Ledger};
 use super::stored::{SavedDeal, SavedSlot};
+use super::{MAX_DEAD_DEALS, Settings, too_many_dead_deals};
 use crate::base::error::{bail, ensure};
 use crate::base::generators::MAX_SLOTS;
 use crate::base::output::{View, write_planes};
@@ -29,7 +29,6 @@ use crate::traits::{Clock, Lanes, PlainSlots, Plan, Slots, Turn, has_ended};
 pub(super) const SHARD_SLOTS: usize = MAX_SLOTS;
 /// A core's own cache holds no more slots, even of the smallest game.
 const CACHED_SLOTS: usize = 8192;
-const MAX_DEAD_DEALS: u64 = 1000;
 
 /// The seed and episode to deal a slot from, or none for its next deal.
 pub(super) type Restart<'a> = &'a (dyn Fn(usize) -> Option<(u64, u64)> + Sync);
@@ -423,11 +422,9 @@ impl<R: Lanes> Shard<R> {
         let mut dead = 0;
         while !self.slots.deal(slot, &dealer.rules, given, generators) {
             dead += 1;
-            ensure!(
-                dead < MAX_DEAD_DEALS,
-                Spec,
-                "{MAX_DEAD_DEALS} deals in a row were over from the start: choose options that leave a move to make"
-            );
+            if dead == MAX_DEAD_DEALS {
+                return Err(too_many_dead_deals());
+            }
             let (seed, episode) = generators.bookmark(slot).deal();
             generators.restart(slot, seed, episode.wrapping_add(1));
         }

@@ -103,15 +103,17 @@ impl<R: Lanes> Batch<R> {
 type Find<K> = fn(&Spec) -> Result<Undealt<K>>;
 
 pub(crate) fn load<K: Kind>(text: &str, find: Find<K>) -> Result<Batch<K>> {
-    FORMAT.check_size(text.len())?;
-    let first = lines(text).next().unwrap_or(Ok(""))?;
-    ensure!(
-        first.ends_with('}'),
-        Save,
-        "cannot read the saved batch: its first line must be a whole JSON object"
-    );
-    restore(FORMAT.read(first)?, text, find)
+    restore(first_line(&FORMAT, text)?, text, find)
         .map_err(|error| error.within(ErrorKind::Save, "the saved batch is not valid"))
+}
+
+pub(crate) fn first_line<'a, T: Deserialize<'a>>(format: &Format, text: &'a str) -> Result<T> {
+    format.check_size(text.len())?;
+    let first = lines(text).next().unwrap_or(Ok(""))?;
+    if !first.ends_with('}') {
+        return Err((format.label).unreadable("its first line must be a whole JSON object"));
+    }
+    format.read(first)
 }
 
 fn restore<K: Kind>(header: Header, text: &str, find: Find<K>) -> Result<Batch<K>> {
@@ -140,7 +142,7 @@ fn restore<K: Kind>(header: Header, text: &str, find: Find<K>) -> Result<Batch<K
     Ok(batch)
 }
 
-fn slot_lines(text: &str, size: usize) -> Result<Vec<&str>> {
+pub(crate) fn slot_lines(text: &str, size: usize) -> Result<Vec<&str>> {
     let mut slots = memory::with_capacity(size + 1).map_err(|_| FORMAT.out_of_memory())?;
     for line in lines(text).skip(1).take(size + 1) {
         slots.push(line?);

@@ -16,6 +16,7 @@ mod attack;
 mod bag;
 pub(crate) mod by_placement;
 mod clock;
+pub(crate) mod duel;
 pub(crate) mod exchange;
 mod field;
 mod kicks;
