@@ -1,6 +1,7 @@
 //! Prints the worked games of modern Tetris, as the reference plays them.
 //!
-//! `cargo run -p gridrules-reference --example record -- guideline`, `placements` or `match`
+//! `cargo run -p gridrules-reference --example record -- guideline`, `placements` or `match`, and
+//! then `league` for the games under those rules
 
 use gridrules_reference::Game;
 use gridrules_reference::tetris::guideline::{Placing, Tetris, Versus};
@@ -25,23 +26,67 @@ const CASES: [(&str, bool); 6] = [
     (r#""level":3"#, false),
 ];
 
+/// Rows that are one piece short of a perfect clear.
+const NEARLY_CLEAR: &str = "[[1,1,1,1,0,0,9,9,9,9],[1,1,1,1,0,0,2,2,2,2]]";
+/// Room for an S-spin double.
+const S_SLOT: &str = "[[9,9,9,9,0,0,9,9,9,9],[9,9,9,0,0,9,9,9,9,9],[9,9,9,9,9,9,9,9,0,9]]";
+
+/// The options of each game under the league's rules, and its board.
+fn league_cases() -> Vec<(&'static str, Option<String>)> {
+    // Its sides reach above the spawn, and its top rows clear.
+    let tall = ["[9,9,9,0,0,0,0,9,9,9]"; 23].join(",");
+    vec![
+        (r#""rules":"league""#, None),
+        (
+            r#""rules":"league","queue":"TIOLJSZ","chain":7"#,
+            Some(SLOTS.into()),
+        ),
+        (
+            r#""rules":"league","queue":"SI","combo":5,"back_to_back":true"#,
+            Some(S_SLOT.into()),
+        ),
+        (
+            r#""rules":"league","queue":"O","chain":3,"level":4"#,
+            Some(NEARLY_CLEAR.into()),
+        ),
+        (
+            r#""rules":"league","combo":15,"chain":1000"#,
+            Some(format!("[{tall}]")),
+        ),
+        (
+            r#""rules":"league","kicks":"srs","half_turns":false,"hold":"T""#,
+            Some(SLOTS.into()),
+        ),
+    ]
+}
+
 fn main() {
     let preset = std::env::args().nth(1).expect("a preset is given");
-    if preset == "match" {
-        return record_match();
-    }
-    for (seed, (case, has_board)) in CASES.into_iter().enumerate() {
+    let is_league = std::env::args()
+        .nth(2)
+        .is_some_and(|rules| rules == "league");
+    let cases = match (preset.as_str(), is_league) {
+        ("match", false) => {
+            return record_match(&format!(
+                r#"{{"seed":7,"queue":"TOI","hold":"I","board":{SLOTS}}}"#
+            ));
+        }
+        ("match", true) => {
+            return record_match(r#"{"seed":7,"rules":"league","hold":"I","chain":12}"#);
+        }
+        (_, false) => {
+            Vec::from(CASES.map(|(case, has_board)| (case, has_board.then(|| SLOTS.into()))))
+        }
+        (_, true) => league_cases(),
+    };
+    for (seed, (case, board)) in cases.into_iter().enumerate() {
         let own = match (preset.as_str(), seed % 3) {
             ("placements", 1) => r#","reward":"rows""#,
             ("placements", 2) => r#","reward":"attack""#,
             ("guideline", 2) => r#","max_piece_ms":1700"#,
             _ => "",
         };
-        let board = if has_board {
-            format!(r#","board":{SLOTS}"#)
-        } else {
-            String::new()
-        };
+        let board = board.map_or(String::new(), |board| format!(r#","board":{board}"#));
         let text =
             format!(r#"{{"seed":{seed},"episode":1,"preset":"{preset}",{case}{own}{board}}}"#);
         let options: Options = serde_json::from_str(&text).expect("they are options");
@@ -111,13 +156,12 @@ fn best_placement(game: &Tetris, holds: &[bool]) -> [usize; 6] {
 }
 
 /// Only the first player uses hold.
-fn record_match() {
-    let text = format!(r#"{{"seed":7,"queue":"TOI","hold":"I","board":{SLOTS}}}"#);
-    let options: Options = serde_json::from_str(&text).expect("they are options");
+fn record_match(text: &str) {
+    let options: Options = serde_json::from_str(text).expect("they are options");
     let cells = options.board.clone().unwrap_or_default().concat();
     let mut versus = Versus::from_board(options.guideline(), &cells, options.seed, 0);
     let (mut turns, mut sent) = (Vec::new(), Vec::new());
-    while turns.len() < 1000 && !versus.games.iter().any(Tetris::is_over) {
+    while turns.len() < 1000 && versus.losers() == [false; 2] {
         let [first, second] = &versus.games;
         let turn = [
             best_placement(first, &[false, true]),
@@ -126,10 +170,7 @@ fn record_match() {
         sent.push(versus.play(turn));
         turns.push(turn);
     }
-    let (ends, lost) = (
-        versus.games.each_ref().map(Tetris::board),
-        versus.games.each_ref().map(Tetris::is_over),
-    );
+    let (ends, lost) = (versus.games.each_ref().map(Tetris::board), versus.losers());
     let (turns, sent, ends, lost) = (json!(turns), json!(sent), json!(ends), json!(lost));
     println!(r#"{{"options":{text},"turns":{turns},"sent":{sent},"ends":{ends},"lost":{lost}}}"#);
 }

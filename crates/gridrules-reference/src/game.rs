@@ -34,6 +34,11 @@ pub trait Game: Clone {
         panic!("this game has no garbage");
     }
 
+    /// Does the same, and then spawns the falling piece again.
+    fn rise(&mut self, _rows: usize, _hole: usize) {
+        panic!("this game has no garbage");
+    }
+
     /// Restarts the generator and changes nothing else.
     fn reseed(&mut self, seed: u64, episode: u64);
 

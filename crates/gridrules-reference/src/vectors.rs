@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::Game;
@@ -26,6 +27,17 @@ pub struct WorkedGame {
     pub attack: Option<i64>,
 }
 
+/// A recorded match.
+#[derive(Clone, Debug, Deserialize)]
+#[expect(missing_docs, reason = "vectors/README.md describes the fields")]
+pub struct WorkedMatch {
+    pub options: Options,
+    pub turns: Vec<[[usize; 6]; 2]>,
+    pub sent: Vec<[u32; 2]>,
+    pub ends: [Vec<u8>; 2],
+    pub lost: [bool; 2],
+}
+
 /// The options that a worked game sets. `None` stands for the game's default.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -44,6 +56,8 @@ pub struct Options {
     pub hold: Option<String>,
     pub combo: Option<u64>,
     pub back_to_back: Option<bool>,
+    pub chain: Option<u64>,
+    pub rules: Option<String>,
     pub kicks: Option<String>,
     pub half_turns: Option<bool>,
     pub max_piece_ms: Option<u64>,
@@ -54,16 +68,20 @@ impl Options {
     /// Those of Tetris `guideline`.
     pub fn guideline(&self) -> guideline::Options {
         let letters = |text: &Option<String>| &*text.clone().unwrap_or_default().leak();
+        let league = self.rules.as_deref() == Some("league");
         guideline::Options {
             level: self.level.unwrap_or(1),
             queue: letters(&self.queue),
             bag: letters(&self.bag),
             hold: guideline::numbers(letters(&self.hold)).pop(),
             combo: self.combo.unwrap_or(0),
-            back_to_back: self.back_to_back == Some(true),
+            chain: self
+                .chain
+                .unwrap_or(u64::from(self.back_to_back == Some(true))),
             rotation: Rotation {
-                srs_plus: self.kicks.as_deref() == Some("srs+"),
-                half_turns: self.half_turns == Some(true),
+                srs_plus: self.kicks.as_ref().map_or(league, |kicks| kicks == "srs+"),
+                half_turns: self.half_turns.unwrap_or(league),
+                league,
             },
             max_piece_ms: self.max_piece_ms,
         }
@@ -151,10 +169,19 @@ impl Snapshot {
 
 /// Reads `vectors/{name}.jsonl`. Panics if it is missing, empty or malformed.
 pub fn read(name: &str) -> Vec<WorkedGame> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../vectors/{name}.jsonl"));
+    read_lines(&format!("{name}.jsonl"))
+}
+
+/// Reads `vectors/{name}.json`, and panics likewise.
+pub fn read_match(name: &str) -> WorkedMatch {
+    read_lines(&format!("{name}.json")).remove(0)
+}
+
+fn read_lines<T: DeserializeOwned>(file: &str) -> Vec<T> {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../vectors/{file}"));
     let text =
         fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
-    let games: Vec<WorkedGame> = serde_json::Deserializer::from_str(&text)
+    let games: Vec<T> = serde_json::Deserializer::from_str(&text)
         .into_iter()
         .collect::<Result<_, _>>()
         .unwrap_or_else(|error| panic!("{}: {error}", path.display()));

@@ -85,12 +85,12 @@ fn worked_research_tetris_games_replay() {
 
 #[test]
 fn worked_guideline_tetris_games_replay() {
-    for file in ["tetris-guideline", "tetris-modern"] {
+    for file in ["tetris-guideline", "tetris-modern", "tetris-league"] {
         assert_file_replays::<guideline::Tetris>(file, |worked| worked.options.guideline());
     }
-    assert_file_replays::<guideline::Placing>("tetris-placements", |worked| {
-        worked.options.placing()
-    });
+    for file in ["tetris-placements", "tetris-league-placements"] {
+        assert_file_replays::<guideline::Placing>(file, |worked| worked.options.placing());
+    }
 }
 
 // Counted by an independent program that agrees with Kixenon's cobra-movegen.

@@ -252,6 +252,19 @@ fn tetris_guideline() {
 }
 
 #[test]
+fn tetris_league() {
+    check_specs(&["tetris(preset=guideline,rules=league,chain=300)"]);
+    for spec in [
+        "tetris(preset=guideline,rules=league,combo=1,chain=6)",
+        "tetris(preset=guideline,rules=league,combo=3,kicks=srs,half_turns=false)",
+    ] {
+        check_boards(spec, 6, |rng| {
+            rough_board(40, 10, 12 + rng.below(16) as usize, rng)
+        });
+    }
+}
+
+#[test]
 fn modern_tetris() {
     for spec in [
         "tetris(preset=guideline,queue=TTIIOO,bag=SZ,hold=L,combo=3,back_to_back=true)",

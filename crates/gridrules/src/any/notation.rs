@@ -116,7 +116,8 @@ pub fn read_games(text: &str, spec: &Spec, cells: Option<Cells>) -> Result<Vec<A
 /// The spec with the options that a text names.
 fn completed(spec: &Spec, table: &Table) -> Spec {
     let mut named: Vec<_> = table.options.iter().collect();
-    named.sort_by_key(|&(name, _)| name != "preset");
+    // These two decide what the others may be.
+    named.sort_by_key(|&(name, _)| (name != "preset", name != "rules"));
     (named.into_iter()).fold(spec.clone(), |spec, (name, value)| {
         supplied(&spec, name, value)
     })

@@ -295,7 +295,10 @@ fn the_picture_has_a_line_for_each_row_and_colour_only_on_request() {
         assert!(!plain.contains('\x1b') && coloured.contains('\x1b'));
         let lines: Vec<&str> = plain.lines().collect();
         let (figures, rows) = lines.split_last().unwrap();
-        assert_eq!(rows.len(), game.rows() - game.hidden_rows());
+        let board = game.board();
+        let hidden = board.iter_rows().take(game.hidden_rows());
+        let left_out = hidden.take_while(|row| row.iter().all(|&cell| cell == 0));
+        assert_eq!(rows.len(), game.rows() - left_out.count());
         assert!(
             rows.iter()
                 .all(|row| row.split_whitespace().count() == game.cols())

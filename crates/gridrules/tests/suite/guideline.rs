@@ -45,7 +45,7 @@ fn has_locked(game: &GuidelineTetris) -> bool {
     game.position().last_lock().is_some()
 }
 
-fn check_shown(game: &GuidelineTetris, reference: &plain::Tetris) {
+pub fn check_shown(game: &GuidelineTetris, reference: &plain::Tetris) {
     let position = game.position();
     assert_eq!(
         position
@@ -63,7 +63,7 @@ fn check_shown(game: &GuidelineTetris, reference: &plain::Tetris) {
         [position.lines(), position.level(), position.combo()].map(u64::from),
         [reference.lines, reference.level(), reference.combo]
     );
-    assert_eq!(position.back_to_back(), reference.was_difficult);
+    assert_eq!(position.back_to_back(), reference.chain > 0);
     assert_eq!(
         position.last_lock().map(|lock| (
             lock.rows.into(),

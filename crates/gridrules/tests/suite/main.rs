@@ -16,6 +16,7 @@ mod input;
 mod kernels;
 mod layers;
 mod league;
+mod league_play;
 mod limits;
 mod model;
 mod modern;

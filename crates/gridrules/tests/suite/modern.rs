@@ -24,15 +24,16 @@ pub fn any_options(rng: &mut Rng) -> (Options, plain::Options) {
         bag,
         hold: Some(rng.below(14) as u8).filter(|&number| number < 7),
         combo: (rng.below(2) * rng.below(14)).into(),
-        back_to_back: rng.below(2) == 0,
+        chain: (rng.below(2) == 0).into(),
         rotation: plain::Rotation {
             srs_plus: rng.below(2) == 0,
             half_turns: rng.below(2) == 0,
+            league: false,
         },
         ..Default::default()
     };
     let mut options = (Options::new().set("combo", own.combo))
-        .set("back_to_back", own.back_to_back)
+        .set("back_to_back", own.chain > 0)
         .set("kicks", if own.rotation.srs_plus { "srs+" } else { "srs" })
         .set("half_turns", own.rotation.half_turns);
     let hold = own
@@ -50,7 +51,7 @@ pub fn any_options(rng: &mut Rng) -> (Options, plain::Options) {
     (options, own)
 }
 
-fn numbers(placement: Placement) -> [usize; 6] {
+pub fn numbers(placement: Placement) -> [usize; 6] {
     let [a, b, c, d] = placement
         .cells()
         .map(|(row, col)| (10 * row + col) as usize);
@@ -64,7 +65,7 @@ fn numbers(placement: Placement) -> [usize; 6] {
     ]
 }
 
-fn all_placements(position: &GuidelinePosition) -> Vec<Placement> {
+pub fn all_placements(position: &GuidelinePosition) -> Vec<Placement> {
     let (own, held) = (position.placements(), position.hold_placements());
     own.iter().chain(held.iter()).collect()
 }
@@ -85,7 +86,10 @@ fn good_placement(position: &GuidelinePosition, rng: &mut Rng) -> Placement {
     }
 }
 
-fn check_totals(position: &GuidelinePosition, reference: &plain::Tetris) {
+pub fn check_totals(position: &GuidelinePosition, reference: &plain::Tetris) {
+    if reference.is_league() {
+        assert_eq!(u64::from(position.chain()), reference.chain);
+    }
     assert_eq!(position.attack() as usize, reference.attack);
     let attack = position.last_lock().map(|lock| lock.attack as usize);
     assert_eq!(attack, reference.last_lock.map(|lock| lock.attack));

@@ -17,8 +17,12 @@ const SPECS: [&str; 9] = [
 #[test]
 fn each_row_has_help_and_gives_the_bounds_and_the_default_that_the_game_keeps() {
     for spec in SPECS.map(|spec| spec.parse::<Spec>().unwrap()) {
-        let plain = AnyGame::new(&spec).unwrap();
         for row in gridrules::options(&spec).unwrap() {
+            let mut spec = spec.clone();
+            if row.name == "chain" {
+                spec.options = spec.options.set("rules", "league");
+            }
+            let plain = AnyGame::new(&spec).unwrap();
             assert!(row.help.ends_with('.'), "{spec}: {}", row.name);
             let with = |value: &dyn std::fmt::Display| {
                 AnyGame::new(&Spec::new(

@@ -69,6 +69,10 @@ where
                     self.reference.add_garbage(rows, hole);
                     0
                 }
+                TetrisInput::Rise { rows, hole } => {
+                    self.reference.rise(rows, hole);
+                    0
+                }
                 _ => unreachable!(),
             },
         };

@@ -25,7 +25,7 @@ fn rubble(top: usize, rng: &mut Rng) -> Board {
     Board::from_rows(rows).unwrap()
 }
 
-fn check_search(Pair { game, reference }: &GuidelinePair) {
+pub fn check_search(Pair { game, reference }: &GuidelinePair) {
     let placements = game.position().placements();
     let mut found: Vec<_> = placements
         .iter()
@@ -73,7 +73,7 @@ fn check_search(Pair { game, reference }: &GuidelinePair) {
 }
 
 /// Plays each placement by its keys and by `place`, and counts the placements by spin.
-fn check_keys(game: &GuidelineTetris, by_spin: &mut [usize; 3]) {
+pub fn check_keys(game: &GuidelineTetris, by_spin: &mut [usize; 3]) {
     let position = game.position();
     for placement in position.placements().iter() {
         let keys = position.keys(&placement).unwrap();

@@ -16,7 +16,9 @@ pub const SPECS: &[&str] = &[
     "tetris(preset=guideline)",
     "tetris(preset=guideline,level=14)",
     "tetris(preset=guideline,queue=tio,hold=t,kicks=srs+,half_turns=true,max_piece_ms=900)",
+    "tetris(preset=guideline,rules=league,chain=6)",
     "tetris(preset=placements)",
+    "tetris(preset=placements,rules=league,combo=1,chain=300)",
     "crossclear",
     "crossclear(rows=4,cols=5,colors=2,level=19,grow=2)",
 ];

@@ -1,13 +1,12 @@
 //! The worked games of `vectors/`.
 
-use gridrules::tetris::Spin;
+use gridrules::tetris::{Spin, TetrisInput, Versus};
 use gridrules::{AnyGame, Board, Game, Options, Spec, Value};
-use gridrules_reference::vectors::{self, Input, WorkedGame};
+use gridrules_reference::vectors::{self, Input};
 
 use crate::common::{on_each_kernel, snapshot, value};
 
-fn spec(worked: &WorkedGame) -> Spec {
-    let given = &worked.options;
+fn options(given: &vectors::Options) -> Options {
     let mut options = Options::new();
     for (name, value) in serde_json::to_value(given).unwrap().as_object().unwrap() {
         if !value.is_null() && name != "board" {
@@ -17,7 +16,15 @@ fn spec(worked: &WorkedGame) -> Spec {
     if let Some(rows) = &given.board {
         options = options.board(Board::from_rows(rows).unwrap());
     }
-    Spec::new(&worked.game, options)
+    options
+}
+
+fn place([cells @ .., spin, hold]: [usize; 6]) -> TetrisInput {
+    TetrisInput::Place {
+        cells: cells.map(|cell| ((cell / 10) as i8, (cell % 10) as i8)),
+        spin: [Spin::None, Spin::Mini, Spin::Full][spin],
+        hold: hold == 1,
+    }
 }
 
 fn replay(file: &str) {
@@ -27,24 +34,17 @@ fn replay(file: &str) {
             Input::Action(action) => game.step(action).unwrap().reward,
             Input::Advance(ms) => game.advance(ms),
             Input::Garbage(rows, hole) => {
-                gridrules::Input::from(gridrules::tetris::TetrisInput::Garbage { rows, hole })
+                gridrules::Input::from(TetrisInput::Garbage { rows, hole })
                     .apply(game)
                     .unwrap()
             }
-            Input::Place([cells @ .., spin, hold]) => {
-                let place = gridrules::Input::from(gridrules::tetris::TetrisInput::Place {
-                    cells: cells.map(|cell| ((cell / 10) as i8, (cell % 10) as i8)),
-                    spin: [Spin::None, Spin::Mini, Spin::Full][spin],
-                    hold: hold == 1,
-                });
-                place.apply(game).unwrap()
-            }
+            Input::Place(numbers) => gridrules::Input::from(place(numbers)).apply(game).unwrap(),
         };
         assert_eq!(points, game.score() - before);
     };
     for worked in vectors::read(file) {
         on_each_kernel(|| {
-            let game = AnyGame::new(&spec(&worked)).unwrap();
+            let game = AnyGame::new(&Spec::new(&worked.game, options(&worked.options))).unwrap();
             let game = worked.assert_replays(game, apply, snapshot);
             if let Some(attack) = worked.attack {
                 assert_eq!(value(&game, "attack"), Value::Number(attack));
@@ -87,4 +87,35 @@ fn tetris_guideline() {
 #[test]
 fn tetris_placements() {
     replay("tetris-placements");
+}
+
+#[test]
+fn tetris_league() {
+    replay("tetris-league");
+    replay("tetris-league-placements");
+}
+
+#[test]
+fn matches() {
+    for name in ["tetris-match", "tetris-league-match"] {
+        let worked = vectors::read_match(name);
+        let mut versus = Versus::new(&options(&worked.options)).unwrap();
+        for (turn, sent) in worked.turns.into_iter().zip(worked.sent) {
+            let find = |own: usize| {
+                place(turn[own])
+                    .find(versus.games()[own].position())
+                    .unwrap()
+            };
+            assert_eq!(versus.play([0, 1].map(find)), Ok(sent), "{name}");
+        }
+        let ends = versus
+            .games()
+            .each_ref()
+            .map(|game| game.board().cells().to_vec());
+        assert_eq!(
+            (ends, versus.losers()),
+            (worked.ends, worked.lost),
+            "{name}"
+        );
+    }
 }

@@ -1,5 +1,6 @@
 //! The preset `guideline`.
 
+mod league;
 mod piece;
 mod placing;
 mod search;
@@ -50,7 +51,8 @@ pub struct Options {
     pub bag: &'static str,
     pub hold: Option<u8>,
     pub combo: u64,
-    pub back_to_back: bool,
+    /// 1 for `back_to_back` alone.
+    pub chain: u64,
     pub rotation: Rotation,
     pub max_piece_ms: Option<u64>,
 }
@@ -63,7 +65,7 @@ impl Default for Options {
             bag: "",
             hold: None,
             combo: 0,
-            back_to_back: false,
+            chain: 0,
             rotation: Rotation::default(),
             max_piece_ms: None,
         }
@@ -81,7 +83,7 @@ pub fn numbers(letters: &str) -> Vec<u8> {
 pub struct Lock {
     /// How many rows it cleared.
     pub rows: usize,
-    /// Whether it was a T-spin.
+    /// Whether it was a spin.
     pub spin: Spin,
     /// Whether it was a difficult clear after another.
     pub back_to_back: bool,
@@ -92,6 +94,10 @@ pub struct Lock {
 }
 
 impl Lock {
+    fn is_difficult(self) -> bool {
+        self.rows == 4 || (self.rows > 0 && self.spin != Spin::None)
+    }
+
     /// The attack after `combo` clearing locks in a row.
     fn rows_sent(self, combo: u64) -> usize {
         if self.rows == 0 {
@@ -110,10 +116,10 @@ impl Lock {
     }
 
     /// The points at level 1, after `combo` clearing locks in a row.
-    fn points(self, combo: u64) -> i64 {
+    fn points(self, combo: u64, is_t: bool) -> i64 {
         let mut points = match self.spin {
-            Spin::None => [0, 100, 300, 500, 800][self.rows],
-            Spin::Mini => [100, 200, 400][self.rows],
+            Spin::Mini if is_t && self.rows <= 2 => [100, 200, 400][self.rows],
+            Spin::None | Spin::Mini => [0, 100, 300, 500, 800][self.rows],
             Spin::Full => [400, 800, 1200, 1600][self.rows],
         };
         if self.back_to_back {
@@ -145,10 +151,12 @@ pub struct Tetris {
     pub lines: u64,
     /// The clearing locks in the current unbroken run.
     pub combo: u64,
-    /// Whether the last clear was difficult.
-    pub was_difficult: bool,
+    /// The difficult clears in a row, and under the league's rules the perfect ones too.
+    pub chain: u64,
     /// The last lock, once there is one.
     pub last_lock: Option<Lock>,
+    /// The attacks that the last lock made, in order.
+    pub last_attacks: Vec<usize>,
     /// The sum of all attacks.
     pub attack: usize,
     board: Board,
@@ -186,6 +194,24 @@ impl Tetris {
         found
     }
 
+    /// Those with and without hold that a match or the preset `placements` has an action for.
+    pub fn low_placements(&self) -> Vec<(Piece, bool)> {
+        let mut found = Vec::new();
+        for hold in [false, true] {
+            for piece in self.placements(hold) {
+                if piece.cells().iter().all(|&(row, _)| row >= 16) {
+                    found.push((piece, hold));
+                }
+            }
+        }
+        found
+    }
+
+    /// Whether the rules are the league's.
+    pub fn is_league(&self) -> bool {
+        self.options.rotation.league
+    }
+
     fn draw(&mut self) -> u8 {
         if !self.given.is_empty() {
             return self.given.remove(0);
@@ -208,7 +234,8 @@ impl Tetris {
     }
 
     fn spawn(&mut self, number: u8) {
-        self.falling = Piece::spawn(&self.board, number, self.options.rotation);
+        let may_be_higher = self.is_league() && self.combo > 0;
+        self.falling = Piece::spawn(&self.board, number, self.options.rotation, may_be_higher);
         self.lowest_row = self.falling.map_or(0, |piece| piece.row);
         (self.timer_ms, self.resets) = (0, 0);
     }
@@ -239,30 +266,43 @@ impl Tetris {
     }
 
     fn lock(&mut self, piece: Piece) {
+        let spin = piece.locking_spin(&self.board);
         piece.paint(&mut self.board, piece.number + 1);
+        let mut full_rows = self.board.chunks(COLS).filter(|row| !row.contains(&0));
+        let cleared_garbage = full_rows.any(|row| row.contains(&GARBAGE));
         let rows = clear_lines(&mut self.board, COLS);
-        let is_difficult = rows == 4 || (rows > 0 && piece.spin != Spin::None);
         let mut lock = Lock {
             rows,
-            spin: piece.spin,
-            back_to_back: is_difficult && self.was_difficult,
+            spin,
+            back_to_back: false,
             perfect: self.board.iter().all(|&cell| cell == 0),
             attack: 0,
         };
-        lock.attack = lock.rows_sent(self.combo);
+        let chain_before = self.chain;
+        if lock.is_difficult() || (self.is_league() && lock.perfect) {
+            self.chain = (self.chain + 1).min(u32::MAX.into());
+            lock.back_to_back = self.chain > 1;
+        } else if rows > 0 {
+            self.chain = 0;
+        }
+        self.last_attacks = if self.is_league() {
+            league::attacks(lock, self.combo, chain_before, cleared_garbage)
+        } else {
+            vec![lock.rows_sent(self.combo)]
+        };
+        lock.attack = self.last_attacks.iter().sum();
         self.attack += lock.attack;
         self.piece_ms = 0;
-        self.score += lock.points(self.combo) * self.level() as i64;
+        self.score += lock.points(self.combo, piece.is_t()) * self.level() as i64;
         self.last_lock = Some(lock);
         self.lines += rows as u64;
         if rows > 0 {
             self.combo += 1;
-            self.was_difficult = is_difficult;
         } else {
             self.combo = 0;
         }
         self.has_held = false;
-        if piece.cells().iter().all(|&(row, _)| row < VISIBLE_TOP) {
+        if !self.is_league() && piece.cells().iter().all(|&(row, _)| row < VISIBLE_TOP) {
             self.falling = None;
         } else {
             let next = self.take_next();
@@ -308,8 +348,9 @@ impl Game for Tetris {
             has_held: false,
             lines: 0,
             combo: options.combo,
-            was_difficult: options.back_to_back,
+            chain: options.chain,
             last_lock: None,
+            last_attacks: Vec::new(),
             attack: 0,
             board,
             given: numbers(options.queue),
@@ -406,6 +447,13 @@ impl Game for Tetris {
         }
         let lifted = (0..=rows as i32).find_map(|lift| piece.moved(&self.board, -lift, 0));
         self.falling = lifted.filter(|_| !overflows);
+    }
+
+    fn rise(&mut self, rows: usize, hole: usize) {
+        self.add_garbage(rows, hole);
+        if let Some(piece) = self.falling.filter(|_| rows > 0) {
+            self.spawn(piece.number);
+        }
     }
 
     fn reseed(&mut self, seed: u64, episode: u64) {

@@ -53,24 +53,26 @@ const HALF_TURN_KICKS: [[(i32, i32); 6]; 4] = [
     [(0, 0), (-1, 0), (-1, 2), (-1, 1), (0, 2), (0, 1)],
 ];
 
-/// How pieces turn.
+/// How pieces turn and spin.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Rotation {
     /// Whether the kicks are those of SRS+.
     pub srs_plus: bool,
     /// Whether there are half turns.
     pub half_turns: bool,
+    /// Whether the rules are the league's.
+    pub league: bool,
 }
 
 /// The corners of a T's box, clockwise. After `n` turns, `n` and `n + 1` are beside its point.
 const CORNERS: [(i32, i32); 4] = [(0, 0), (0, 2), (2, 2), (2, 0)];
 
-/// What kind of T-spin a lock is.
+/// What kind of spin a lock is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Spin {
-    /// Not a T-spin.
+    /// Not a spin.
     None,
-    /// A mini T-spin.
+    /// A mini spin.
     Mini,
     /// A full T-spin.
     Full,
@@ -81,7 +83,7 @@ pub enum Spin {
 pub struct Piece {
     /// Which piece, from 0 for I to 6 for O.
     pub number: u8,
-    /// What a lock would count as now.
+    /// What its last movement makes of a lock now. In a placement, what the lock counts as.
     pub spin: Spin,
     pub(super) turns: usize,
     /// The box's top left.
@@ -92,8 +94,14 @@ pub struct Piece {
 }
 
 impl Piece {
-    /// Spawns a piece if it fits, and lets it fall a row if it can.
-    pub fn spawn(board: &Board, number: u8, rotation: Rotation) -> Option<Self> {
+    /// Spawns a piece if it fits, and lets it fall a row if it can. One that `may_be_higher` and does
+    /// not fit takes the nearest place above.
+    pub fn spawn(
+        board: &Board,
+        number: u8,
+        rotation: Rotation,
+        may_be_higher: bool,
+    ) -> Option<Self> {
         let piece = Self {
             number,
             spin: Spin::None,
@@ -103,9 +111,13 @@ impl Piece {
             offsets: BOXES[usize::from(number)].1,
             rotation,
         };
-        piece
-            .fits(board)
-            .then(|| piece.moved(board, 1, 0).unwrap_or(piece))
+        if piece.fits(board) {
+            Some(piece.moved(board, 1, 0).unwrap_or(piece))
+        } else if may_be_higher {
+            (1..ROWS as i32).find_map(|up| piece.moved(board, -up, 0))
+        } else {
+            None
+        }
     }
 
     /// The `(row, col)` cells, in no set order.
@@ -130,6 +142,24 @@ impl Piece {
             self = lower;
         }
         self
+    }
+
+    pub(super) fn is_t(self) -> bool {
+        self.number == T
+    }
+
+    /// What a lock here counts as.
+    pub(super) fn locking_spin(self, board: &Board) -> Spin {
+        let is_stuck = || {
+            let ways = [(0, -1), (0, 1), (-1, 0), (1, 0)];
+            ways.iter()
+                .all(|&(down, right)| self.moved(board, down, right).is_none())
+        };
+        if self.rotation.league && self.spin == Spin::None && is_stuck() {
+            Spin::Mini
+        } else {
+            self.spin
+        }
     }
 
     pub(super) fn paint(self, cells: &mut [u8], value: u8) {
@@ -172,7 +202,8 @@ impl Piece {
         };
         for (kick, &(x, y)) in kicks.iter().enumerate() {
             if let Some(mut kicked) = turned.moved(board, -y * sign, x * sign) {
-                kicked.spin = kicked.spin_after_kick(board, kick == 4);
+                let counts = !self.rotation.league || kicked.row == self.row + 2;
+                kicked.spin = kicked.spin_after_kick(board, kick == 4 && counts);
                 return Some(kicked);
             }
         }

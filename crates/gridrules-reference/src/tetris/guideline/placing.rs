@@ -27,18 +27,14 @@ pub struct Placing {
 impl Placing {
     fn find_moves(&mut self) {
         self.moves = vec![None; self.num_actions()];
-        for hold in [false, true] {
-            for piece in self.game.placements(hold) {
-                let cells = piece.cells();
-                let top = cells.iter().map(|cell| cell.0).min().expect("it has cells") as usize;
-                let left = cells.iter().map(|cell| cell.1).min().expect("it has cells") as usize;
-                let turns = piece.turns % DISTINCT_SHAPES[usize::from(piece.number)];
-                if top >= 16 {
-                    let action = ((usize::from(hold) * 4 + turns) * 24 + top - 16) * 10 + left;
-                    if self.moves[action].is_none_or(|other| other.spin < piece.spin) {
-                        self.moves[action] = Some(piece);
-                    }
-                }
+        for (piece, hold) in self.game.low_placements() {
+            let cells = piece.cells();
+            let top = cells.iter().map(|cell| cell.0).min().expect("it has cells") as usize;
+            let left = cells.iter().map(|cell| cell.1).min().expect("it has cells") as usize;
+            let turns = piece.turns % DISTINCT_SHAPES[usize::from(piece.number)];
+            let action = ((usize::from(hold) * 4 + turns) * 24 + top - 16) * 10 + left;
+            if self.moves[action].is_none_or(|other| other.spin < piece.spin) {
+                self.moves[action] = Some(piece);
             }
         }
     }
@@ -83,6 +79,15 @@ impl Game for Placing {
         self.score += reward;
         self.find_moves();
         Some(reward)
+    }
+
+    fn add_garbage(&mut self, rows: usize, hole: usize) {
+        self.rise(rows, hole);
+    }
+
+    fn rise(&mut self, rows: usize, hole: usize) {
+        self.game.rise(rows, hole);
+        self.find_moves();
     }
 
     fn reseed(&mut self, seed: u64, episode: u64) {

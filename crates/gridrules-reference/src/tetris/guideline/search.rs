@@ -45,7 +45,8 @@ impl<F: FnMut(Piece)> Search<'_, F> {
         }
     }
 
-    fn report_once(&mut self, piece: Piece) {
+    fn report_once(&mut self, mut piece: Piece) {
+        piece.spin = piece.locking_spin(self.board);
         let (mut top, mut left) = (ROWS, COLS);
         for (row, col) in piece.cells() {
             (top, left) = (top.min(row as usize), left.min(col as usize));
@@ -77,7 +78,7 @@ pub fn perft(board: &Board, queue: &[u8]) -> u64 {
     let Some((&number, rest)) = queue.split_first() else {
         return 1;
     };
-    let Some(piece) = Piece::spawn(board, number, Rotation::default()) else {
+    let Some(piece) = Piece::spawn(board, number, Rotation::default(), false) else {
         return 0;
     };
     let mut leaves = 0;

@@ -146,6 +146,11 @@ pub(super) fn garbage(
     (kind == GARBAGE || kind == RISE).then_some((rows as usize, hole as usize))
 }
 
+/// Whether the input has the falling piece spawn again in `guideline`.
+pub(super) fn respawns(input: OwnInput) -> bool {
+    input.kind == RISE && input.words[0] > 0
+}
+
 /// The position's placement that an input of the kind [`PLACE`] names.
 pub(super) fn placement(position: &impl TetrisPosition, input: OwnInput) -> Result<Placement> {
     let (cells, spin, hold) = unpack(input.words);

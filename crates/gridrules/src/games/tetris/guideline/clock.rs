@@ -138,11 +138,7 @@ impl Clock<GuidelineRules> for Clocks {
     }
 
     fn follow_input(&mut self, position: &GuidelinePosition, input: OwnInput) {
-        if let Some(pose) = position
-            .play
-            .falling()
-            .filter(|_| input.kind == input::RISE)
-        {
+        if let Some(pose) = position.play.falling().filter(|_| input::respawns(input)) {
             self.timer = Timer::at_spawn(pose);
         }
     }

@@ -78,13 +78,14 @@ fn read_chain(options: &mut OptionReader<'_>, rules: RuleSet) -> Result<u32> {
     options.about(
         "The difficult clears in a row to start with. Only the rules `league` count past 1.",
     );
-    let Some(chain) = options.optional(
-        "chain",
-        0..=if rules.counts_chain() { MAX_CHAIN } else { 1 },
-    )?
-    else {
+    let Some(chain) = options.optional("chain", 0..=MAX_CHAIN)? else {
         return Ok(is_begun.unwrap_or(false).into());
     };
+    ensure!(
+        chain <= 1 || rules.counts_chain(),
+        Spec,
+        "chain={chain} needs rules=league, since the rules {rules} count it only up to 1"
+    );
     ensure!(
         is_begun.is_none_or(|is_begun| is_begun == (chain > 0)),
         Spec,

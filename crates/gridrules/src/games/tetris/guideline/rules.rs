@@ -306,7 +306,7 @@ impl Rules for GuidelineRules {
     ) -> Result<Option<usize>> {
         if let Some((rows, hole)) = input::garbage(input) {
             position.add_garbage(rows, hole)?;
-            if input.kind == input::RISE {
+            if input::respawns(input) {
                 position.respawn();
             }
             return Ok(None);

@@ -22,6 +22,7 @@ pub(super) enum Topic {
     Allowed,
     Used,
     BackToBack,
+    Chain,
     Combo,
     Level,
     Hold,
@@ -114,6 +115,9 @@ fn statement(words: &[&str], is_start: bool, place: Place) -> Result<(usize, Opt
                 return Err(place.error("a game cannot start with hold used: remove this"));
             }
             (Topic::Allowed, String::new(), 0)
+        }
+        Some(Topic::BackToBack | Topic::Chain) if is_about(Topic::Chain) && is_number(first) => {
+            (Topic::Chain, first.to_string(), 1)
         }
         Some(Topic::BackToBack) if is_one_of(first, "true yes 1") => {
             (Topic::BackToBack, true.to_string(), 1)
@@ -254,6 +258,7 @@ fn topic(word: &str) -> Option<Topic> {
         "can" | "canhold" | "allowed" | "available" => Topic::Allowed,
         "used" | "locked" => Topic::Used,
         "back" | "backtoback" | "b2b" => Topic::BackToBack,
+        "chain" => Topic::Chain,
         "combo" => Topic::Combo,
         "level" => Topic::Level,
         "hold" | "held" | "holding" => Topic::Hold,

@@ -3,6 +3,7 @@
 use super::named::{self, Topic};
 use crate::base::Result;
 use crate::base::notation::{Mark, Origin, Row, Table};
+use crate::games::tetris::guideline::RuleSet;
 use crate::games::tetris::shown::{FALLING_CELL, preview};
 use crate::games::tetris::{GARBAGE, Piece};
 
@@ -48,12 +49,23 @@ pub(super) fn extract(table: &mut Table) -> Result<()> {
     if !held.is_empty() || modern.iter().any(|topic| named.contains_key(topic)) {
         table.set("preset", "guideline");
     }
+    // Our picture has a chain only under the rules that count it.
+    if table.origin == Origin::Picture && named.contains_key(&Topic::Chain) {
+        table.set("rules", RuleSet::League.name());
+    }
+    let chain = said(Topic::Chain).trim_start_matches('0');
+    let back_to_back = if chain.is_empty() {
+        said(Topic::BackToBack)
+    } else {
+        "true"
+    };
     for (name, value) in [
         ("queue", queue.as_str()),
         ("hold", held),
         ("level", said(Topic::Level)),
         ("combo", said(Topic::Combo).trim_start_matches('0')),
-        ("back_to_back", said(Topic::BackToBack)),
+        ("back_to_back", back_to_back),
+        ("chain", chain),
     ] {
         if !value.is_empty() {
             table.set(name, value);
