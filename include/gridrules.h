@@ -661,9 +661,10 @@ int32_t GR_CALL gr_action_name(int32_t game,
  *
  * Every game has "score", "moves", "is_over", "is_won", "last_points" and "last_action".
  * Cross Clear adds "level", "winning_score", "time_left_ms" and "time_limit_ms". Tetris adds "piece"
- * and, except in the preset research, "next_piece". The preset guideline also has "held_piece",
- * "can_hold", "lines", "level", "combo", "back_to_back", "last_lock_rows", "last_lock_spin" (0 none,
- * 1 mini, 2 full), "last_lock_back_to_back" and "last_lock_perfect". The message for an unknown name
+ * and, except in the preset research, "next_piece". The presets guideline and placements also have
+ * "held_piece", "can_hold", "lines", "level", "combo", "back_to_back", "attack", "last_lock_rows",
+ * "last_lock_spin" (0 none, 1 mini, 2 full), "last_lock_attack", "last_lock_back_to_back" and
+ * "last_lock_perfect", and with rules=league "chain". The message for an unknown name
  * lists all that the game has.
  */
 int32_t GR_CALL gr_value(int32_t game,

@@ -203,6 +203,21 @@ static void plays_guideline_tetris(void) {
     CHECK(value(game, "held_piece") == 6 && value(game, "can_hold") == 0);
 }
 
+static void counts_the_leagues_chain(void) {
+    uint8_t cells[400] = {0};
+    int32_t game;
+    memcpy(cells + 390, "\1\1\1\0\0\0\0\1\1\1", 10);
+    game = from_board("tetris(preset=guideline,rules=league,queue=I,chain=5)", cells, 40, 10);
+    CHECK(value(game, "chain") == 5 && value(game, "back_to_back") == 1);
+    /* A perfect single sends 1 for the chain, and 5. */
+    step(game, 3);
+    CHECK(value(game, "chain") == 6 && value(game, "last_lock_attack") == 6);
+    REFUSED(ARGUMENT, gr_value(new_game("tetris(preset=guideline)"), "chain", &out.number));
+    REFUSED(SPEC, gr_new("tetris(preset=guideline,rules=league,chain=1001)", &game));
+    REFUSED(SPEC, gr_new("tetris(preset=guideline,rules=league,chain=0,back_to_back=true)", &game));
+    REFUSED(SPEC, gr_new("tetris(preset=guideline,chain=2)", &game));
+}
+
 static void plays_crossclear(void) {
     const uint8_t cells[] = {5, 0, 5};
     int32_t game = from_board("crossclear(grow=1)", cells, 1, 3);
@@ -734,6 +749,7 @@ int main(int argc, char **argv) {
     plays_tetris();
     plays_research_tetris();
     plays_guideline_tetris();
+    counts_the_leagues_chain();
     plays_crossclear();
     copies_and_saves();
     colours();

@@ -74,12 +74,9 @@ static void read_board(const char **at, Board *board) {
 }
 
 /* Turns the options into a spec as text, so that a seed keeps its 64 bits. */
-static int32_t deal(const char *line) {
-    const char *name = after(line, "\"game\":\""), *at = after(line, "\"options\":{");
-    char spec[MAX_SPEC];
+static void read_spec(const char *line, const char *name, char *spec, Board *board) {
+    const char *at = after(line, "\"options\":{");
     size_t length = strcspn(name, "\"");
-    Board board = {{0}, 0, 0};
-    int32_t game;
 
     require(length < MAX_SPEC - 2, "the name is too long");
     memcpy(spec, name, length);
@@ -87,13 +84,20 @@ static int32_t deal(const char *line) {
     while (*at != '}') {
         require(*at != '\0' && length < MAX_SPEC - 2, "the options do not end");
         if (skip(&at, ",\"board\":")) {
-            read_board(&at, &board);
+            read_board(&at, board);
         } else if (!skip(&at, "\"")) {
             spec[length++] = *at == ':' ? '=' : *at;
             at++;
         }
     }
     strcpy(spec + length, ")");
+}
+
+static int32_t deal(const char *line) {
+    char spec[MAX_SPEC];
+    Board board = {{0}, 0, 0};
+    int32_t game;
+    read_spec(line, after(line, "\"game\":\""), spec, &board);
     ok(board.rows > 0 ? gr_new_from_board(spec, board.cells, board.rows, board.cols, &game)
                       : gr_new(spec, &game));
     return game;
@@ -184,6 +188,48 @@ static void replay(const char *line) {
     ok(gr_free(game));
 }
 
+/* Reads a list of numbers, and any brackets and commas before it. */
+static void read_list(const char **at, int32_t *numbers, int count) {
+    *at += strspn(*at, "[],");
+    for (int i = 0; i < count; i++) {
+        numbers[i] = (int32_t)read_number(at);
+    }
+}
+
+static void replay_match(const char *line) {
+    const char *turns = after(line, "\"turns\":"), *sent = after(line, "\"sent\":");
+    const char *ends = after(line, "\"ends\":"), *lost = after(line, "\"lost\":[");
+    char spec[MAX_SPEC];
+    Board board = {{0}, 0, 0};
+    int32_t versus, game, played, is_over, winner, expected[400];
+
+    read_spec(line, "versus", spec, &board);
+    require(board.rows == 0, "a match takes no board here");
+    ok(gr_versus_new(spec, &versus));
+    for (; !skip(&turns, "]]]"); inputs_played++) {
+        int32_t first[GR_PLACEMENT_LENGTH], second[GR_PLACEMENT_LENGTH], rows[2];
+        read_list(&turns, first, GR_PLACEMENT_LENGTH);
+        read_list(&turns, second, GR_PLACEMENT_LENGTH);
+        read_list(&sent, expected, 2);
+        ok(gr_versus_step(versus, first, second, rows));
+        require(rows[0] == expected[0] && rows[1] == expected[1], "the rows sent differ");
+    }
+    for (int32_t player = 0; player < 2; player++) {
+        ok(gr_versus_game(versus, player, &game));
+        ok(gr_board(game, board.cells, MAX_CELLS));
+        read_list(&ends, expected, 400);
+        for (int cell = 0; cell < 400; cell++) {
+            require(board.cells[cell] == expected[cell], "a last board differs");
+        }
+        ok(gr_free(game));
+    }
+    ok(gr_versus_result(versus, &played, &is_over, &winner));
+    require(is_over && played == inputs_played, "the match ends elsewhere");
+    require(winner == (skip(&lost, "false,true") ? 0 : skip(&lost, "true,false") ? 1 : -1),
+            "the winner differs");
+    ok(gr_free(versus));
+}
+
 int main(int argc, char **argv) {
     static char line[MAX_LINE];
     if (argc < 2) {
@@ -198,7 +244,7 @@ int main(int argc, char **argv) {
             line_number++;
             inputs_played = 0;
             require(strlen(line) < sizeof line - 1, "the line is too long");
-            replay(line);
+            (strstr(line, "\"turns\":") ? replay_match : replay)(line);
         }
         require(line_number > 0, "the file holds no games");
         fclose(file);

@@ -19,6 +19,7 @@ CLASSES = {
     "tetris(preset=research)": gridrules.Tetris,
     "tetris(preset=research,rows=7,cols=4)": gridrules.Tetris,
     "tetris(preset=guideline,level=3)": gridrules.Tetris,
+    "tetris(preset=guideline,rules=league,chain=6)": gridrules.Tetris,
     "crossclear": gridrules.CrossClear,
     "crossclear(rows=5,cols=4,colors=2)": gridrules.CrossClear,
 }

@@ -284,13 +284,22 @@ def test_pickled_means_of_search():
         assert np.array_equal(bot.values(game), bots.make("dellacherie").values(game))
 
 
-@pytest.mark.parametrize("name", ["tetris-modern.3", "tetris-placements.1"])
+@pytest.mark.parametrize(
+    "name",
+    ["tetris-modern.3", "tetris-placements.1", "tetris-league.2", "tetris-league-placements.2"],
+)
 def test_modern_tetris(name):
     worked = WorkedGame(V1 / "modern" / f"{name}.json")
     stored = (V1 / "modern" / f"{name}.json").read_text().splitlines()
     for game in [gridrules.load(stored[0]), gridrules.Replay.load(stored[1]).game]:
         worked.assert_plays_on(game)
         assert game.attack == worked.record["attack"]
+
+
+def test_a_league_save_has_its_chain_and_its_last_attack():
+    # From a chain of 9, an I clears four rows of garbage, and the next breaks the chain with one.
+    games = map(gridrules.load, (V1 / "modern/league-chain.json").read_text().splitlines())
+    assert [(game.chain, game.last_lock.attack) for game in games] == [(10, 6), (0, 9)]
 
 
 def test_a_match_and_a_position_with_given_pieces():

@@ -19,6 +19,7 @@ SPECS = [
     "tetris",
     "tetris(preset=research,rows=8,cols=6)",
     "tetris(preset=guideline)",
+    "tetris(preset=guideline,rules=league,chain=6)",
     "crossclear(rows=5,cols=7,colors=3)",
 ]
 each_spec = pytest.mark.parametrize("spec", SPECS)

@@ -13,6 +13,7 @@ from gridrules.vector import VectorEnv
 BOARD = np.array([[11, 10, 9, 8], [4, 5, 6, 7], [3, 2, 1, 1], [0, 0, 0, 0]])
 STUCK = np.indices((4, 4)).sum(axis=0) % 2 + 1
 SPECS = ["2048", "samegame", "tetris", "tetris(preset=research)", "tetris(preset=guideline)"]
+SPECS += ["tetris(preset=guideline,rules=league,chain=6)"]
 each_spec = pytest.mark.parametrize("spec", [*SPECS, "crossclear"])
 
 

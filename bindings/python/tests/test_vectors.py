@@ -10,7 +10,7 @@ import gridrules
 
 VECTORS = Path(__file__).parents[3] / "vectors"
 FILES = ["2048", "samegame", "crossclear", "tetris-basic", "tetris-research", "tetris-guideline"]
-FILES += ["tetris-modern", "tetris-placements"]
+FILES += ["tetris-modern", "tetris-placements", "tetris-league", "tetris-league-placements"]
 
 
 def worked_games():
@@ -35,8 +35,9 @@ def test_worked_game_replays(worked):
     assert "attack" not in worked or game.attack == worked["attack"]
 
 
-def test_worked_match_replays():
-    worked = json.loads((VECTORS / "tetris-match.json").read_text())
+@pytest.mark.parametrize("name", ["tetris-match", "tetris-league-match"])
+def test_worked_match_replays(name):
+    worked = json.loads((VECTORS / f"{name}.json").read_text())
     versus = gridrules.Versus(**worked["options"])
     for turn, sent in zip(worked["turns"], worked["sent"], strict=True):
         assert list(versus.step(*map(placement, turn))) == sent

@@ -10,12 +10,15 @@ use xshell::{Shell, cmd};
 use crate::release;
 
 /// The worked games that `bindings/c/tests/replay.c` is given.
-pub const VECTORS: [&str; 8] = [
+pub const VECTORS: [&str; 11] = [
     "vectors/2048.jsonl",
     "vectors/crossclear.jsonl",
     "vectors/samegame.jsonl",
     "vectors/tetris-basic.jsonl",
     "vectors/tetris-guideline.jsonl",
+    "vectors/tetris-league.jsonl",
+    "vectors/tetris-league-match.json",
+    "vectors/tetris-league-placements.jsonl",
     "vectors/tetris-modern.jsonl",
     "vectors/tetris-placements.jsonl",
     "vectors/tetris-research.jsonl",
