@@ -98,6 +98,7 @@ OTHERS = [
     tetris("guideline", "max_piece_ms=2000"),
 ]
 KICKS = [tetris("placements", "kicks=srs+"), tetris("placements", "kicks=srs+,half_turns=true")]
+LEAGUE = [tetris("guideline", "rules=league"), tetris("placements", "rules=league")]
 SIZES = [*ODD, *LARGEST, *SMALLEST]
 
 FEW, USUAL, MANY = (1, 64), (1024,), (100_000,)
@@ -123,6 +124,8 @@ def steps_of_batches() -> Iterator[Case]:
     yield from each("batch.step", [*LIGHT, *OTHERS, *SMALLEST], USUAL, steps=96)
     yield from each("batch.step", [*ODD, *LARGEST], USUAL, steps=64)
     yield from each("batch.step", [PLACEMENTS], FEW + USUAL, steps=48)
+    yield from each("batch.step", LEAGUE[:1], USUAL, steps=96)
+    yield from each("batch.step", LEAGUE[1:], FEW + USUAL, steps=48)
     yield from each("batch.step", KICKS, USUAL, steps=48, only=PYTHON)
     yield from each("batch.step(same_step) batch.step(one_hot)", LIGHT, FEW + USUAL, steps=96)
     clocked = [CROSS_CLEAR, BASIC, GUIDELINE, tetris("guideline", "max_piece_ms=2000")]
@@ -159,6 +162,7 @@ def calls_on_many_boards() -> Iterator[Case]:
     boards = "batch.afterstates(boards) batch.children(boards) model.afterstates"
     yield from each(moves, GAMES, FEW + USUAL, steps=24)
     yield from each(f"{moves} {boards}", SIZES, (64,), steps=24)
+    yield from each(moves, LEAGUE[1:], USUAL, steps=24)
     yield from each(boards, GAMES, FEW, steps=24)
     yield from each(boards, ["2048"], USUAL, steps=24)
     yield from each(moves, ["2048", "samegame(preset=basic)"], MANY, steps=8, only=PYTHON)
@@ -198,10 +202,11 @@ def calls_on_one_game() -> Iterator[Case]:
     yield from each(
         """game.placements position.placements game.place game.fumen placement.features
         placement.actions placement.keys position.ratings""",
-        TETRIS,
+        [*TETRIS, *LEAGUE],
         steps=32,
     )
     yield from each("guideline.placements guideline.place guideline.add_garbage", [GUIDELINE])
+    yield from each("guideline.placements guideline.place", LEAGUE[:1])
     yield from each("research.placements", [RESEARCH, LARGEST[3]])
     yield from each(
         """replay.new replay.step replay.save replay.load replay.verify replay.audit replay.up_to
