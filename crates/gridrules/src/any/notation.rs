@@ -260,10 +260,11 @@ pub fn fumen_with_pieces(game: &impl Game, pieces: usize) -> Result<String> {
     let (falling, next) = queue.split_at(queue.len().min(1));
     let quiz =
         (!(queue.is_empty() && held.is_empty())).then(|| format!("#Q=[{held}]({falling}){next}"));
-    Pages::new().finish(&game.board(), &quiz.unwrap_or_default())
+    Pages::single(&game.board(), &quiz.unwrap_or_default())
 }
 
 /// A Tetris replay as a fumen of up to 1 MiB, with a page for each lock and one for the end.
+/// A page has the lowest 23 rows, so it can lack the top of a stack that garbage has raised.
 ///
 /// ```
 /// use gridrules::{Input, Replay, notation};

@@ -60,6 +60,18 @@ impl Pages {
         }
     }
 
+    /// The fumen of one position, all of which must fit.
+    pub(crate) fn single(board: &Board, comment: &str) -> Result<String> {
+        let fumen = Self::new().finish(board, comment)?;
+        let above = &board.cells()[..board.rows().saturating_sub(ROWS) * COLS];
+        ensure!(
+            highest(above) == 0,
+            Board,
+            "a fumen has {ROWS} rows, and the stack is higher"
+        );
+        Ok(fumen)
+    }
+
     /// A page on which a piece locks in these cells of `before`, which leaves `after`.
     pub(crate) fn add_lock(
         &mut self,
@@ -73,6 +85,10 @@ impl Pages {
         self.add(before, piece.unwrap_or(0), "")?;
         if piece.is_some() {
             self.field = field(after)?;
+            // A viewer knows nothing of what falls in from above its field.
+            let filled = |board: &Board| board.cells().iter().filter(|&&cell| cell > 0).count();
+            let cleared = (filled(before) + locked.len()).saturating_sub(filled(after));
+            self.field[..cleared.min(CELLS)].fill(0);
         }
         Ok(())
     }
@@ -131,6 +147,7 @@ impl Pages {
     }
 }
 
+/// Leaves out any rows above it.
 fn field(board: &Board) -> Result<Field> {
     let cols = board.cols();
     ensure!(
@@ -138,14 +155,7 @@ fn field(board: &Board) -> Result<Field> {
         Board,
         "a fumen has {COLS} columns, not {cols}"
     );
-    let (above, shown) = board
-        .cells()
-        .split_at(board.rows().saturating_sub(ROWS) * COLS);
-    ensure!(
-        highest(above) == 0,
-        Board,
-        "a fumen has {ROWS} rows, and the stack is higher"
-    );
+    let shown = &board.cells()[board.rows().saturating_sub(ROWS) * COLS..];
     let mut field = [0; CELLS];
     for (place, cell) in field[ROWS * COLS - shown.len()..].iter_mut().zip(shown) {
         *place = COLORS.iter().position(|own| own == cell).unwrap_or(0) as u8;
