@@ -561,10 +561,11 @@ int32_t GR_CALL gr_batch_children(int32_t batch,
  * Like `gr_new`, but makes a replay: a game that records its inputs.
  *
  * A replay can stand wherever a game can, except as the target of `gr_copy`. It records `gr_step`,
- * `gr_advance`, `gr_place`, `gr_add_garbage`, `gr_reseed` and `gr_next_level`. Other calls see its
- * game, so `gr_save` and `gr_clone` leave the inputs out.
+ * `gr_advance`, `gr_place`, `gr_add_garbage`, `gr_rise`, `gr_reseed` and `gr_next_level`. Other calls
+ * see its game, so `gr_save` and `gr_clone` leave the inputs out.
  */
-int32_t GR_CALL gr_replay_new(const char *spec, int32_t *replay);
+int32_t GR_CALL gr_replay_new(const char *spec,
+                              int32_t *replay);
 
 /**
  * Like `gr_new_from_board`, but makes a replay.
@@ -754,6 +755,11 @@ int32_t GR_CALL gr_add_garbage(int32_t game,
                                int32_t hole);
 
 /**
+ * Like `gr_add_garbage`, but the falling piece then spawns again, as in a match.
+ */
+int32_t GR_CALL gr_rise(int32_t game, int32_t rows, int32_t hole);
+
+/**
  * Like `gr_hint`, but gives the `GR_PLACEMENT_LENGTH` numbers of a whole placement.
  */
 int32_t GR_CALL gr_hint_placement(int32_t bot, int32_t game, int32_t *placement);
@@ -774,6 +780,11 @@ int32_t GR_CALL gr_versus_new(const char *spec,
  * Makes a new game that is a copy of that of player 0 or 1.
  */
 int32_t GR_CALL gr_versus_game(int32_t versus, int32_t player, int32_t *game);
+
+/**
+ * Makes a new replay of the game of player 0 or 1, with the garbage among its inputs.
+ */
+int32_t GR_CALL gr_versus_replay(int32_t versus, int32_t player, int32_t *replay);
 
 /**
  * Plays a turn, with a placement for each player, and gives the rows that each sent, as two numbers.

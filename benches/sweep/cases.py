@@ -197,7 +197,7 @@ def calls_on_one_game() -> Iterator[Case]:
     yield from each("game.groups position.groups game.game_id", [SAMEGAME, ODD[1]], steps=32)
     yield from each("game.landing_cells", [BASIC, GUIDELINE])
     yield from each("game.afterstates", [RESEARCH, LARGEST[3]], steps=32)
-    yield from each("game.add_garbage", MODERN, steps=32)
+    yield from each("game.add_garbage game.rise", MODERN, steps=32)
     yield from each("game.to_preset", [PLACEMENTS], steps=32)
     yield from each(
         """game.placements position.placements game.place game.fumen placement.features
@@ -214,9 +214,10 @@ def calls_on_one_game() -> Iterator[Case]:
         GAMES,
     )
     yield from each("replay.advance replay.place replay.add_garbage replay.fumen", [GUIDELINE])
+    yield from each("replay.rise", [GUIDELINE])
     yield from each("replay.reseed replay.next_level", [CROSS_CLEAR], steps=16)
     yield from each("versus.new versus.step versus.save versus.load versus.games", ["versus"])
-    yield from each("versus.draw", ["versus"])
+    yield from each("versus.draw versus.render versus.replay", ["versus"])
     yield from each(
         """session.new session.resume session.step session.press session.hold_down session.advance
         session.undo session.redo session.replay session.point_at session.suggest""",

@@ -99,10 +99,12 @@ Public Declare PtrSafe Function gr_rate_placement Lib "gridrules.dll" (ByVal gam
 Public Declare PtrSafe Function gr_placement_actions Lib "gridrules.dll" (ByVal game As Long, ByRef placement As Long, ByRef actions As Long, ByVal capacity As Long, ByRef length As Long) As Long
 Public Declare PtrSafe Function gr_place Lib "gridrules.dll" (ByVal game As Long, ByRef placement As Long, ByRef reward As Double) As Long
 Public Declare PtrSafe Function gr_add_garbage Lib "gridrules.dll" (ByVal game As Long, ByVal rows As Long, ByVal hole As Long) As Long
+Public Declare PtrSafe Function gr_rise Lib "gridrules.dll" (ByVal game As Long, ByVal rows As Long, ByVal hole As Long) As Long
 Public Declare PtrSafe Function gr_hint_placement Lib "gridrules.dll" (ByVal bot As Long, ByVal game As Long, ByRef placement As Long) As Long
 Public Declare PtrSafe Function gr_to_preset Lib "gridrules.dll" (ByVal game As Long, ByVal preset As String, ByRef converted As Long) As Long
 Public Declare PtrSafe Function gr_versus_new Lib "gridrules.dll" (ByVal spec As String, ByRef versus As Long) As Long
 Public Declare PtrSafe Function gr_versus_game Lib "gridrules.dll" (ByVal versus As Long, ByVal player As Long, ByRef game As Long) As Long
+Public Declare PtrSafe Function gr_versus_replay Lib "gridrules.dll" (ByVal versus As Long, ByVal player As Long, ByRef replay As Long) As Long
 Public Declare PtrSafe Function gr_versus_step Lib "gridrules.dll" (ByVal versus As Long, ByRef first As Long, ByRef second As Long, ByRef sent As Long) As Long
 Public Declare PtrSafe Function gr_versus_resign Lib "gridrules.dll" (ByVal versus As Long, ByVal first As Long, ByVal second As Long) As Long
 Public Declare PtrSafe Function gr_versus_result Lib "gridrules.dll" (ByVal versus As Long, ByRef turns As Long, ByRef is_over As Long, ByRef winner As Long) As Long

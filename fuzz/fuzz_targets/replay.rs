@@ -23,7 +23,9 @@ fuzz_target!(|text: &str| {
         Ok(Document::Match(versus)) => {
             assert_eq!(kind, Some(DocumentKind::Match));
             assert_eq!(Versus::load(&versus.save().unwrap()).unwrap(), versus);
-            versus.games()[0].clone().into()
+            let game = versus.games()[0].clone().into();
+            assert_eq!(*versus.replay(0).unwrap().game(), game);
+            game
         }
         Ok(Document::Game(game)) => {
             assert_eq!(kind, Some(DocumentKind::Save));

@@ -77,12 +77,14 @@ CALL("game.placements", on_games(), gr_placements(games[i], 0, numbers, NUMBERS,
      GIVES(numbers, length))
 CALL("game.place", on_placements(), gr_place(games[i], placed[i], rewards), GIVES(rewards, 1))
 CALL("game.add_garbage", on_games(), gr_add_garbage(games[i], 2, 3), 0)
+CALL("game.rise", on_games(), gr_rise(games[i], 2, 3), 0)
 CALL("notation.read_board", on_boards(),
      gr_new_from_text(spec, texts[i], meaning(), &made, text, TEXT, &length), gives_game(made))
 
 CALL("versus.new", repeats(), gr_versus_new(spec, &made), 0)
 CALL("versus.step", new_match(), play_turn(i), GIVES(numbers, 2))
 CALL("versus.games", played_match(), gr_versus_game(subject, 0, &made), 0)
+CALL("versus.replay", played_match(), gr_versus_replay(subject, 0, &made), 0)
 CALL("versus.save", played_match(), gr_versus_save(subject, text, TEXT, &length),
      GIVES(text, length))
 CALL("versus.load", played_match(), gr_versus_load(*texts, &made), 0)

@@ -12,8 +12,8 @@ use crate::pointers::{Out, SizedBuffer, text};
 /// Like `gr_new`, but makes a replay: a game that records its inputs.
 ///
 /// A replay can stand wherever a game can, except as the target of `gr_copy`. It records `gr_step`,
-/// `gr_advance`, `gr_place`, `gr_add_garbage`, `gr_reseed` and `gr_next_level`. Other calls see its
-/// game, so `gr_save` and `gr_clone` leave the inputs out.
+/// `gr_advance`, `gr_place`, `gr_add_garbage`, `gr_rise`, `gr_reseed` and `gr_next_level`. Other calls
+/// see its game, so `gr_save` and `gr_clone` leave the inputs out.
 #[unsafe(no_mangle)]
 pub unsafe extern "system" fn gr_replay_new(spec: *const c_char, replay: *mut i32) -> i32 {
     guard(|| {

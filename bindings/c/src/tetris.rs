@@ -175,11 +175,27 @@ pub unsafe extern "system" fn gr_place(game: i32, placement: *const i32, reward:
 /// `hole` empty.
 #[unsafe(no_mangle)]
 pub extern "system" fn gr_add_garbage(game: i32, rows: i32, hole: i32) -> i32 {
+    raise(game, rows, hole, |rows, hole| TetrisInput::Garbage {
+        rows,
+        hole,
+    })
+}
+
+/// Like `gr_add_garbage`, but the falling piece then spawns again, as in a match.
+#[unsafe(no_mangle)]
+pub extern "system" fn gr_rise(game: i32, rows: i32, hole: i32) -> i32 {
+    raise(game, rows, hole, |rows, hole| TetrisInput::Rise {
+        rows,
+        hole,
+    })
+}
+
+fn raise(game: i32, rows: i32, hole: i32, kind: fn(usize, usize) -> TetrisInput) -> i32 {
     guard(|| {
         let garbage = |_: &_| {
             let rows = unsigned(rows, "rows", GR_ERROR_ACTION)?;
             let hole = unsigned(hole, "hole", GR_ERROR_ACTION)?;
-            Ok(TetrisInput::Garbage { rows, hole }.into())
+            Ok(kind(rows, hole).into())
         };
         play(game, garbage).map(drop)
     })

@@ -50,6 +50,17 @@ pub unsafe extern "system" fn gr_versus_game(versus: i32, player: i32, game: *mu
     })
 }
 
+/// Makes a new replay of the game of player 0 or 1, with the garbage among its inputs.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn gr_versus_replay(versus: i32, player: i32, replay: *mut i32) -> i32 {
+    guard(|| {
+        // SAFETY: the header's contract.
+        let replay = unsafe { Out::new(replay, "replay") }?;
+        let own = with_versus(versus, |versus| Ok(versus.replay(self::player(player)?)?))?;
+        replay.give(Object::Replay, own)
+    })
+}
+
 /// Plays a turn, with a placement for each player, and gives the rows that each sent, as two numbers.
 /// If either cannot be played, neither is.
 #[unsafe(no_mangle)]

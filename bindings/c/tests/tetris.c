@@ -77,6 +77,15 @@ static void plays_a_match(void) {
     CHECK(out.length == 0);
     REFUSED(STATE, gr_versus_step(versus, moves[0], moves[1], out.items));
 
+    REFUSED(ARGUMENT, gr_versus_replay(versus, 2, &out.a));
+    OK(gr_versus_replay(versus, 0, &loaded));
+    OK(gr_replay_length(loaded, &out.length));
+    CHECK(out.length > turns);
+    REFUSED(STATE, gr_rise(loaded, 1, 0));
+    OK(gr_versus_replay(versus, 1, &loaded));
+    REFUSED(ACTION, gr_rise(loaded, 1, 10));
+    OK(gr_rise(loaded, 1, 0));
+
     OK(gr_versus_save(versus, save, sizeof save, &out.length));
     OK(gr_versus_load(save, &loaded));
     OK(gr_versus_result(loaded, &out.a, &out.b, &out.c));

@@ -290,6 +290,15 @@ classes! {
                 added.map(drop).map_err(error)
             }
 
+            /// `add_garbage`, after which the falling piece spawns again, as in a match.
+            ///
+            /// If it does not fit there, the game ends.
+            fn rise(slf: &Bound<Self>, rows: &types::Index, hole: &types::Index) -> PyResult<()> {
+                let input = placements::rise(rows, hole)?;
+                let risen = slf.as_super().get().0.with(|game| game.play(input));
+                risen.map(drop).map_err(error)
+            }
+
             /// "research": the board, rows cleared and features after each legal action.
             ///
             /// Another preset raises ValueError.

@@ -208,6 +208,11 @@ pub fn of_position(position: AnyPosition, hold: bool) -> PyResult<Vec<Placement>
     Ok(all.into_iter().map(with_start).collect())
 }
 
+pub fn rise(rows: &Bound<PyAny>, hole: &Bound<PyAny>) -> PyResult<Input> {
+    let (rows, hole) = (unsigned("rows", rows)?, unsigned("hole", hole)?);
+    Ok(TetrisInput::Rise { rows, hole }.into())
+}
+
 pub fn garbage(rows: &Bound<PyAny>, hole: &Bound<PyAny>) -> PyResult<Input> {
     let (rows, hole) = (unsigned("rows", rows)?, unsigned("hole", hole)?);
     Ok(TetrisInput::Garbage { rows, hole }.into())

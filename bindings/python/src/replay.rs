@@ -146,6 +146,9 @@ impl Replay {
                 Some(TetrisInput::Garbage { rows, hole }) => {
                     call(intern!(py, "add_garbage"), &[rows as u64, hole as u64])
                 }
+                Some(TetrisInput::Rise { rows, hole }) => {
+                    call(intern!(py, "rise"), &[rows as u64, hole as u64])
+                }
                 Some(placement) => {
                     let name = intern!(py, "place").clone().into_any();
                     output::tuple_of(py, [Ok(name), placements::to_tuple(py, placement)])
@@ -188,6 +191,11 @@ impl Replay {
     /// Does and records `Tetris.add_garbage`.
     fn add_garbage(&self, rows: &types::Index, hole: &types::Index) -> PyResult<()> {
         self.play(placements::garbage(rows, hole)?).map(drop)
+    }
+
+    /// Does and records `Tetris.rise`.
+    fn rise(&self, rows: &types::Index, hole: &types::Index) -> PyResult<()> {
+        self.play(placements::rise(rows, hole)?).map(drop)
     }
 
     /// Does and records `Game.advance`.

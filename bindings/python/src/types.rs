@@ -33,6 +33,8 @@ pub type OneOrMany<'py> = Bound<'py, PyAny>;
 pub type Placed<'py> = Bound<'py, PyAny>;
 /// `Placement | tuple[Sequence[tuple[int, int]], str, bool] | SupportsIndex`
 pub type Move<'py> = Bound<'py, PyAny>;
+/// `Sequence[str]`
+pub type Players<'py> = Bound<'py, PyAny>;
 /// `int | list[int | None] | None`
 pub type Seeds<'py> = Bound<'py, PyAny>;
 /// `list[tuple[float, int, bool]]`

@@ -1,8 +1,9 @@
 //! The class `Versus`.
 
-use gridrules::tetris::{self, Placement, PlacementPosition, Reward, TetrisInput};
+use gridrules::tetris::{self, Placement, PlacementPosition, Reward, TetrisInput, VersusView};
 use gridrules::{AnyGame, Error, ErrorKind, Position as _, Spec};
 use numpy::PyArray1;
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString};
 
@@ -10,6 +11,7 @@ use crate::classes::wrap;
 use crate::convert::{self, unsigned};
 use crate::detached::interruptible;
 use crate::errors::error;
+use crate::replay::Replay;
 use crate::shared::Shared;
 use crate::{options, output, pictures, placements, types};
 
@@ -37,6 +39,24 @@ impl From<tetris::Versus> for Versus {
 impl Versus {
     pub fn snapshot(&self) -> tetris::Versus {
         self.0.with(|versus| versus.clone())
+    }
+
+    fn show<T>(
+        &self,
+        names: Option<&Bound<PyAny>>,
+        show: impl FnOnce(VersusView) -> T + Send,
+    ) -> PyResult<T> {
+        let Some(names) = names else {
+            return Ok(self.0.with(|own| show(own.view(tetris::Versus::NAMES))));
+        };
+        let pair = (!names.is_instance_of::<PyString>()).then(|| names.extract().ok());
+        let [first, second]: [Bound<PyAny>; 2] =
+            (pair.flatten()).ok_or_else(|| PyTypeError::new_err("names must be a pair of str"))?;
+        let names = [
+            convert::text("a name", &first)?,
+            convert::text("a name", &second)?,
+        ];
+        Ok(self.0.with(|own| show(own.view(names))))
     }
 }
 
@@ -183,9 +203,39 @@ impl Versus {
         })
     }
 
-    /// Both games side by side, as `Game.draw` gives them.
-    fn draw<'py>(&self, py: Python<'py>) -> types::Pixels<'py> {
-        pictures::array(py, self.0.with(|versus| versus.draw()))
+    /// The game of player 0 or 1 as an ordinary replay, with the garbage among its inputs. Ctrl-C
+    /// stops it.
+    ///
+    /// >>> versus = gridrules.Versus(seed=7)
+    /// >>> _ = versus.step(*(game.placements()[0] for game in versus.games))
+    /// >>> versus.replay(1).game == versus.games[1]
+    /// True
+    fn replay(&self, player: &types::Index) -> PyResult<Replay> {
+        let (py, player) = (player.py(), unsigned("player", player)?);
+        let versus = self.snapshot();
+        Ok(interruptible(py, || versus.replay(player))?.into())
+    }
+
+    /// The boards side by side, as RGB pixels: uint8, (height, width, 3).
+    ///
+    /// Each has its player's name, attack, any chain, a meter of the waiting garbage, and the result.
+    /// `names` are "Player 1" and "Player 2" unless given.
+    #[pyo3(signature = (*, names = None))]
+    fn draw<'py>(
+        &self,
+        py: Python<'py>,
+        names: Option<&types::Players<'py>>,
+    ) -> PyResult<types::Pixels<'py>> {
+        Ok(pictures::array(py, self.show(names, |view| view.draw())?))
+    }
+
+    /// What `draw` shows, as text: plain like `str(versus)`, or in a terminal's 24-bit colour.
+    #[pyo3(signature = (*, color = false, names = None))]
+    fn render(&self, color: bool, names: Option<&types::Players>) -> PyResult<String> {
+        self.show(names, |view| match color {
+            true => format!("{view:#}"),
+            false => view.to_string(),
+        })
     }
 
     /// The match as versioned JSON, for `Versus.load`. That is both its save and its replay.
@@ -212,6 +262,10 @@ impl Versus {
     /// The picture that a notebook shows.
     fn _repr_png_<'py>(&self, py: Python<'py>) -> types::Bytes<'py> {
         PyBytes::new(py, &self.0.with(|versus| versus.draw()).png())
+    }
+
+    fn __str__(&self) -> String {
+        self.0.with(|versus| versus.to_string())
     }
 
     fn __repr__(&self) -> String {

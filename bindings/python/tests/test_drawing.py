@@ -98,13 +98,6 @@ def test_a_frame_is_the_callers_own():
     assert np.array_equal(game.draw(), kept)
 
 
-def test_a_match_shows_both_games():
-    versus = gridrules.Versus()
-    versus.step(versus.games[0].placements()[0], versus.games[1].placements()[-1])
-    assert np.array_equal(versus.draw(), np.hstack([game.draw() for game in versus.games]))
-    assert np.array_equal(Image.open(io.BytesIO(versus._repr_png_())), versus.draw())
-
-
 @pytest.mark.parametrize(
     "game",
     [

@@ -309,3 +309,9 @@ def test_a_match_and_a_position_with_given_pieces():
     assert (versus.turns, versus.waiting[1][0][0], versus.winner) == (1, 4, 0)
     given = gridrules.make("tetris(preset=guideline,queue=TIOLJSZTTIIOOLLJJSSZZ,kicks=srs+)")
     assert unpickle(V1 / "modern/pickles.pickle") == [versus, given.position]
+
+
+def test_a_replay_in_which_garbage_rises():
+    # The O is shifted left, spawns again over two rows of garbage, and is dropped.
+    game = gridrules.Replay.load((V1 / "modern/rise.json").read_text()).game
+    assert game.board[36:].tolist() == [[0] * 4 + [7, 7] + [0] * 4] * 2 + [[0] + [9] * 9] * 2

@@ -1,5 +1,6 @@
 //! `gridrules replay`.
 
+use std::fmt::Display;
 use std::io::{self, IsTerminal};
 use std::iter;
 use std::path::PathBuf;
@@ -9,7 +10,7 @@ use gridrules::tetris::Versus;
 use gridrules::words::grouped;
 use gridrules::{Allow, AnyGame, DocumentKind, Game, Replay, Spec, notation, quote};
 
-use crate::arguments::{output_file, real};
+use crate::arguments::{output_file, real, whole};
 use crate::terminal::{self, Table};
 use crate::{files, gif, streams};
 
@@ -34,6 +35,9 @@ pub struct Args {
     /// Print a Tetris replay as a fumen, and nothing else
     #[arg(long)]
     fumen: bool,
+    /// Take the game of this player of a match, 1 or 2, as a replay
+    #[arg(long, value_name = "N", value_parser = whole(1..=2_u32))]
+    player: Option<u32>,
     /// Write a GIF of at most 300 frames
     #[arg(long, value_name = "FILE", value_parser = output_file())]
     gif: Option<PathBuf>,
@@ -102,8 +106,16 @@ fn open(text: &str, deal: Option<&Spec>, args: &Args) -> Result<Record> {
     };
     let replay = match (DocumentKind::of(text) == Some(DocumentKind::Match), deal) {
         (true, Some(_)) => bail!("--deal is for a replay of one game, not a match"),
-        (true, None) if args.fumen => bail!("a fumen holds one game, not a match"),
-        (true, None) => return Ok(Record::Match(Versus::load(text)?)),
+        (true, None) => match args.player {
+            Some(player) => Versus::load(text)?.replay(player as usize - 1)?,
+            None if args.fumen => {
+                bail!("a fumen holds one game, not a match: add --player 1 or --player 2")
+            }
+            None => return Ok(Record::Match(Versus::load(text)?)),
+        },
+        (false, _) if args.player.is_some() => {
+            bail!("--player is for a match, and this is not one")
+        }
         (false, Some(deal)) => Replay::verify(text, deal, allow)?,
         (false, None) => Replay::load(text)?,
     };
@@ -176,30 +188,26 @@ impl Record {
                 let states = game_states(replay, gif::MAX_FRAMES)?.collect::<Result<Vec<_>>>()?;
                 gif::encode(&states, AnyGame::draw, per_second)
             }
-            Self::Match(versus) => match_gif(versus, per_second),
+            Self::Match(versus) => match_gif(versus, Versus::NAMES, per_second),
         }
     }
 
     fn pictures(&self) -> Result<Box<dyn Iterator<Item = Result<String>> + '_>> {
-        let picture = |game: &AnyGame| terminal::picture(game) + "\n";
+        let picture = |state: &dyn Display| terminal::picture(&state) + "\n";
         Ok(match self {
             Self::Game(replay, _) => {
                 Box::new(game_states(replay, usize::MAX)?.map(move |game| Ok(picture(&game?))))
             }
-            Self::Match(versus) => Box::new(match_states(versus, usize::MAX)?.map(move |state| {
-                Ok(state?
-                    .games()
-                    .clone()
-                    .map(|game| picture(&game.into()))
-                    .concat())
-            })),
+            Self::Match(versus) => {
+                Box::new(match_states(versus, usize::MAX)?.map(move |state| Ok(picture(&state?))))
+            }
         })
     }
 }
 
-pub fn match_gif(versus: &Versus, per_second: f64) -> Result<Vec<u8>> {
+pub fn match_gif(versus: &Versus, names: [&str; 2], per_second: f64) -> Result<Vec<u8>> {
     let states = match_states(versus, gif::MAX_FRAMES)?.collect::<Result<Vec<_>>>()?;
-    gif::encode(&states, Versus::draw, per_second)
+    gif::encode(&states, |state| state.view(names).draw(), per_second)
 }
 
 fn game_states(replay: &Replay, most: usize) -> Result<impl Iterator<Item = Result<AnyGame>>> {

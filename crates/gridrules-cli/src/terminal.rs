@@ -9,7 +9,6 @@ use anyhow::Result;
 use crossterm::cursor::{Hide, MoveToPreviousLine, Show};
 use crossterm::execute;
 use crossterm::terminal::{self, Clear, ClearType, DisableLineWrap, EnableLineWrap};
-use gridrules::AnyGame;
 use gridrules::words::grouped;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -71,8 +70,8 @@ pub fn has_color() -> bool {
     io::stdout().is_terminal() && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
 }
 
-/// A game as text for stdout, in colour where that shows.
-pub fn picture(game: &AnyGame) -> String {
+/// A game or a match as text for stdout, in colour where that shows.
+pub fn picture(game: &impl Display) -> String {
     if has_color() {
         format!("{game:#}")
     } else {

@@ -137,6 +137,7 @@ fn call(name: &str, a: &mut Arguments) -> Option<i32> {
             }
             "gr_place" => gr_place(a.handle(), a.array(LENGTH).as_ptr(), a.out()),
             "gr_add_garbage" => gr_add_garbage(a.handle(), a.number(), a.number()),
+            "gr_rise" => gr_rise(a.handle(), a.number(), a.number()),
             "gr_to_preset" => gr_to_preset(a.handle(), a.text(), a.out()),
             "gr_batch_children" => batch_children(a),
             "gr_batch_new" => batch_new(a)?,

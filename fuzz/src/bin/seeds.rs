@@ -97,6 +97,7 @@ fn placement_seed(bot: &mut Bot) -> Result {
         replay.play(bot.placement(&replay.game().any_position())?.into())?;
     }
     replay.play(TetrisInput::Garbage { rows: 2, hole: 3 }.into())?;
+    replay.play(TetrisInput::Rise { rows: 1, hole: 5 }.into())?;
     write(
         "c_calls",
         format!("gr_open\t{}\ngr_replay_up_to\t0\t5\n", replay.save()?),
@@ -230,7 +231,7 @@ fn placement_script(game: &AnyGame) -> Result {
     let script = format!(
         "gr_open\t{}\ngr_placements\t999\t0\t1\ngr_rate_placements\t99\t0\t1\n\
          gr_rate_placement\t0\t{placement}\ngr_placement_actions\t40\t0\t{placement}\n\
-         gr_place\t0\t{placement}\ngr_add_garbage\t0\t2\t3\ngr_to_preset\t0\tplacements\n",
+         gr_place\t0\t{placement}\ngr_add_garbage\t0\t2\t3\ngr_rise\t0\t1\t5\ngr_to_preset\t0\tplacements\n",
         game.save()
     );
     write("c_calls", script)

@@ -86,7 +86,12 @@ pub fn main(args: &Args, given: &ArgMatches) -> Result<()> {
         files::write(path, first.save()?.as_bytes())?;
     }
     if let Some(path) = &args.gif {
-        files::write(path, &replay::match_gif(&first, GIF_FRAMES_A_SECOND)?)?;
+        let names = summary
+            .players
+            .each_ref()
+            .map(|player| player.name.as_str());
+        let gif = replay::match_gif(&first, names, GIF_FRAMES_A_SECOND)?;
+        files::write(path, &gif)?;
     }
     said
 }

@@ -16,8 +16,8 @@
 
 use super::actions::named_actions;
 pub use super::builders::{BasicOptions, GuidelineOptions, PlacementOptions, ResearchOptions};
-pub use super::versus::Versus;
 pub use super::versus::batch::{Opponent, VersusBatch, VersusChildren};
+pub use super::versus::{Versus, VersusView};
 use super::{AnyGame, AnyPosition, Game as _};
 use crate::base::error::{bail, ensure};
 use crate::base::{Board, Error, Options, Result, Spec};
@@ -282,6 +282,11 @@ impl<R: Rules<Position: TetrisPosition>> Game<R> {
     pub fn add_garbage(&mut self, rows: usize, hole: usize) -> Result<()> {
         self.play(TetrisInput::Garbage { rows, hole }.into())
             .map(drop)
+    }
+
+    /// [`Self::add_garbage`], after which the falling piece spawns again, as in a [match](Versus).
+    pub fn rise(&mut self, rows: usize, hole: usize) -> Result<()> {
+        self.play(TetrisInput::Rise { rows, hole }.into()).map(drop)
     }
 }
 

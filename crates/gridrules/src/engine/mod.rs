@@ -13,7 +13,7 @@ pub(crate) mod picture;
 pub(crate) mod position;
 pub(crate) mod replay;
 pub(crate) mod save;
-mod text;
+pub(crate) mod text;
 
 pub use self::batch::Batch;
 pub use self::game::{Game, Step};

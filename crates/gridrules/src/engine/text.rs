@@ -38,6 +38,35 @@ impl<R: Show> Game<R> {
         }
         figures
     }
+
+    /// The rows at the top that text leaves out. A stack that reaches the hidden rows is shown whole.
+    pub(crate) fn rows_left_out(&self) -> usize {
+        let (board, is_empty) = (self.board(), |row: &&[u8]| {
+            row.iter().all(|&cell| cell == 0)
+        });
+        let hidden = board.iter_rows().take(R::HIDDEN_ROWS);
+        hidden.take_while(is_empty).count()
+    }
+}
+
+/// Writes tiles of `width` letters each, in colour if the format is `{:#}`.
+pub(crate) fn write_row(f: &mut fmt::Formatter<'_>, row: &[Tile], width: usize) -> fmt::Result {
+    for Tile {
+        label,
+        fill: [r, g, b],
+        ink: [ink_r, ink_g, ink_b],
+    } in row
+    {
+        if f.alternate() {
+            write!(
+                f,
+                "\x1b[48;2;{r};{g};{b}m\x1b[38;2;{ink_r};{ink_g};{ink_b}m{label:^width$}"
+            )?;
+        } else {
+            write!(f, "{:>width$}", if label.is_empty() { "." } else { label })?;
+        }
+    }
+    f.write_str(if f.alternate() { "\x1b[0m" } else { "" })
 }
 
 /// The board and a line of figures, in 24-bit colour if the format is `{:#}`.
@@ -48,27 +77,9 @@ impl<R: Show> fmt::Display for Game<R> {
             .iter()
             .map(|tile| tile.label.len() + 1)
             .fold(R::CELL_WIDTH, usize::max);
-        // A stack that reaches the hidden rows is shown whole.
-        let board = R::board(self.position());
-        let is_empty = |row: &&[u8]| row.iter().all(|&cell| cell == 0);
-        let hidden = board.iter_rows().take(R::HIDDEN_ROWS).take_while(is_empty);
-        for row in tiles.chunks(board.cols()).skip(hidden.count()) {
-            for Tile {
-                label,
-                fill: [r, g, b],
-                ink: [ink_r, ink_g, ink_b],
-            } in row
-            {
-                if f.alternate() {
-                    write!(
-                        f,
-                        "\x1b[48;2;{r};{g};{b}m\x1b[38;2;{ink_r};{ink_g};{ink_b}m{label:^width$}"
-                    )?;
-                } else {
-                    write!(f, "{:>width$}", if label.is_empty() { "." } else { label })?;
-                }
-            }
-            f.write_str(if f.alternate() { "\x1b[0m\n" } else { "\n" })?;
+        for row in tiles.chunks(self.cols()).skip(self.rows_left_out()) {
+            write_row(f, row, width)?;
+            f.write_str("\n")?;
         }
         write!(f, "score {}, moves {}", self.score(), self.moves())?;
         for (name, value) in self.values() {

@@ -38,3 +38,4 @@ mod tetris_arrays;
 mod twenty48;
 mod typed;
 mod vectors;
+mod watching;

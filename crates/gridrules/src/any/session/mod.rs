@@ -141,12 +141,7 @@ impl Session {
         let is_finished = self.history.play(input)?;
         match input {
             Input::NextLevel => self.begin_again(),
-            _ if is_finished => {
-                self.begin_move();
-                if let AnyGame::GuidelineTetris(game) = self.game() {
-                    self.last_placement = game.last_placement();
-                }
-            }
+            _ if is_finished => self.begin_move(),
             Input::Step(_) if self.game().moves() == moves => {}
             Input::Step(action) => {
                 self.hint = self
@@ -183,8 +178,8 @@ impl Session {
         (0..ms.min(MAX_REPEAT_MS)).any(|_| self.advance(1))
     }
 
-    /// In `guideline`, where the move that has just been finished locked its piece. One that ended
-    /// the game by a hold has none. See [`Versus::play_or_lose`](crate::tetris::Versus::play_or_lose).
+    /// In `guideline` and `placements`, where its last whole move locked a piece. Garbage, or a hold
+    /// that ended the game, has none. See [`Versus::play_or_lose`](crate::tetris::Versus::play_or_lose).
     pub fn last_placement(&self) -> Option<Placement> {
         self.last_placement
     }
@@ -345,7 +340,14 @@ impl Session {
     }
 
     fn begin_move(&mut self) {
-        (self.aim, self.hint, self.last_placement) = (OnceLock::new(), None, None);
+        (self.aim, self.hint) = (OnceLock::new(), None);
+        self.last_placement = match self.game() {
+            AnyGame::GuidelineTetris(game) => game.last_placement(),
+            AnyGame::PlacementTetris(game) => {
+                (game.last.as_ref()).and_then(|(action, before)| before.placement(*action))
+            }
+            _ => None,
+        };
     }
 
     fn begin_again(&mut self) {

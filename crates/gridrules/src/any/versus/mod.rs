@@ -2,17 +2,17 @@
 
 pub(super) mod batch;
 pub(super) mod stored;
+mod view;
 
 use std::collections::VecDeque;
 
+pub use self::view::VersusView;
 use super::Replay;
 use super::tetris::{Defence, GuidelineRules, GuidelineTetris, Placement, Seat, TetrisInput};
 use crate::base::error::ensure;
 use crate::base::{Error, ErrorKind, OptionReader, Options, Result, interrupt};
 use crate::engine::Input;
 use crate::engine::dealer::Dealer;
-#[cfg(feature = "pictures")]
-use crate::engine::picture::Picture;
 use crate::games::tetris::guideline::exchange::{Exchange, Garbage, Locked};
 
 /// What a spec calls a match.
@@ -283,12 +283,6 @@ impl Versus {
         self.check_in_play()?;
         self.resigned = players;
         Ok(())
-    }
-
-    /// Both games, side by side.
-    #[cfg(feature = "pictures")]
-    pub fn draw(&self) -> Picture {
-        Picture::beside(&self.games.each_ref().map(GuidelineTetris::draw))
     }
 
     fn check_in_play(&self) -> Result<()> {

@@ -1,9 +1,11 @@
 //! Games as pixels, for people and for agents. It needs the feature `pictures`.
 
+mod contender;
 mod lettering;
 mod scene;
 mod sprites;
 
+pub(crate) use self::contender::Contender;
 use self::lettering::Lettering;
 pub(crate) use self::scene::Scene;
 use super::Game;
@@ -117,7 +119,7 @@ impl Picture {
 
     fn framing(scene: &Scene, figures: &[(&str, String)], is_over: bool) -> Self {
         let (rows, cols) = scene.size();
-        let side = (BOARD_SIDE / rows.max(cols)).clamp(SMALLEST_CELL, LARGEST_CELL) / 2 * 2;
+        let side = cell_side(scene);
         let width = (cols * side).max(SMALLEST_WIDTH);
         let mut frame = Self::blank(HEADER_HEIGHT + rows * side + 2 * MARGIN, width + 2 * MARGIN);
         let (top, left) = (MARGIN + HEADER_HEIGHT, MARGIN + (width - cols * side) / 2);
@@ -129,9 +131,11 @@ impl Picture {
         }
 
         // The score has the longest figure, so it gets a double share.
-        let (share, mut left) = (width / (figures.len() + 1), MARGIN + 2);
+        let shares = |caption: &str| 1 + usize::from(caption == "Score");
+        let all: usize = figures.iter().map(|figure| shares(figure.0)).sum();
+        let (share, mut left) = (width / all, MARGIN + 2);
         for (index, (caption, figure)) in figures.iter().enumerate() {
-            let room = if index == 0 { 2 * share } else { share };
+            let room = shares(caption) * share;
             let title = if index == 0 && is_over { "FINAL " } else { "" };
             let caption = title.to_owned() + &caption.to_uppercase();
             CAPTION.write(&mut frame, &caption, (MARGIN + 10, left), room - 8);
@@ -140,6 +144,11 @@ impl Picture {
         }
         frame
     }
+}
+
+fn cell_side(scene: &Scene) -> usize {
+    let (rows, cols) = scene.size();
+    (BOARD_SIDE / rows.max(cols)).clamp(SMALLEST_CELL, LARGEST_CELL) / 2 * 2
 }
 
 impl<R: Show> Game<R> {
