@@ -509,3 +509,91 @@ def test_a_terminal_without_24_bit_colour_gets_256_colours(play):
     terminal = play("samegame", env={"COLORTERM": ""})
     assert b"48;5;" in terminal.output
     assert b"48;2;" not in terminal.output
+
+
+def test_a_save_from_before_later_moves_is_listed_as_older(play):
+    for keys, is_older in [(" " + SAVE, False), (SAVE + " ", True), (SAVE + " " + SAVE, False)]:
+        terminal = play("tetris")
+        terminal.send(keys)
+        leave(terminal)
+        assert re.search(r"save +gridrules-tetris-", terminal.text)
+        assert ("older" in terminal.text) == is_older
+
+
+def match(name="match.json"):
+    return gridrules.Versus.load(Path(name).read_text())
+
+
+def test_a_match_to_its_end_with_garbage_undo_and_a_new_one(play):
+    Path("well.txt").write_text(".XXXXXXXXX\n" * 6)
+    spec = "versus(rules=league,seed=7,queue=IOOOOOO)"
+    terminal = play(f"{spec} --board well.txt --bot stacker --replay match.json")
+    terminal.send("u")
+    terminal.wait_for("Nothing to undo")
+    terminal.send(" ")
+    # Four rows, and one more for clearing garbage.
+    terminal.wait_for("Waiting +5")
+    left, floor = terminal.find("└")
+    assert [line[left] for line in terminal.screen.display[floor - 6 : floor]] == [*"│#####"]
+    terminal.send(" ")
+    terminal.wait_for("Turns +2")
+    terminal.send("u")
+    terminal.wait_for("(?s)Waiting +5.*Turns +1")
+    terminal.send("r" + " " * 30)
+    terminal.wait_for("You lost")
+    terminal.send("n")
+    terminal.wait_for("Turns +0")
+    leave(terminal)
+    lost = match("match.old.json")
+    assert (lost.winner, lost.replay(0).inputs[2][:2]) == (1, ("rise", 5))
+    assert (match().turns, "rules=league" in repr(match())) == (0, True)
+
+
+def test_a_match_is_hinted_saved_resumed_and_ended_by_the_bot(play):
+    terminal = play("versus(seed=3,max_turns=12) --bot stacker --speed 1000")
+    game = gridrules.Versus(seed=3).games[0]
+    hint = set(bots.make("stacker").placement(game).cells)
+    terminal.send("h")
+    terminal.wait_until(lambda: in_well(terminal, game, "<>") == hint)
+    terminal.send("c ")
+    terminal.wait_for("Turns +1")
+    terminal.send(SAVE)
+    leave(terminal)
+    name = "gridrules-versus-3.json"
+    assert match(name).inputs[0][0][2]
+    assert "not the game that was named" in command(f"play tetris --resume {name}").stderr
+
+    terminal = play(f"versus --resume {name} --save {name} --bot stacker --speed 1000")
+    terminal.wait_for("Paused")
+    terminal.send("b")
+    terminal.wait_for("Draw")
+    leave(terminal)
+    assert (match(name).turns, os.listdir()) == (12, [name])
+
+
+@pytest.mark.parametrize("name", ["versus", "tetris"])
+def test_the_spin_of_another_piece_has_its_name(play, name):
+    # The O falls no further, and can move no way.
+    Path("nook.txt").write_text("....XX....\n" + "...X..X...\n" * 2 + "...XXXX...\n" * 20)
+    options = "preset=guideline,rules=league,queue=OO"
+    terminal = play(f"{name}({options}) --board nook.txt --bot random")
+    terminal.send(" ")
+    terminal.wait_for("Mini O-spin")
+    leave(terminal)
+
+
+def test_no_key_waits_for_a_slow_opponent_and_undo_takes_a_lone_piece_back(play):
+    terminal = play("versus(seed=3) --bot attacker(width=100000) --save match.json")
+    terminal.send(" ")
+    terminal.wait_for("opponent is thinking")
+    terminal.send(" u")
+    terminal.wait_for("The clock starts with your next move")
+    leave(terminal)
+    assert match().turns == 0
+
+
+def test_a_hint_that_is_asked_for_early_is_for_the_next_piece(play):
+    terminal = play("versus(seed=3) --bot stacker")
+    terminal.send("   h")
+    terminal.wait_for("(?s)Turns +3.*Hint: ")
+    leave(terminal)

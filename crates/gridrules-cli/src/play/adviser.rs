@@ -5,38 +5,27 @@ use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use gridrules::{Game, Session, interrupt};
+use gridrules::tetris::{GuidelinePosition, Placement, Versus};
+use gridrules::{Error, ErrorKind, Game, Session, interrupt};
 use gridrules_bots::Bot;
 
-type Answer = gridrules::Result<Vec<usize>>;
+type Answer<T> = gridrules::Result<T>;
 type Job = Box<dyn FnOnce(&mut Bot) + Send>;
 
-/// Works on one question at a time, and on a copy of the game.
-pub struct Adviser {
+/// Works on one question at a time, and on a copy of the game. It answers with actions, or as an
+/// opponent with a placement.
+pub struct Adviser<T = Vec<usize>> {
     jobs: Sender<Job>,
-    question: Option<Question>,
+    question: Option<Question<T>>,
 }
 
-struct Question {
-    answer: Receiver<Answer>,
+struct Question<T> {
+    answer: Receiver<Answer<T>>,
     /// The bot stops thinking once this is dropped.
     _interest: Arc<()>,
 }
 
 impl Adviser {
-    pub fn new(mut bot: Bot) -> Self {
-        let (jobs, queue) = mpsc::channel::<Job>();
-        thread::spawn(move || queue.into_iter().for_each(|job| job(&mut bot)));
-        Self {
-            jobs,
-            question: None,
-        }
-    }
-
-    pub fn is_thinking(&self) -> bool {
-        self.question.is_some()
-    }
-
     /// Asks for so many actions. A bot that cannot find them in this time gives fewer, but at least one.
     pub fn ask_for_actions(&mut self, session: &Session, count: usize, time: Duration) {
         let mut game = session.game().clone();
@@ -56,7 +45,42 @@ impl Adviser {
         self.ask(move |bot| bot.next_move(&game, known_pieces));
     }
 
-    pub fn take_answer(&mut self) -> Option<Answer> {
+    /// [`Self::ask_for_move`], for player 0 of a match, whose piece may have been steered.
+    pub fn ask_for_move_in(&mut self, versus: &Versus, steered: GuidelinePosition) {
+        let versus = versus.clone();
+        self.ask(move |bot| {
+            let mut seat = versus.seat(0);
+            seat.positions[0] = &steered;
+            let placement = bot.placement_in(seat)?;
+            let lost = || Error::new(ErrorKind::Action, "no keys reach its placement from here");
+            steered.keys(&placement).ok_or_else(lost)
+        });
+    }
+}
+
+impl Adviser<Placement> {
+    /// Asks for the placement of player 1.
+    pub fn ask_for_reply(&mut self, versus: &Versus) {
+        let versus = versus.clone();
+        self.ask(move |bot| bot.placement_in(versus.seat(1)));
+    }
+}
+
+impl<T: Send + 'static> Adviser<T> {
+    pub fn new(mut bot: Bot) -> Self {
+        let (jobs, queue) = mpsc::channel::<Job>();
+        thread::spawn(move || queue.into_iter().for_each(|job| job(&mut bot)));
+        Self {
+            jobs,
+            question: None,
+        }
+    }
+
+    pub fn is_thinking(&self) -> bool {
+        self.question.is_some()
+    }
+
+    pub fn take_answer(&mut self) -> Option<Answer<T>> {
         let answer = match self.question.as_ref()?.answer.try_recv() {
             Ok(answer) => answer,
             Err(TryRecvError::Empty) => return None,
@@ -70,7 +94,7 @@ impl Adviser {
         self.question = None;
     }
 
-    fn ask(&mut self, think: impl FnOnce(&mut Bot) -> Answer + Send + 'static) {
+    fn ask(&mut self, think: impl FnOnce(&mut Bot) -> Answer<T> + Send + 'static) {
         let ((reply, answer), interest) = (mpsc::channel(), Arc::new(()));
         let asker = Arc::downgrade(&interest);
         self.question = Some(Question {

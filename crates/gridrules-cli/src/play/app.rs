@@ -88,7 +88,7 @@ fn handle(console: &mut Console, page: &Page, event: Event) -> Option<Leaving> {
             console.point(cell, mouse.kind == MouseEventKind::Down(MouseButton::Left));
         }
         // The release of a key that is held would go to another window.
-        Event::FocusLost => console.session.release(None),
+        Event::FocusLost => console.release_all(),
         _ => {}
     }
     None

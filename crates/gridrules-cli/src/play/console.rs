@@ -7,11 +7,14 @@ use std::time::Duration;
 use anyhow::Result;
 use crossterm::event::{KeyCode, KeyEvent, KeyEventKind};
 use gridrules::{AnyGame, Control, Game, Input, Session, quote};
+use gridrules_bots::Bot;
 
 use super::adviser::Adviser;
+use super::duel::{Duel, EarlyKey};
 use super::keys::{self, Command};
-use super::opening;
+use super::opening::{self, Start};
 use super::outputs::Outputs;
+use super::record::Record;
 
 /// The bot's moves a second.
 pub const SPEEDS: RangeInclusive<f64> = 0.1..=10_000.0;
@@ -41,6 +44,8 @@ struct Autoplay {
 
 pub struct Console {
     pub session: Session,
+    /// The match that the session's game is part of.
+    pub duel: Option<Duel>,
     pub outputs: Outputs,
     pub speed: f64,
     pub message: String,
@@ -53,22 +58,43 @@ pub struct Console {
 }
 
 impl Console {
-    pub fn new(session: Session, adviser: Adviser, outputs: Outputs, speed: f64) -> Self {
+    pub fn new(start: Start, bot: Bot, outputs: Outputs, speed: f64) -> Self {
         Self {
-            session,
+            session: start.session,
+            duel: start.versus.map(|versus| Duel::new(versus, bot.clone())),
             outputs,
             speed,
             message: String::new(),
             prompt: None,
             is_cramped: false,
             hears_releases: false,
-            adviser,
+            adviser: Adviser::new(bot),
             autoplay: None,
         }
     }
 
     pub fn game(&self) -> &AnyGame {
         self.session.game()
+    }
+
+    pub fn record(&self) -> Record<'_> {
+        Record::of(&self.session, self.duel.as_ref().map(|duel| &duel.versus))
+    }
+
+    /// Writes what the flags asked for.
+    pub fn write_files(&mut self) -> Result<()> {
+        self.with_outputs(Outputs::finish)
+    }
+
+    pub fn is_over(&self) -> bool {
+        match &self.duel {
+            Some(duel) => duel.versus.is_over(),
+            None => self.game().is_over(),
+        }
+    }
+
+    pub fn awaits_opponent(&self) -> bool {
+        self.duel.as_ref().is_some_and(Duel::awaits_bot)
     }
 
     pub fn bot_plays(&self) -> bool {
@@ -80,7 +106,7 @@ impl Console {
     }
 
     pub fn is_players_turn(&self) -> bool {
-        !(self.is_halted() || self.bot_plays() || self.game().is_over())
+        !(self.is_halted() || self.bot_plays() || self.is_over())
     }
 
     pub fn key(&mut self, key: KeyEvent) -> Option<Leaving> {
@@ -88,7 +114,7 @@ impl Console {
 
         let command = keys::meaning(key, self.game());
         match (key.kind, command) {
-            (KeyEventKind::Release, Some(Move(control))) => self.session.release(Some(control)),
+            (KeyEventKind::Release, Some(Move(control))) => self.release(control),
             _ if matches!(key.code, KeyCode::Modifier(_)) => {}
             (KeyEventKind::Press, _)
             | (KeyEventKind::Repeat, Some(Undo | Redo | Faster | Slower)) => {
@@ -97,6 +123,14 @@ impl Console {
             _ => {}
         }
         None
+    }
+
+    /// Lets go of every key that is held.
+    pub fn release_all(&mut self) {
+        for (control, _) in self.session.controls() {
+            self.release(control);
+        }
+        self.session.release(None);
     }
 
     /// Moves the cursor to a cell, and may click it.
@@ -113,11 +147,20 @@ impl Console {
         let moves = self.game().moves();
         let outcome = match () {
             () if self.is_halted() => return,
+            () if self.awaits_opponent() => return self.settle(),
+            () if self.is_over() => return,
             () if self.bot_plays() => self.let_bot_play(ms),
             () if self.is_thinking() => self.collect_hint(),
             () => {
-                if self.session.advance(ms) || self.game().moves() != moves {
+                let is_finished = match self.duel {
+                    Some(_) => self.session.advance_move(ms),
+                    None => self.session.advance(ms),
+                };
+                if is_finished || self.game().moves() != moves {
                     self.message.clear();
+                }
+                if is_finished {
+                    self.hand_in();
                 }
                 return;
             }
@@ -126,6 +169,56 @@ impl Console {
             self.take_over();
             self.message = format!("The bot has no move: {error}");
         }
+    }
+
+    /// Gives any match the move that has just been finished.
+    fn hand_in(&mut self) {
+        if let Some(duel) = &mut self.duel {
+            duel.hand_in(&self.session);
+            self.play_turn();
+        }
+    }
+
+    fn play_turn(&mut self) {
+        let Some(duel) = &mut self.duel else { return };
+        let outcome = duel.settle(&mut self.session);
+        if self.is_over() {
+            self.take_over();
+        }
+        if let Err(error) = outcome {
+            self.message = format!("The opponent has no move: {error}");
+        }
+    }
+
+    /// Plays the turn if the opponent is ready, and then the keys that came before it was.
+    fn settle(&mut self) {
+        self.play_turn();
+        while !self.awaits_opponent()
+            && let Some(duel) = &mut self.duel
+            && let Some(key) = duel.early_keys.pop_front()
+        {
+            match key {
+                EarlyKey::Press(control) => self.steer(control),
+                EarlyKey::Release(control) => self.session.release(Some(control)),
+                EarlyKey::Hint => self.ask_for_hint(),
+            }
+        }
+    }
+
+    fn release(&mut self, control: Control) {
+        self.session.release(Some(control));
+        self.put_off(EarlyKey::Release(control));
+    }
+
+    /// Keeps a key for the next piece if the opponent has yet to move, and says whether it did.
+    fn put_off(&mut self, key: EarlyKey) -> bool {
+        let waiting = self.duel.as_mut().filter(|duel| duel.awaits_bot());
+        waiting.map(|duel| duel.early_keys.push_back(key)).is_some()
+    }
+
+    fn with_outputs<T>(&mut self, work: impl FnOnce(&mut Outputs, Record) -> T) -> T {
+        let versus = self.duel.as_ref().map(|duel| &duel.versus);
+        work(&mut self.outputs, Record::of(&self.session, versus))
     }
 
     fn is_halted(&self) -> bool {
@@ -139,14 +232,15 @@ impl Console {
             Command::Interrupt => return Some(Leaving::Interrupted),
             _ if prompt == Some(Prompt::Help) => {}
             Command::Move(control) => self.steer(control),
-            Command::Undo => self.travel(Session::undo, "Nothing to undo"),
-            Command::Redo => self.travel(Session::redo, "Nothing to redo"),
+            Command::Undo => self.travel(Session::undo, Duel::undo, "Nothing to undo"),
+            Command::Redo => self.travel(Session::redo, Duel::redo, "Nothing to redo"),
             Command::Hint => self.ask_for_hint(),
             Command::Bot => self.switch_bot(),
             Command::Faster => self.scale_speed(2.0),
             Command::Slower => self.scale_speed(0.5),
             Command::Pause => {
-                self.session.set_paused(!self.session.is_paused());
+                let pauses = !self.session.is_paused() && !self.is_over();
+                self.session.set_paused(pauses);
                 self.message.clear();
             }
             Command::New => {
@@ -155,7 +249,7 @@ impl Console {
                 }
             }
             Command::Save => {
-                self.message = match self.outputs.save(self.session.game()) {
+                self.message = match self.with_outputs(Outputs::save) {
                     Ok(path) => format!("Saved to {}", quote::path(&path)),
                     Err(error) => format!("Not saved: {}", error.root_cause()),
                 }
@@ -166,17 +260,20 @@ impl Console {
     }
 
     fn steer(&mut self, control: Control) {
-        if !self.is_players_turn() {
+        if !self.is_players_turn() || self.put_off(EarlyKey::Press(control)) {
             return;
         }
         let moves = self.game().moves();
-        match self.hears_releases {
+        let is_finished = match self.hears_releases {
             true => self.session.hold_down(control),
             false => self.session.press(control),
         };
         self.message.clear();
         if self.game().moves() != moves {
             self.adviser.cancel();
+        }
+        if is_finished {
+            self.hand_in();
         }
     }
 
@@ -189,18 +286,35 @@ impl Console {
         }
     }
 
-    fn travel(&mut self, go: fn(&mut Session) -> bool, refusal: &str) {
+    fn travel(
+        &mut self,
+        in_game: fn(&mut Session) -> bool,
+        in_match: fn(&mut Duel, &Session) -> gridrules::Result<Option<Session>>,
+        refusal: &str,
+    ) {
         self.take_over();
-        if !go(&mut self.session) {
-            self.message = refusal.into();
+        match self.duel.as_mut().map(|duel| in_match(duel, &self.session)) {
+            None if in_game(&mut self.session) => {}
+            Some(Ok(Some(session))) => self.session = session,
+            Some(Err(error)) => self.message = format!("{refusal}: {error}"),
+            _ => self.message = refusal.into(),
         }
     }
 
     fn ask_for_hint(&mut self) {
-        if self.is_players_turn() && !self.is_thinking() {
+        if self.is_players_turn() && !self.is_thinking() && !self.put_off(EarlyKey::Hint) {
             self.message.clear();
             self.session.release(None);
-            self.adviser.ask_for_move(&self.session);
+            self.ask_for_move();
+        }
+    }
+
+    fn ask_for_move(&mut self) {
+        match (&self.duel, self.session.game()) {
+            (Some(duel), AnyGame::GuidelineTetris(game)) => {
+                self.adviser.ask_for_move_in(&duel.versus, *game.position());
+            }
+            _ => self.adviser.ask_for_move(&self.session),
         }
     }
 
@@ -213,7 +327,7 @@ impl Console {
     }
 
     fn switch_bot(&mut self) {
-        let starts = !self.bot_plays() && !self.game().is_over();
+        let starts = !self.bot_plays() && !self.is_over();
         self.take_over();
         if starts {
             self.session.drop_hint();
@@ -229,16 +343,22 @@ impl Console {
         let batch = (self.speed * PLAY_A_QUESTION.as_secs_f64()).ceil();
         plan.extend(self.adviser.take_answer().transpose()?.unwrap_or_default());
         *actions_due = batch.min(*actions_due + self.speed * ms as f64 / 1000.0);
+        let mut is_finished = false;
         for action in plan.drain(..plan.len().min(*actions_due as usize)) {
-            self.session.play(Input::Step(action))?;
+            is_finished = self.session.play(Input::Step(action))?;
             *actions_due -= 1.0;
             self.message.clear();
         }
-        if self.session.game().is_over() {
-            self.take_over();
-        } else if plan.is_empty() && !self.adviser.is_thinking() {
-            self.adviser
-                .ask_for_actions(&self.session, batch as usize, PLAY_A_QUESTION);
+        let is_idle = plan.is_empty() && !self.adviser.is_thinking();
+        // In a match it plans one piece at a time, since garbage may follow each.
+        match self.duel {
+            Some(_) if is_finished => self.hand_in(),
+            Some(_) if is_idle => self.ask_for_move(),
+            None if self.game().is_over() => self.take_over(),
+            None if is_idle => {
+                (self.adviser).ask_for_actions(&self.session, batch as usize, PLAY_A_QUESTION);
+            }
+            _ => {}
         }
         Ok(())
     }
@@ -254,21 +374,26 @@ impl Console {
     /// Deals the next level or a new game, or first asks whether to give this one up.
     fn deal(&mut self, is_sure: bool) -> Result<()> {
         let (game, history) = (self.session.game(), self.session.history());
-        let has_begun =
-            game.moves() > 0 || game.score() != 0 || history.undos() + history.redos() > 0;
+        let has_begun = game.moves() > 0
+            || game.score() != 0
+            || history.undos() + history.redos() > 0
+            || self.duel.as_ref().is_some_and(Duel::has_begun);
         if game.is_over() && matches!(game, AnyGame::CrossClear(_)) {
             self.session.play(Input::NextLevel)?;
-        } else if has_begun && !game.is_over() && !is_sure {
+        } else if has_begun && !self.is_over() && !is_sure {
             self.prompt = Some(Prompt::NewGame);
             return Ok(());
         } else {
-            let fresh = opening::another(&self.session)?;
+            let fresh = opening::another(self.record())?;
             if has_begun {
-                self.outputs.finish(&self.session)?;
+                self.write_files()?;
             }
             self.outputs.begin_another();
             self.take_over();
-            self.session = fresh;
+            self.session = fresh.session;
+            if let Some((duel, versus)) = self.duel.as_mut().zip(fresh.versus) {
+                duel.replace(versus);
+            }
         }
         self.message.clear();
         Ok(())
@@ -282,8 +407,8 @@ mod tests {
     fn console(spec: &str) -> Console {
         let session = Session::new(&spec.parse().unwrap()).unwrap();
         Console::new(
-            session,
-            Adviser::new("random".parse().unwrap()),
+            session.into(),
+            "random".parse().unwrap(),
             Outputs::default(),
             1.0,
         )

@@ -3,10 +3,12 @@
 mod adviser;
 mod app;
 mod console;
+mod duel;
 mod keys;
 mod opening;
 mod outputs;
 mod pictures;
+mod record;
 mod screen;
 mod text;
 mod view;
@@ -17,9 +19,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, bail, ensure};
-use gridrules::Game;
 
-use self::adviser::Adviser;
 use self::console::{Console, SPEEDS};
 use self::outputs::Outputs;
 use self::view::Page;
@@ -29,13 +29,14 @@ use crate::{signals, streams};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// 2048, samegame, crossclear or tetris, with any options: "tetris(preset=guideline)"
+    /// 2048, samegame, crossclear, tetris, or versus for a match of Tetris against the bot, with any
+    /// options: "tetris(preset=guideline)"
     #[arg(value_name = "GAME")]
     spec: Option<String>,
     /// Start from the board in this file
     #[arg(long, value_name = "FILE")]
     board: Option<PathBuf>,
-    /// Go on from this save or replay
+    /// Go on from this save, replay or match
     #[arg(long, value_name = "FILE", conflicts_with = "board")]
     resume: Option<PathBuf>,
     #[command(flatten)]
@@ -54,16 +55,16 @@ pub struct Args {
 }
 
 pub fn main(args: &Args) -> Result<()> {
-    let session = opening::first(args)?;
-    let outputs = Outputs::new(args, &session)?;
+    let start = opening::first(args)?;
+    let outputs = Outputs::new(args, start.record())?;
     let bot = args.player.bot()?;
-    bot.check(session.game())?;
-    let mut console = Console::new(session, Adviser::new(bot), outputs, args.speed);
+    bot.check(start.session.game())?;
+    let mut console = Console::new(start, bot, outputs, args.speed);
     check_terminal(&console)?;
     signals::deferred(|| {
         let played = without_panic(|| app::run(&mut console));
         // The files come first, since the terminal may be gone.
-        let written = console.outputs.finish(&console.session);
+        let written = console.write_files();
         written.and(played).and(sum_up(&console))
     })
 }
@@ -97,9 +98,12 @@ fn without_panic(work: impl FnOnce() -> Result<()>) -> Result<()> {
 }
 
 fn sum_up(console: &Console) -> Result<()> {
-    let game = [("game".to_owned(), console.game().spec().to_string())];
-    let table = Table::from_iter(game.iter().chain(console.outputs.written()).cloned());
-    streams::say(terminal::picture(console.game()))?;
+    let game = [("game".to_owned(), console.record().spec().to_string())];
+    let table = Table::from_iter(game.into_iter().chain(console.outputs.written()));
+    streams::say(match &console.duel {
+        Some(duel) => terminal::picture(&duel.versus.view(["You", &duel.bots_name])),
+        None => terminal::picture(console.game()),
+    })?;
     streams::say(table)
 }
 

@@ -1,7 +1,7 @@
 //! Draws boards and pieces. Whatever a colour tells, a character tells too.
 
-use gridrules::tetris::{Piece, Placement};
-use gridrules::{AnyGame, Game, Session, Tile};
+use gridrules::tetris::{Piece, Placement, Versus};
+use gridrules::{AnyGame, Game, Hint, Session, Tile};
 use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span};
 
@@ -65,10 +65,10 @@ pub fn pointing_board(session: &Session, with_cursor: bool) -> Block {
 }
 
 /// A Tetris board, which is open at the top.
-pub fn well(session: &Session, aimed: Option<Placement>) -> Block {
-    let (game, tiles) = (session.game(), session.game().tiles());
+pub fn well(game: &impl Game, hint: Option<&Hint>, aimed: Option<Placement>) -> Block {
+    let tiles = game.tiles();
     let mut spans = Vec::from_iter(tiles.iter().map(mino));
-    let hinted = session.hint().map_or(&[][..], |hint| &hint.cells);
+    let hinted = hint.map_or(&[][..], |hint| &hint.cells);
     for &cell in hinted {
         spans[cell] = Span::styled("<>", lit(&tiles[cell], 25));
     }
@@ -82,6 +82,15 @@ pub fn well(session: &Session, aimed: Option<Placement>) -> Block {
         }
     }
     framed(rows(game, &spans[game.hidden_rows() * game.cols()..])).split_off(1)
+}
+
+/// A [`well`] whose left wall is the meter of the garbage that waits.
+pub fn with_meter(mut well: Block, waiting_rows: u32) -> Block {
+    let tile = Versus::meter_tile();
+    for line in well.iter_mut().rev().skip(1).take(waiting_rows as usize) {
+        line.spans[0] = Span::styled(tile.label.clone(), style(&tile));
+    }
+    well
 }
 
 /// A piece as it spawns, on two lines.
@@ -142,7 +151,7 @@ fn colors(ink: Rgb, fill: Rgb) -> Style {
     Style::new().fg(Color::from(ink)).bg(Color::from(fill))
 }
 
-fn rows(game: &AnyGame, cells: &[Span<'static>]) -> Block {
+fn rows(game: &impl Game, cells: &[Span<'static>]) -> Block {
     cells
         .chunks(game.cols())
         .map(|row| row.to_vec().into())

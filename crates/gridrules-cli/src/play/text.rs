@@ -53,3 +53,15 @@ pub fn framed(block: Block) -> Block {
         .chain([bottom.into()])
         .collect()
 }
+
+/// ASCII words in bold, on lines of at most so many columns.
+pub fn wrapped(text: &str, columns: usize) -> Block {
+    let (mut rest, mut lines) = (text, Block::new());
+    while rest.len() > columns {
+        let (line, after) = rest.split_at(rest[..=columns].rfind(' ').unwrap_or(columns));
+        lines.push(strong(line).into());
+        rest = after.trim_start();
+    }
+    lines.push(strong(rest).into());
+    lines
+}

@@ -1,6 +1,6 @@
 //! Lays out the screen: the board, its figures, the keys and a line of news.
 
-use gridrules::tetris::{GuidelinePosition, Placement, Spin};
+use gridrules::tetris::{GuidelinePosition, Piece, Placement, RuleSet, Spin};
 use gridrules::words::grouped;
 use gridrules::{AnyGame, AnyPosition, Game};
 use ratatui::buffer::Buffer;
@@ -10,12 +10,16 @@ use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Widget, Wrap};
 
 use super::console::{Console, Prompt};
+use super::duel::Duel;
 use super::keys::{self, Entry};
 use super::pictures::{self, POINTING_CELL_WIDTH};
-use super::text::{Block, faint, gap, side_by_side, strong, width};
+use super::text::{Block, faint, gap, side_by_side, strong, width, wrapped};
 
 /// Room for the longest seed, so that the well stays put.
 const FIGURES_WIDTH: usize = 20;
+/// What two wells and the previews leave of 80 columns for each player's figures.
+const PANEL_WIDTH: usize = 12;
+const MATCH_KEYS: &str = "left right move, up z turn, down one row, space drop, c hold";
 
 /// What a window shows: blocks in its middle, one under another, and a status line.
 #[derive(PartialEq)]
@@ -35,6 +39,9 @@ impl Page {
         };
         if console.prompt == Some(Prompt::Help) {
             return page(vec![help(console)]);
+        }
+        if let Some(duel) = &console.duel {
+            return page(vec![versus(console, duel)]);
         }
         if keys::is_tetris(console.game()) {
             return page(vec![tetris(console)]);
@@ -120,11 +127,11 @@ fn figures(game: &AnyGame) -> Vec<(&'static str, String)> {
     if let Some(rows) = game.rows_cleared() {
         figures.retain(|(name, _)| !["Moves", "Lines"].contains(name));
         figures.insert(1, ("Lines", grouped(rows)));
-        figures.extend(
-            game.any_position()
-                .guideline()
-                .map(|own| ("Attack", grouped(own.attack()))),
-        );
+        if let Some(own) = game.any_position().guideline() {
+            figures.push(("Attack", grouped(own.attack())));
+            let has_chain = own.rule_set().counts_chain();
+            figures.extend(has_chain.then(|| ("Chain", grouped(own.chain()))));
+        }
     } else if game.has_clock() {
         figures.retain(|(name, _)| *name != "Moves");
     }
@@ -188,7 +195,7 @@ fn tetris(console: &Console) -> Block {
         position
             .guideline()
             .into_iter()
-            .flat_map(feats)
+            .flat_map(|own| feats(own, session.last_placement()))
             .map(|feat| strong(feat).into()),
     );
     let keys = [
@@ -200,11 +207,59 @@ fn tetris(console: &Console) -> Block {
     side_by_side(
         [
             left,
-            pictures::well(session, aimed),
+            pictures::well(game, session.hint(), aimed),
             previews(&position),
             key_table(&keys),
         ],
         2,
+    )
+}
+
+/// The player's well and the opponent's, each with its figures on the outside.
+fn versus(console: &Console, duel: &Duel) -> Block {
+    let (session, versus) = (&console.session, &duel.versus);
+    let position = session.game().any_position();
+    let own = position.guideline().expect("a match is of guideline");
+    let figure = |(name, value): (&str, String)| -> Block {
+        match PANEL_WIDTH.checked_sub(name.len() + value.len()) {
+            Some(room @ 1..) => vec![vec![faint(name), gap(room), strong(value)].into()],
+            _ => [vec![faint(name).into()], wrapped(&value, PANEL_WIDTH)].concat(),
+        }
+    };
+    let heading = |name: &str| vec![strong(name).into(), gap(PANEL_WIDTH).into()];
+    let [own_figures, their_figures] =
+        (versus.figures()).map(|all| all.into_iter().flat_map(figure));
+
+    let mut left: Block = heading("You");
+    left.extend(own_figures);
+    left.extend([Line::default(), faint("Hold").into()]);
+    left.extend(pictures::piece(own.held()));
+    left.push(Line::default());
+    let last = session.last_placement();
+    for feat in feats(own, last.or(versus.turns().last().map(|turn| turn[0]))) {
+        left.extend(wrapped(&feat, PANEL_WIDTH));
+    }
+
+    let mut right: Block = heading(&duel.bots_name);
+    right.extend(their_figures);
+    right.push(Line::default());
+    right.extend(figure(("Turns", grouped(versus.turns().len()))));
+    right.extend(figure(("Seed", session.game().seed().to_string())));
+    right.push(Line::default());
+    right.extend(key_table(&keys::main_commands(true)));
+
+    let waiting = versus.defences().each_ref().map(|own| own.waiting_rows());
+    let own_well = pictures::well(session.game(), session.hint(), None);
+    let their_well = pictures::well(&versus.games()[1], None, None);
+    side_by_side(
+        [
+            left,
+            pictures::with_meter(own_well, waiting[0]),
+            previews(&position),
+            pictures::with_meter(their_well, waiting[1]),
+            right,
+        ],
+        1,
     )
 }
 
@@ -229,15 +284,17 @@ fn previews(position: &AnyPosition) -> Block {
     block
 }
 
-/// What the last piece achieved.
-fn feats(position: &GuidelinePosition) -> Vec<String> {
+/// What the last piece achieved. A save does not say which piece that was.
+fn feats(position: &GuidelinePosition, last: Option<Placement>) -> Vec<String> {
     let Some(lock) = position.last_lock() else {
         return Vec::new();
     };
-    let spin = match lock.spin {
-        Spin::None => "",
-        Spin::Mini => "Mini T-spin",
-        Spin::Full => "T-spin",
+    let only_piece = (position.rule_set() == RuleSet::Guideline).then_some(Piece::T);
+    let spin = match (lock.spin, last.map(|last| last.piece()).or(only_piece)) {
+        (Spin::None, _) => String::new(),
+        (Spin::Mini, Some(piece)) => format!("Mini {}-spin", piece.letter()),
+        (Spin::Mini, None) => "Mini spin".into(),
+        (Spin::Full, _) => "T-spin".into(),
     };
     let clear = ["", "Single", "Double", "Triple", "Tetris"][usize::from(lock.rows).min(4)];
     let (name, combo) = (
@@ -283,7 +340,14 @@ fn status(console: &Console, columns: usize) -> Line<'static> {
 /// A word for the state of play, and what can be done in it.
 fn state(console: &Console) -> (&'static str, String) {
     let (session, game) = (&console.session, console.game());
-    if game.is_over() {
+    if let Some(duel) = console.duel.as_ref().filter(|_| console.is_over()) {
+        let state = match duel.versus.winner() {
+            Some(0) => "You won",
+            Some(_) => "You lost",
+            None => "Draw",
+        };
+        (state, "n new match, u undo, q quit".into())
+    } else if console.is_over() {
         let onward = match game {
             AnyGame::CrossClear(_) if game.is_won() => "next level",
             AnyGame::CrossClear(_) => "try again",
@@ -305,6 +369,8 @@ fn state(console: &Console) -> (&'static str, String) {
                 console.speed
             ),
         )
+    } else if console.awaits_opponent() {
+        ("", "Your opponent is thinking...".into())
     } else if console.is_thinking() {
         ("", "Thinking...".into())
     } else if let Some(hint) = session.hint() {
@@ -313,6 +379,8 @@ fn state(console: &Console) -> (&'static str, String) {
         ("Waiting", "The clock starts with your next move".into())
     } else if let Some(cell) = session.cursor() {
         ("", worth(game, cell).unwrap_or_default())
+    } else if console.duel.is_some() {
+        ("", MATCH_KEYS.into())
     } else if game.is_won() {
         ("You won", "Play on for more".into())
     } else {
