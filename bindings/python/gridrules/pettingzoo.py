@@ -132,7 +132,7 @@ class VersusEnv(ParallelEnv):
             return None
         if self.render_mode == "rgb_array":
             return self.versus.draw()
-        text = "\n\n".join(game.render(color=True) for game in self.versus.games)
+        text = self.versus.render(color=True)
         return text if self.render_mode == "ansi" else print(text)
 
     @property
