@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use gridrules::tetris::{Placement, Seat};
+use gridrules::tetris::{Placement, PlacementPosition, Reward, Seat};
 use gridrules::{AnyPosition, Batch, Game, OptionRow, Rng, Situation, Spec, interrupt, memory};
 
 use crate::hint::Team;
@@ -176,9 +176,34 @@ impl Bot {
         Ok(placement.expect("a game that is not over has a placement"))
     }
 
-    /// Chooses a placement in a match.
+    /// Chooses a placement that a match [allows](gridrules::tetris::Versus::allows). `attacker` heeds
+    /// the rows that wait, though not their holes, and the other board.
+    ///
+    /// ```
+    /// use gridrules::{Options, tetris::Versus};
+    /// use gridrules_bots::Bot;
+    ///
+    /// let mut versus = Versus::new(&Options::new().set("rules", "league"))?;
+    /// let (mut first, mut second) = ("attacker(width=8)".parse::<Bot>()?, "stacker".parse::<Bot>()?);
+    /// while !versus.is_over() {
+    ///     versus.play([first.placement_in(versus.seat(0))?, second.placement_in(versus.seat(1))?])?;
+    /// }
+    /// assert_eq!(versus.winner(), Some(0));
+    /// # Ok::<(), gridrules::Error>(())
+    /// ```
     pub fn placement_in(&mut self, seat: Seat<'_>) -> Result<Placement> {
-        self.placement(seat.positions[0])
+        let own = seat.positions[0];
+        // Where no lock is too high for the game, a match allows what the preset `placements` does.
+        let position: AnyPosition = match own.rule_set().locks_out() {
+            true => (*own).into(),
+            false => PlacementPosition::new(own, Reward::Points).into(),
+        };
+        match self.in_play(&position)?.place_in(seat)? {
+            Some(placement) if own.rule_set().locks_out() || placement.action().is_some() => {
+                Ok(placement)
+            }
+            _ => self.placement(&position),
+        }
     }
 
     /// Ranks the moves of a game, for a person. In Tetris a move is all that is done with one piece.

@@ -98,7 +98,7 @@ impl Contestant for OwnBot {
 
     fn choose(&mut self, versus: &Versus, player: usize) -> Result<(Placement, Duration), Failure> {
         let start = Instant::now();
-        let placement = self.bot.placement(versus.games()[player].position())?;
+        let placement = self.bot.placement_in(versus.seat(player))?;
         Ok((placement, start.elapsed()))
     }
 }

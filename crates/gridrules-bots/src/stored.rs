@@ -164,7 +164,10 @@ pub(crate) fn read_start(bytes: &mut dyn BufRead) -> Result<(Weights, Option<Pro
         );
     };
     let learnt = match (form, header.weights, header.table) {
-        (Form::List(count), Some(numbers), None) => {
+        (Form::List(count) | Form::Grown { to: count, .. }, Some(mut numbers), None) => {
+            if matches!(form, Form::Grown { from, .. } if from == numbers.len()) {
+                numbers.resize(count, 0.0);
+            }
             let given = numbers.len();
             ensure!(
                 given == count,
@@ -179,7 +182,9 @@ pub(crate) fn read_start(bytes: &mut dyn BufRead) -> Result<(Weights, Option<Pro
             trained.highest = header.highest.unwrap_or(trained.highest);
             Learnt::Table(trained)
         }
-        (Form::List(_), ..) => bail!(Weights, "a file for {bot} has `weights` and no `table`"),
+        (Form::List(_) | Form::Grown { .. }, ..) => {
+            bail!(Weights, "a file for {bot} has `weights` and no `table`")
+        }
         (Form::Table, ..) => bail!(Weights, "a file for {bot} has `table` and no `weights`"),
     };
     Ok((Weights::new(bot, learnt), header.training))

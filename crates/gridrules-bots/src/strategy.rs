@@ -1,7 +1,7 @@
 //! What a bot implements, and the same for whichever bot a spec names.
 
 use dyn_clone::DynClone;
-use gridrules::tetris::Placement;
+use gridrules::tetris::{Placement, Seat};
 use gridrules::traits::OptionReader;
 use gridrules::{AnyPosition, Rng, bail};
 
@@ -27,6 +27,11 @@ pub(crate) trait Strategy: Clone + Send + Sync + 'static {
 
     /// Its placement, in the presets of Tetris that have keys. In the others, that is its action's.
     fn place(&mut self, _: Self::Position<'_>) -> Result<Option<Placement>> {
+        Ok(None)
+    }
+
+    /// Its placement in a match, if it looks at more than its own position.
+    fn place_in(&mut self, _: Seat) -> Result<Option<Placement>> {
         Ok(None)
     }
 
@@ -69,6 +74,7 @@ pub(crate) trait AnyStrategy: DynClone + Send + Sync {
     fn choose(&mut self, position: &AnyPosition) -> Result<Choice>;
     fn evaluate(&mut self, position: &AnyPosition, values: Values) -> Result<()>;
     fn place(&mut self, position: &AnyPosition) -> Result<Option<Placement>>;
+    fn place_in(&mut self, seat: Seat) -> Result<Option<Placement>>;
     fn rate_placements(&mut self, position: &AnyPosition, previews: usize)
     -> Result<Option<Rated>>;
     fn solve(&mut self, position: &AnyPosition) -> Result<Solution>;
@@ -96,6 +102,10 @@ impl<S: Strategy> AnyStrategy for S {
 
     fn place(&mut self, position: &AnyPosition) -> Result<Option<Placement>> {
         Strategy::place(self, own::<S>(position))
+    }
+
+    fn place_in(&mut self, seat: Seat) -> Result<Option<Placement>> {
+        Strategy::place_in(self, seat)
     }
 
     fn rate_placements(

@@ -42,6 +42,11 @@ pub(crate) enum Form {
     Table,
     /// So many numbers.
     List(usize),
+    /// A list that an earlier release had only the start of. The rest is then 0.
+    Grown {
+        from: usize,
+        to: usize,
+    },
 }
 
 impl Learnt {

@@ -9,6 +9,7 @@ use anyhow::Result;
 use clap::builder::{OsStringValueParser, PossibleValuesParser, TypedValueParser};
 use clap::error::{ContextKind, ContextValue};
 use gridrules::notation::Cells;
+use gridrules::tetris::RuleSet;
 use gridrules::words::grouped;
 use gridrules::{Options, quote};
 use gridrules_bots::{Bot, Weights};
@@ -98,10 +99,13 @@ pub fn bot(spec: &str, weights: Option<&PathBuf>) -> Result<Bot> {
 /// The flags for the rules of modern Tetris.
 #[derive(clap::Args)]
 pub struct Rules {
-    /// The kicks [default: srs]
+    /// Whose rules decide spins, attack and the end [default: guideline]
+    #[arg(long, ignore_case = true, value_parser = RuleSet::ALL.map(RuleSet::name))]
+    rules: Option<String>,
+    /// The kicks [default: srs, or srs+ under the rules league]
     #[arg(long, ignore_case = true, value_parser = ["srs", "srs+"])]
     kicks: Option<String>,
-    /// Let pieces make half a turn at once
+    /// Let pieces make half a turn at once, as the rules league always do
     #[arg(long)]
     half_turns: bool,
 }
@@ -110,6 +114,7 @@ impl Rules {
     /// The game's options for those that were given.
     pub fn options(&self) -> Options {
         let given = [
+            ("rules", self.rules.as_deref()),
             ("kicks", self.kicks.as_deref()),
             ("half_turns", self.half_turns.then_some("true")),
         ];

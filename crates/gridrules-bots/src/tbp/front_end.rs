@@ -49,6 +49,7 @@ impl FrontEnd {
             queue: falling.into_iter().chain(previews).collect(),
             combo: position.combo().into(),
             back_to_back: position.back_to_back(),
+            chain: position.rule_set().counts_chain().then(|| position.chain()),
             board: Box::new(std::array::from_fn(|y| rows[ROWS - 1 - y])),
             randomizer: Some(Randomizer::SevenBag {
                 bag_state: position.bag().into(),
@@ -60,10 +61,19 @@ impl FrontEnd {
         }
     }
 
-    /// The first of a bot's moves that [can be played](Move::find), which the caller then plays.
+    /// The first of a bot's moves that [can be played](Move::find), which the caller then plays. One
+    /// that a match would not [allow](gridrules::tetris::Versus::allows) is passed over.
     pub fn choose(&mut self, position: &GuidelinePosition, moves: &[Move]) -> Option<Placement> {
         let (played, placement) = (moves.iter().take(MOST_MOVES_TRIED))
-            .find_map(|&played| Some((played, played.find(position)?)))?;
+            .filter_map(|&played| Some((played, played.find(position)?)))
+            .find(|(_, placement)| {
+                position.rule_set().locks_out() || placement.action().is_some()
+            })?;
+        // Only by the spin that counted can the bot follow the chain.
+        let played = Move {
+            spin: placement.spin(),
+            ..played
+        };
         let (after, _) = position.place(&placement, Piece::I).ok()?;
         self.last = Some(Chosen {
             played,

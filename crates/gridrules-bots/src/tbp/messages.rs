@@ -58,6 +58,9 @@ pub struct Start {
     pub combo: u64,
     /// Whether a difficult clear would be back-to-back.
     pub back_to_back: bool,
+    /// The length of the chain, where the rules count it. This is our own addition to the protocol.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chain: Option<u32>,
     /// The rows, from the floor.
     #[serde(serialize_with = "json::board")]
     pub board: Box<[Row; ROWS]>,
@@ -143,6 +146,7 @@ impl Start {
             queue: (list(message, "queue")?.iter().map(read_piece)).collect::<Result<_>>()?,
             combo: field(message, "combo")?,
             back_to_back: field(message, "back_to_back")?,
+            chain: field(message, "chain").ok(),
             randomizer: None,
         })
     }

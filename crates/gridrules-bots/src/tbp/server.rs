@@ -11,8 +11,8 @@ use crate::{Bot, Result};
 
 const SHOWN_PIECES: usize = 6;
 const MAX_QUEUE: usize = 100_000;
-/// The most that a game can start with.
-const MAX_COMBO: u32 = 1000;
+/// The longest combo and chain that a game can start with.
+const MAX_STREAK: u32 = 1000;
 
 /// Answers a front end with one of our bots.
 ///
@@ -22,6 +22,7 @@ const MAX_COMBO: u32 = 1000;
 pub struct Server {
     bot: Bot,
     rules: Options,
+    rule_set: RuleSet,
     game: Option<Followed>,
 }
 
@@ -36,13 +37,15 @@ struct Followed {
 }
 
 impl Server {
-    /// `rules` are options of `guideline`, such as `kicks`, by which it finds the moves to suggest. A
+    /// `rules` are options of `guideline`, such as `rules` and `kicks`, by which it finds the moves to suggest. A
     /// bot for another game is an error.
     pub fn new(bot: Bot, rules: &Options) -> Result<Self> {
-        bot.check(&GuidelineTetris::new(rules)?)?;
+        let game = GuidelineTetris::new(rules)?;
+        bot.check(&game)?;
         Ok(Self {
             bot,
             rules: rules.clone(),
+            rule_set: game.position().rule_set(),
             game: None,
         })
     }
@@ -62,13 +65,13 @@ impl Server {
     pub fn answer(&mut self, message: &ToBot) -> Result<Option<FromBot>> {
         match (message, &mut self.game) {
             (ToBot::Rules { .. }, _) => return Ok(Some(FromBot::Ready)),
-            (ToBot::Start(start), game) => *game = Some(Followed::new(start)?),
+            (ToBot::Start(start), game) => *game = Some(Followed::new(start, self.rule_set)?),
             (ToBot::Stop, game) => *game = None,
             (ToBot::Suggest, Some(game)) => {
                 let moves = game.suggest(&mut self.bot, &self.rules)?;
                 return Ok(Some(FromBot::Suggestion { moves }));
             }
-            (ToBot::Play { played }, Some(game)) => game.play(played)?,
+            (ToBot::Play { played }, Some(game)) => game.play(played, self.rule_set)?,
             (ToBot::NewPiece { piece }, Some(game)) => {
                 check_queue(game.queue.len() + 1)?;
                 game.queue.push_back(*piece);
@@ -83,7 +86,7 @@ impl Server {
 }
 
 impl Followed {
-    fn new(start: &Start) -> Result<Self> {
+    fn new(start: &Start, rules: RuleSet) -> Result<Self> {
         check_queue(start.queue.len())?;
         Ok(Self {
             rows: start.board.to_vec(),
@@ -91,7 +94,10 @@ impl Followed {
             queue: start.queue.clone().into(),
             streak: Streak {
                 combo: start.combo.try_into().unwrap_or(u32::MAX),
-                chain: start.back_to_back.into(),
+                chain: match start.chain {
+                    Some(chain) if rules.counts_chain() && start.back_to_back => chain.max(1),
+                    _ => start.back_to_back.into(),
+                },
             },
         })
     }
@@ -115,8 +121,8 @@ impl Followed {
         let mut options = (rules.clone())
             .board(Board::new(ROWS, COLS, rows.as_flattened())?)
             .set("queue", letters)
-            .set("combo", self.streak.combo.min(MAX_COMBO))
-            .set("back_to_back", self.streak.chain > 0);
+            .set("combo", self.streak.combo.min(MAX_STREAK))
+            .set("chain", self.streak.chain.min(MAX_STREAK));
         if let Some(piece) = hold {
             options = options.set("hold", piece.letter());
         }
@@ -132,7 +138,7 @@ impl Followed {
         Ok(moves)
     }
 
-    fn play(&mut self, played: &Move) -> Result<()> {
+    fn play(&mut self, played: &Move, rules: RuleSet) -> Result<()> {
         let piece = played.location.piece;
         let Some(cells) = self.room_for(&played.location) else {
             bail!(
@@ -161,9 +167,11 @@ impl Followed {
         self.rows.retain(|row| !is_full(row));
         let cleared = (ROWS - self.rows.len()).min(4);
         self.rows.resize(ROWS, [0; COLS]);
-        // A perfect clear changes only the attack, which is the front end's to count.
-        self.streak
-            .count(RuleSet::Guideline, Clear::new(cleared as u8, played.spin));
+        let clear = Clear {
+            perfect: self.rows.iter().all(|row| *row == [0; COLS]),
+            ..Clear::new(cleared as u8, played.spin)
+        };
+        self.streak.count(rules, clear);
         Ok(())
     }
 

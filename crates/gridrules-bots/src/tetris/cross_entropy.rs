@@ -91,6 +91,43 @@ impl Contest {
                 .fold(CurvePoint::default(), CurvePoint::plus),
         ))
     }
+
+    /// The same for a game of two, in which each sample meets its mirror image about the mean. So one
+    /// match judges two samples. `play` gives the first one's lead.
+    pub(super) fn hold_duels<const N: usize>(
+        &self,
+        (generation, threads): (u64, usize),
+        mean: &[f32; N],
+        mut sample: impl FnMut() -> [f32; N],
+        play: impl Fn([[f32; N]; 2], u64) -> Result<(i64, CurvePoint)> + Sync,
+    ) -> Result<(Vec<[f32; N]>, CurvePoint)> {
+        let paired = |own: [f32; N]| [own, std::array::from_fn(|at| 2.0 * mean[at] - own[at])];
+        let pairs: Vec<_> = (0..self.population.div_ceil(2))
+            .map(|_| paired(sample()))
+            .collect();
+        let results = parallel::map(pairs.len(), threads, |index| {
+            // Both have the same pieces, so each pair can have its own episodes.
+            let first =
+                FIRST_EPISODE + (generation * pairs.len() as u64 + index as u64) * self.trials;
+            (first..first + self.trials).try_fold(
+                (0, CurvePoint::default()),
+                |(lead, total), episode| {
+                    play(pairs[index], episode)
+                        .map(|(more, played)| (lead + more, total.plus(played)))
+                },
+            )
+        })?;
+        let mut ranked: Vec<_> = (results.iter().zip(pairs))
+            .flat_map(|(&(lead, _), [first, second])| [(lead, first), (-lead, second)])
+            .collect();
+        ranked.sort_by_key(|&(lead, _)| std::cmp::Reverse(lead));
+        let elite = ranked[..self.elite].iter().map(|&(_, sample)| sample);
+        let totals = results.into_iter().map(|(_, total)| total);
+        Ok((
+            elite.collect(),
+            totals.fold(CurvePoint::default(), CurvePoint::plus),
+        ))
+    }
 }
 
 impl Training for CrossEntropy {

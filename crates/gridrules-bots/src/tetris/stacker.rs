@@ -80,6 +80,12 @@ impl Strategy for Stacker {
     fn place(&mut self, position: Steered) -> Result<Option<Placement>> {
         Ok(match position {
             Steered::Basic(own) => self.best_placement(own),
+            Steered::Modern(Modern::Placements(own)) if !own.guideline().rule_set().locks_out() => {
+                let mut ratings = own.guideline().ratings(true);
+                ratings.retain(|rating| rating.placement.action().is_some());
+                let best = self.best(own.guideline(), &ranked(&ratings), &mut Replies::new());
+                best.map(|(_, placement)| placement)
+            }
             Steered::Modern(own) => self.best_placement(own.guideline()),
         })
     }
@@ -299,6 +305,6 @@ impl Keyed for GuidelinePosition {
     }
 
     fn loses(&self, placement: &Placement) -> bool {
-        placement.is_out_of_sight()
+        self.rule_set().locks_out() && placement.is_out_of_sight()
     }
 }

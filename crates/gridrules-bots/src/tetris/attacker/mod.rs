@@ -1,16 +1,18 @@
-//! Plays modern Tetris for attack: a beam search over the falling piece, hold and the previews.
+//! Plays modern Tetris for attack, alone or in a match: a beam search over the falling piece, hold
+//! and the previews.
 
-mod features;
-mod stack;
+mod line;
+mod search;
+mod stacks;
+mod taste;
 mod train;
 
-use gridrules::kernel::vectorise;
-use gridrules::tetris::{Bitboard, Clear, GuidelinePosition, Piece, Placement, Streak};
+use gridrules::tetris::{Defence, GuidelinePosition, Placement, Seat};
 use gridrules::traits::OptionReader;
-use gridrules::{AnyPosition, Position, interrupt};
-use rustc_hash::FxHashSet;
+use gridrules::{AnyPosition, Position};
 
-use self::features::{FEATURES, Taste};
+use self::search::{LOSS, Search};
+use self::taste::{FEATURES, FIRST_FEATURES, Taste};
 pub(crate) use self::train::AttackTraining;
 use super::modern::Modern;
 use crate::strategy::{Choice, Rated, Strategy, best};
@@ -18,37 +20,16 @@ use crate::weights::{Form, Learnt};
 use crate::{Result, Values};
 
 const PREVIEWS: usize = 5;
-/// What a move loses for each piece by which its best line fell out of the beam early.
-const DROPPED_OUT: f32 = 1e3;
-const LOSS: f32 = -1e6;
+/// The other player's moves are forecast with these previews, and a beam so many times narrower.
+const FORECAST_PREVIEWS: usize = 3;
+const FORECAST_SHARE: usize = 10;
 
 #[derive(Clone)]
 pub(crate) struct Attacker {
-    taste: Taste,
+    /// Without one, it has the built-in one for the game.
+    taste: Option<Taste>,
     width: usize,
     previews: usize,
-}
-
-/// A board after some locks.
-#[derive(Clone, Copy)]
-struct Node {
-    board: Bitboard,
-    streak: Streak,
-    /// The piece that can be played instead of the next. With hold empty, that is the falling one.
-    spare: Option<Piece>,
-    /// The value of the locks so far.
-    earned: f32,
-    /// The index of the move that the line starts with.
-    first: u16,
-}
-
-/// A node that is built again only if it is among the best.
-#[derive(Clone, Copy)]
-struct Candidate {
-    value: f32,
-    parent: u32,
-    placement: Placement,
-    spare: Option<Piece>,
 }
 
 impl Strategy for Attacker {
@@ -58,7 +39,7 @@ impl Strategy for Attacker {
 
     fn new(options: &mut OptionReader, _: u64, weights: Option<&Learnt>) -> Result<Self> {
         Ok(Self {
-            taste: weights.map_or(Taste::TUNED, |learnt| Taste(learnt.numbers())),
+            taste: weights.map(|learnt| Taste(learnt.numbers())),
             width: read_width(options, 600)?,
             previews: (options.about("How many previews it looks at.")).number(
                 "previews",
@@ -83,7 +64,7 @@ impl Strategy for Attacker {
                 .iter()
                 .for_each(|key| values[key] = LOSS.into());
         }
-        for (placement, value) in self.rate(position.guideline())? {
+        for (placement, value) in self.alone(position.guideline(), false)? {
             let action = match position {
                 Modern::Keys(own) => own.keys(&placement).map(|keys| keys[0]),
                 Modern::Placements(_) => placement.action(),
@@ -99,10 +80,14 @@ impl Strategy for Attacker {
         self.best(position.guideline()).map(Some)
     }
 
+    fn place_in(&mut self, seat: Seat) -> Result<Option<Placement>> {
+        self.best_in(seat).map(Some)
+    }
+
     fn rate_placements(&mut self, position: Modern, previews: usize) -> Result<Option<Rated>> {
         let previews = self.previews.min(previews);
         Self { previews, ..*self }
-            .rate(position.guideline())
+            .alone(position.guideline(), false)
             .map(Some)
     }
 }
@@ -113,158 +98,48 @@ fn read_width(options: &mut OptionReader, default: usize) -> Result<usize> {
 }
 
 impl Attacker {
-    pub(crate) const FORM: Form = Form::List(FEATURES);
+    pub(crate) const FORM: Form = Form::Grown {
+        from: FIRST_FEATURES,
+        to: FEATURES,
+    };
 
     fn best(&self, position: &GuidelinePosition) -> Result<Placement> {
-        self.rate(position).map(best)
+        self.alone(position, true).map(best)
     }
 
-    /// Each placement, with the value of the best line that it starts.
-    fn rate(&self, position: &GuidelinePosition) -> Result<Rated> {
-        let (falling, queue) = (
-            position.falling().expect("the game is not over").piece,
-            position.queue(),
-        );
-        let mut pieces = queue[..self.previews].iter().copied();
-        // Whichever of the two the first move leaves is the spare.
-        let other = position.held().or_else(|| pieces.next());
-        let pieces: Vec<Piece> = pieces.collect();
-        let (own, held) = (position.placements(), position.hold_placements());
-        let held = held.iter().map(|placement| (placement, Some(falling)));
-        let moves: Vec<_> = (own.iter().map(|placement| (placement, other)))
-            .chain(held.filter(|_| other.is_some()))
-            .collect();
+    fn alone(&self, position: &GuidelinePosition, only_best: bool) -> Result<Rated> {
+        let defence = Defence::default();
+        Ok(self.search(position, &defence, false).run(only_best)?.moves)
+    }
 
-        let root = Node {
-            board: position.bitboard(),
-            streak: position.streak(),
-            spare: None,
-            earned: 0.0,
-            first: 0,
+    fn best_in(&self, seat: Seat) -> Result<Placement> {
+        let [own, other] =
+            [0, 1].map(|at| self.search(seat.positions[at], seat.defences[at], true));
+        let forecast = Search {
+            width: self.width.div_ceil(FORECAST_SHARE),
+            previews: self.previews.min(FORECAST_PREVIEWS),
+            ..other
         };
-        let (mut values, mut beam) = (vec![LOSS; moves.len()], Vec::new());
-        for (first, (placement, spare)) in (0..).zip(&moves) {
-            if !placement.is_out_of_sight() {
-                let node = self.after(&Node { first, ..root }, placement, *spare);
-                values[usize::from(first)] = self.value(&node, &pieces) - dropped_out(&pieces);
-                beam.push(node);
-            }
-        }
-        let mut candidates = Vec::new();
-        for depth in 0..pieces.len() {
-            let (next, later) = (pieces[depth], &pieces[depth + 1..]);
-            candidates.clear();
-            let mut least = f32::NEG_INFINITY;
-            for (parent, node) in (0..).zip(&beam) {
-                if parent % 256 == 0 {
-                    interrupt::check()?;
-                }
-                vectorise(
-                    #[inline(always)]
-                    || self.expand(node, parent, (next, later), least, &mut candidates),
-                );
-                if candidates.len() > 4 * self.width {
-                    least = keep_best(&mut candidates, 2 * self.width);
-                }
-            }
-            // A stable sort, so that ties go the same way in every release of Rust.
-            candidates.sort_by(|a, b| b.value.total_cmp(&a.value));
-            for candidate in candidates.iter().take(self.width).rev() {
-                let first = beam[candidate.parent as usize].first;
-                values[usize::from(first)] = candidate.value - dropped_out(later);
-            }
-            beam = self.distinct(
-                &beam,
-                &candidates[..if later.is_empty() {
-                    0
-                } else {
-                    candidates.len()
-                }],
-            );
-        }
-        Ok(moves
-            .into_iter()
-            .map(|(placement, _)| placement)
-            .zip(values)
-            .collect())
-    }
-
-    /// Adds a node's children that are worth more than `least`.
-    #[inline(always)]
-    fn expand(
-        &self,
-        node: &Node,
-        parent: u32,
-        (next, later): (Piece, &[Piece]),
-        least: f32,
-        candidates: &mut Vec<Candidate>,
-    ) {
-        let swapped = node.spare.filter(|&spare| spare != next);
-        for (piece, spare) in [(Some(next), node.spare), (swapped, Some(next))] {
-            let Some(piece) = piece else { continue };
-            let placements = node.board.placements(piece);
-            for placement in placements.iter() {
-                let value = self.value(&self.after(node, &placement, spare), later);
-                if value > least && !placement.is_out_of_sight() {
-                    candidates.push(Candidate {
-                        value,
-                        parent,
-                        placement,
-                        spare,
-                    });
-                }
-            }
-        }
-    }
-
-    /// The first `width` different nodes of these candidates.
-    fn distinct(&self, parents: &[Node], candidates: &[Candidate]) -> Vec<Node> {
-        let mut seen = FxHashSet::with_capacity_and_hasher(candidates.len(), Default::default());
-        let nodes = candidates
-            .iter()
-            .map(|own| self.after(&parents[own.parent as usize], &own.placement, own.spare));
-        nodes
-            .filter(|node| seen.insert((*node.board.columns(), node.streak, node.spare)))
-            .take(self.width)
-            .collect()
-    }
-
-    #[inline(always)]
-    fn after(&self, node: &Node, placement: &Placement, spare: Option<Piece>) -> Node {
-        let mut next = Node { spare, ..*node };
-        let rows = next.board.place(placement);
-        let is_perfect = rows > 0 && next.board.height() == 0;
-        let clear = Clear {
-            perfect: is_perfect,
-            ..Clear::new(rows, placement.spin())
+        let rival = match other.position.is_over() {
+            true => None,
+            false => Some(forecast.run(false)?.course),
         };
-        let lock = next.streak.count(next.board.rule_set(), clear);
-        next.earned += self.taste.of_lock(lock, placement.piece(), node.streak);
-        next
+        Ok(best(Search { rival, ..own }.run(true)?.moves))
     }
 
-    #[inline(always)]
-    fn value(&self, node: &Node, later: &[Piece]) -> f32 {
-        let expects_t = node.spare == Some(Piece::T) || later.contains(&Piece::T);
-        node.earned
-            + self.taste.of_stack(node.board.columns(), expects_t)
-            + self.taste.of_hand(node.streak, node.spare)
+    fn search<'a>(
+        &'a self,
+        position: &'a GuidelinePosition,
+        defence: &'a Defence,
+        is_match: bool,
+    ) -> Search<'a> {
+        Search {
+            taste: (self.taste.as_ref()).unwrap_or(Taste::built_in(position.rule_set(), is_match)),
+            width: self.width,
+            previews: self.previews,
+            position,
+            defence,
+            rival: None,
+        }
     }
-}
-
-fn dropped_out(later: &[Piece]) -> f32 {
-    DROPPED_OUT * later.len() as f32
-}
-
-/// Drops the candidates that are worth less than the one of this rank, and gives that one's value.
-fn keep_best(candidates: &mut Vec<Candidate>, rank: usize) -> f32 {
-    let mut values: Vec<f32> = candidates.iter().map(|candidate| candidate.value).collect();
-    let least = *values.select_nth_unstable_by(rank, |a, b| b.total_cmp(a)).1;
-    let mut ties = rank;
-    candidates.retain(|candidate| {
-        let is_kept_tie = candidate.value == least && ties > 0;
-        ties -= usize::from(is_kept_tie);
-        candidate.value > least || is_kept_tie
-    });
-    least
 }
