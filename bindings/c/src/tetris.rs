@@ -21,7 +21,7 @@ pub const GR_NUM_FEATURES: i32 = 8;
 const _: () = assert!(GR_NUM_FEATURES as usize == FEATURE_NAMES.len());
 pub(crate) const LENGTH: usize = GR_PLACEMENT_LENGTH as usize;
 
-fn numbers(placement: Placement, cols: usize) -> [i32; LENGTH] {
+pub(crate) fn numbers(placement: Placement, cols: usize) -> [i32; LENGTH] {
     let [a, b, c, d] = placement.cells().map(|(row, col)| row * cols as i32 + col);
     [
         a,

@@ -6,9 +6,9 @@ use rules::tetris::{GuidelineTetris, Versus};
 use rules::{AnyGame, Spec};
 
 use crate::failure::{Failure, GR_ERROR_ARGUMENT, GR_ERROR_SPEC, GR_ERROR_STATE, Result, guard};
-use crate::handles::{Object, with_versus};
+use crate::handles::{Object, with_bot, with_versus};
 use crate::pointers::{Buffer, Out, SizedBuffer, array, text};
-use crate::tetris::{LENGTH, input};
+use crate::tetris::{LENGTH, input, numbers};
 
 fn player(number: i32) -> Result<usize> {
     match number {
@@ -90,6 +90,30 @@ pub unsafe extern "system" fn gr_versus_step(
             Ok(versus.play([find(own, first)?, find(other, second)?])?)
         })?;
         sent.fill(&rows.map(u32::cast_signed))
+    })
+}
+
+/// Like `gr_hint_placement`, for player 0 or 1 of a match. The bot chooses only what the match allows,
+/// and "attacker" heeds the waiting garbage and the other board.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn gr_versus_hint(
+    bot: i32,
+    versus: i32,
+    player: i32,
+    placement: *mut i32,
+) -> i32 {
+    guard(|| {
+        // SAFETY: the header's contract.
+        let buffer = unsafe { Buffer::new(placement, LENGTH, "placement") }?;
+        let (versus, player) = (
+            with_versus(versus, |versus| Ok(versus.clone()))?,
+            self::player(player)?,
+        );
+        if versus.is_over() {
+            return Err(Failure::new(GR_ERROR_STATE, "the match is over"));
+        }
+        let chosen = with_bot(bot, |bot| Ok(bot.placement_in(versus.seat(player))?))?;
+        buffer.fill(&numbers(chosen, versus.games()[player].cols()))
     })
 }
 

@@ -61,12 +61,12 @@ static void plays_a_match(void) {
     OK(gr_bot_new("attacker(width=4)", NULL, &bots[1]));
     REFUSED(ARGUMENT, gr_versus_game(versus, 2, &out.a));
     REFUSED(HANDLE, gr_versus_game(bots[0], 0, &out.a));
+    REFUSED(ARGUMENT, gr_versus_hint(bots[0], versus, 2, out.items));
+    OK(gr_versus_game(versus, 1, &loaded));
+    OK(gr_hint_placement(bots[1], loaded, moves[1]));
     while (!is_over) {
         for (int player = 0; player < 2; player++) {
-            int32_t game;
-            OK(gr_versus_game(versus, player, &game));
-            OK(gr_hint_placement(bots[player], game, moves[player]));
-            OK(gr_free(game));
+            OK(gr_versus_hint(bots[player], versus, player, moves[player]));
         }
         OK(gr_versus_step(versus, moves[0], moves[1], sent));
         total += sent[1];
@@ -75,6 +75,7 @@ static void plays_a_match(void) {
     CHECK(winner == 1 && turns > 5 && total > 0);
     OK(gr_versus_waiting(versus, 1, NULL, 0, &out.length));
     CHECK(out.length == 0);
+    REFUSED(STATE, gr_versus_hint(bots[0], versus, 0, out.items));
     REFUSED(STATE, gr_versus_step(versus, moves[0], moves[1], out.items));
 
     REFUSED(ARGUMENT, gr_versus_replay(versus, 2, &out.a));

@@ -3,10 +3,10 @@
 use std::sync::{Mutex, MutexGuard};
 
 use gridrules::model::Boards;
-use gridrules::{AnyGame, AnyPosition, Situation, interrupt, memory};
+use gridrules::{AnyGame, AnyPosition, Error, ErrorKind, Situation, interrupt, memory};
 use gridrules_bots::{Memory, Player as _};
 use numpy::PyArray1;
-use pyo3::exceptions::PyRuntimeError;
+use pyo3::exceptions::{PyRuntimeError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use pyo3::{IntoPyObjectExt, intern};
@@ -20,6 +20,7 @@ use crate::output::RECORDS;
 use crate::placements::Placement;
 use crate::search::Position;
 use crate::session::Session;
+use crate::versus::Versus;
 use crate::weights::{self, Weights};
 use crate::{advice, model_records, options, types};
 
@@ -72,6 +73,25 @@ impl From<gridrules_bots::Bot> for Bot {
 }
 
 impl Bot {
+    fn placement_in(&self, py: Python, versus: &Versus, player: usize) -> PyResult<Placement> {
+        if player > 1 {
+            return Err(PyValueError::new_err(format!(
+                "the players are 0 and 1, not {player}"
+            )));
+        }
+        // It thinks about a copy, so that other threads can use the match meanwhile.
+        let versus = versus.snapshot();
+        if versus.is_over() {
+            return Err(error(Error::new(ErrorKind::State, "the match is over")));
+        }
+        let seat = versus.seat(player);
+        let placement = self.think(py, |bot| bot.placement_in(seat))?;
+        Ok(Placement::new(
+            placement,
+            AnyPosition::from(*seat.positions[0]).into(),
+        ))
+    }
+
     fn lock(&self) -> PyResult<MutexGuard<'_, Box<gridrules_bots::Bot>>> {
         exclusive("bot", &self.0)
     }
@@ -185,12 +205,34 @@ impl Bot {
 
     /// Chooses a whole placement in any preset of Tetris, with hold or not, without playing it.
     ///
-    /// It takes a `Game` or a `Position`, releases the GIL, and Ctrl-C stops it.
+    /// It takes a `Game` or a `Position`, or a `Versus` and the player, 0 or 1. Only then does
+    /// "attacker" see the waiting garbage and the other board. It releases the GIL, and Ctrl-C stops it.
     ///
     /// >>> game = gridrules.make("tetris", preset="guideline", seed=7)
     /// >>> game.place(gridrules.bots.make("attacker").placement(game)).legal
     /// True
-    fn placement(&self, py: Python, game: &types::GameOrPosition) -> PyResult<Placement> {
+    /// >>> versus, bot = gridrules.Versus(rules="league", seed=7), gridrules.bots.make("hint")
+    /// >>> versus.step(bot.placement(versus, 0), bot.placement(versus, 1))
+    /// (0, 0)
+    #[pyo3(signature = (game, player = None))]
+    fn placement(
+        &self,
+        py: Python,
+        game: &types::GameOrMatch,
+        player: Option<&types::Index>,
+    ) -> PyResult<Placement> {
+        match (game.cast::<Versus>(), player) {
+            (Ok(versus), Some(player)) => {
+                return self.placement_in(py, versus.get(), unsigned("player", player)?);
+            }
+            (Ok(_), None) => {
+                return Err(PyTypeError::new_err(
+                    "a Versus needs the player too: 0 or 1",
+                ));
+            }
+            (Err(_), Some(_)) => return Err(PyTypeError::new_err("only a Versus has players")),
+            (Err(_), None) => {}
+        }
         let position = situation_of(game)?.position;
         let placement = self.think(py, |bot| bot.placement(&position))?;
         Ok(Placement::new(placement, position.into()))

@@ -26,6 +26,8 @@ pub type GameOrReplay<'py> = Bound<'py, PyAny>;
 pub type GameOrSession<'py> = Bound<'py, PyAny>;
 /// `Game | Position`
 pub type GameOrPosition<'py> = Bound<'py, PyAny>;
+/// `Game | Position | Versus`
+pub type GameOrMatch<'py> = Bound<'py, PyAny>;
 /// `Game | Position`
 /// `_Envs`
 pub type OneOrMany<'py> = Bound<'py, PyAny>;

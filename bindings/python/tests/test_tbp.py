@@ -196,3 +196,29 @@ def test_no_output_replaces_a_program(flag, command, tmp_path, monkeypatch):
         monkeypatch.chdir(tmp_path.parent)
     assert "already uses this file" in refusal("--program", command, flag, own)
     assert own.read_text() == "#!/bin/sh\n"
+
+
+def test_a_league_match_is_played_over_the_protocol(tmp_path):
+    program = shlex.join([*SERVE, "attacker(width=4)", "--rules", "league"])
+    flags = ["--rules", "league", "--matches", 1, "--ms", 0, "--timeout", 60]
+    _, errors = versus("--program", program, "--bot", "stacker", *flags, "--replay", tmp_path / "a")
+    match = gridrules.Versus.load((tmp_path / "a").read_text())
+    assert (errors, match.winner, "rules=league" in match.games[0].spec) == ("", 0, True)
+
+
+def test_a_bot_takes_a_seat_as_it_does_in_the_command(tmp_path):
+    specs = "attacker(width=4)", "attacker(width=2)"
+    flags = ["--rules", "league", "--matches", 1, "--replay", tmp_path / "a"]
+    versus("--bot", specs[0], "--bot", specs[1], *flags)
+    match, players = gridrules.Versus(rules="league", seed=0), [*map(gridrules.bots.make, specs)]
+    with pytest.raises(TypeError, match="needs the player"):
+        players[0].placement(match)
+    with pytest.raises(TypeError, match="only a Versus"):
+        players[0].placement(match.games[0], 0)
+    with pytest.raises(ValueError, match="0 and 1, not 2"):
+        players[0].placement(match, 2)
+    while not match.is_over:
+        match.step(*(bot.placement(match, player) for player, bot in enumerate(players)))
+    assert match.inputs == gridrules.Versus.load((tmp_path / "a").read_text()).inputs
+    with pytest.raises(ValueError, match="the match is over"):
+        players[0].placement(match, 0)

@@ -30,7 +30,7 @@ pub struct CurvePoint {
     pub moves: u64,
     /// The sum of their scores, or for `attacker` of their attack.
     pub points: u64,
-    /// How many were won, or for `attacker` lasted to their last move.
+    /// How many were won, or for `attacker` were not lost.
     pub wins: u64,
 }
 
@@ -141,7 +141,7 @@ impl TrainerRow {
 /// | `ntuple` | `coherence`, counted in games | a game |
 /// | `contour` | value iteration on the risk of losing | a generation |
 /// | `linear` | noisy cross-entropy | a generation |
-/// | `attacker` | the same, from a guess | a generation |
+/// | `attacker` | the same, from a guess and by matches | a generation |
 ///
 /// The weights depend only on the spec and the number of steps: not on threads, stops or resumes.
 ///

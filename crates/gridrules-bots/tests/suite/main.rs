@@ -6,6 +6,7 @@ mod contract;
 #[allow(dead_code, reason = "its `main` is for the example")]
 #[path = "../../../gridrules/examples/lights_out.rs"]
 mod lights_out;
+mod matches;
 mod player;
 mod registry;
 mod run;

@@ -257,3 +257,30 @@ fn a_server_that_follows_a_game_suggests_as_one_that_is_started_there() {
         }
     }
 }
+
+#[test]
+fn under_the_league_the_server_follows_the_chain_through_spins_of_any_piece() {
+    let rules = Options::new().set("rules", "league");
+    let mut server = Server::new(bot("attacker(width=8)"), &rules).unwrap();
+    let (mut game, mut front_end) = (GuidelineTetris::new(&rules).unwrap(), FrontEnd::default());
+    let (mut longest, mut other_spins) = (0, 0);
+    for turn in 0..120 {
+        let position = *game.position();
+        for message in front_end.show(&position) {
+            tell(&mut server, &serde_json::to_value(message).unwrap()).unwrap();
+        }
+        // A server that is given the chain values every move as one that has counted it.
+        let mut fresh = Server::new(bot("attacker(width=8)"), &rules).unwrap();
+        for message in FrontEnd::default().show(&position) {
+            tell(&mut fresh, &serde_json::to_value(message).unwrap()).unwrap();
+        }
+        let moves = suggested(&mut server);
+        assert_eq!(moves, suggested(&mut fresh), "{turn}");
+        let placement = front_end.choose(&position, &moves).unwrap();
+        assert_eq!(placement.spin(), moves[0].spin);
+        game.place(&placement).unwrap();
+        other_spins += u32::from(placement.piece() != Piece::T && placement.spin() == Spin::Mini);
+        longest = longest.max(game.position().chain());
+    }
+    assert!(longest >= 5 && other_spins > 0, "{longest} {other_spins}");
+}

@@ -16,6 +16,7 @@ fn a_resumed_training_ends_as_an_unbroken_one() {
         LINEAR,
         "contour(moves=500)",
         "attacker(population=4,max_moves=20,width=2)",
+        "attacker(population=4,max_moves=20,width=2,garbage=50,rules=league)",
     ] {
         trained(spec, 3).save(&path).unwrap();
         let mut resumed = Trainer::load(&path).unwrap();

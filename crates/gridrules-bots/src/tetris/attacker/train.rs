@@ -3,7 +3,7 @@
 
 use std::io::BufRead;
 
-use gridrules::tetris::{GuidelineTetris, RuleSet, Seat, Versus};
+use gridrules::tetris::{GuidelineTetris, Rotation, RuleSet, Seat, Versus};
 use gridrules::traits::OptionReader;
 use gridrules::{Options, Rng};
 
@@ -184,25 +184,14 @@ impl AttackTraining {
     }
 }
 
-/// The options of the game that change how it is best played, as far as they are given.
+/// The options of the game that change how it is best played.
 fn read_game(options: &mut OptionReader) -> Result<Options> {
-    options
-        .about("Whose rules decide spins, attack and the end.")
-        .only_if_given();
-    let name = options.choice("rules", &RuleSet::ALL.map(RuleSet::name))?;
-    let usual = (RuleSet::ALL.into_iter().find(|own| own.name() == name))
-        .unwrap_or_default()
-        .rotation();
-    let mut kicks = ["srs", "srs+"];
-    kicks.swap(0, usual.kicks as usize);
-    options.about("Where a blocked turn may move the piece. The rules `league` default to srs+.");
-    let kicks = options.only_if_given().choice("kicks", &kicks)?;
-    options.about("Whether a key turns the piece by half. The rules `league` default to true.");
-    let half_turns = options.flag_or("half_turns", usual.half_turns)?;
-    Ok(Options::new()
-        .set("rules", name)
-        .set("kicks", kicks)
-        .set("half_turns", half_turns))
+    let rules = RuleSet::read(options)?;
+    let rotation = Rotation::read(options, rules)?;
+    Ok((Options::new()
+        .set("rules", rules)
+        .set("kicks", rotation.kicks))
+    .set("half_turns", rotation.half_turns))
 }
 
 /// The square of how far a player's mean height and waiting rows are past eight.

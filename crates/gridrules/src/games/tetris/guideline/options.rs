@@ -31,14 +31,7 @@ impl GuidelineRules {
     /// Reads the options that say nothing of time.
     pub(super) fn untimed(options: &mut OptionReader<'_>) -> Result<Self> {
         options.fixed_size(ROWS, COLS)?;
-        options
-            .about("Whose rules decide spins, attack and the end.")
-            .only_if_given();
-        let name = options.choice("rules", &RuleSet::ALL.map(RuleSet::name))?;
-        let rule_set = RuleSet::ALL
-            .into_iter()
-            .find(|own| own.name() == name)
-            .unwrap_or_default();
+        let rule_set = RuleSet::read(options)?;
         let first_level = options
             .about("The level to start at.")
             .number("level", 1, 1..=20)?;
@@ -59,7 +52,7 @@ impl GuidelineRules {
             bag,
             held: held.map(|held| held.0[0]),
             streak: Streak { combo, chain },
-            rotation: read_rotation(options, rule_set.rotation())?,
+            rotation: Rotation::read(options, rule_set)?,
             max_piece_ms: None,
         })
     }
@@ -95,17 +88,32 @@ fn read_chain(options: &mut OptionReader<'_>, rules: RuleSet) -> Result<u32> {
     Ok(chain)
 }
 
-fn read_rotation(options: &mut OptionReader<'_>, usual: Rotation) -> Result<Rotation> {
-    let mut names = Kicks::NAMES;
-    names.swap(0, usual.kicks as usize);
-    options.about("Where a blocked turn may move the piece. The rules `league` default to srs+.");
-    let is_plain = options.only_if_given().choice("kicks", &names)? == Kicks::NAMES[0];
-    options.about("Whether a key turns the piece by half. The rules `league` default to true.");
-    let half_turns = options.flag_or("half_turns", usual.half_turns)?;
-    Ok(Rotation::new(
-        if is_plain { Kicks::Srs } else { Kicks::SrsPlus },
-        half_turns,
-    ))
+impl RuleSet {
+    /// Declares the option `rules`, as the game does, for a trainer or the like that takes it too.
+    pub fn read(options: &mut OptionReader<'_>) -> Result<Self> {
+        options
+            .about("Whose rules decide spins, attack and the end.")
+            .only_if_given();
+        let name = options.choice("rules", &Self::ALL.map(Self::name))?;
+        Ok((Self::ALL.into_iter().find(|own| own.name() == name)).unwrap_or_default())
+    }
+}
+
+impl Rotation {
+    /// Declares the options `kicks` and `half_turns`, whose defaults follow the rules.
+    pub fn read(options: &mut OptionReader<'_>, rules: RuleSet) -> Result<Self> {
+        let (usual, mut names) = (rules.rotation(), Kicks::NAMES);
+        names.swap(0, usual.kicks as usize);
+        options
+            .about("Where a blocked turn may move the piece. The rules `league` default to srs+.");
+        let is_plain = options.only_if_given().choice("kicks", &names)? == Kicks::NAMES[0];
+        options.about("Whether a key turns the piece by half. The rules `league` default to true.");
+        let half_turns = options.flag_or("half_turns", usual.half_turns)?;
+        Ok(Self::new(
+            if is_plain { Kicks::Srs } else { Kicks::SrsPlus },
+            half_turns,
+        ))
+    }
 }
 
 fn read_bag(options: &mut OptionReader<'_>) -> Result<Bag> {
