@@ -1,5 +1,6 @@
 //! One game in play.
 
+use std::collections::BinaryHeap;
 use std::sync::Arc;
 
 use super::Input;
@@ -352,6 +353,8 @@ impl<R: Show> Game<R> {
             ..LastStep::default()
         };
         R::describe(&before, Some(self.position()), &mut step);
+        // A slice's sort would add 4 kB to the rules' download in JavaScript.
+        step.moved = BinaryHeap::from(step.moved).into_sorted_vec();
         Some(step)
     }
 }

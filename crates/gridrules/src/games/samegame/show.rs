@@ -48,6 +48,5 @@ impl Show for SameGameRules {
                 height: 0,
             };
         }
-        step.moved.sort_unstable();
     }
 }

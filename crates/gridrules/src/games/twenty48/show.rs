@@ -50,7 +50,6 @@ impl Show for Rules2048 {
                 step.merged.insert(place, to);
             }
         });
-        step.moved.sort_unstable();
         if let Some(after) = after {
             let is_new = |&cell: &usize| slid.cells[cell] == 0 && after.cells[cell] != 0;
             step.spawned.extend((0..slid.cells().len()).filter(is_new));
