@@ -91,15 +91,29 @@ fn types_of(row: &OptionRow) -> Result<Vec<String>> {
     Ok(vec![only.into()])
 }
 
+/// A preset under each of its sets of rules, since those show different values.
+fn variants((preset, rows): &(&str, Vec<OptionRow>)) -> Vec<Options> {
+    let options = match *preset {
+        "" => Options::new(),
+        _ => Options::new().preset(preset),
+    };
+    match rows
+        .iter()
+        .find(|row| row.name == "rules")
+        .map(|row| &row.values)
+    {
+        Some(OptionType::Choice(names)) => {
+            Vec::from_iter(names.iter().map(|name| options.clone().set("rules", name)))
+        }
+        _ => vec![options],
+    }
+}
+
 /// Plays each preset to its end, since a value may be missing only at first or only at last.
 fn values(games: &[Family]) -> Result<String> {
     let mut fields: BTreeMap<&str, BTreeSet<String>> = BTreeMap::new();
     for family in games {
-        for &(preset, _) in &family.members {
-            let options = match preset {
-                "" => Options::new(),
-                _ => Options::new().preset(preset),
-            };
+        for options in family.members.iter().flat_map(variants) {
             let mut game = AnyGame::new(&Spec::new(family.name, options))?;
             let mut rng = Rng::new(0, 0);
             loop {

@@ -1,28 +1,29 @@
 import ownFile from "../wasm/own/bots.js";
 import ownNetwork from "../wasm/own/network.js";
-import instantiate, * as native from "../wasm/bots.js";
+import * as native from "../wasm/bots.js";
 import type { Advice, OptionRow, Placement, Solution } from "../wasm/records.js";
 import * as check from "./check.js";
-import { download, Loader, once, type Source } from "./loader.js";
+import { download, once, type Source } from "./loader.js";
 import { saved, type Game } from "./game.js";
 import { Handle } from "./handle.js";
 import type { BotOptions } from "./generated.js";
+import { loader } from "./players.js";
+import { Versus } from "./versus.js";
 
-export type { Advice, Landing, Move, Solution } from "../wasm/records.js";
+export type { Advice, Garbage, Landing, Move, Solution } from "../wasm/records.js";
 export type { BotOptions };
+export { loadVersus, makeVersus, Versus, type Pair, type VersusOptions } from "./versus.js";
 
 const MAX_WEIGHTS = 2 ** 30;
 /** `play` makes so many moves at a time, which bounds the module's memory. */
 const MOVES_A_CALL = 10_000;
-
-const loader = new Loader("gridrules/bots", instantiate, native);
 
 const supply = once(async (source) => {
   const [file] = await Promise.all([download(source), init()]);
   native.supply_network(check.bytes("the network", file, MAX_WEIGHTS));
 });
 
-/** Loads the bots, from the package unless you give a source. Await it before `makeBot`. */
+/** Loads the bots, from the package unless you give a source. Await it before any other call. */
 export default function init(source?: Source): Promise<void> {
   return loader.load(source ?? ownFile);
 }
@@ -61,6 +62,13 @@ export class Bot extends Handle<native.Bot> {
   /** Chooses where a Tetris piece goes, without playing it. */
   placement(game: Game): Placement {
     return JSON.parse(this.native.placement(saved(game))) as Placement;
+  }
+
+  /** Chooses the placement of player 0 or 1 in a match, where it sees the garbage and both boards. */
+  placementIn(versus: Versus, player: number): Placement {
+    if (!(versus instanceof Versus)) check.refuse("versus", "a Versus", versus);
+    const json = this.native.placement_in(versus.native, check.whole("a player", player, 1));
+    return JSON.parse(json) as Placement;
   }
 
   /** Plays to the end or for `maxMoves`, and gives the actions. Tetris can last for hours. */

@@ -78,6 +78,7 @@ export interface Values {
   attack?: number;
   backToBack?: number;
   canHold?: number;
+  chain?: number;
   combo?: number;
   heldPiece?: null | number;
   landingCells?: Cell[];

@@ -1,3 +1,4 @@
+import type { Garbage } from "../wasm/records.js";
 import * as check from "./check.js";
 import type { Cell, Placement } from "./records.js";
 
@@ -6,7 +7,7 @@ export type Place = Pick<Placement, "cells" | "spin" | "hold">;
 
 /**
  * Anything that changes a game, as a replay records it. `place` is for Tetris, and `garbage` for its
- * presets `guideline` and `placements`.
+ * presets `guideline` and `placements`. `rise` is garbage after which the piece spawns again, as in a match.
  */
 export type Input =
   | { type: "step"; action: number }
@@ -14,21 +15,26 @@ export type Input =
   | { type: "reseed"; seed: check.Seed; episode: check.Seed }
   | { type: "nextLevel" }
   | ({ type: "place" } & Place)
-  | { type: "garbage"; rows: number; hole: number };
+  | { type: "garbage" | "rise"; rows: number; hole: number };
 
-/** An input as a replay's file has it, which is how it crosses to the module. */
-type Stored =
+/** @internal An input as a replay's file has it, which is how it crosses to a module. */
+export type Stored =
   | number
   | "next_level"
   | { advance: number }
   | { reseed: { seed: string; episode: string } }
   | { place: Place }
-  | { garbage: { rows: number; hole: number } };
+  | { garbage: Garbage }
+  | { rise: Garbage };
 
 const SPINS = ["none", "mini", "full"] as const;
 
 export function encode(input: Input): string {
   return JSON.stringify(stored(check.record("an input", input)));
+}
+
+export function encodePlace(place: unknown): string {
+  return JSON.stringify({ place: placement(check.record("a placement", place)) });
 }
 
 function stored(input: check.OptionValues): Stored {
@@ -46,12 +52,16 @@ function stored(input: check.OptionValues): Stored {
     case "place":
       return { place: placement(input) };
     case "garbage":
-      return {
-        garbage: { rows: check.whole("rows", input.rows), hole: check.whole("hole", input.hole) },
-      };
+      return { garbage: garbage(input) };
+    case "rise":
+      return { rise: garbage(input) };
   }
-  const types = "step, advance, reseed, nextLevel, place or garbage";
+  const types = "step, advance, reseed, nextLevel, place, garbage or rise";
   check.refuse("an input's type", types, input.type);
+}
+
+function garbage({ rows, hole }: check.OptionValues): Garbage {
+  return { rows: check.whole("rows", rows), hole: check.whole("hole", hole) };
 }
 
 function placement({ cells, spin, hold }: check.OptionValues): Place {
@@ -66,11 +76,16 @@ function placement({ cells, spin, hold }: check.OptionValues): Place {
 }
 
 export function decode(json: string): Input {
-  const input = JSON.parse(json) as Stored;
+  return decodeStored(JSON.parse(json) as Stored);
+}
+
+/** @internal */
+export function decodeStored(input: Stored): Input {
   if (typeof input === "number") return { type: "step", action: input };
   if (input === "next_level") return { type: "nextLevel" };
   if ("advance" in input) return { type: "advance", ms: input.advance };
   if ("place" in input) return { type: "place", ...input.place };
   if ("garbage" in input) return { type: "garbage", ...input.garbage };
+  if ("rise" in input) return { type: "rise", ...input.rise };
   return { type: "reseed", seed: BigInt(input.reseed.seed), episode: BigInt(input.reseed.episode) };
 }

@@ -3,7 +3,7 @@ import * as check from "./check.js";
 import { Game } from "./game.js";
 import type { GameOptions } from "./generated.js";
 import { Handle } from "./handle.js";
-import { encode, type Input } from "./input.js";
+import { encode, type Input, type Place } from "./input.js";
 import type { Hint, Placement } from "./records.js";
 import { makeReplay, open, Replay } from "./replay.js";
 import { loader } from "./rules.js";
@@ -91,6 +91,17 @@ export class Session extends Handle<native.Session> {
   /** Passes time while the clock runs, and repeats held controls. Gives whether a move was finished. */
   advance(ms: number): boolean {
     return this.native.advance(check.whole("ms", ms, Number.MAX_SAFE_INTEGER));
+  }
+
+  /** `advance` by up to ten seconds, but only as far as the end of a move, as a match needs. */
+  advanceMove(ms: number): boolean {
+    return this.native.advance_move(check.whole("ms", ms, Number.MAX_SAFE_INTEGER));
+  }
+
+  /** In `guideline`, where the move that has just been finished locked its piece, if it did. */
+  get lastPlacement(): Place | undefined {
+    const json = this.native.last_placement();
+    return json === undefined ? undefined : (JSON.parse(json) as { place: Place }).place;
   }
 
   /** Takes back a move. Gives whether there was one. */

@@ -24,9 +24,13 @@ test("the kernels are simd128", () => assert.equal(kernelName(), "simd128"));
 
 test("the rules download in under 300 kB", () => {
   const folder = new URL("../dist/", import.meta.url);
-  const scripts = readdirSync(folder).filter((name) => name.endsWith(".js"));
-  const files = [...scripts, "../wasm/rules.js", "../wasm/rules_bg.wasm"];
-  const sizes = files.map((name) => gzipSync(readFileSync(new URL(name, folder))).length);
+  const files = new Set(["index.js", "../wasm/rules_bg.wasm"]);
+  for (const name of files) {
+    const script = name.endsWith(".js") ? readFileSync(new URL(name, folder), "utf8") : "";
+    for (const [, imported] of script.matchAll(/from "(?:\.\/)?(.+?)"/g)) files.add(imported);
+  }
+  assert(files.has("session.js") && files.has("../wasm/rules.js"));
+  const sizes = [...files].map((name) => gzipSync(readFileSync(new URL(name, folder))).length);
   assert(sizes.reduce((sum, size) => sum + size) < 300_000);
 });
 

@@ -1,10 +1,14 @@
 //! The bots, for `src/bots.ts`. They have a module of their own, to which a game crosses as its save.
 
+mod versus;
+
 use gridrules::{AnyGame, Game};
 use gridrules_bots::{Move, Weights};
 use request::Result;
 use request::answer::{self, json};
 use wasm_bindgen::prelude::*;
+
+use crate::versus::Versus;
 
 #[wasm_bindgen]
 pub struct Bot(gridrules_bots::Bot);
@@ -27,9 +31,14 @@ impl Bot {
 
     pub fn placement(&mut self, save: &str) -> Result<String> {
         let position = AnyGame::load(save)?.any_position();
-        let (placement, tetris) = (self.0.placement(&position)?, position.tetris()?);
-        let actions = tetris.actions(&placement).unwrap_or_default();
-        Ok(json(&answer::placement(tetris, &placement, actions)?))
+        let placement = self.0.placement(&position)?;
+        Ok(json(&answer::routed(position.tetris()?, &placement)?))
+    }
+
+    pub fn placement_in(&mut self, versus: &Versus, player: usize) -> Result<String> {
+        let seat = versus.0.seat(player);
+        let placement = self.0.placement_in(seat)?;
+        Ok(json(&answer::routed(seat.positions[0], &placement)?))
     }
 
     pub fn play(&mut self, save: &str, max_moves: u32) -> Result<Vec<usize>> {

@@ -77,6 +77,14 @@ records! {
         pub placement: Option<Placement>,
     }
 
+    /// An attack that waits to rise in a match.
+    pub struct Garbage {
+        /// How many rows are left of it.
+        pub rows: u32,
+        /// The column that they leave empty.
+        pub hole: u32,
+    }
+
     /// What chance can do to an afterstate.
     pub struct Outcome {
         /// Where a tile of 2048 spawns.

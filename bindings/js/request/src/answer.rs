@@ -41,6 +41,15 @@ pub fn placement(
     })
 }
 
+/// [`placement`], with the actions that play it.
+pub fn routed(position: &dyn TetrisPosition, placed: &Placement) -> Result<records::Placement> {
+    placement(
+        position,
+        placed,
+        position.actions(placed).unwrap_or_default(),
+    )
+}
+
 pub fn options(rows: Vec<OptionRow>) -> String {
     let describe = |row: OptionRow| records::OptionRow {
         name: camel_case(row.name),

@@ -3,7 +3,7 @@
 pub mod answer;
 mod error;
 
-use gridrules::{Board, Error, ErrorKind, Spec};
+use gridrules::{Board, Error, ErrorKind, Input, Spec};
 use serde::Deserialize;
 
 pub use error::Result;
@@ -30,4 +30,9 @@ pub fn spec(request: &str) -> Result<Spec> {
         options = options.board(Board::from_rows(rows)?);
     }
     Ok(Spec::new(&name, options))
+}
+
+/// An input crosses as a replay's file has it.
+pub fn input(json: &str) -> gridrules::Result<Input> {
+    serde_json::from_str(json).map_err(|error| Error::new(ErrorKind::Action, error))
 }

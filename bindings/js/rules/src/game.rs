@@ -6,7 +6,7 @@ use request::answer::{camel_case, json};
 use wasm_bindgen::prelude::*;
 
 use crate::position::Position;
-use crate::{read_input, rows};
+use crate::rows;
 
 #[wasm_bindgen]
 pub struct Game(pub(crate) AnyGame);
@@ -108,7 +108,7 @@ impl Game {
     }
 
     pub fn play(&mut self, input: &str) -> Result<f64> {
-        Ok(self.0.play(read_input(input)?)? as f64)
+        Ok(self.0.play(request::input(input)?)? as f64)
     }
 
     pub fn position(&self) -> Position {

@@ -7,7 +7,7 @@ mod position;
 mod replay;
 mod session;
 
-use gridrules::{Board, DocumentKind, Error, ErrorKind, Input};
+use gridrules::{Board, DocumentKind, Error, ErrorKind};
 use request::{Result, answer};
 use wasm_bindgen::prelude::*;
 
@@ -25,7 +25,7 @@ pub fn is_replay(text: &str) -> Result<bool> {
         Some(DocumentKind::Replay) => Ok(true),
         Some(DocumentKind::Save) | None => Ok(false),
         Some(DocumentKind::Match) => {
-            let message = "this is a match, and only saves and replays open in JavaScript";
+            let message = "this is a match, which loadVersus of gridrules/bots opens";
             Err(Error::new(ErrorKind::Save, message).into())
         }
     }
@@ -33,9 +33,4 @@ pub fn is_replay(text: &str) -> Result<bool> {
 
 fn rows(board: &Board) -> String {
     answer::json(&Vec::from_iter(board.iter_rows()))
-}
-
-/// An input crosses as a replay's file has it.
-fn read_input(json: &str) -> gridrules::Result<Input> {
-    serde_json::from_str(json).map_err(|error| Error::new(ErrorKind::Action, error))
 }

@@ -6,7 +6,7 @@ use request::answer::json;
 use wasm_bindgen::prelude::*;
 
 use crate::game::Game;
-use crate::{read_input, rows};
+use crate::rows;
 
 #[wasm_bindgen]
 pub struct Replay(pub(crate) gridrules::Replay);
@@ -52,7 +52,7 @@ impl Replay {
     }
 
     pub fn play(&mut self, input: &str) -> Result<f64> {
-        Ok(self.0.play(read_input(input)?)? as f64)
+        Ok(self.0.play(request::input(input)?)? as f64)
     }
 
     pub fn up_to(&self, count: usize) -> Result<Self> {

@@ -1,13 +1,12 @@
 //! A game in play.
 
 use gridrules::tetris::Placement;
-use gridrules::{Game as _, Scene};
+use gridrules::{Game as _, Input, Scene};
 use request::Result;
 use request::answer::{self, json};
 use wasm_bindgen::prelude::*;
 
 use crate::game::Game;
-use crate::read_input;
 use crate::replay::Replay;
 
 #[wasm_bindgen]
@@ -65,11 +64,21 @@ impl Session {
     }
 
     pub fn play(&mut self, input: &str) -> Result<bool> {
-        Ok(self.inner.play(read_input(input)?)?)
+        Ok(self.inner.play(request::input(input)?)?)
     }
 
     pub fn advance(&mut self, ms: f64) -> bool {
         self.inner.advance(ms as u64)
+    }
+
+    pub fn advance_move(&mut self, ms: f64) -> bool {
+        self.inner.advance_move(ms as u64)
+    }
+
+    /// As an input.
+    pub fn last_placement(&self) -> Option<String> {
+        let placement = self.inner.last_placement()?;
+        Some(json(&Input::from(placement)))
     }
 
     pub fn undo(&mut self) -> bool {
@@ -177,8 +186,6 @@ impl Session {
             return Ok(None);
         };
         let position = self.inner.game().any_position();
-        let tetris = position.tetris()?;
-        let actions = tetris.actions(&placement).unwrap_or_default();
-        answer::placement(tetris, &placement, actions).map(Some)
+        answer::routed(position.tetris()?, &placement).map(Some)
     }
 }
