@@ -1,20 +1,24 @@
-import type { Game } from "gridrules";
+import type { Game, Place } from "gridrules";
+import type { Versus } from "gridrules/bots";
 import { NO_DOWNLOAD } from "./faults";
 
 export interface Question {
-  id: number;
+  /** A game's, or with `bot` a match's. */
   save: string;
   /** How many Tetris pieces were given, if the game shows others too. */
   knownPieces?: number | undefined;
+  /** The spec of the match's player 1. */
+  bot?: string;
 }
 
-export type Answer = { id: number; actions: number[] } | { id: number; cause: string };
+export type Move = number[] | Place;
+export type Answer = { id: number; move: Move } | { id: number; cause: string };
 
 /** Asks the bot, which thinks in a worker. That starts with the first question. */
 export class Adviser {
   #worker: Worker | undefined;
   #asked = 0;
-  #waiting: { resolve(actions?: number[]): void; reject(error: Error): void } | undefined;
+  #waiting: { resolve(move?: Move): void; reject(error: Error): void } | undefined;
 
   get isThinking(): boolean {
     return this.#waiting !== undefined;
@@ -22,17 +26,25 @@ export class Adviser {
 
   /** Gives the actions of its next move, or `undefined` if the question is cancelled. */
   ask(game: Game, knownPieces?: number): Promise<number[] | undefined> {
-    this.cancel();
-    this.#worker ??= this.#start();
-    const question: Question = { id: this.#asked, save: game.save(), knownPieces };
-    this.#worker.postMessage(question);
-    return new Promise((resolve, reject) => (this.#waiting = { resolve, reject }));
+    return this.#post({ save: game.save(), knownPieces }) as Promise<number[] | undefined>;
+  }
+
+  /** The same for a bot's placement as player 1 of a match. */
+  askIn(versus: Versus, bot: string): Promise<Place | undefined> {
+    return this.#post({ save: versus.save(), bot }) as Promise<Place | undefined>;
   }
 
   cancel(): void {
     this.#asked += 1;
     this.#waiting?.resolve();
     this.#waiting = undefined;
+  }
+
+  #post(question: Question): Promise<Move | undefined> {
+    this.cancel();
+    this.#worker ??= this.#start();
+    this.#worker.postMessage({ ...question, id: this.#asked });
+    return new Promise((resolve, reject) => (this.#waiting = { resolve, reject }));
   }
 
   #start(): Worker {
@@ -47,7 +59,7 @@ export class Adviser {
 
   #settle(answer: Answer): void {
     if (answer.id !== this.#asked) return;
-    if ("actions" in answer) this.#waiting?.resolve(answer.actions);
+    if ("move" in answer) this.#waiting?.resolve(answer.move);
     else this.#waiting?.reject(new Error(answer.cause));
     this.#waiting = undefined;
   }

@@ -2,7 +2,8 @@
 
 import type { Game } from "gridrules";
 import { box, button, setText } from "./dom";
-import { inOneLine, resultOf, type Result } from "./result";
+import type { Play } from "./play";
+import { inOneLine, matchResult, resultOf, type Result } from "./result";
 
 export interface Banner extends Result {
   /** What its button says. */
@@ -16,7 +17,8 @@ export const MADE_2048: Banner = {
   action: "Keep going",
 };
 
-export function endBanner(game: Game): Banner {
+export function endBanner({ game, match }: Play): Banner {
+  if (match) return { ...matchResult(match, game), action: "Rematch" };
   const again = game.isWon ? "Next level" : "Try again";
   return { ...resultOf(game), action: game.name === "crossclear" ? again : "New game" };
 }

@@ -25,7 +25,7 @@ export function storeBest(play: Play): void {
 }
 
 /** SameGame's score can fall at the end, so it counts only then. */
-function countedScore({ game, isAided }: Play): number | undefined {
+function countedScore({ game, isAided, match }: Play): number | undefined {
   const counts = game.name === "samegame" ? game.isOver : game.score > 0;
-  return counts && !isAided ? game.score : undefined;
+  return counts && !isAided && !match ? game.score : undefined;
 }

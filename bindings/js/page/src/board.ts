@@ -21,7 +21,7 @@ export interface BoardParts {
   root: HTMLElement;
   cells: HTMLElement;
   effects: HTMLElement;
-  arrow: HTMLElement;
+  arrow?: HTMLElement;
 }
 
 const EMPTY: Face = { label: "", fill: "", ink: "" };
@@ -69,7 +69,7 @@ export class Board {
       cell.classList.toggle("cursor", marks.cursor === index);
     });
     this.root.classList.toggle("pointing", Boolean(marks.lit?.length));
-    setText(this.#parts.arrow, marks.arrow ?? "");
+    if (this.#parts.arrow) setText(this.#parts.arrow, marks.arrow ?? "");
     if (step && isSameSize && !reducedMotion.matches) this.#animate(step, before);
   }
 

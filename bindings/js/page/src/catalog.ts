@@ -4,6 +4,8 @@ export interface Entry {
   rules: string;
   /** Specs by their titles. The first is the usual one. */
   variants: Record<string, string>;
+  /** The specs in which the bot can be played against, by their titles. */
+  matches?: Record<string, string>;
   /** What the numbers of a pasted board can mean, by their titles. */
   meanings: Record<string, string>;
   /** A board to show in the empty paste box, and how to write one. */
@@ -61,10 +63,15 @@ const CATALOG = new Map<string, Entry>([
       rules: "Fill rows to clear them, and keep the stack low.",
       variants: {
         Modern: "tetris(preset=guideline)",
+        League: "tetris(preset=guideline,rules=league)",
         Basic: "tetris",
         "Modern, no clock": "tetris(preset=placements)",
         Research: "tetris(preset=research)",
         "Research 10 × 10": "tetris(preset=research,rows=10)",
+      },
+      matches: {
+        Modern: "tetris(preset=guideline)",
+        League: "tetris(preset=guideline,rules=league)",
       },
       meanings: {},
       example: "XX......XX\nXXX...XXXX\nXXXX.XXXXX\nNext: T, I, O",
@@ -90,6 +97,8 @@ const CATALOG = new Map<string, Entry>([
     },
   ],
 ]);
+
+export const MATCH_RULES = "Clear rows to send garbage, or to cancel yours.";
 
 export const NAMES = [...CATALOG.keys()];
 

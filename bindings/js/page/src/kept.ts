@@ -23,9 +23,9 @@ export interface Kept extends Summary {
   fault?: string;
 }
 
-export function summaryOf({ game, moves, isAided }: Play): Summary {
+export function summaryOf({ game, moves, isAided, isOver }: Play): Summary {
   // Another level of Cross Clear always follows.
-  const isFinished = game.isOver && game.name !== "crossclear";
+  const isFinished = isOver && game.name !== "crossclear";
   return { score: game.score, moves, isFinished, isAided };
 }
 

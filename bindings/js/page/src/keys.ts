@@ -2,7 +2,7 @@
 
 import type { Control } from "gridrules";
 import { box, element, isDialogOpen } from "./dom";
-import type { Table } from "./table";
+import { SOLO_BUTTONS, type Table } from "./table";
 
 /** The first of each is the one that the help shows. */
 const CONTROL_KEYS: Record<Control, string[]> = {
@@ -82,10 +82,11 @@ export function watchKeys(table: Table): void {
 }
 
 /** An item for each key that does something in this game. */
-export function keyHelp({ session, game }: Table): HTMLElement[] {
+export function keyHelp({ session, game, play }: Table): HTMLElement[] {
   const item = ([place = ""]: string[], label: string) =>
     element("li", "", element("kbd", "", CAPS[place] ?? place.replace("Key", "")), ` ${label}`);
-  const buttons = Object.entries(BUTTON_KEYS).filter(([id]) => id !== "pause" || game.hasClock);
+  const absent = [...(game.hasClock ? [] : ["pause"]), ...(play.match ? SOLO_BUTTONS : [])];
+  const buttons = Object.entries(BUTTON_KEYS).filter(([id]) => !absent.includes(id));
   return [
     ...[...session.controls()].map(([control, label]) => item(CONTROL_KEYS[control], label)),
     ...buttons.map(([id, places]) => item(places, id)),
@@ -116,7 +117,7 @@ function obey(table: Table, event: KeyboardEvent): void {
 /** At the end it presses the banner's button, which Space must not: that is often still dropping. */
 function enter(table: Table): void {
   if (table.isAway) return;
-  if (!table.game.isOver) {
+  if (!table.play.isOver) {
     if (table.game.name === "tetris") lastDropByEnter = performance.now();
     table.press("go");
   } else if (performance.now() - lastDropByEnter > RUN_ON_MS) {

@@ -1,19 +1,21 @@
-// A link's fragment holds a game's spec and any given board. No server sees it.
+// A link's fragment holds a game's spec, any given board, and any bot to play against. No server sees it.
 
 import { optionOf } from "./catalog";
+import { strengthOf } from "./match";
 import { Play } from "./play";
 
 export const LINK_ADVICE =
   "Check that all of it was copied. A link ends like #game=samegame(rows=5,seed=7).";
 
 /** Deals this game again, or in Cross Clear this level. A game from a save has none. */
-export function linkTo({ opening, game }: Play): string | undefined {
+export function linkTo({ opening, game, match }: Play): string | undefined {
   if (!opening) return undefined;
   // Each new level is a random deal of the next episode.
   const isFirst = optionOf(game.spec, "episode") === optionOf(opening.spec, "episode");
   const fields = new URLSearchParams({ game: isFirst ? opening.spec : game.spec });
   const board = isFirst && opening.givenBoard;
   if (board) fields.set("board", JSON.stringify(board));
+  if (match) fields.set("bot", match.state.bot);
   return new URL(`#${fields.toString()}`, location.href).href;
 }
 
@@ -37,14 +39,15 @@ function fieldsOf(part: string): URLSearchParams {
 }
 
 function dealt(fields: URLSearchParams): Play {
-  const [spec, board] = [fields.get("game"), fields.get("board")];
+  const [spec, board, bot] = [fields.get("game"), fields.get("board"), fields.get("bot")];
   if (spec === null) throw new Error("it names no game");
   for (const key of fields.keys()) {
-    if (!["game", "board"].includes(key))
+    if (!["game", "board", "bot"].includes(key))
       throw new Error(`"${key}" is outside the game's brackets`);
     if (fields.getAll(key).length > 1) throw new Error(`it has more than one ${key}`);
   }
-  return Play.deal(spec, board === null ? {} : { board: rowsOf(board) });
+  const options = board === null ? {} : { board: rowsOf(board) };
+  return Play.deal(spec, options, bot === null ? undefined : strengthOf(bot));
 }
 
 function rowsOf(json: string): number[][] {

@@ -1,6 +1,6 @@
 // The dialog for pasted boards, links and files.
 
-import { entryOf } from "./catalog";
+import { entryOf, MATCH_RULES } from "./catalog";
 import { box, button, byId, causeOf, download, setText } from "./dom";
 import { linkTo } from "./link";
 import { offerPaste, pasted } from "./paste";
@@ -29,14 +29,15 @@ export function watchMenu(table: Table, page: Page): void {
   };
 
   button("more").onclick = () => {
-    const { game, opening } = table.play;
+    const { game, opening, match } = table.play;
     const address = linkTo(table.play);
     offerPaste(game);
     link.value = address ?? "A game from a save has no link.";
     button("copy").disabled = !address;
     button("download-save").disabled = table.isAway;
     button("download-replay").disabled = table.isAway || !opening;
-    setText(box("rules"), entryOf(game.name).rules);
+    button("download-match").hidden = !match;
+    setText(box("rules"), match ? MATCH_RULES : entryOf(game.name).rules);
     tell("");
     table.setPaused(true);
     menu.showModal();
@@ -65,8 +66,14 @@ export function watchMenu(table: Table, page: Page): void {
     if (chosen) await page.open(chosen);
   });
 
-  const downloading = (kind: string, text: () => string) =>
-    reporting(() => download(`${table.game.name}-${table.game.seed}-${kind}.json`, text()));
+  const downloading = (kind: string, text: () => string | Promise<string>) =>
+    reporting(async () =>
+      download(`${table.game.name}-${table.game.seed}-${kind}.json`, await text()),
+    );
   button("download-save").onclick = downloading("save", () => table.game.save());
   button("download-replay").onclick = downloading("replay", () => table.session.save());
+  button("download-match").onclick = downloading(
+    "match",
+    async () => (await table.play.match?.open())?.save() ?? "",
+  );
 }

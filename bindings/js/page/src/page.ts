@@ -1,5 +1,5 @@
-import { Game, make } from "gridrules";
-import { entryOf, kindOf, NAMES, usualSpec } from "./catalog";
+import { Game } from "gridrules";
+import { entryOf, MATCH_RULES, NAMES, usualSpec } from "./catalog";
 import { box, button, byId, causeOf, element, say } from "./dom";
 import { watchEarlier } from "./earlier";
 import { explained } from "./faults";
@@ -11,6 +11,7 @@ import { Play } from "./play";
 import { Shelf } from "./shelf";
 import { read } from "./storage";
 import { Table } from "./table";
+import { dealt, listVariants } from "./variants";
 import { Viewer } from "./viewer";
 
 /** Chooses what is on the board: a deal, a stored game, a link's or a file's. */
@@ -46,24 +47,14 @@ export class Page {
     this.#viewer.close();
     this.#table.begin(play);
     this.#controls.draw();
-    const { name, spec } = play.game;
-    const { title, rules, variants } = entryOf(name);
+    const { title, rules } = entryOf(play.game.name);
     for (const tab of box("games").children) tab.ariaPressed = String(tab.textContent === title);
 
-    const options = Object.entries(variants).map(
-      ([label, text]) => new Option(label, kindOf(make(text).spec)),
-    );
-    const isListed = options.some(({ value }) => value === kindOf(spec));
-    this.#variant.replaceChildren(
-      ...options,
-      ...(isListed ? [] : [new Option("Your own", kindOf(spec))]),
-    );
-    this.#variant.value = kindOf(spec);
-
+    listVariants(this.#variant, play);
     document.title = `${title} · gridrules`;
     this.#table.board.root.ariaLabel = `${title} board`;
     this.#table.board.root.focus({ preventScroll: true });
-    say(rules);
+    say(play.match ? MATCH_RULES : rules);
   }
 
   async open(file: File): Promise<void> {
@@ -71,7 +62,7 @@ export class Page {
       const opened = await readFile(file, this.#table.game);
       if (opened instanceof Play) {
         this.begin(opened);
-        await this.#table.hint();
+        if (!opened.match) await this.#table.hint();
         return;
       }
       if (opened instanceof Game) {
@@ -125,9 +116,8 @@ export class Page {
     button("banner-action").onclick = ({ detail }) => {
       // The second half of a double click would land on the next banner.
       if (detail > 1) return;
-      const { isOver, name } = table.game;
-      if (!isOver) table.setPaused(false);
-      else if (name === "crossclear") table.nextLevel();
+      if (!table.play.isOver) table.setPaused(false);
+      else if (table.game.name === "crossclear") table.nextLevel();
       else deal();
       table.board.root.focus({ preventScroll: true });
     };
@@ -152,9 +142,4 @@ export class Page {
       void this.open(file);
     });
   }
-}
-
-function dealt(spec: string): Play {
-  const [seed = 0] = crypto.getRandomValues(new Uint32Array(1));
-  return Play.deal(spec, { seed });
 }

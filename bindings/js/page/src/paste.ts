@@ -78,6 +78,7 @@ function keptOptions({ spec, rows, cols }: Game): ReadOptions {
     preset: preset === "basic" ? undefined : preset,
     // A stack does not say how high its well is. Any other board gives its own size and colours.
     ...(preset === "research" && { rows, cols }),
+    rules: optionOf(spec, "rules") as ReadOptions["rules"],
     kicks: optionOf(spec, "kicks") as ReadOptions["kicks"],
     halfTurns: optionOf(spec, "half_turns") === "true" || undefined,
   };

@@ -2,6 +2,8 @@
 
 import type { Game } from "gridrules";
 import { optionOf } from "./catalog";
+import type { Match } from "./match";
+import type { Play } from "./play";
 
 export interface Result {
   title: string;
@@ -14,6 +16,22 @@ const figure = (value: number) => value.toLocaleString("en");
 export function resultOf(game: Game): Result {
   const title = game.isWon ? "You win!" : "Game over";
   return { title, detail: `${whyOver(game)} Score ${figure(game.score)}.` };
+}
+
+/** That of a match which is over, from the player's game. */
+export function matchResult({ state, versus }: Match, game: Game): Result {
+  const attacks = versus?.games().map((one) => one.values().attack);
+  const tally = attacks ? ` Attack ${attacks.join(" to ")}.` : "";
+  if (state.outcome === "won") return { title: "You win!", detail: `The bot topped out.${tally}` };
+  if (state.outcome === "lost") return { title: "The bot wins", detail: `You topped out.${tally}` };
+  const cause = game.isOver ? "You both topped out." : "The turns ran out.";
+  return { title: "A draw", detail: cause + tally };
+}
+
+/** What a screen reader is told after a move. */
+export function standingOf({ game, match }: Play): string {
+  if (!match) return `Score ${game.score}`;
+  return `Attack ${game.values().attack}, waiting ${match.waiting[0]}`;
 }
 
 /** For a line of text, or a screen reader. */
@@ -41,17 +59,11 @@ function whyCrossClearIsOver(game: Game): string {
   return `${cause}, ${figure(winningScore - game.score)} short of the goal.`;
 }
 
-function whySameGameIsOver({ spec, moves, cells }: Game): string {
+function whySameGameIsOver({ spec, cells, lastStep }: Game): string {
+  const left = cells.filter((color) => color > 0).length;
+  const cause = left === 0 ? "The board is empty." : "No group is left.";
   // The points for ending come with the last move, so a board that was stuck at once has none.
-  const isScored = optionOf(spec, "preset") === "standard" && moves > 0;
-  const left = cells.filter((color) => color > 0);
-  if (left.length === 0) return `The board is empty${isScored ? ", for a bonus of 1,000" : ""}.`;
-
-  const counts = [...new Set(left)].map((color) => left.filter((one) => one === color).length);
-  const penalty = counts.reduce((sum, count) => sum + Math.max(0, count - 2) ** 2, 0);
-  if (!isScored || penalty === 0) return "No group is left.";
-  return (
-    `No group is left. The last ${left.length} tiles bring a penalty of ${figure(penalty)}: ` +
-    "a colour with n left, if over 2, costs (n\u00a0−\u00a02)²."
-  );
+  if (optionOf(spec, "preset") !== "standard" || !lastStep) return cause;
+  const ending = left === 0 ? "the bonus for that" : `any penalty for the ${left} left over`;
+  return `${cause} With ${ending}, the last move scored ${figure(lastStep.points)}.`;
 }

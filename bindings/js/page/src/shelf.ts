@@ -78,7 +78,7 @@ export class Shelf {
       ...unsaved.map(([place, time]) => ({
         ...summaryOf(place),
         time,
-        text: place.session.save(),
+        text: place.save(),
         place,
       })),
     ]
@@ -106,7 +106,7 @@ export class Shelf {
   }
 
   #write(play: Play, isInPlay: boolean): Outcome {
-    const [{ name }, text, own] = [play.game, play.session.save(), this.#texts.get(play)];
+    const [{ name }, text, own] = [play.game, play.save(), this.#texts.get(play)];
     const isOwn = own !== undefined && read(currentKey(name)) === own;
     const other = isOwn ? undefined : currentGame(name);
     // A key in a forgotten tab should not change what a reload shows.

@@ -7,7 +7,9 @@ import { box, button, causeOf, say, setText } from "./dom";
 import { hintText, marksOf, spoken, type Pointing } from "./marks";
 import { Panel } from "./panel";
 import type { Play } from "./play";
-import { inOneLine } from "./result";
+import { Referee } from "./referee";
+import { inOneLine, standingOf } from "./result";
+import { Rival } from "./rival";
 import type { Shelf } from "./shelf";
 
 const STORE_DELAY_MS = 400;
@@ -23,6 +25,9 @@ const BOT_PACE_MS: Record<string, number> = {
 /** Where a move is a whole piece, how long the bot shows its aim first. */
 const BOT_AIM_MS = 500;
 
+/** A match has no use for these. */
+export const SOLO_BUTTONS = ["undo", "redo", "bot"];
+
 const sleep = (ms?: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Passes keys, time and the bot's moves to the session, and draws and stores it. */
@@ -35,6 +40,11 @@ export class Table {
   });
   readonly panel = new Panel(box("figures"), box("pieces"));
   readonly #adviser = new Adviser();
+  readonly #rival = new Rival();
+  readonly #referee = new Referee((deferred) => {
+    if (!this.#isAway) this.#changed();
+    for (const control of deferred) this.press(control);
+  });
   readonly #shelf: Shelf;
   #play: Play;
   #pointing: Pointing;
@@ -81,6 +91,7 @@ export class Table {
     this.#interrupt();
     [this.#play, this.#pointing, this.#isAway] = [play, undefined, false];
     this.#interrupt();
+    this.#referee.attend(play);
     this.#changed();
   }
 
@@ -101,7 +112,8 @@ export class Table {
   /** One that is held repeats until the session is told to release it. */
   press(control: Control, isHeld = false): void {
     const { session, game: before } = this;
-    if (this.#isAway || before.isOver) return;
+    if (this.#isAway || this.#play.isOver) return;
+    if (this.#play.isAhead) return this.#referee.defer(control);
     const { cursor, hint } = session;
     const isCursorHidden = cursor !== undefined && !this.#pointing;
     const isWaking = control === "go" && (this.#isHalted() || this.#isCheering);
@@ -172,7 +184,7 @@ export class Table {
   }
 
   async hint(): Promise<void> {
-    if (this.#isAway || this.game.isOver) return;
+    if (this.#isAway || this.#play.isOver || this.#play.isAhead) return;
     this.#interrupt();
     say("Thinking…");
     const answer = this.#ask();
@@ -262,15 +274,18 @@ export class Table {
 
   #pass(ms: number): void {
     if (this.#isAway || this.#bot || this.#adviser.isThinking || ms <= 0) return;
-    const isFinished = this.session.advance(ms);
-    if (this.session.revision !== this.#drawnRevision) this.#played(isFinished);
-    else if (this.session.isRunning) this.#storeSoon();
+    const { session, match } = this.#play;
+    if (match && (this.#play.isAhead || this.#play.isOver)) return;
+    const isFinished = match ? session.advanceMove(ms) : session.advance(ms);
+    if (session.revision !== this.#drawnRevision) this.#played(isFinished);
+    else if (session.isRunning) this.#storeSoon();
   }
 
   #played(isFinished: boolean): void {
+    if (isFinished) this.#referee.takeMove();
     const game = this.game;
-    if (isFinished && game.isOver) say("");
-    if (isFinished && !this.#bot) setText(box("announcer"), `Score ${game.score}`);
+    if (isFinished && this.#play.isOver) say("");
+    if (isFinished && !this.#bot) setText(box("announcer"), standingOf(this.#play));
     if (game.isWon && !this.#wasWon && !game.isOver) {
       this.#isCheering = !this.#bot;
       say(this.#bot ? "The bot made 2048, and plays on." : inOneLine(MADE_2048));
@@ -291,17 +306,18 @@ export class Table {
   }
 
   #banner(game: Game): Banner | undefined {
-    if (game.isOver) return endBanner(game);
+    if (this.#play.isOver) return endBanner(this.#play);
     if (this.#isCheering) return MADE_2048;
     return this.#isHalted() ? haltBanner(game) : undefined;
   }
 
   #draw(step?: LastStep): void {
     if (this.#isAway) return;
-    const { session, game } = this;
+    const { session, game, match, isOver } = this.#play;
     [this.#drawnRevision, this.#wasWon] = [session.revision, game.isWon];
     this.board.draw(game, marksOf(session, game, this.#pointing), step);
-    this.panel.draw(game, { best: bestScore(this.#play), aimed: session.aimed });
+    this.panel.draw(game, { best: bestScore(this.#play), aimed: session.aimed, match });
+    this.#rival.draw(this.#play);
     drawBanner(this.#banner(game));
 
     const text = hintText(session);
@@ -310,7 +326,8 @@ export class Table {
 
     button("undo").disabled = session.undos === 0;
     button("redo").disabled = session.redos === 0;
-    for (const id of ["hint", "bot", "pause"]) button(id).disabled = game.isOver;
+    for (const id of ["hint", "bot", "pause"]) button(id).disabled = isOver;
+    for (const id of SOLO_BUTTONS) button(id).disabled ||= match !== undefined;
     button("pause").hidden = !game.hasClock;
     button("pause").ariaPressed = String(this.#isHalted());
     button("bot").ariaPressed = String(this.#bot !== undefined);

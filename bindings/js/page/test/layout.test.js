@@ -16,9 +16,12 @@ const SCREENS = [
   DESKTOP,
 ];
 const CONTROLS = "body > :not(dialog) :is(button, select, input):not(#banner *)";
-const PARTS = `${CONTROLS}, #board, #figures > *, #pieces > *, #message`;
+const MATCH_PARTS = "#rival-board, #board .name, #rival .name > *, .meter";
+const PARTS = `${CONTROLS}, #board, ${MATCH_PARTS}, #figures > *, #pieces > *, #message`;
 const LEAST_CONTROL_PIXELS = 32;
 const LEAST_CELL_PIXELS = 13;
+const LEAST_RIVAL_CELL_PIXELS = 5;
+const LEAST_SLIDER_PIXELS = 200;
 
 const boxesOf = (page, selector) =>
   page.locator(selector).evaluateAll((all) =>
@@ -54,7 +57,7 @@ async function faultsOf(page) {
   }
   for (const { name, width, height } of await boxesOf(page, CONTROLS))
     if (Math.min(width, height) < LEAST_CONTROL_PIXELS) faults.push(`${name} is too small`);
-  for (const { name, isCut } of await boxesOf(page, "button, dd"))
+  for (const { name, isCut } of await boxesOf(page, "button, dd, .name"))
     if (isCut) faults.push(`${name} is cut`);
   const [board] = await boxesOf(page, "#board");
   for (const part of await boxesOf(page, "#banner > *"))
@@ -77,6 +80,8 @@ for (const device of SCREENS) {
         assert.deepEqual(await faultsOf(page), [], label);
         const [cell] = await boxesOf(page, "#cells .cell:first-child");
         assert(cell.width >= LEAST_CELL_PIXELS, `${label} has cells of ${cell.width}`);
+        const [rival] = await boxesOf(page, "#rival-cells .cell:first-child");
+        assert.equal(rival?.width >= LEAST_RIVAL_CELL_PIXELS, label.endsWith("bot"), label);
       }
       if (device.hasTouch) {
         const [[tip], [notes]] = [await boxesOf(page, "#gestures"), await boxesOf(page, "#notes")];
@@ -91,6 +96,17 @@ for (const device of SCREENS) {
     }
   });
 
+  test(`the end of a match fits ${size}`, async (t) => {
+    const page = await visit(
+      t,
+      { game: "tetris(preset=guideline,rules=league)", bot: "medium" },
+      device,
+    );
+    while (await page.locator("#banner", { hasText: "Rematch" }).isHidden())
+      await page.keyboard.press("Space");
+    assert.deepEqual(await faultsOf(page), []);
+  });
+
   test(`half turns, a long score, a replay and a paste error fit ${size}`, async (t) => {
     const page = await visit(t, { game: "tetris(preset=guideline,half_turns=true)" }, device);
     assert.deepEqual(await faultsOf(page), []);
@@ -98,6 +114,7 @@ for (const device of SCREENS) {
       await drop(page, "replay.json", makeReplay(spec).save());
       await page.locator("#scrub").waitFor();
       assert.deepEqual(await faultsOf(page), [], spec);
+      assert((await boxesOf(page, "#scrub"))[0].width >= LEAST_SLIDER_PIXELS, spec);
     }
 
     await page.evaluate(() => (location.hash = "game=2048&board=[[17,17],[1,2]]"));

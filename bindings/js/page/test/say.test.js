@@ -57,9 +57,14 @@ test("Cross Clear says whether clicks or time ran out, and Enter tries again", a
 
 // The group of two that is taken scores nothing in `standard`, so the score is the end's alone.
 for (const [preset, board, score, words] of [
-  ["standard", "[[1,1]]", 1000, /empty, for a bonus of 1,000\./],
-  ["standard", "[[1,1,2,3,2,3,2,3,2,4]]", -5, /last 8 tiles bring a penalty of 5:/],
-  ["standard", "[[1,1,2,3,2]]", 0, /No group is left\. Score 0/],
+  ["standard", "[[1,1]]", 1000, /empty\. With the bonus for that, the last move scored 1,000\./],
+  [
+    "standard",
+    "[[1,1,2,3,2,3,2,3,2,4]]",
+    -5,
+    /penalty for the 8 left over, the last move scored -5\./,
+  ],
+  ["standard", "[[1,1,2,3,2]]", 0, /the 3 left over, the last move scored 0\./],
   ["basic", "[[1,1,2,3,2,3,2]]", 2, /No group is left\. Score 2/],
   ["basic", "[[1,1]]", 2, /The board is empty\. Score 2/],
 ]) {
@@ -88,9 +93,9 @@ test("at the end Enter deals anew, but not the drops that run on past it", async
 test("the trays follow an aim that holds", async (t) => {
   const page = await visit(t, { game: "tetris(preset=placements,queue=OTIJLSZO)" });
   for (const [key, held, next] of [
-    ["c", "O", "IJLS"],
+    ["c", "O", "IJLS?"],
     ["c", "", "TIJLS"],
-    ["c", "O", "IJLS"],
+    ["c", "O", "IJLS?"],
     ["Space", "O", "JLSZO"],
     ["c", "I", "JLSZO"],
   ]) {
