@@ -107,6 +107,7 @@ export class Table {
     this.#isAway = true;
     drawBanner(undefined);
     for (const id of ["undo", "redo", "hint", "bot", "pause"]) button(id).disabled = true;
+    for (const id of ["bot", "pause"]) button(id).ariaPressed = "false";
   }
 
   /** One that is held repeats until the session is told to release it. */

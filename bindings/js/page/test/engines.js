@@ -122,6 +122,12 @@ async function playEveryGame(t, driver, address, isStored) {
     await until("the pasted board", async () => (await tiles()) === count);
     await hinted();
   }
+
+  await driver.get("about:blank");
+  await driver.get(`${address}#game=tetris(preset=guideline,rules=league)&bot=medium`);
+  await until("a match", tiles);
+  await press(Key.ARROW_DOWN, Key.SPACE);
+  await until("the bot's piece", async () => (await texts("#rival-cells .tile")).some(Boolean));
 }
 
 test("Firefox", async (t) => playEveryGame(t, await startFirefox(t), ADDRESS, true));

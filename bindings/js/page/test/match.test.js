@@ -13,6 +13,7 @@ import {
   figure,
   labels,
   message,
+  paste,
   reload,
   visit,
 } from "./support.js";
@@ -149,6 +150,14 @@ test("a move waits for a bot that is late, even over a failure and a reload", as
   await press(page, "ArrowDown", "Space");
   await page.locator("#rival-cells .tile:not(:empty)").nth(7).waitFor();
   assert.equal(loadVersus(await downloaded(page, "Download the match")).turns, 2);
+});
+
+test("a pasted board keeps the league's rules", async (t) => {
+  const page = await visit(t, { game: spec(",rules=league") });
+  await click(page, "More");
+  await paste(page, "XXXXXXXXX.\nNext: T, I");
+  await message(page, "Best move");
+  assert.equal(await page.locator("#variant :checked").textContent(), "League");
 });
 
 test("a link to a match that cannot be played says why", async (t) => {
