@@ -30,7 +30,7 @@ impl Threads {
         lead(&|| false);
     }
 
-    pub(super) fn run<T>(
+    pub(crate) fn run<T>(
         &mut self,
         parts: impl Iterator<Item = T>,
         _work: usize,
