@@ -5,7 +5,7 @@ import { loading } from "./faults";
 /** The bots to play against. Links and stored matches have these names. */
 export const STRENGTHS = {
   easy: "stacker",
-  medium: "attacker(width=3,previews=1)",
+  medium: "attacker(width=10,previews=2)",
   hard: "attacker(width=200)",
 };
 export type Strength = keyof typeof STRENGTHS;

@@ -65,7 +65,8 @@ export class Referee {
     } catch (error) {
       if (this.#question !== question) return;
       this.#question = undefined;
-      return say(`The bot cannot play: ${causeOf(error)}`);
+      say(`The bot cannot play: ${causeOf(error)}`);
+      return;
     }
     if (!match.state.move) return;
     this.#playTurn(play);
