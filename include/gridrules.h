@@ -829,6 +829,103 @@ int32_t GR_CALL gr_versus_save(int32_t versus,
  */
 int32_t GR_CALL gr_versus_load(const char *save, int32_t *versus);
 
+/**
+ * Makes a batch of `size` matches from a spec such as "versus(seed=7,rules=league)". They are seeded
+ * as in `gr_batch_new`, and played by the actions of the preset `placements`.
+ *
+ * If `opponent` is 0, the caller has both seats of each match. Otherwise a copy of that bot plays
+ * player 1, on the batch's threads, and the caller has one seat.
+ */
+int32_t GR_CALL gr_versus_batch_new(const char *spec,
+                                    int32_t size,
+                                    int32_t threads,
+                                    int32_t opponent,
+                                    int32_t *batch);
+
+/**
+ * Gives the number of slots, the caller's seats in each, and the sizes of one seat's observation,
+ * state and mask.
+ *
+ * The observation is the player's board and then the other's, and the state is the player's half and
+ * then the other's. A half has the piece, five previews, the held piece (7 for none), the combo,
+ * back-to-back and the waiting rows, and under `rules=league` the pieces placed, the rows sent and the chain.
+ */
+int32_t GR_CALL gr_versus_batch_size(int32_t batch,
+                                     int32_t *size,
+                                     int32_t *seats,
+                                     int32_t *observation_length,
+                                     int32_t *state_length,
+                                     int32_t *num_actions);
+
+/**
+ * Like `gr_batch_observe`, with an observation, a state and a mask for each seat of each slot.
+ */
+int32_t GR_CALL gr_versus_batch_observe(int32_t batch,
+                                        uint8_t *observations,
+                                        uint8_t *states,
+                                        uint8_t *masks,
+                                        int32_t slots);
+
+/**
+ * Like `gr_batch_step`, with an action and a reward for each seat, and two flags for each slot.
+ *
+ * A win is 1 and a loss -1. An action that is not legal loses, and `max_turns` truncates.
+ */
+int32_t GR_CALL gr_versus_batch_step(int32_t batch,
+                                     const int32_t *actions,
+                                     uint8_t *observations,
+                                     uint8_t *states,
+                                     uint8_t *masks,
+                                     double *rewards,
+                                     uint8_t *terminated,
+                                     uint8_t *truncated,
+                                     int32_t slots);
+
+/**
+ * Like `gr_versus_batch_step`, but a slot that ends deals again at once, as in `gr_batch_step_and_reset`.
+ */
+int32_t GR_CALL gr_versus_batch_step_and_reset(int32_t batch,
+                                               const int32_t *actions,
+                                               uint8_t *observations,
+                                               uint8_t *states,
+                                               uint8_t *masks,
+                                               double *rewards,
+                                               uint8_t *terminated,
+                                               uint8_t *truncated,
+                                               uint8_t *final_observations,
+                                               uint8_t *final_states,
+                                               uint8_t *final_masks,
+                                               int32_t slots);
+
+/**
+ * Starts every slot again, as in a new batch with this seed, which is decimal text.
+ */
+int32_t GR_CALL gr_versus_batch_seed(int32_t batch, const char *seed);
+
+/**
+ * Makes a copy of one slot's match, with all its turns, for the `gr_versus_` functions.
+ */
+int32_t GR_CALL gr_versus_batch_match(int32_t batch, int32_t slot, int32_t *versus);
+
+/**
+ * Gives each legal action of each seat: its slot, its player, the rows that it clears, its
+ * `GR_NUM_FEATURES` features, its spin as in a placement, and its attack before cancelling.
+ *
+ * `capacity` and `length` count actions, and a capacity of 0 asks for the length alone. Unless it is
+ * null, `after_boards` gets the 400 cells that each lock leaves, before any garbage rises.
+ */
+int32_t GR_CALL gr_versus_batch_children(int32_t batch,
+                                         int32_t *parents,
+                                         int32_t *players,
+                                         int32_t *actions,
+                                         uint8_t *after_boards,
+                                         int32_t *rows_cleared,
+                                         double *features,
+                                         int32_t *spins,
+                                         int32_t *attacks,
+                                         int32_t capacity,
+                                         int32_t *length);
+
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus

@@ -186,6 +186,17 @@ CALLS: dict[str, Callable[[Scene], Work]] = {
     "replay.save": lambda s: s.repeat(s.replay().save),
     "replay.load": lambda s: s.repeat(Replay.load, s.replay().save()),
     "replay.verify": lambda s: s.repeat(Replay.verify, s.replay().save(), s.spec),
+    "versus_batch.new": lambda s: s.repeat(gridrules.vector.VersusVectorEnv, s.slots),
+    "versus_batch.step": lambda s: s.replaying(s.matches()),
+    "versus_batch.step(same_step)": lambda s: s.replaying(s.matches(autoreset_mode="SameStep")),
+    "versus_batch.step(opponent)": lambda s: s.replaying(s.matches(opponent=s.bot)),
+    "versus_batch.reset": lambda s: s.repeat(lambda envs: envs.reset(seed=1), s.matches()),
+    "versus_batch.children": lambda s: s.repeat(s.matches().children, items=children),
+    "versus_batch.versus": lambda s: s.on_slots(lambda e, slot, _: e.versus(slot), s.matches()),
+    "versus_batch.set_versus": lambda s: s.on_slots(
+        lambda envs, *given: envs.set_versus(*given), s.matches(), s.matches().versus
+    ),
+    "versus_batch.render": lambda s: s.repeat(s.matches(render_mode="ansi").render),
     "versus.new": lambda s: s.repeat(Versus),
     "versus.step": Scene.playing_match,
     "versus.games": lambda s: s.repeat(lambda versus: versus.games, s.match()),

@@ -99,6 +99,7 @@ OTHERS = [
 ]
 KICKS = [tetris("placements", "kicks=srs+"), tetris("placements", "kicks=srs+,half_turns=true")]
 LEAGUE = [tetris("guideline", "rules=league"), tetris("placements", "rules=league")]
+MATCHES = ["versus", "versus(rules=league)"]
 SIZES = [*ODD, *LARGEST, *SMALLEST]
 
 FEW, USUAL, MANY = (1, 64), (1024,), (100_000,)
@@ -135,6 +136,12 @@ def steps_of_batches() -> Iterator[Case]:
     yield from each("env.step env.reset env.action_masks env.draw", GAMES, steps=256)
     yield from each("sb3.step jax.step", ["2048", BASIC, RESEARCH], (64, 1024), steps=48)
     yield from each("pettingzoo.step", ["versus"])
+    yield from each(
+        "versus_batch.step versus_batch.step(same_step)", MATCHES, FEW + USUAL, steps=48
+    )
+    yield from each("versus_batch.step(opponent)", MATCHES, (64,), steps=8, bots=["stacker"])
+    reads = "versus_batch.new versus_batch.reset versus_batch.children versus_batch.versus"
+    yield from each(f"{reads} versus_batch.set_versus versus_batch.render", MATCHES, (64,), steps=8)
     yield from each("env.render", ["2048", GUIDELINE], steps=2)
 
     yield from each("batch.step", ["2048"], MANY, steps=64)

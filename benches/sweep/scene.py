@@ -97,7 +97,10 @@ class Scene:
 
     def stepping(self, **keywords: Any) -> Work:
         """Replays random legal play from the deal."""
-        envs, recording = VectorEnv(self.spec, self.slots, **keywords), []
+        return self.replaying(VectorEnv(self.spec, self.slots, **keywords))
+
+    def replaying(self, envs: Any) -> Work:
+        recording = []
         envs.reset(seed=0)
         for _ in range(self.steps):
             recording.append((envs.random_actions().copy(),))
@@ -113,6 +116,13 @@ class Scene:
     def batch(self) -> VectorEnv:
         """A batch in mid-play, which later cases share."""
         return batch_in_play(self.spec, self.slots, self.steps)
+
+    def matches(self, **keywords: Any) -> Any:
+        """A batch of matches in mid-play. The release has none."""
+        rules = "league" if "league" in self.spec else None
+        envs = gridrules.vector.VersusVectorEnv(self.slots, rules=rules, **keywords)
+        self.replaying(envs)
+        return envs
 
     def own_batch(self) -> VectorEnv:
         """A batch in mid-play that a call may change."""

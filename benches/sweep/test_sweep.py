@@ -19,14 +19,14 @@ from workers import HERE, ROOT, Build, Pass, RefusedError, Worker
 
 import gridrules
 from gridrules.env import Env
-from gridrules.vector import VectorEnv
+from gridrules.vector import VectorEnv, VersusVectorEnv
 
 NAMED = {case.call for case in all_cases()}
 CLASSES = {
     "afterstate": [gridrules.Afterstate],
-    "batch": [VectorEnv],
+    "batch": VectorEnv.__mro__[:2],
     "bot": [gridrules.bots.Bot],
-    "env": [Env],
+    "env": Env.__mro__[:2],
     "game": [gridrules.Game, *gridrules.Game.__subclasses__()],
     "model": [gridrules.Model],
     "placement": [gridrules.Placement],
@@ -35,6 +35,7 @@ CLASSES = {
     "session": [gridrules.Session],
     "trainer": [gridrules.bots.Trainer],
     "versus": [gridrules.Versus],
+    "versus_batch": [VersusVectorEnv],
     "weights": [gridrules.bots.Weights],
 }
 FUNCTIONS = {

@@ -4,6 +4,7 @@ pub mod batch;
 pub mod bots;
 pub mod game;
 pub mod mutate;
+pub mod versus_batch;
 
 use gridrules::Rng;
 

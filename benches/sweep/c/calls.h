@@ -95,6 +95,19 @@ CALL("bot.placement", on_bot(), gr_hint_placement(bot, games[i], numbers),
      GIVES(numbers, GR_PLACEMENT_LENGTH))
 
 #if GR_INTERFACE_VERSION >= 3
+CALL("versus_batch.new", repeats(), gr_versus_batch_new(spec, slots, 1, 0, &made), 0)
+CALL("versus_batch.step", rewound_matches(play_turns), play_turns(i), gives_turns())
+CALL("versus_batch.step(same_step)", rewound_matches(play_turns_and_reset), play_turns_and_reset(i),
+     gives_turns())
+CALL("versus_batch.reset", matches_in_play(), gr_versus_batch_seed(batch, "1") || observe_matches(),
+     GIVES(masks, 2 * slots * num_actions))
+CALL("versus_batch.versus", (matches_in_play(), slots), gr_versus_batch_match(batch, i, &made),
+     tally.items++)
+CALL("versus_batch.children", matches_in_play(),
+     gr_versus_batch_children(batch, parents, (int32_t *)words, numbers, NULL, rows_cleared,
+                              features, (int32_t *)states, (int32_t *)next_states,
+                              room_for_children(), &length),
+     (tally.items += length, GIVES(numbers, length), GIVES(features, length * GR_NUM_FEATURES)))
 CALL("batch.children", in_play(),
      gr_batch_children(batch, parents, numbers, NULL, NULL, rewards, rows_cleared, features,
                        room_for_children(), &length),

@@ -80,8 +80,8 @@ static void gives_step(void) {
     gives_view(), GIVES(rewards, slots), GIVES(terminated, slots), GIVES(truncated, slots);
 }
 
-static void draw_actions(int32_t *chosen) {
-    for (int32_t slot = 0; slot < slots; slot++) {
+static void draw_for_seats(int32_t *chosen, int32_t seats) {
+    for (int32_t slot = 0; slot < seats; slot++) {
         int32_t count = 0;
         for (int32_t action = 0; action < num_actions; action++) {
             numbers[count] = action;
@@ -90,6 +90,8 @@ static void draw_actions(int32_t *chosen) {
         chosen[slot] = numbers[random_word() % (uint32_t)count];
     }
 }
+
+static void draw_actions(int32_t *chosen) { draw_for_seats(chosen, slots); }
 
 static void deal(int32_t step_ms) {
     ok(gr_batch_new(spec, slots, 1, step_ms, 0, 1000, &batch));
@@ -272,6 +274,48 @@ static int32_t played_match(void) {
 }
 
 #if GR_INTERFACE_VERSION >= 3
+static int32_t observe_matches(void) {
+    return gr_versus_batch_observe(batch, cells, view_states, masks, slots);
+}
+
+static int32_t play_turns(int32_t turn) {
+    return gr_versus_batch_step(batch, recording + 2 * turn * slots, cells, view_states, masks,
+                                rewards, terminated, truncated, slots);
+}
+
+static int32_t play_turns_and_reset(int32_t turn) {
+    return gr_versus_batch_step_and_reset(batch, recording + 2 * turn * slots, cells, view_states,
+                                          masks, rewards, terminated, truncated, final_cells,
+                                          final_states, final_masks, slots);
+}
+
+static void gives_turns(void) {
+    GIVES(cells, 2 * slots * area), GIVES(view_states, 2 * slots * view_length);
+    GIVES(masks, 2 * slots * num_actions), GIVES(rewards, 2 * slots);
+}
+
+/* A batch of matches, and a `recording` of the random legal play that has led to it. */
+static void record_matches(int32_t (*play)(int32_t)) {
+    ok(gr_versus_batch_new(spec, slots, 1, 0, &batch));
+    ok(gr_versus_batch_size(batch, &length, &flag, &area, &view_length, &num_actions));
+    ok(observe_matches());
+    for (int32_t turn = 0; turn < steps; turn++) {
+        draw_for_seats(recording + 2 * turn * slots, 2 * slots);
+        ok(play(turn));
+    }
+}
+
+static int32_t rewound_matches(int32_t (*play)(int32_t)) {
+    if (mode == DESCRIBING) record_matches(play);
+    ok(gr_versus_batch_seed(batch, "0"));
+    return steps;
+}
+
+static int32_t matches_in_play(void) {
+    if (mode == DESCRIBING) record_matches(play_turns_and_reset);
+    return repeats();
+}
+
 static void gives_features(void) {
     if (strstr(spec, "research") || strstr(spec, "placements"))
         GIVES(rows_cleared, length), GIVES(features, length * GR_NUM_FEATURES);

@@ -2,7 +2,7 @@
 
 use std::ffi::c_char;
 
-use rules::batch::Settings;
+use rules::batch::{Batch, Settings};
 use rules::memory::filled;
 
 use crate::failure::{GR_ERROR_BATCH, GR_ERROR_CAPACITY, guard, unsigned};
@@ -38,7 +38,8 @@ pub unsafe extern "system" fn gr_batch_new(
         settings.max_episode_steps = limit(max_episode_steps, "max_episode_steps")?;
         settings.max_idle_steps = limit(max_idle_steps, "max_idle_steps")?;
         let (spec, size) = (spec.parse()?, unsigned(size, "size", GR_ERROR_BATCH)?);
-        batch.give(Object::Batch, StagedBatch::new(&spec, size, &settings)?)
+        let games = Batch::new(&spec, size, &settings)?;
+        batch.give(Object::Batch, StagedBatch::new(games)?)
     })
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockWriteGuard};
 
 use bots::Bot;
-use rules::tetris::Versus;
+use rules::tetris::{Versus, VersusBatch};
 use rules::{AnyGame, ErrorKind, Game, Input, Model, Replay, memory};
 
 use crate::failure::{Failure, GR_ERROR_HANDLE, GR_ERROR_LIMIT, Result};
@@ -23,6 +23,7 @@ pub(crate) enum Object {
     Model(Arc<Model>),
     Bot(Arc<Mutex<Bot>>),
     Versus(Arc<Mutex<Versus>>),
+    VersusBatch(Arc<Mutex<StagedBatch<VersusBatch>>>),
 }
 
 impl Object {
@@ -35,6 +36,7 @@ impl Object {
             Self::Model(_) => "model",
             Self::Bot(_) => "bot",
             Self::Versus(_) => "match",
+            Self::VersusBatch(_) => "batch of matches",
         };
         Failure::new(
             GR_ERROR_HANDLE,
@@ -172,6 +174,16 @@ pub(crate) fn with_batch<T>(
     match find(handle)? {
         Object::Batch(batch) => work(&mut lock(&batch)),
         other => Err(other.mistaken_for("batch", handle)),
+    }
+}
+
+pub(crate) fn with_versus_batch<T>(
+    handle: i32,
+    work: impl FnOnce(&mut StagedBatch<VersusBatch>) -> Result<T>,
+) -> Result<T> {
+    match find(handle)? {
+        Object::VersusBatch(batch) => work(&mut lock(&batch)),
+        other => Err(other.mistaken_for("batch of matches", handle)),
     }
 }
 

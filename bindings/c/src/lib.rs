@@ -32,3 +32,4 @@ mod staged;
 mod tests;
 mod tetris;
 mod versus;
+mod versus_batch;

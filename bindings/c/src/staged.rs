@@ -2,17 +2,58 @@
 
 use std::fmt::Display;
 
-use rules::batch::{Batch, Finals, Output, Settings};
+use rules::batch::{Batch, Finals, Layout, Output};
 use rules::memory::filled;
-use rules::{Error, ErrorKind, Spec};
+use rules::tetris::VersusBatch;
+use rules::{Error, ErrorKind};
 
 use crate::failure::{Failure, GR_ERROR_ACTION, GR_ERROR_CAPACITY, Result, unsigned};
 use crate::pointers::{Buffer, Extent, array, check_apart};
 
+/// A batch of games or of matches.
+pub(crate) trait Slots {
+    /// The slots, the caller's seats in each, and what one seat sees.
+    fn shape(&self) -> (usize, usize, &Layout);
+
+    /// Steps if there are actions, and else observes.
+    fn write(
+        &mut self,
+        actions: Option<&[i32]>,
+        output: Output<'_>,
+        finals: Option<Finals<'_>>,
+    ) -> rules::Result<()>;
+}
+
+macro_rules! slots {
+    ($batch:ty, $seats:expr) => {
+        impl Slots for $batch {
+            fn shape(&self) -> (usize, usize, &Layout) {
+                (self.size(), $seats(self), self.layout())
+            }
+
+            fn write(
+                &mut self,
+                actions: Option<&[i32]>,
+                output: Output<'_>,
+                finals: Option<Finals<'_>>,
+            ) -> rules::Result<()> {
+                match (actions, finals) {
+                    (Some(actions), Some(finals)) => self.step_and_reset(actions, output, finals),
+                    (Some(actions), None) => self.step(actions, output),
+                    (None, _) => self.observe(output),
+                }
+            }
+        }
+    };
+}
+
+slots!(Batch, |_| 1);
+slots!(VersusBatch, VersusBatch::seats);
+
 /// A batch with buffers of its own for the small outputs, which `gr_batch_observe` is not given and
 /// which need not be aligned or apart in `gr_batch_step`.
-pub(crate) struct StagedBatch {
-    pub(crate) batch: Batch,
+pub(crate) struct StagedBatch<B = Batch> {
+    pub(crate) batch: B,
     rewards: Vec<f64>,
     terminated: Vec<bool>,
     truncated: Vec<bool>,
@@ -58,12 +99,12 @@ pub(crate) fn out_of_memory(slots: impl Display) -> Failure {
     Error::out_of_memory(ErrorKind::Batch, format_args!("{slots} slots")).into()
 }
 
-impl StagedBatch {
-    pub(crate) fn new(spec: &Spec, size: usize, settings: &Settings) -> Result<Self> {
-        let batch = Batch::new(spec, size, settings)?;
+impl<B: Slots> StagedBatch<B> {
+    pub(crate) fn new(batch: B) -> Result<Self> {
+        let (size, seats, _) = batch.shape();
         let staged = || {
             Some(Self {
-                rewards: filled(0.0, size).ok()?,
+                rewards: filled(0.0, size * seats).ok()?,
                 terminated: filled(false, size).ok()?,
                 truncated: filled(false, size).ok()?,
                 batch,
@@ -81,30 +122,32 @@ impl StagedBatch {
         names: Names,
         slots: i32,
     ) -> Result<View> {
-        let (size, layout) = (self.batch.size(), self.batch.layout());
+        let (size, seats, layout) = self.batch.shape();
         if unsigned::<usize>(slots, "slots", GR_ERROR_CAPACITY)? < size {
             return Err(Failure::new(
                 GR_ERROR_CAPACITY,
                 format_args!("the buffers need room for {size} slots, but have {slots}"),
             ));
         }
+        let views = size * seats;
         // SAFETY: the caller's promise, as `size` is at most `slots`.
         unsafe {
             Ok(View {
                 observations: Buffer::new(
                     observations,
-                    size * layout.rows * layout.cols,
+                    views * layout.rows * layout.cols,
                     names[0],
                 )?,
-                states: Buffer::new(states, size * layout.state_max.len(), names[1])?,
-                masks: Buffer::new(masks.cast(), size * layout.num_actions, names[2])?,
+                states: Buffer::new(states, views * layout.state_max.len(), names[1])?,
+                masks: Buffer::new(masks.cast(), views * layout.num_actions, names[2])?,
             })
         }
     }
 
     /// The batch checks this too, but only once the caller's buffers have been cleared for it.
     fn check_actions(&self, actions: &[i32]) -> Result<()> {
-        let last = self.batch.layout().num_actions as i32 - 1;
+        let (size, seats, layout) = self.batch.shape();
+        let last = layout.num_actions as i32 - 1;
         let is_wrong = |&action: &i32| !(0..=last).contains(&action);
         // With no early exit, this pass is vectorised.
         if !actions
@@ -113,13 +156,13 @@ impl StagedBatch {
         {
             return Ok(());
         }
-        let slot = actions.iter().position(is_wrong).unwrap_or_default();
-        let place = if actions.len() > 1 {
-            format!("slot {slot}: ")
-        } else {
-            String::new()
+        let index = actions.iter().position(is_wrong).unwrap_or_default();
+        let place = match (size, seats) {
+            (1, 1) => String::new(),
+            (_, 1) => format!("slot {index}: "),
+            _ => format!("slot {}, player {}: ", index / seats, index % seats),
         };
-        let action = actions[slot];
+        let action = actions[index];
         let message =
             format_args!("{place}action {action} is out of range: the actions are 0 to {last}");
         Err(Failure::new(GR_ERROR_ACTION, message))
@@ -150,11 +193,7 @@ impl StagedBatch {
             &mut self.terminated,
             &mut self.truncated,
         );
-        Ok(match (actions, finals) {
-            (Some(actions), Some(finals)) => self.batch.step_and_reset(actions, output, finals),
-            (Some(actions), None) => self.batch.step(actions, output),
-            (None, _) => self.batch.observe(output),
-        }?)
+        Ok(self.batch.write(actions, output, finals)?)
     }
 
     /// # Safety
@@ -168,7 +207,7 @@ impl StagedBatch {
         finals: Option<[*mut u8; 3]>,
         slots: i32,
     ) -> Result<()> {
-        let size = self.batch.size();
+        let (size, seats, _) = self.batch.shape();
         // SAFETY: the caller's promise. `view` comes first, and checks that `size` is at most `slots`.
         let (view, finals, actions, rewards, terminated, truncated) = unsafe {
             (
@@ -176,8 +215,8 @@ impl StagedBatch {
                 finals
                     .map(|finals| self.view(finals, FINAL_NAMES, slots))
                     .transpose()?,
-                array(actions, size, "actions")?,
-                Buffer::new(rewards, size, "rewards")?,
+                array(actions, size * seats, "actions")?,
+                Buffer::new(rewards, size * seats, "rewards")?,
                 Buffer::new(terminated, size, "terminated")?,
                 Buffer::new(truncated, size, "truncated")?,
             )

@@ -180,7 +180,7 @@ class VersusChildren:
     actions: NDArray[np.intp]
     """Its action, (m,)."""
     boards: NDArray[np.uint8] | Any
-    """The player's board after the lock, before garbage rises, (m, 40, 10). None unless asked for."""
+    """Its player's board before garbage rises, (m, 40, 10). It is None unless asked for."""
     rewards: NDArray[np.float64]
     """The lock's points in `guideline`, (m,)."""
     rows_cleared: NDArray[np.int64]

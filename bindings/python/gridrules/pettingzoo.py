@@ -127,7 +127,7 @@ class VersusEnv(ParallelEnv):
         )
 
     def render(self) -> Any:
-        """Draw both games: coloured text for ``ansi`` and ``human``, a picture for ``rgb_array``."""
+        """Draw both games: a picture for ``rgb_array``, and otherwise coloured text."""
         if self.render_mode is None:
             return None
         if self.render_mode == "rgb_array":

@@ -355,7 +355,7 @@ class VersusVectorEnv(_NativeVectorEnv):
 
     With no opponent, actions, rewards, masks and observations have an axis for the player:
 
-    >>> envs = gridrules.vector.VersusVectorEnv(256, rules="league")
+    >>> envs = VersusVectorEnv(256, rules="league")
     >>> observations, info = envs.reset(seed=7)
     >>> observations, rewards, terminated, truncated, info = envs.step(envs.random_actions())
     >>> observations["boards"].shape, info["action_mask"].shape, rewards.shape, terminated.shape
@@ -442,7 +442,7 @@ class VersusVectorEnv(_NativeVectorEnv):
     def children(self, *, boards: bool = False) -> VersusChildren:
         """Describe each legal placement of each player of yours. A match that is lost has none.
 
-        >>> envs = gridrules.vector.VersusVectorEnv(4, rules="league")
+        >>> envs = VersusVectorEnv(4, rules="league")
         >>> _ = envs.reset(seed=7)
         >>> children = envs.children()
         >>> values = np.full((4, 2, 1920), -np.inf)
@@ -478,8 +478,7 @@ class VersusVectorEnv(_NativeVectorEnv):
             return None
         matches = map(self.versus, range(self.num_envs))
         if self.render_mode == "ansi":
-            texts = ((game.render(color=True) for game in versus.games) for versus in matches)
-            return tuple(map("\n\n".join, texts))
+            return tuple(versus.render(color=True) for versus in matches)
         return tuple(versus.draw() for versus in matches)
 
     @property

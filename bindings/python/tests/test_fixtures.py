@@ -11,7 +11,7 @@ from checksums import checksum, play
 
 import gridrules
 from gridrules import bots
-from gridrules._native import _Batch
+from gridrules._native import _Batch, _VersusBatch
 
 ROOT = Path(__file__).parents[3]
 V1 = ROOT / "fixtures/v1"
@@ -315,3 +315,19 @@ def test_a_replay_in_which_garbage_rises():
     # The O is shifted left, spawns again over two rows of garbage, and is dropped.
     game = gridrules.Replay.load((V1 / "modern/rise.json").read_text()).game
     assert game.board[36:].tolist() == [[0] * 4 + [7, 7] + [0] * 4] * 2 + [[0] + [9] * 9] * 2
+
+
+@needs_numpy_2
+def test_a_batch_of_matches():
+    envs = unpickle(V1 / "matches/vector-env.pickle")
+    save = (V1 / "matches/batch.jsonl").read_text()
+    alone = _VersusBatch.restore(save, None, "NextStep", True, True, (0, 0, 0), None)
+    for slot, saved in enumerate(map(json.loads, save.splitlines()[1:])):
+        versus = gridrules.Versus(rules="league", max_turns=50, seed=7, episode=slot << 32)
+        for turn in np.reshape(saved["actions"], (-1, 2)):
+            versus.step(*turn)
+        versus.resign(*saved["resigned"])
+        assert envs.versus(slot) == alone.versus(slot) == versus
+    _, rewards, _, _, info = envs.step([0, 0])
+    assert (rewards.tolist(), info["episode"]["l"].tolist()) == ([-1, 0], [7, 0])
+    assert envs.episodes.tolist() == [0, 2**32 + 1]

@@ -136,7 +136,8 @@ def test_batch_equals_gymnasiums_vectoriser_over_single_games(
 
 def test_each_game_is_registered():
     ids = {name for name in gymnasium.registry if name.startswith("gridrules/")}
-    assert ids == {f"gridrules/{title}-v0" for title, _, _ in [*CASES, ("TetrisPlacements", 0, 0)]}
+    titles = [*(title for title, _, _ in CASES), "TetrisPlacements", "TetrisVersus"]
+    assert ids == {f"gridrules/{title}-v0" for title in titles}
 
 
 def test_tetris_observes_its_state_beside_the_board():

@@ -1,25 +1,41 @@
 """`gridrules.pettingzoo` under PettingZoo's own tests."""
 
 import doctest
+import pickle
+from pathlib import Path
 
 import manual
+import numpy as np
 import pytest
+import supersuit
 from gymnasium.error import ResetNeeded
-from pettingzoo.test import parallel_api_test, parallel_seed_test
+from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test, render_test, seed_test
+from sb3_contrib import MaskablePPO
+from stable_baselines3 import PPO
 
 import gridrules.pettingzoo
 from gridrules import bots
 from gridrules.pettingzoo import parallel_env
+from gridrules.sb3 import VecEnv
+
+MATCHES = Path(__file__).parents[3] / "fixtures/v1/matches"
 
 pytestmark = pytest.mark.filterwarnings("default")
 
 
-def test_the_api():
-    parallel_api_test(parallel_env(), num_cycles=200)
+@pytest.mark.parametrize("keywords", [{}, {"rules": "league"}, {"flat": True}])
+def test_the_api(keywords):
+    parallel_api_test(parallel_env(**keywords), num_cycles=200)
+    api_test(gridrules.pettingzoo.env(**keywords), num_cycles=200)
+
+
+def test_rendering():
+    render_test(gridrules.pettingzoo.env)
 
 
 def test_seeds():
     parallel_seed_test(parallel_env)
+    seed_test(gridrules.pettingzoo.env)
 
 
 def test_the_docstring():
@@ -71,3 +87,36 @@ def test_the_action_space_samples_under_the_mask(dtype):
     env = parallel_env()
     mask = env.reset(seed=1)[0]["player_0"]["action_mask"].astype(dtype)
     assert all(mask[env.action_space("player_0").sample(mask)] for _ in range(20))
+
+
+def test_the_flat_form_has_the_boards_the_states_and_the_mask():
+    nested, _ = parallel_env(rules="league").reset(seed=3)
+    flat, infos = parallel_env(rules="league", flat=True).reset(seed=3)
+    own, mask = nested["player_1"]["observation"], nested["player_1"]["action_mask"]
+    assert flat["player_1"].tolist() == [*own["boards"].flat, *own["states"].flat, *mask]
+    assert np.array_equal(infos["player_1"]["action_mask"], mask)
+
+
+def test_supersuit_and_ppo_take_the_flat_form():
+    envs = supersuit.pettingzoo_env_to_vec_env_v1(parallel_env(flat=True))
+    envs = supersuit.concat_vec_envs_v1(envs, 2, base_class="stable_baselines3")
+    assert PPO("MlpPolicy", envs, n_steps=8, batch_size=32).learn(64).num_timesteps == 64
+
+
+def test_maskable_ppo_trains_against_a_bot():
+    envs = VecEnv("versus", 4, rules="league", opponent="random", episode_stats=True)
+    model = MaskablePPO("MultiInputPolicy", envs, n_steps=32, batch_size=64, seed=0).learn(128)
+    # An action that is not legal would lose at once.
+    assert min(episode["l"] for episode in model.ep_info_buffer) > 4
+
+
+def test_a_deal_that_is_over_from_the_start_is_refused_by_reset():
+    env = parallel_env(board=np.ones((40, 10), int) * (np.arange(10) < 9))
+    with pytest.raises(ValueError, match="over from the start"):
+        env.reset(seed=1)
+
+
+def test_a_pickle_of_the_release_plays_on():
+    env, later = pickle.loads((MATCHES / "pettingzoo.pickle").read_bytes())
+    for actions, expected in later:
+        np.testing.assert_equal(env.reset() if actions is None else env.step(actions), expected)

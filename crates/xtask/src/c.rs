@@ -79,6 +79,7 @@ fn test_programs(shell: &Shell, libraries: &Path, scratch: &Path) -> Result<()> 
         ("contract.c", &[scratch]),
         ("model.c", &[]),
         ("tetris.c", &[]),
+        ("matches.c", &[]),
         ("placements.c", &[]),
         ("notation.c", &[]),
         ("documents.c", &[]),

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 use gridrules::batch::Settings;
-use gridrules::tetris::{GuidelineTetris, TetrisInput, Versus};
+use gridrules::tetris::{GuidelineTetris, TetrisInput, Versus, VersusBatch};
 use gridrules::{AnyGame, Batch, Game, Input, Replay, Rng, Spec, notation};
 use gridrules_bots::tbp::{FromBot, FrontEnd, ToBot};
 use gridrules_bots::{Bot, Trainer};
@@ -87,6 +87,13 @@ fn match_seed(bot: &mut Bot) -> Result {
             .map(|game| bot.placement(game.position()));
         versus.play([first?, second?])?;
     }
+    let mut batch = VersusBatch::new(versus.options(), 2, &Settings::default())?;
+    let (mut buffers, mut actions) = (batch.buffers()?, [0; 4]);
+    for seed in 0..8 {
+        batch.random_actions(&mut Rng::new(seed, 0), &mut actions)?;
+        batch.step(&actions, buffers.output())?;
+    }
+    write("save", batch.save()?)?;
     write("replay", versus.save()?)
 }
 

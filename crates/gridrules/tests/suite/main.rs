@@ -38,4 +38,5 @@ mod tetris_arrays;
 mod twenty48;
 mod typed;
 mod vectors;
+mod versus_batch;
 mod watching;
