@@ -796,6 +796,15 @@ int32_t GR_CALL gr_versus_step(int32_t versus,
                                int32_t *sent);
 
 /**
+ * Like `gr_hint_placement`, for player 0 or 1 of a match. The bot chooses only what the match allows,
+ * and "attacker" heeds the waiting garbage and the other board.
+ */
+int32_t GR_CALL gr_versus_hint(int32_t bot,
+                               int32_t versus,
+                               int32_t player,
+                               int32_t *placement);
+
+/**
  * Ends the match with a loss for each player whose argument is not 0.
  */
 int32_t GR_CALL gr_versus_resign(int32_t versus, int32_t first, int32_t second);

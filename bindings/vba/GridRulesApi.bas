@@ -106,6 +106,7 @@ Public Declare PtrSafe Function gr_versus_new Lib "gridrules.dll" (ByVal spec As
 Public Declare PtrSafe Function gr_versus_game Lib "gridrules.dll" (ByVal versus As Long, ByVal player As Long, ByRef game As Long) As Long
 Public Declare PtrSafe Function gr_versus_replay Lib "gridrules.dll" (ByVal versus As Long, ByVal player As Long, ByRef replay As Long) As Long
 Public Declare PtrSafe Function gr_versus_step Lib "gridrules.dll" (ByVal versus As Long, ByRef first As Long, ByRef second As Long, ByRef sent As Long) As Long
+Public Declare PtrSafe Function gr_versus_hint Lib "gridrules.dll" (ByVal bot As Long, ByVal versus As Long, ByVal player As Long, ByRef placement As Long) As Long
 Public Declare PtrSafe Function gr_versus_resign Lib "gridrules.dll" (ByVal versus As Long, ByVal first As Long, ByVal second As Long) As Long
 Public Declare PtrSafe Function gr_versus_result Lib "gridrules.dll" (ByVal versus As Long, ByRef turns As Long, ByRef is_over As Long, ByRef winner As Long) As Long
 Public Declare PtrSafe Function gr_versus_waiting Lib "gridrules.dll" (ByVal versus As Long, ByVal player As Long, ByRef attacks As Long, ByVal capacity As Long, ByRef length As Long) As Long

@@ -62,7 +62,7 @@ class VersusEnv(ParallelEnv):
     def __init__(
         self, *, render_mode: str | None = None, flat: bool = False, **options: Any
     ) -> None:
-        if render_mode not in (*self.metadata["render_modes"], None):
+        if render_mode not in ("human", "ansi", "rgb_array", None):
             wanted, given = "'human', 'ansi', 'rgb_array' or None", _abridged_repr(render_mode)
             raise ValueError(f"render_mode must be {wanted}, not {given}")
         if not isinstance(flat, bool | np.bool_):
@@ -76,7 +76,8 @@ class VersusEnv(ParallelEnv):
         self._options, self._is_flat = options, flat
         self._slot: VersusVectorEnv | None = None
         # A board changes no shape, but a batch refuses one that leaves no move.
-        layout = VersusVectorEnv(**{**options, "board": None})._batch.layout
+        others = {name: value for name, value in options.items() if name != "board"}
+        layout = VersusVectorEnv(**others)._batch.layout
         self.action_spaces = {agent: Actions(layout[-1]) for agent in _AGENTS}
         self.observation_spaces = {agent: self._observation_space(*layout) for agent in _AGENTS}
 
@@ -141,12 +142,12 @@ class VersusEnv(ParallelEnv):
         return Versus(**self._options) if self._slot is None else self._slot.versus(0)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        self.__dict__.update(state)
         # The pickles of the first release hold the match itself.
-        if versus := vars(self).pop("_versus", None):
+        if versus := self.__dict__.pop("_versus", None):
             self._slot, self._is_flat = None, False
-            del vars(self)["_masks"]
-            if vars(self).pop("_is_seeded"):
+            del self.__dict__["_masks"]
+            if self.__dict__.pop("_is_seeded"):
                 self._hold(versus)
 
     def _hold(self, versus: Versus) -> VersusVectorEnv:

@@ -20,7 +20,7 @@ use crate::versus::Versus;
 use crate::{model_records, output, types};
 
 /// The shapes of a slot's boards and states, a cell's highest value, those of both states, and the number of actions.
-type Layout = (Vec<usize>, Vec<usize>, u8, &'static [u8], usize);
+type MatchLayout = (Vec<usize>, Vec<usize>, u8, &'static [u8], usize);
 
 /// A batch of matches that answers in Gymnasium's terms.
 #[pyclass(module = "gridrules._native", name = "_VersusBatch", frozen)]
@@ -136,7 +136,7 @@ impl VersusBatch {
     }
 
     #[getter]
-    fn layout(&self, py: Python) -> PyResult<Layout> {
+    fn layout(&self, py: Python) -> PyResult<MatchLayout> {
         let shapes = self.runner.take(py, |runner| Ok(runner.batch.shapes()))?;
         let layout = shapes.layout;
         Ok((
