@@ -251,3 +251,10 @@ test("the earlier games that a release stored still open", async (t) => {
   await row(page, "2 points, 1 move").getByRole("button", { name: "Open" }).click();
   assert.equal((await labels(page)).join(""), "AAAA");
 });
+
+test("a stored match still opens, with the garbage that waits", async (t) => {
+  const page = await visitWith(t, JSON.parse(textOf("fixtures/v1/page/match.json")));
+  // The bot cleared four rows of garbage, under the league's rules.
+  await page.locator("#rival .name", { hasText: /easy bot\s*attack 5/i }).waitFor();
+  assert.equal(await figure(page, "Waiting"), 5);
+});
