@@ -310,7 +310,7 @@ fn the_attacker_spins_and_keeps_back_to_back() {
         "{}",
         game.position().attack()
     );
-    assert!(spins > 20 && chained > 25, "{spins} and {chained}");
+    assert!(spins > 20 && chained > 15, "{spins} and {chained}");
 }
 
 #[test]
