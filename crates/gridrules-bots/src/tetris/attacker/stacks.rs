@@ -3,6 +3,8 @@
 //!
 //! Valuing a T slot by the stack that its spin would leave is an idea of MinusKelvin's Cold Clear.
 
+#![allow(clippy::needless_range_loop, reason = "a lane indexes many arrays")]
+
 use std::ops::RangeInclusive;
 
 use super::taste::Feature::*;
