@@ -95,6 +95,8 @@ CALL("bot.placement", on_bot(), gr_hint_placement(bot, games[i], numbers),
      GIVES(numbers, GR_PLACEMENT_LENGTH))
 
 #if GR_INTERFACE_VERSION >= 3
+CALL("bot.placement(versus)", (ok(gr_bot_new(bot_spec, "", fresh(&bot))), new_match(), repeats()),
+     gr_versus_hint(bot, subject, 0, numbers), GIVES(numbers, GR_PLACEMENT_LENGTH))
 CALL("versus_batch.new", repeats(), gr_versus_batch_new(spec, slots, 1, 0, &made), 0)
 CALL("versus_batch.step", rewound_matches(play_turns), play_turns(i), gives_turns())
 CALL("versus_batch.step(same_step)", rewound_matches(play_turns_and_reset), play_turns_and_reset(i),
