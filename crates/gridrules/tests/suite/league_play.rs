@@ -359,7 +359,7 @@ fn check_batch<R: Reference>(
                 continue;
             }
             let reward = reference.step(chosen[slot]).unwrap() as f64;
-            assert_eq!(f64::from(buffers.rewards[slot]), reward);
+            assert_eq!(buffers.rewards[slot], reward);
             assert_eq!(rated.rewards[actions * slot + chosen[slot]], reward);
             assert_eq!(buffers.terminated[slot], reference.is_over());
             let mut picture = [0; 400];
