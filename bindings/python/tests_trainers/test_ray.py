@@ -84,6 +84,12 @@ def test_workers_learn_2048_together():
     assert example["scores"](weights, 200).mean() > 1.2 * example["scores"](0 * weights, 200).mean()
 
 
+def test_workers_learn_by_self_play_to_beat_stacker():
+    example = runpy.run_path(str(EXAMPLES / "self_play.py"))
+    assert example["wins"](example["train"](rounds=0), 12) == 0
+    assert example["wins"](example["train"](rounds=120, workers=2), 12) >= 4
+
+
 def test_a_bot_a_model_and_a_position_reach_a_worker():
     import ray
 
