@@ -32,7 +32,7 @@ pub struct Hint {
 
 impl Hint {
     /// That of one action. One out of range is an error.
-    pub fn of_action<P>(game: &impl Game<P>, action: usize) -> Result<Self> {
+    pub fn of_action(game: &impl Game, action: usize) -> Result<Self> {
         Ok(Self {
             actions: vec![action],
             words: game.action_name(action)?,
