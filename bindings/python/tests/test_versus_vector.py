@@ -248,3 +248,16 @@ def test_a_match_can_be_put_in_a_slot():
         envs.set_versus(1, Versus(rules="league"))
     envs.reset()
     assert envs.versus(1) == Versus(seed=9, episode=5)
+
+
+def test_a_placement_that_no_action_plays_is_named_by_its_turn():
+    # A T in this slot is a mini spin if it turns last, and no spin if it drops.
+    board = [[0] * 10, [0] + [9] * 9]
+    versus, envs = gridrules.Versus(queue="T", board=board), VersusVectorEnv(queue="T", board=board)
+    places = versus.games[0].placements()
+    spun = [place.cells for place in places if place.spin != places[0].spin]
+    plain = next(place for place in places if place.cells in spun and place.spin == places[0].spin)
+    versus.step(plain, plain)
+    envs.reset()
+    with pytest.raises(ValueError, match="turn 0 has a placement without the best spin"):
+        envs.set_versus(0, versus)

@@ -346,8 +346,13 @@ impl VersusBatch {
         let turns: Vec<_> = versus.turns().iter().map(|turn| turn.map(action)).collect();
         let deal = versus.options().seed_and_episode()?;
         let copy = Slot::replayed(&self.table, deal, &turns, versus.resigned)?;
-        if copy.versus(&self.table)?.turns() != versus.turns() {
-            bail!(Action, "an action plays only the best spin of a place");
+        let played = copy.versus(&self.table)?;
+        let mut pairs = played.turns().iter().zip(versus.turns());
+        if let Some(turn) = pairs.position(|(own, other)| own != other) {
+            bail!(
+                Action,
+                "turn {turn} has a placement without the best spin of its place, which no action plays: step the match with actions"
+            );
         }
         self.slots[slot] = copy;
         Ok(())
