@@ -377,6 +377,29 @@ int32_t GR_CALL gr_reseed(int32_t game,
 int32_t GR_CALL gr_next_level(int32_t game);
 
 /**
+ * Searches a legal action as fully as the bot's own, which is `best`. Gives its rank from 1, its
+ * regret, and its quality from 0 to 1. docs/bots.md has each bot's scale.
+ */
+int32_t GR_CALL gr_bot_grade(int32_t bot,
+                             int32_t game,
+                             int32_t action,
+                             int32_t *best,
+                             int32_t *rank,
+                             double *regret,
+                             double *quality);
+
+/**
+ * Like `gr_bot_grade`, for a Tetris placement. It and `best` have `GR_PLACEMENT_LENGTH` numbers.
+ */
+int32_t GR_CALL gr_bot_grade_placement(int32_t bot,
+                                       int32_t game,
+                                       const int32_t *placement,
+                                       int32_t *best,
+                                       int32_t *rank,
+                                       double *regret,
+                                       double *quality);
+
+/**
  * Gives the `GR_INTERFACE_VERSION` that the library was built with.
  */
 int32_t GR_CALL gr_interface_version(int32_t *version);

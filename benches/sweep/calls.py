@@ -230,6 +230,7 @@ CALLS: dict[str, Callable[[Scene], Work]] = {
     "bot.new": lambda s: s.repeat(bots.make, s.bot),
     "bot.act": lambda s: s.on_bot(bots.Bot.act),
     "bot.values": lambda s: s.on_bot(bots.Bot.values),
+    "bot.grade": lambda s: s.on_bot(bots.Bot.grade, with_action=True),
     "bot.advise": lambda s: s.on_bot(bots.Bot.advise),
     "bot.next_move": lambda s: s.on_bot(bots.Bot.next_move),
     "bot.placement": lambda s: s.on_bot(bots.Bot.placement),
@@ -238,6 +239,9 @@ CALLS: dict[str, Callable[[Scene], Work]] = {
     "bot.play": Scene.playing,
     "bot.act(batch)": lambda s: Work(bots.Bot.act, lambda: [(bots.make(s.bot), s.batch)]),
     "bot.values(batch)": lambda s: Work(bots.Bot.values, lambda: [(bots.make(s.bot), s.batch)]),
+    "bot.grade(batch)": lambda s: Work(
+        bots.Bot.grade, lambda: [(bots.make(s.bot), s.batch, s.batch.action_masks().argmax(1))]
+    ),
     "trainer.train": lambda s: Work(bots.Trainer.train, lambda: [(bots.Trainer(s.spec), s.steps)]),
     "trainer.save": lambda s: s.once(bots.Trainer.save, *s.trained()),
     "trainer.load": lambda s: s.once(bots.Trainer.load, s.trained()[1]),

@@ -255,13 +255,15 @@ def calls_of_bots() -> Iterator[Case]:
         yield from each(
             "bot.act bot.values bot.advise bot.next_move", [spec], steps=steps, bots=bots
         )
+        graders = [bot for bot in bots if bot != "random"]
+        yield from each("bot.grade", [spec], steps=steps, bots=graders)
         yield from each("bot.new bot.play", [spec], steps=32, bots=bots)
-    yield from each("bot.placement", MODERN, steps=16, bots=["stacker", attacker])
+    yield from each("bot.placement bot.grade(placement)", MODERN, steps=16, bots=["stacker", attacker])
     yield from each("bot.placement(versus)", ["versus"], bots=["stacker", attacker])
     yield from each("bot.solve", [SAMEGAME, CROSS_CLEAR], steps=1, bots=[beam])
     in_batch = "bot.act(batch) bot.values(batch)"
     yield from each(in_batch, ["2048"], (64, 1024), steps=24, bots=["random", "ntuple"])
-    yield from each(in_batch, [RESEARCH], (64, 1024), steps=8, bots=["bcts"])
+    yield from each(f"{in_batch} bot.grade(batch)", [RESEARCH], (64, 1024), steps=8, bots=["bcts"])
 
     trainers = [
         "linear(rows=6,population=20,elite=4,trials=2)",

@@ -227,13 +227,13 @@ class Scene:
             lambda text: read(text, self.spec, cells),
         )
 
-    def on_bot(self, call: Call) -> Work:
+    def on_bot(self, call: Call, with_action: bool = False) -> Work:
         """Calls with each game, and a bot that has not seen it."""
         moves = self.moves
 
         def prepare() -> list[Any]:
             bot = gridrules.bots.make(self.bot)
-            return [(bot, game) for game, _ in moves]
+            return [(bot, game, action) if with_action else (bot, game) for game, action in moves]
 
         return Work(call, prepare)
 

@@ -58,6 +58,8 @@ Public Declare PtrSafe Function gr_step Lib "gridrules.dll" (ByVal game As Long,
 Public Declare PtrSafe Function gr_advance Lib "gridrules.dll" (ByVal game As Long, ByVal ms As Double, ByRef points As Double) As Long
 Public Declare PtrSafe Function gr_reseed Lib "gridrules.dll" (ByVal game As Long, ByVal seed As String, ByVal episode As String) As Long
 Public Declare PtrSafe Function gr_next_level Lib "gridrules.dll" (ByVal game As Long) As Long
+Public Declare PtrSafe Function gr_bot_grade Lib "gridrules.dll" (ByVal bot As Long, ByVal game As Long, ByVal action As Long, ByRef best As Long, ByRef rank As Long, ByRef regret As Double, ByRef quality As Double) As Long
+Public Declare PtrSafe Function gr_bot_grade_placement Lib "gridrules.dll" (ByVal bot As Long, ByVal game As Long, ByRef placement As Long, ByRef best As Long, ByRef rank As Long, ByRef regret As Double, ByRef quality As Double) As Long
 Public Declare PtrSafe Function gr_interface_version Lib "gridrules.dll" (ByRef version As Long) As Long
 Public Declare PtrSafe Function gr_version Lib "gridrules.dll" (ByRef text As Byte, ByVal capacity As Long, ByRef length As Long) As Long
 Public Declare PtrSafe Function gr_last_error Lib "gridrules.dll" (ByRef text As Byte, ByVal capacity As Long, ByRef length As Long) As Long

@@ -143,6 +143,11 @@ CALL("replay.up_to", played_replay(), gr_replay_up_to(subject, num_games / 2, &m
      gives_game(made))
 CALL("bot.values", on_bot(), gr_bot_values(bot, games[i], rewards, num_actions),
      GIVES(rewards, num_actions))
+CALL("bot.grade", on_bot(), gr_bot_grade(bot, games[i], actions[i], &length, numbers, rewards, features),
+     GIVES(numbers, 1))
+CALL("bot.grade(placement)", (on_bot(), on_placements()),
+     gr_bot_grade_placement(bot, games[i], placed[i], numbers, &flag, rewards, features),
+     GIVES(numbers, GR_PLACEMENT_LENGTH))
 CALL("bot.solve", on_bot(), gr_bot_solve(bot, games[i], numbers, area, &length, &flag),
      GIVES(numbers, length))
 #endif

@@ -21,6 +21,7 @@ mod bot;
 mod document;
 mod failure;
 mod game;
+mod grade;
 mod handles;
 mod library;
 mod model;

@@ -258,6 +258,40 @@ class Solution:
 
 
 @dataclass(frozen=True, slots=True)
+class Grade:
+    """How a move compares with a bot's own, which `Bot.grade` gives."""
+
+    best: Any
+    """The bot's own move: an action, or a `Placement` if a placement was graded."""
+    rank: int
+    """The move's place among the distinct moves, from 1. It is 1 exactly when there is no regret."""
+    regret: float
+    """What the move loses beside the bot's own. It is 0 for one that proves as good or better."""
+    quality: float
+    """From 0 to 1, and 1 for no regret. For one bot and game, it depends on the regret alone."""
+    unit: str
+    """What the regret counts: "points", "clicks", "tiles", or "units" of the bot's own scale."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Grades:
+    """A `Grade` for each slot of a batch, as arrays of shape (num_envs,).
+
+    An action that is not legal, or one in a game that is over, has best -1, rank 0, an infinite
+    regret and quality 0.
+    """
+
+    best: NDArray[np.int64]
+    """The bot's own actions."""
+    rank: NDArray[np.int64]
+    """From 1."""
+    regret: NDArray[np.float64]
+    """In the unit of a `Grade` of that game."""
+    quality: NDArray[np.float64]
+    """From 0 to 1."""
+
+
+@dataclass(frozen=True, slots=True)
 class Hint:
     """What is left of the move that a `Session` shows."""
 

@@ -21,13 +21,15 @@ from gridrules._native import (
     _interval95,
     _make_bot,
 )
-from gridrules._records import Advice, CurvePoint, Landing, Move, Option, Solution
+from gridrules._records import Advice, CurvePoint, Grade, Grades, Landing, Move, Option, Solution
 
 __all__ = [
     "NAMES",
     "Advice",
     "Bot",
     "CurvePoint",
+    "Grade",
+    "Grades",
     "Landing",
     "Move",
     "Solution",

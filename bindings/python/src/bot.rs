@@ -3,6 +3,7 @@
 use std::sync::{Mutex, MutexGuard};
 
 use gridrules::model::Boards;
+use gridrules::tetris::{self, Seat};
 use gridrules::{AnyGame, AnyPosition, Error, ErrorKind, Situation, interrupt, memory};
 use gridrules_bots::{Memory, Player as _};
 use numpy::PyArray1;
@@ -16,11 +17,12 @@ use crate::convert::{optional, unsigned};
 use crate::detached::{exclusive, interruptible, watched};
 use crate::errors::{bad_argument, error, out_of_memory, wrong_type};
 use crate::game::Game;
+use crate::integers::Integers;
 use crate::output::RECORDS;
-use crate::placements::Placement;
+use crate::placements::{self, Placement};
 use crate::search::Position;
 use crate::session::Session;
-use crate::versus::Versus;
+use crate::versus::{Move, Versus};
 use crate::weights::{self, Weights};
 use crate::{advice, model_records, options, types};
 
@@ -73,23 +75,26 @@ impl From<gridrules_bots::Bot> for Bot {
 }
 
 impl Bot {
-    fn placement_in(&self, py: Python, versus: &Versus, player: usize) -> PyResult<Placement> {
-        if player > 1 {
-            return Err(PyValueError::new_err(format!(
-                "the players are 0 and 1, not {player}"
-            )));
+    fn grade_batch<'py>(
+        &self,
+        batch: &Snapshot,
+        actions: &Bound<'py, PyAny>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let (py, size) = (actions.py(), batch.is_over.len());
+        let given = Integers::of_shape::<i64>("actions", actions, &[size])?;
+        let mut actions = memory::with_capacity(size).map_err(out_of_memory)?;
+        for &action in given.as_slice()? {
+            let refusal = |_| bad_argument(format!("action {action} is negative"));
+            actions.push(usize::try_from(action).map_err(refusal)?);
         }
-        // It thinks about a copy, so that other threads can use the match meanwhile.
-        let versus = versus.snapshot();
-        if versus.is_over() {
-            return Err(error(Error::new(ErrorKind::State, "the match is over")));
-        }
-        let seat = versus.seat(player);
-        let placement = self.think(py, |bot| bot.placement_in(seat))?;
-        Ok(Placement::new(
-            placement,
-            AnyPosition::from(*seat.positions[0]).into(),
-        ))
+        let mut grades = memory::filled(None, size).map_err(out_of_memory)?;
+        self.think(py, |bot| {
+            each_slot(batch, |slot, position| {
+                grades[slot] = bot.grade_in_slot(slot, position, actions[slot])?;
+                Ok(())
+            })
+        })?;
+        model_records::grades(py, &grades)
     }
 
     fn lock(&self) -> PyResult<MutexGuard<'_, Box<gridrules_bots::Bot>>> {
@@ -119,6 +124,52 @@ fn situation_of(value: &Bound<PyAny>) -> PyResult<Situation> {
     let game = Game::of(value)
         .map_err(|_| wrong_type("game", "a gridrules.Game, Position or VectorEnv", value))?;
     Ok(game.0.with(|game| Situation::from(&*game)))
+}
+
+/// The position of a `Game`, a `Position` or a player of a `Versus`, who also has a seat.
+struct Sitting {
+    situation: Situation,
+    /// A copy, so that other threads can use the match meanwhile.
+    versus: Option<(tetris::Versus, usize)>,
+}
+
+impl Sitting {
+    fn new(game: &Bound<PyAny>, player: Option<&Bound<PyAny>>) -> PyResult<Self> {
+        let (versus, player) = match (game.cast::<Versus>(), player) {
+            (Ok(versus), Some(player)) => (
+                versus.get().snapshot(),
+                unsigned::<usize>("player", player)?,
+            ),
+            (Ok(_), None) => {
+                return Err(PyTypeError::new_err(
+                    "a Versus needs the player too: 0 or 1",
+                ));
+            }
+            (Err(_), Some(_)) => return Err(PyTypeError::new_err("only a Versus has players")),
+            (Err(_), None) => {
+                return Ok(Self {
+                    situation: situation_of(game)?,
+                    versus: None,
+                });
+            }
+        };
+        if player > 1 {
+            return Err(PyValueError::new_err(format!(
+                "the players are 0 and 1, not {player}"
+            )));
+        }
+        if versus.is_over() {
+            return Err(error(Error::new(ErrorKind::State, "the match is over")));
+        }
+        Ok(Self {
+            situation: (&versus.games()[player]).into(),
+            versus: Some((versus, player)),
+        })
+    }
+
+    fn seat(&self) -> Option<Seat<'_>> {
+        (self.versus.as_ref()).map(|(versus, player)| versus.seat(*player))
+    }
 }
 
 /// A copy of a `Game` or of a `Session`'s, and the pieces that advice may use.
@@ -221,21 +272,61 @@ impl Bot {
         game: &types::GameOrMatch,
         player: Option<&types::Index>,
     ) -> PyResult<Placement> {
-        match (game.cast::<Versus>(), player) {
-            (Ok(versus), Some(player)) => {
-                return self.placement_in(py, versus.get(), unsigned("player", player)?);
-            }
-            (Ok(_), None) => {
-                return Err(PyTypeError::new_err(
-                    "a Versus needs the player too: 0 or 1",
-                ));
-            }
-            (Err(_), Some(_)) => return Err(PyTypeError::new_err("only a Versus has players")),
-            (Err(_), None) => {}
-        }
-        let position = situation_of(game)?.position;
-        let placement = self.think(py, |bot| bot.placement(&position))?;
+        let sitting = Sitting::new(game, player)?;
+        let (position, seat) = (sitting.situation.position, sitting.seat());
+        let placement = self.think(py, |bot| match seat {
+            Some(seat) => bot.placement_in(seat),
+            None => bot.placement(&position),
+        })?;
         Ok(Placement::new(placement, position.into()))
+    }
+
+    /// Searches a move as fully as its own, and says how they compare. The `quality` suits a reward.
+    ///
+    /// It takes a `Game` or a `Position` with an action or a Tetris placement, where one that is not
+    /// legal is a ValueError; a `Versus` with a move and the player; or a vector environment with
+    /// an action for each slot. It releases the GIL, and Ctrl-C stops it.
+    ///
+    /// >>> game = gridrules.SameGame(board=[[1, 1, 2, 2, 1, 1]])
+    /// >>> grade = gridrules.bots.make("hint").grade(game, 0)
+    /// >>> grade.best, grade.rank, grade.unit
+    /// (2, 2, 'points')
+    #[pyo3(signature = (game, action, player = None))]
+    fn grade<'py>(
+        &self,
+        py: Python<'py>,
+        game: &types::Graded<'py>,
+        action: &types::Moves<'py>,
+        player: Option<&types::Index>,
+    ) -> PyResult<types::Grades<'py>> {
+        if player.is_none()
+            && !game.is_instance_of::<Game>()
+            && let Some(batch) = positions_of(game)?
+        {
+            return self.grade_batch(&batch, action);
+        }
+        let sitting = Sitting::new(game, player)?;
+        let (situation @ Situation { position, .. }, seat) = (sitting.situation, sitting.seat());
+        if seat.is_none() && !placements::is_placement(action) {
+            let action = unsigned("action", action)?;
+            let grade = self.think(py, |bot| bot.grade(situation, action))?;
+            return model_records::grade(grade.best.into_bound_py_any(py)?, grade);
+        }
+        let placement = match &sitting.versus {
+            Some((versus, player)) => Move::of(action)?.find(versus, *player),
+            None => placements::read(action)?.find(position.tetris().map_err(error)?),
+        };
+        let placement = placement.map_err(error)?;
+        let grade = self.think(py, |bot| match seat {
+            Some(seat) => bot.grade_in(seat, &placement),
+            None => bot.grade_placement(&position, &placement, None),
+        })?;
+        let best = grade.best_placement.expect("a placement was graded");
+        let best = match best.action().filter(|_| !placements::is_placement(action)) {
+            Some(action) => action.into_bound_py_any(py)?,
+            None => Placement::new(best, position.into()).into_bound_py_any(py)?,
+        };
+        model_records::grade(best, grade)
     }
 
     /// Ranks the moves of a `Game` or a `Session`, for a person. In Tetris a move is a whole piece.

@@ -1,14 +1,17 @@
 //! The model's results as records of NumPy arrays, which take over their memory.
 
+use gridrules::memory;
 use gridrules::model::{Afterstates, Children, Positions, Shape, Transitions};
 use gridrules::tetris::{FEATURE_NAMES, VersusChildren};
+use gridrules_bots::Grade;
 use numpy::ndarray::ArrayD;
 use numpy::{Element, IntoPyArray};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyString, PyType};
-use pyo3::{ffi, intern};
+use pyo3::{IntoPyObjectExt, ffi, intern};
 
+use crate::errors::out_of_memory;
 use crate::output::RECORDS;
 
 type Object<'py> = Bound<'py, PyAny>;
@@ -190,4 +193,35 @@ pub fn transitions<'py>(py: Python<'py>, shape: &Shape, own: Transitions) -> PyR
         terminated,
         action_mask
     )
+}
+
+/// `best` is the grade's own move, in the form that the caller gave theirs.
+pub fn grade<'py>(best: Object<'py>, own: Grade) -> PyResult<Object<'py>> {
+    let py = best.py();
+    let (rank, unit) = (
+        own.rank.into_bound_py_any(py)?,
+        own.unit.name().into_bound_py_any(py)?,
+    );
+    let (regret, quality) = (
+        own.regret.into_bound_py_any(py)?,
+        own.quality.into_bound_py_any(py)?,
+    );
+    record!(py, "Grade", best, rank, regret, quality, unit)
+}
+
+pub fn grades<'py>(py: Python<'py>, all: &[Option<Grade>]) -> PyResult<Object<'py>> {
+    fn column<'py, T: Element + Copy>(
+        py: Python<'py>,
+        all: &[Option<Grade>],
+        (ungraded, field): (T, fn(Grade) -> T),
+    ) -> PyResult<Object<'py>> {
+        let mut entries = memory::with_capacity(all.len()).map_err(out_of_memory)?;
+        entries.extend(all.iter().map(|own| own.map_or(ungraded, field)));
+        Ok(array(py, entries, &[all.len()]))
+    }
+    let best = column(py, all, (-1, |own| own.best as i64))?;
+    let rank = column(py, all, (0, |own| own.rank as i64))?;
+    let regret = column(py, all, (f64::INFINITY, |own| own.regret))?;
+    let quality = column(py, all, (0.0, |own| own.quality))?;
+    record!(py, "Grades", best, rank, regret, quality)
 }

@@ -153,6 +153,13 @@ impl Placement {
     }
 }
 
+/// Whether a move is one for [`read`], and not an action.
+pub fn is_placement(value: &Bound<PyAny>) -> bool {
+    value.is_instance_of::<Placement>()
+        || value.is_instance_of::<PyTuple>()
+        || value.is_instance_of::<PyList>()
+}
+
 /// A `Placement`, or the sequence (cells, spin, hold), which may be none of a position's.
 pub fn read(value: &Bound<PyAny>) -> PyResult<TetrisInput> {
     if let Ok(own) = value.cast::<Placement>() {

@@ -35,6 +35,12 @@ pub type OneOrMany<'py> = Bound<'py, PyAny>;
 pub type Placed<'py> = Bound<'py, PyAny>;
 /// `Placement | tuple[Sequence[tuple[int, int]], str, bool] | SupportsIndex`
 pub type Move<'py> = Bound<'py, PyAny>;
+/// `Game | Position | Versus`
+/// `_Envs`
+pub type Graded<'py> = Bound<'py, PyAny>;
+/// `Placement | tuple[Sequence[tuple[int, int]], str, bool] | SupportsIndex`
+/// `ArrayLike`
+pub type Moves<'py> = Bound<'py, PyAny>;
 /// `Sequence[str]`
 pub type Players<'py> = Bound<'py, PyAny>;
 /// `int | list[int | None] | None`
@@ -65,6 +71,9 @@ pub type Audit<'py> = Bound<'py, PyAny>;
 pub type BatchAfterstates<'py> = Bound<'py, PyAny>;
 /// `Children`
 pub type Children<'py> = Bound<'py, PyAny>;
+/// `Grade`
+/// `Grades`
+pub type Grades<'py> = Bound<'py, PyAny>;
 /// `Group`
 pub type Group<'py> = Bound<'py, PyAny>;
 /// `Hint`

@@ -61,20 +61,20 @@ impl Versus {
 }
 
 /// A placement, or an action of the preset `placements`.
-enum Move {
+pub enum Move {
     Placement(TetrisInput),
     Action(usize),
 }
 
 impl Move {
-    fn of(value: &Bound<PyAny>) -> PyResult<Self> {
+    pub fn of(value: &Bound<PyAny>) -> PyResult<Self> {
         if value.hasattr("__index__")? {
             return unsigned("action", value).map(Self::Action);
         }
         placements::read(value).map(Self::Placement)
     }
 
-    fn find(&self, versus: &tetris::Versus, player: usize) -> gridrules::Result<Placement> {
+    pub fn find(&self, versus: &tetris::Versus, player: usize) -> gridrules::Result<Placement> {
         let position = versus.games()[player].position();
         let found = match *self {
             Self::Placement(wanted) => wanted.find(position),

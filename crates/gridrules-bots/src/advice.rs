@@ -1,10 +1,10 @@
 //! Ranks the moves that a person can make, by what that person knows.
 
 use gridrules::tetris::{Piece, Placement, Spin};
-use gridrules::{AnyPosition, Game, Hint, Spec, ensure};
+use gridrules::{Game, Hint, Spec};
 
-use crate::Result;
-use crate::strategy::AnyStrategy;
+use crate::strategy::{AnyStrategy, Knowledge};
+use crate::{Result, Unit, grade};
 
 /// What [`Bot::advise`](crate::Bot::advise) gives.
 #[derive(Clone, Debug, PartialEq)]
@@ -93,24 +93,17 @@ pub(crate) fn ranked(
     let position = &game.any_position();
     let tetris = position.tetris().ok();
     // This comes first, since a piece that does not fit can be why the game is over.
-    ensure!(
-        known_pieces != Some(0) || tetris.is_none(),
-        Game,
-        "Tetris advice needs the pieces: give a queue, with the falling piece first"
-    );
+    let Knowledge { previews, .. } =
+        Knowledge::of_pieces(known_pieces.filter(|_| tetris.is_some()))?;
     if game.is_over() {
         return Ok(Vec::new());
     }
-    let previews = known_pieces.map_or(usize::MAX, |known| known.saturating_sub(1));
     if let Some(tetris) = tetris
         && let Some(rated) = strategy.rate_placements(position, previews)?
     {
         let routes = tetris.routes(true);
         let played = |(placement, value): (Placement, f32)| {
-            let placement = match position {
-                AnyPosition::PlacementTetris(own) => own.placement(placement.action()?)?,
-                _ => placement,
-            };
+            let placement = grade::as_played(position, placement)?;
             let (_, keys) = routes.iter().find(|(own, _)| *own == placement)?;
             Some(Move::new(
                 Hint::of_placement(game, placement, keys.clone()),
@@ -130,6 +123,33 @@ pub(crate) fn ranked(
             .map(|action| Ok(Move::new(Hint::of_action(game, action)?, values[action])))
             .collect::<Result<_>>()?,
     }))
+}
+
+/// The regret of each of the moves that [`ranked`] gave, beside the first, and their unit.
+pub(crate) fn regrets(
+    strategy: &mut dyn AnyStrategy,
+    game: &impl Game,
+    known_pieces: Option<usize>,
+    moves: &[Move],
+) -> Result<(Vec<f64>, Unit)> {
+    let position = &game.any_position();
+    let scale = grade::scale(strategy, position)?;
+    let placements = moves.iter().filter_map(|own| own.landing.as_ref());
+    let placements = placements.map(|own| {
+        position
+            .tetris()?
+            .find_placement(own.cells, own.spin, own.hold)
+    });
+    let placements = placements.collect::<Result<Vec<_>>>()?;
+    let shortfalls: Vec<f64> = if placements.is_empty() {
+        (moves.iter().map(|own| -strategy.worth(position, own.value))).collect()
+    } else {
+        let knowledge = Knowledge::of_pieces(known_pieces)?;
+        let grades = grade::of_placements(strategy, position, knowledge, &placements)?;
+        grades.iter().map(|grade| grade.regret).collect()
+    };
+    let regret = |shortfall: &f64| scale.regret(shortfall - shortfalls[0]);
+    Ok((shortfalls.iter().map(regret).collect(), scale.unit))
 }
 
 /// Ties keep their order, as they do when a bot acts. In `placements` the spins of one place are one

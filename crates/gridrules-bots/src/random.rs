@@ -6,6 +6,7 @@ use gridrules::tetris::Placement;
 use gridrules::traits::OptionReader;
 use gridrules::{ActionSet, AnyPosition, Position, Rng};
 
+use crate::grade::Scale;
 use crate::player::over;
 use crate::strategy::{Choice, Rated, Strategy};
 use crate::tetris::is_known;
@@ -91,6 +92,10 @@ impl Strategy for Random<AnyPosition> {
             rated.swap(last, self.0.below(last as u32 + 1) as usize);
         }
         Ok(Some(rated))
+    }
+
+    fn scale(&self, _: &AnyPosition) -> Option<Scale> {
+        None
     }
 
     fn rng(&mut self) -> Option<&mut Rng> {

@@ -3,8 +3,9 @@
 use dyn_clone::DynClone;
 use gridrules::tetris::{Placement, Seat};
 use gridrules::traits::OptionReader;
-use gridrules::{AnyPosition, Rng, bail};
+use gridrules::{AnyPosition, Rng, bail, ensure};
 
+use crate::grade::{Appraisal, Scale};
 use crate::weights::Learnt;
 use crate::{Result, Solution, Values};
 
@@ -45,6 +46,31 @@ pub(crate) trait Strategy: Clone + Send + Sync + 'static {
         Ok(None)
     }
 
+    /// How its regrets are counted, unless it cannot grade.
+    fn scale(&self, _: Self::Position<'_>) -> Option<Scale> {
+        Some(Scale::OWN)
+    }
+
+    /// One of its values, in the unit of its scale.
+    fn worth(&self, _: Self::Position<'_>, value: f64) -> f64 {
+        value
+    }
+
+    /// Searches these legal actions as fully as its own. `None` says that its values already do.
+    fn appraise(&mut self, _: Self::Position<'_>, _: &[usize]) -> Result<Option<Appraisal<usize>>> {
+        Ok(None)
+    }
+
+    /// The same for placements. `None` has them judged by their actions.
+    fn appraise_placements(
+        &mut self,
+        _: Self::Position<'_>,
+        _: Knowledge,
+        _: &[Placement],
+    ) -> Result<Option<Appraisal<Placement>>> {
+        Ok(None)
+    }
+
     fn solve(&mut self, _: Self::Position<'_>) -> Result<Solution> {
         bail!(
             Game,
@@ -65,6 +91,35 @@ pub(crate) enum Choice {
     Line(Vec<usize>),
 }
 
+/// What a Tetris player knows, beside the board.
+#[derive(Clone, Copy)]
+pub(crate) struct Knowledge<'a> {
+    /// The most previews.
+    pub(crate) previews: usize,
+    pub(crate) seat: Option<Seat<'a>>,
+}
+
+impl Knowledge<'_> {
+    /// All that a game shows, outside a match.
+    pub(crate) const ALONE: Self = Self {
+        previews: usize::MAX,
+        seat: None,
+    };
+
+    /// That of a player who was given so many pieces, counting the falling one.
+    pub(crate) fn of_pieces(known_pieces: Option<usize>) -> Result<Self> {
+        ensure!(
+            known_pieces != Some(0),
+            Game,
+            "Tetris advice needs the pieces: give a queue, with the falling piece first"
+        );
+        Ok(Self {
+            previews: known_pieces.map_or(usize::MAX, |known| known - 1),
+            seat: None,
+        })
+    }
+}
+
 pub(crate) type Rated = Vec<(Placement, f32)>;
 
 /// A [`Strategy`] of any kind. All but `plays` need a position that it plays.
@@ -77,6 +132,15 @@ pub(crate) trait AnyStrategy: DynClone + Send + Sync {
     fn place_in(&mut self, seat: Seat) -> Result<Option<Placement>>;
     fn rate_placements(&mut self, position: &AnyPosition, previews: usize)
     -> Result<Option<Rated>>;
+    fn scale(&self, position: &AnyPosition) -> Option<Scale>;
+    fn worth(&self, position: &AnyPosition, value: f64) -> f64;
+    fn appraise(&mut self, position: &AnyPosition, asked: &[usize]) -> Result<Appraisal<usize>>;
+    fn appraise_placements(
+        &mut self,
+        position: &AnyPosition,
+        knowledge: Knowledge,
+        asked: &[Placement],
+    ) -> Result<Option<Appraisal<Placement>>>;
     fn solve(&mut self, position: &AnyPosition) -> Result<Solution>;
     fn rng(&mut self) -> Option<&mut Rng>;
 }
@@ -114,6 +178,34 @@ impl<S: Strategy> AnyStrategy for S {
         previews: usize,
     ) -> Result<Option<Rated>> {
         Strategy::rate_placements(self, own::<S>(position), previews)
+    }
+
+    fn scale(&self, position: &AnyPosition) -> Option<Scale> {
+        Strategy::scale(self, own::<S>(position))
+    }
+
+    fn worth(&self, position: &AnyPosition, value: f64) -> f64 {
+        Strategy::worth(self, own::<S>(position), value)
+    }
+
+    fn appraise(&mut self, position: &AnyPosition, asked: &[usize]) -> Result<Appraisal<usize>> {
+        let own = own::<S>(position);
+        if let Some(found) = Strategy::appraise(self, own, asked)? {
+            return Ok(found);
+        }
+        let mut values = vec![f64::NEG_INFINITY; position.num_actions()];
+        Strategy::evaluate(self, own, &mut values)?;
+        let worth = |value| Strategy::worth(self, own, value);
+        Ok(Appraisal::of_values(&values, asked, worth))
+    }
+
+    fn appraise_placements(
+        &mut self,
+        position: &AnyPosition,
+        knowledge: Knowledge,
+        asked: &[Placement],
+    ) -> Result<Option<Appraisal<Placement>>> {
+        Strategy::appraise_placements(self, own::<S>(position), knowledge, asked)
     }
 
     fn solve(&mut self, position: &AnyPosition) -> Result<Solution> {

@@ -235,6 +235,8 @@ pub const CALLS: &[(&str, Open)] = &[
     ("bot.advise", |s| s.on_bot(|bot, game| bot.advise(game, None).map(|it| Opaque(it.moves)))),
     #[cfg(feature = "unreleased")]
     ("bot.next_move", |s| s.on_bot(|bot, game| bot.next_move(game, None))),
+    #[cfg(feature = "unreleased")]
+    ("bot.grade", |s| s.with_bot(s.moves()?, |bot, (game, action)| bot.grade(game, *action).map(|it| it.rank))),
     ("bot.play", |s| {
         let most = Some(s.steps as u64);
         s.with_bot(vec![AnyGame::new(&s.spec()?)?], move |bot, game| {

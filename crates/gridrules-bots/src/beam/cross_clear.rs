@@ -67,6 +67,15 @@ impl Guide for CrossClearGuide {
     }
 }
 
+/// The clicks of a line with this gain. A loss counts one for each cell and each tile left, which is
+/// more than any win takes.
+pub(super) fn clicks(root: &CrossClearPosition, gain: f64) -> f64 {
+    match gain > 0.0 {
+        true => (gain - f64::from(WIN)) / f64::from(CLICK),
+        false => root.cells().len() as f64 + (gain / f64::from(TILE_LEFT_IN_A_LOSS)).floor(),
+    }
+}
+
 fn count_tiles(position: &CrossClearPosition) -> usize {
     position
         .cells()

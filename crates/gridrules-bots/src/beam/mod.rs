@@ -7,6 +7,7 @@ mod exact;
 mod level;
 mod samegame;
 mod search;
+mod values;
 
 use gridrules::crossclear::CrossClearPosition;
 use gridrules::samegame::SameGamePosition;
@@ -16,9 +17,9 @@ use gridrules::{AnyPosition, Position, Rng};
 use self::clearing::ClearingGuide;
 use self::cross_clear::CrossClearGuide;
 use self::samegame::SameGameGuide;
-use self::search::{Child, Guide, Line};
+use self::search::{Guide, Line};
+use crate::grade::{Appraisal, Scale, Unit};
 use crate::parallel::{self, MAX_THREADS};
-use crate::plan::after;
 use crate::strategy::{Choice, Strategy};
 use crate::weights::Learnt;
 use crate::{Result, Values};
@@ -32,8 +33,6 @@ const BEAMS_A_ROUND: usize = 4;
 const SMALL_PILOT: u64 = 160;
 /// Bounds the memory and the time of trying every line.
 const MAX_EXACT_NODES: u64 = 400_000;
-/// The lines that give the moves their values may take this many nodes, whatever the budget.
-const LEAST_NODES_FOR_VALUES: u64 = 1_000_000;
 
 /// A whole game that `beam` found. See [`Bot::solve`](crate::Bot::solve).
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -111,6 +110,27 @@ impl Strategy for Beam {
         guided!(self.write_values(root, values))
     }
 
+    fn scale(&self, root: Puzzle) -> Option<Scale> {
+        let (unit, slip) = match root {
+            Puzzle::SameGame(_) if self.seeks_empty_board => (Unit::Tiles, 2.0),
+            Puzzle::SameGame(own) => (Unit::Points, (own.rows() * own.cols()) as f64 / 2.0),
+            Puzzle::CrossClear(_) => (Unit::Clicks, 1.0),
+        };
+        Some(Scale { unit, slip })
+    }
+
+    fn worth(&self, root: Puzzle, value: f64) -> f64 {
+        match root {
+            Puzzle::SameGame(_) => value,
+            Puzzle::CrossClear(own) => -cross_clear::clicks(own, value),
+        }
+    }
+
+    fn appraise(&mut self, root: Puzzle, asked: &[usize]) -> Result<Option<Appraisal<usize>>> {
+        let worth = |value| self.worth(root, value);
+        guided!(self.appraisal(root, asked, worth)).map(Some)
+    }
+
     fn solve(&mut self, root: Puzzle) -> Result<Solution> {
         let (line, is_proved) = guided!(self.search(root))?;
         Ok(Solution {
@@ -121,57 +141,6 @@ impl Strategy for Beam {
 }
 
 impl Beam {
-    /// The moves share the nodes, so the line that it would play is sought too, and is seldom beaten.
-    /// On a large board only the most promising get a line, and the rest rank below them.
-    fn write_values<G: Guide>(self, root: &G::Position, values: Values) -> Result<()> {
-        let (played, _) = self.search::<G>(root)?;
-        let (guide, own, mut children) = (G::new(root), played.actions()[0], Vec::new());
-        guide.expand(root, guide.root_level(), |child| children.push(child));
-        let promise = |child: &Child| match child.estimate {
-            Some(estimate) if usize::from(child.step.action) != own => {
-                child.step.gain as f32 + estimate
-            }
-            _ => f32::INFINITY,
-        };
-        children.sort_by(|a, b| promise(b).total_cmp(&promise(a)));
-
-        let (_, nodes_a_line) = search::best_line(&guide, root, &Line::default(), 1)?;
-        let affordable = self.budget::<G>().max(LEAST_NODES_FOR_VALUES) / nodes_a_line;
-        let certain = children.partition_point(|child| promise(child).is_infinite());
-        let searched = (certain + affordable.max(1) as usize).min(children.len());
-        let nodes = Some(self.budget::<G>() / searched as u64);
-        let mut lowest = f64::INFINITY;
-        for (rank, child) in children.iter().enumerate() {
-            let action = child.step.action.into();
-            let value = if rank < searched {
-                let next = after(root, action);
-                let later = match next.is_over() {
-                    true => Line::default(),
-                    false => Self { nodes, ..self }.search::<G>(&next)?.0,
-                };
-                let gain = child.step.gain + later.gain;
-                let gain = if action == own {
-                    gain.max(played.gain)
-                } else {
-                    gain
-                };
-                lowest = lowest.min(gain.into());
-                gain.into()
-            } else {
-                lowest - 1.0 - f64::from(promise(&children[searched - 1]) - promise(child)).round()
-            };
-            // Each tile of a group is an action that does the same.
-            let twins = root
-                .would_remove(action)
-                .into_iter()
-                .filter(|&cell| root.is_legal(cell));
-            twins
-                .chain([action])
-                .for_each(|action| values[action] = value);
-        }
-        Ok(())
-    }
-
     /// The best line that it finds, and whether that is proved to be the best.
     fn search<G: Guide>(self, root: &G::Position) -> Result<(Line, bool)> {
         let (guide, budget) = (G::new(root), self.budget::<G>());

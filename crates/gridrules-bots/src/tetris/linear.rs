@@ -47,6 +47,10 @@ impl<const OWN: usize> Strategy for Linear<OWN> {
         }
         Ok(())
     }
+
+    fn worth(&self, _: &ResearchPosition, value: f64) -> f64 {
+        value / self.slip()
+    }
 }
 
 impl Linear {
@@ -62,6 +66,12 @@ impl<const OWN: usize> Linear<OWN> {
             .zip(self.0)
             .map(|(feature, weight)| feature * weight)
             .sum()
+    }
+
+    /// The value that an ordinary slip loses, whatever the size of the weights.
+    pub(super) fn slip(&self) -> f64 {
+        let size: f32 = self.0.iter().map(|weight| weight.abs()).sum();
+        f64::from(size.max(f32::MIN_POSITIVE))
     }
 
     /// The lowest action among those of the highest value, in a game that is not over.

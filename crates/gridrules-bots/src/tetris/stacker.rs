@@ -11,8 +11,9 @@ use gridrules::{AnyPosition, Board, Position};
 
 use super::BCTS;
 use super::modern::{Modern, is_known};
+use crate::grade::{Appraisal, key_cost};
 use crate::plan::after;
-use crate::strategy::{Choice, Rated, Strategy};
+use crate::strategy::{Choice, Knowledge, Rated, Strategy, best};
 use crate::weights::Learnt;
 use crate::{Result, Values};
 
@@ -63,57 +64,170 @@ impl Strategy for Stacker {
     }
 
     fn evaluate(&mut self, position: Steered, values: Values) -> Result<()> {
-        match position {
-            Steered::Basic(own) => self.write_key_values(own, values),
-            Steered::Modern(Modern::Keys(own)) => self.write_key_values(own, values),
-            Steered::Modern(Modern::Placements(own)) => {
-                for rating in own.guideline().ratings(true) {
-                    if let Some(action) = rating.placement.action() {
-                        values[action] = with_best_reply(own.guideline(), &rating).into();
-                    }
+        if let Steered::Modern(Modern::Placements(own)) = position {
+            for rating in own.guideline().ratings(true) {
+                if let Some(action) = rating.placement.action() {
+                    values[action] = with_best_reply(own.guideline(), &rating).into();
                 }
             }
+        } else {
+            (self.prospects(position).1.iter()).for_each(|own| values[own.key] = own.value());
         }
         Ok(())
     }
 
-    fn place(&mut self, position: Steered) -> Result<Option<Placement>> {
-        Ok(match position {
-            Steered::Basic(own) => self.best_placement(own),
-            Steered::Modern(Modern::Placements(own)) if !own.guideline().rule_set().locks_out() => {
-                let mut ratings = own.guideline().ratings(true);
-                ratings.retain(|rating| rating.placement.action().is_some());
-                let best = self.best(own.guideline(), &ranked(&ratings), &mut Replies::new());
-                best.map(|(_, placement)| placement)
-            }
-            Steered::Modern(own) => self.best_placement(own.guideline()),
-        })
+    fn appraise(&mut self, position: Steered, asked: &[usize]) -> Result<Option<Appraisal<usize>>> {
+        let (aim, prospects) = self.prospects(position);
+        let (most, placement) = aim.expect("the game is not over");
+        let keys = match position {
+            Steered::Basic(own) => own.keys(&placement),
+            Steered::Modern(own) => own.guideline().keys(&placement),
+        };
+        let keys = keys.expect("the placement is its own");
+        let shortfall = |&key: &usize| {
+            let given = prospects.iter().find(|own| own.key == key);
+            let given = given.expect("the key is legal");
+            f64::from(most - given.lock) / BCTS.slip() + key_cost(given.keys + 1, keys.len())
+        };
+        Ok(Some(Appraisal {
+            best: keys[0],
+            aim: Some(placement),
+            shortfalls: asked.iter().map(shortfall).collect(),
+            quick: prospects.iter().map(|own| (own.key, own.value())).collect(),
+        }))
     }
 
-    /// It looks two pieces deep only if `previews` shows all that any move can be followed by, so that
-    /// the values compare.
-    fn rate_placements(&mut self, position: Steered, previews: usize) -> Result<Option<Rated>> {
+    fn appraise_placements(
+        &mut self,
+        position: Steered,
+        Knowledge { previews, .. }: Knowledge,
+        asked: &[Placement],
+    ) -> Result<Option<Appraisal<Placement>>> {
+        let (ratings, sees_replies) = (position.ratings(previews), position.sees_replies(previews));
         Ok(Some(match position {
-            Steered::Basic(own) => rate(own, previews > 0),
+            Steered::Basic(own) => self.appraisal(own, &ratings, sees_replies, asked)?,
             Steered::Modern(own) => {
-                let own = own.guideline();
-                let mut rated = rate(own, previews > own.held().is_none().into());
-                rated.retain(|(placement, _)| is_known(own, placement, previews));
-                rated
+                self.appraisal(own.guideline(), &ratings, sees_replies, asked)?
             }
         }))
     }
+
+    fn place(&mut self, position: Steered) -> Result<Option<Placement>> {
+        let ratings = position.ratings(usize::MAX);
+        let best = match position {
+            Steered::Basic(own) => self.best(own, &ranked(&ratings), &mut Replies::new()),
+            Steered::Modern(own) => {
+                self.best(own.guideline(), &ranked(&ratings), &mut Replies::new())
+            }
+        };
+        Ok(best.map(|(_, placement)| placement))
+    }
+
+    fn rate_placements(&mut self, position: Steered, previews: usize) -> Result<Option<Rated>> {
+        let sees_replies = position.sees_replies(previews);
+        let value = |rating: &Rating| match position {
+            Steered::Basic(own) => full_value(own, rating, sees_replies),
+            Steered::Modern(own) => full_value(own.guideline(), rating, sees_replies),
+        };
+        let ratings = position.ratings(previews);
+        Ok(Some(
+            ratings
+                .iter()
+                .map(|own| (own.placement, value(own)))
+                .collect(),
+        ))
+    }
 }
 
+impl Steered<'_> {
+    /// Those that the preset can play, with no piece past so many previews.
+    fn ratings(self, previews: usize) -> Vec<Rating> {
+        let modern = match self {
+            Self::Basic(own) => return own.ratings(true),
+            Self::Modern(modern) => modern,
+        };
+        let own = modern.guideline();
+        let needs_action = matches!(modern, Modern::Placements(_)) && !own.rule_set().locks_out();
+        let mut ratings = own.ratings(true);
+        ratings.retain(|Rating { placement, .. }| {
+            is_known(own, placement, previews) && (!needs_action || placement.action().is_some())
+        });
+        ratings
+    }
+
+    /// Whether so many previews show all that any move can be followed by, so that the values compare.
+    fn sees_replies(self, previews: usize) -> bool {
+        previews > matches!(self, Self::Modern(own) if own.guideline().held().is_none()).into()
+    }
+}
+
+/// What a key leads to: the lock that it makes, or else the best one that is left after it.
+struct Prospect {
+    key: usize,
+    lock: f32,
+    /// Those that are then still needed.
+    keys: usize,
+}
+
+impl Prospect {
+    fn value(&self) -> f64 {
+        f64::from(self.lock) - KEY_COST * self.keys as f64
+    }
+}
+
+/// A placement with its value, unless the game is over.
+type Best = Option<(f32, Placement)>;
+
 impl Stacker {
-    /// A key is worth the lock that it makes, or else the best one that is left after it, less a
-    /// little for each key that is then still needed.
-    fn write_key_values<P: Keyed>(&self, position: &P, values: Values) {
+    fn appraisal(
+        &self,
+        position: &impl Keyed,
+        ratings: &[Rating],
+        sees_replies: bool,
+        asked: &[Placement],
+    ) -> Result<Appraisal<Placement>> {
+        let (moves, value) = (ranked(ratings), |own: &Rating| {
+            full_value(position, own, sees_replies)
+        });
+        let (most, best) = match sees_replies {
+            true => {
+                (self.best(position, &moves, &mut Replies::new())).expect("the game is not over")
+            }
+            false => best(
+                ratings
+                    .iter()
+                    .map(|own| ((value(own), own.placement), value(own))),
+            ),
+        };
+        let shortfall =
+            |placement| Ok(f64::from(most - value(&position.rating(placement)?)) / BCTS.slip());
+        Ok(Appraisal {
+            best,
+            aim: None,
+            shortfalls: asked.iter().map(shortfall).collect::<Result<_>>()?,
+            quick: (moves
+                .iter()
+                .map(|own| (own.rating.placement, own.value.into())))
+            .collect(),
+        })
+    }
+
+    /// Its own placement, and each legal key's prospect.
+    fn prospects(&self, position: Steered) -> (Best, Vec<Prospect>) {
+        match position {
+            Steered::Basic(own) => self.prospects_in(own),
+            Steered::Modern(own) => self.prospects_in(own.guideline()),
+        }
+    }
+
+    fn prospects_in<P: Keyed>(&self, position: &P) -> (Best, Vec<Prospect>) {
         // Most keys leave the same few placements to be tried.
         let (own_board, replies) = (position.board(), &mut Replies::new());
         let ratings = position.unordered_ratings();
         let moves = ranked(&ratings);
-        for key in position.legal_actions() {
+        let list = LazyCell::new(|| position.list_placements(true));
+        let aim = self.best(position, among(&moves, &list, true), replies);
+        let prospect = |key| {
             let next = after(position, key);
             let board = next.board();
             let best = if board == own_board {
@@ -131,18 +245,10 @@ impl Stacker {
                 let best = self.best(position, moves.iter().filter(locks), replies);
                 best.map(|(value, _)| (value, 0))
             };
-            let (value, keys) = best.unwrap_or((LOSS, 0));
-            values[key] = f64::from(value) - KEY_COST * keys as f64;
-        }
-    }
-
-    fn best_placement(&self, position: &impl Keyed) -> Option<Placement> {
-        let best = self.best(
-            position,
-            &ranked(&position.ratings(true)),
-            &mut Replies::new(),
-        );
-        best.map(|(_, placement)| placement)
+            let (lock, keys) = best.unwrap_or((LOSS, 0));
+            Prospect { key, lock, keys }
+        };
+        (aim, position.legal_actions().iter().map(prospect).collect())
     }
 
     fn best<'a, P: Keyed>(
@@ -150,7 +256,7 @@ impl Stacker {
         position: &P,
         moves: impl IntoIterator<Item = &'a Ranked<'a>>,
         replies: &mut Replies<P>,
-    ) -> Option<(f32, Placement)> {
+    ) -> Best {
         let (mut best, mut tried) = (None, 0);
         for Ranked {
             rating: own, reply, ..
@@ -233,17 +339,12 @@ fn leads_to(position: &impl Keyed, own: &Rating, board: &Board) -> bool {
         && position.after(&own.placement).board() == *board
 }
 
-fn rate(position: &impl Keyed, sees_replies: bool) -> Rated {
-    let value = |own: &Rating| match sees_replies {
+fn full_value(position: &impl Keyed, own: &Rating, sees_replies: bool) -> f32 {
+    match sees_replies {
         true => with_best_reply(position, own),
         false if position.loses(&own.placement) => LOSS + BCTS.value(&own.features),
         false => BCTS.value(&own.features),
-    };
-    position
-        .ratings(true)
-        .iter()
-        .map(|own| (own.placement, value(own)))
-        .collect()
+    }
 }
 
 /// A move's value with the next piece in its best place.

@@ -12,6 +12,9 @@ use crate::strategy::{Choice, Strategy, best};
 use crate::weights::Learnt;
 use crate::{Result, Values};
 
+/// The value that an ordinary slip loses: about that of one more empty cell.
+const SLIP: f64 = 500.0;
+
 #[derive(Clone)]
 pub(crate) struct Expectimax(Search);
 
@@ -35,6 +38,10 @@ impl Strategy for Expectimax {
     fn evaluate(&mut self, position: &Position2048, values: Values) -> Result<()> {
         values.copy_from_slice(&self.values(position)?.map(f64::from));
         Ok(())
+    }
+
+    fn worth(&self, _: &Position2048, value: f64) -> f64 {
+        value / SLIP
     }
 }
 

@@ -10,9 +10,13 @@ use gridrules::{AnyPosition, Board, Game2048, Options, Position};
 use super::packed::Packed;
 use super::search::Search;
 use super::{Compact, Network};
+use crate::grade::{Scale, Unit};
 use crate::strategy::{Choice, Strategy, best};
 use crate::weights::Learnt;
 use crate::{Result, Values};
+
+/// The points that an ordinary slip loses.
+const SLIP: f64 = 100.0;
 
 /// A user's network, with the default of the option `highest` that suits it.
 #[derive(Clone, PartialEq)]
@@ -77,6 +81,13 @@ impl Strategy for NTuple {
     fn evaluate(&mut self, position: &Position2048, values: Values) -> Result<()> {
         values.copy_from_slice(&self.values(position)?.map(f64::from));
         Ok(())
+    }
+
+    fn scale(&self, _: &Position2048) -> Option<Scale> {
+        Some(Scale {
+            unit: Unit::Points,
+            slip: SLIP,
+        })
     }
 }
 

@@ -3,6 +3,7 @@
 mod advice;
 mod batches;
 mod contract;
+mod grades;
 #[allow(dead_code, reason = "its `main` is for the example")]
 #[path = "../../../gridrules/examples/lights_out.rs"]
 mod lights_out;

@@ -2,6 +2,7 @@
 
 use gridrules::tetris::Spin;
 use gridrules::{AnyGame, Game};
+use gridrules_bots::Unit;
 use serde::Serialize;
 
 use super::{has_plain_names, is_clicked};
@@ -20,6 +21,8 @@ pub struct Answer {
     #[serde(skip_serializing_if = "Option::is_none")]
     game_id: Option<String>,
     bot: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unit: Option<&'static str>,
     best: Option<Move>,
     moves: Vec<Move>,
     #[serde(flatten)]
@@ -43,6 +46,8 @@ struct Move {
     name: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     value: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    regret: Option<f64>,
     #[serde(flatten)]
     landing: Option<Landing>,
 }
@@ -82,6 +87,7 @@ impl Answer {
             fumen: answer.fumen(),
             game_id: answer.game_id(),
             bot: answer.bot.to_string(),
+            unit: answer.unit.map(Unit::name),
             best: moves.first().cloned(),
             moves,
             line: answer.line.as_ref().map(|line| Line {
@@ -108,6 +114,7 @@ impl Move {
                 .ok()
                 .filter(|_| has_plain_names(game)),
             value: own.value,
+            regret: own.regret,
             landing: own.landing.as_ref().map(|landing| Landing {
                 piece: landing.piece.letter(),
                 cells: landing.cells,

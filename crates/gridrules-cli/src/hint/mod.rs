@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use gridrules::{AnyGame, Game, Spec, notation};
-use gridrules_bots::{Bot, Landing};
+use gridrules_bots::{Bot, Landing, Unit};
 
 use crate::arguments::{Player, Reading};
 use crate::{signals, streams, terminal};
@@ -49,6 +49,8 @@ struct Answer {
     bot: Spec,
     /// The best first. There are none in a game that is over.
     moves: Vec<Move>,
+    /// What their regrets count, if they have any.
+    unit: Option<Unit>,
     line: Option<Line>,
 }
 
@@ -57,6 +59,7 @@ struct Move {
     action: usize,
     words: String,
     value: Option<f64>,
+    regret: Option<f64>,
     landing: Option<Landing>,
 }
 
@@ -72,7 +75,7 @@ pub fn main(args: &Args) -> Result<()> {
     let Some(path) = &args.positions else {
         let game = question::game(args, &spec)?;
         check(&game, args)?;
-        let answer = Answer::new(game, bot, args.solve)?;
+        let answer = Answer::new(game, bot, args)?;
         return match args.json {
             true => streams::say_json(&json::Answer::of(&answer)),
             false => streams::say(text::in_full(&answer)),
@@ -89,7 +92,7 @@ pub fn main(args: &Args) -> Result<()> {
     let answers = signals::deferred(|| {
         let bar = terminal::progress_bar(games.len() as u64, "positions");
         // A fresh bot for each gives what it would for that board alone.
-        let answer = |game| Answer::new(game, bot.clone(), args.solve);
+        let answer = |game| Answer::new(game, bot.clone(), args);
         signals::stoppable(|| {
             bar.wrap_iter(games.into_iter())
                 .map(answer)
@@ -132,28 +135,44 @@ fn known_pieces(game: &AnyGame) -> usize {
 }
 
 impl Answer {
-    fn new(game: AnyGame, mut bot: Bot, solves: bool) -> Result<Self> {
-        if solves {
+    fn new(game: AnyGame, mut bot: Bot, args: &Args) -> Result<Self> {
+        if args.solve {
             let line = Line::new(&game, &mut bot)?;
             let moves = line.moves.iter().take(1).cloned().collect();
             return Ok(Self {
                 game,
                 bot: bot.spec().clone(),
                 moves,
+                unit: None,
                 line: Some(line),
             });
         }
-        let advice = bot.advise(&game, Some(known_pieces(&game)))?;
-        let moves = advice.moves.into_iter().map(|advised| Move {
-            action: advised.action,
-            words: advised.words,
-            value: Some(advised.value),
-            landing: advised.landing,
-        });
+        let known = Some(known_pieces(&game));
+        let advice = bot.advise(&game, known)?;
+        // A line for each position shows only the best move.
+        let shows_others = args.json || args.positions.is_none();
+        let graded = match shows_others && bot.can_grade(&game) {
+            true => Some(bot.regrets(&game, known, &advice)?),
+            false => None,
+        };
+        let moves = advice
+            .moves
+            .into_iter()
+            .enumerate()
+            .map(|(at, advised)| Move {
+                action: advised.action,
+                words: advised.words,
+                value: Some(advised.value),
+                regret: graded.as_ref().map(|(regrets, _)| regrets[at]),
+                landing: advised.landing,
+            });
+        let mut moves = Vec::from_iter(moves);
+        moves.sort_by(|a, b| a.regret.unwrap_or(0.0).total_cmp(&b.regret.unwrap_or(0.0)));
         Ok(Self {
             game,
             bot: advice.bot,
-            moves: moves.collect(),
+            moves,
+            unit: graded.map(|(_, unit)| unit),
             line: None,
         })
     }
@@ -178,6 +197,7 @@ impl Line {
                 action,
                 words,
                 value: None,
+                regret: None,
                 landing: None,
             });
             end.step(action)?;

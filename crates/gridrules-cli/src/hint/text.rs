@@ -5,7 +5,7 @@ use gridrules::words::{counted, grouped};
 use gridrules::{AnyGame, Game};
 use gridrules_bots::Landing;
 
-use super::{Answer, Line, has_plain_names, known_pieces};
+use super::{Answer, Line, Move, has_plain_names, known_pieces};
 use crate::terminal::{self, Table};
 
 const MOST_OTHERS: usize = 9;
@@ -24,7 +24,6 @@ pub(super) fn in_full(answer: &Answer) -> String {
         keys.map(|landing| counted(landing.keys.iter().flat_map(|&key| game.action_name(key))));
     for (name, value) in [
         ("keys", keys),
-        ("value", best.value.map(number)),
         ("fumen", answer.fumen()),
         ("game ID", answer.game_id()),
     ] {
@@ -35,14 +34,19 @@ pub(super) fn in_full(answer: &Answer) -> String {
     parts.push(table.to_string());
     if !others.is_empty() {
         let shown = others.iter().take(MOST_OTHERS);
-        let table =
-            Table::from_iter(shown.map(|other| (&other.words, number(other.value.unwrap_or(0.0)))));
+        let regret = |other: &Move| other.regret.map(number).unwrap_or_default();
+        let table = Table::from_iter(shown.map(|other| (&other.words, regret(other))));
+        let heading = (answer.unit).map(|unit| format!(", and their regrets in {unit}"));
         let more = others
             .len()
             .checked_sub(MOST_OTHERS)
             .filter(|&more| more > 0);
         let more = more.map(|more| format!("\nand {} more, which --json lists", grouped(more)));
-        parts.push(format!("other moves\n{table}{}", more.unwrap_or_default()));
+        parts.push(format!(
+            "other moves{}\n{table}{}",
+            heading.unwrap_or_default(),
+            more.unwrap_or_default()
+        ));
     }
     if let Some(line) = &answer.line {
         let steps = line
@@ -108,7 +112,7 @@ fn stack(game: &AnyGame, landing: &Landing) -> String {
 }
 
 fn number(value: f64) -> String {
-    match value.abs() >= 1000.0 || value.fract() == 0.0 {
+    match value >= 100.0 || value.fract() == 0.0 {
         true => grouped(format_args!("{value:.0}")),
         false => format!("{value:.2}"),
     }

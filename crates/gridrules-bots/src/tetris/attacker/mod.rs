@@ -1,11 +1,14 @@
 //! Plays modern Tetris for attack, alone or in a match: a beam search over the falling piece, hold
 //! and the previews.
 
+mod grade;
 mod line;
 mod search;
 mod stacks;
 mod taste;
 mod train;
+
+use std::sync::LazyLock;
 
 use gridrules::tetris::{Defence, GuidelinePosition, Placement, Seat};
 use gridrules::traits::OptionReader;
@@ -15,7 +18,8 @@ use self::search::{LOSS, Search};
 use self::taste::{FEATURES, FIRST_FEATURES, Taste};
 pub(crate) use self::train::AttackTraining;
 use super::modern::Modern;
-use crate::strategy::{Choice, Rated, Strategy, best};
+use crate::grade::Appraisal;
+use crate::strategy::{Choice, Knowledge, Rated, Strategy};
 use crate::weights::{Form, Learnt};
 use crate::{Result, Values};
 
@@ -57,23 +61,27 @@ impl Strategy for Attacker {
         Ok(position.playing(&self.best(position.guideline())?))
     }
 
-    /// A key is worth the best placement whose shortest keys start with it.
     fn evaluate(&mut self, position: Modern, values: Values) -> Result<()> {
-        if let Modern::Keys(own) = position {
-            own.legal_actions()
-                .iter()
-                .for_each(|key| values[key] = LOSS.into());
-        }
-        for (placement, value) in self.alone(position.guideline(), false)? {
-            let action = match position {
-                Modern::Keys(own) => own.keys(&placement).map(|keys| keys[0]),
-                Modern::Placements(_) => placement.action(),
-            };
-            if let Some(action) = action {
-                values[action] = values[action].max(value.into());
-            }
-        }
+        let found = self.alone(position.guideline()).run(false)?;
+        write_values(position, &found.moves, values);
         Ok(())
+    }
+
+    fn appraise(&mut self, position: Modern, asked: &[usize]) -> Result<Option<Appraisal<usize>>> {
+        grade::keys(self.alone(position.guideline()), asked).map(Some)
+    }
+
+    fn appraise_placements(
+        &mut self,
+        position: Modern,
+        Knowledge { previews, seat }: Knowledge,
+        asked: &[Placement],
+    ) -> Result<Option<Appraisal<Placement>>> {
+        let search = match seat {
+            Some(seat) => self.in_match(seat)?,
+            None => self.alone(position.guideline()),
+        };
+        grade::placements(search.seeing(previews), asked).map(Some)
     }
 
     fn place(&mut self, position: Modern) -> Result<Option<Placement>> {
@@ -85,10 +93,26 @@ impl Strategy for Attacker {
     }
 
     fn rate_placements(&mut self, position: Modern, previews: usize) -> Result<Option<Rated>> {
-        let previews = self.previews.min(previews);
-        Self { previews, ..*self }
-            .alone(position.guideline(), false)
-            .map(Some)
+        let search = self.alone(position.guideline()).seeing(previews);
+        Ok(Some(search.run(false)?.moves))
+    }
+}
+
+/// A key is worth the best placement whose shortest keys start with it.
+fn write_values(position: Modern, moves: &Rated, values: Values) {
+    if let Modern::Keys(own) = position {
+        own.legal_actions()
+            .iter()
+            .for_each(|key| values[key] = LOSS.into());
+    }
+    for &(placement, value) in moves {
+        let action = match position {
+            Modern::Keys(own) => own.keys(&placement).map(|keys| keys[0]),
+            Modern::Placements(_) => placement.action(),
+        };
+        if let Some(action) = action {
+            values[action] = values[action].max(value.into());
+        }
     }
 }
 
@@ -104,27 +128,30 @@ impl Attacker {
     };
 
     fn best(&self, position: &GuidelinePosition) -> Result<Placement> {
-        self.alone(position, true).map(best)
-    }
-
-    fn alone(&self, position: &GuidelinePosition, only_best: bool) -> Result<Rated> {
-        let defence = Defence::default();
-        Ok(self.search(position, &defence, false).run(only_best)?.moves)
+        Ok(self.alone(position).run(true)?.choice)
     }
 
     fn best_in(&self, seat: Seat) -> Result<Placement> {
+        Ok(self.in_match(seat)?.run(true)?.choice)
+    }
+
+    fn alone<'a>(&'a self, position: &'a GuidelinePosition) -> Search<'a> {
+        static NONE: LazyLock<Defence> = LazyLock::new(Defence::default);
+        self.search(position, &NONE, false)
+    }
+
+    fn in_match<'a>(&'a self, seat: Seat<'a>) -> Result<Search<'a>> {
         let [own, other] =
             [0, 1].map(|at| self.search(seat.positions[at], seat.defences[at], true));
         let forecast = Search {
             width: self.width.div_ceil(FORECAST_SHARE),
-            previews: self.previews.min(FORECAST_PREVIEWS),
-            ..other
+            ..other.seeing(FORECAST_PREVIEWS)
         };
         let rival = match other.position.is_over() {
             true => None,
             false => Some(forecast.run(false)?.course),
         };
-        Ok(best(Search { rival, ..own }.run(true)?.moves))
+        Ok(Search { rival, ..own })
     }
 
     fn search<'a>(
@@ -140,6 +167,7 @@ impl Attacker {
             position,
             defence,
             rival: None,
+            among: None,
         }
     }
 }

@@ -9,7 +9,7 @@ use super::line::{Course, Judge, Node};
 use super::stacks::{LANES, Setting, Stacks};
 use super::taste::Taste;
 use crate::Result;
-use crate::strategy::Rated;
+use crate::strategy::{Rated, best};
 
 /// What a move loses for each piece by which its best line fell out of the beam early.
 const DROPPED_OUT: f32 = 1e3;
@@ -24,11 +24,15 @@ pub(super) struct Search<'a> {
     pub(super) position: &'a GuidelinePosition,
     pub(super) defence: &'a Defence,
     pub(super) rival: Option<Course>,
+    /// The only first moves to try, if not all.
+    pub(super) among: Option<&'a [Placement]>,
 }
 
 pub(super) struct Found {
     /// Each placement, with the value of the best line that it starts.
     pub(super) moves: Rated,
+    /// The one to play, which is settled as soon as all lines start alike.
+    pub(super) choice: Placement,
     /// That of the best line.
     pub(super) course: Course,
 }
@@ -55,7 +59,13 @@ struct Level<'a> {
 }
 
 impl Search<'_> {
-    /// With `only_best`, it stops once all lines start alike, so only the best value is to be trusted.
+    /// The same with no more than so many previews.
+    pub(super) fn seeing(self, previews: usize) -> Self {
+        let previews = self.previews.min(previews);
+        Self { previews, ..self }
+    }
+
+    /// With `only_best`, it stops once its choice is settled, so the values are not to be trusted.
     pub(super) fn run(&self, only_best: bool) -> Result<Found> {
         let position = self.position;
         let (falling, queue) = (
@@ -71,6 +81,7 @@ impl Search<'_> {
         let mut moves: Rated = own
             .iter()
             .chain(held)
+            .filter(|placement| self.among.is_none_or(|among| among.contains(placement)))
             .map(|placement| (placement, LOSS))
             .collect();
 
@@ -99,7 +110,7 @@ impl Search<'_> {
                 level.add(parent, placement, spare, &node.board, setting);
             }
         }
-        let mut course = root.course;
+        let (mut course, mut choice) = (root.course, None);
         for depth in 0..=pieces.len() {
             let later = &pieces[depth..];
             level.finish();
@@ -110,9 +121,12 @@ impl Search<'_> {
             }
             level.width = if later.is_empty() { 1 } else { self.width };
             beam = level.distinct(&beam);
-            let Some(best) = beam.first() else { break };
-            course = best.course;
-            if later.is_empty() || only_best && beam.iter().all(|node| node.first == best.first) {
+            let Some(top) = beam.first() else { break };
+            course = top.course;
+            if choice.is_none() && beam.iter().all(|node| node.first == top.first) {
+                choice = Some(best(moves.iter().copied()));
+            }
+            if later.is_empty() || only_best && choice.is_some() {
                 break;
             }
             for (parent, node) in (0..).zip(&beam) {
@@ -125,7 +139,11 @@ impl Search<'_> {
                 );
             }
         }
-        Ok(Found { moves, course })
+        Ok(Found {
+            choice: choice.unwrap_or_else(|| best(moves.iter().copied())),
+            moves,
+            course,
+        })
     }
 }
 
@@ -247,5 +265,15 @@ impl Level<'_> {
             })
             .take(self.width)
             .collect()
+    }
+}
+
+impl Found {
+    /// The value of the best line.
+    pub(super) fn most(&self) -> f32 {
+        self.moves
+            .iter()
+            .map(|&(_, value)| value)
+            .fold(LOSS, f32::max)
     }
 }

@@ -14,6 +14,7 @@ use self::inputs::{SIDE, inputs};
 use self::network::{Parameters, risk};
 pub(crate) use self::train::ValueIteration;
 use super::BCTS;
+use crate::grade::Appraisal;
 use crate::strategy::{Choice, Strategy};
 use crate::weights::{Form, Learnt};
 use crate::{Result, Values, Weights};
@@ -69,6 +70,32 @@ impl Strategy for Contour {
             values[placement.action] = value(placement).into();
         }
         Ok(())
+    }
+
+    /// The network has not learnt the placements off the shortlist. One is as risky as the worst on it,
+    /// and more by what [`BCTS`] finds it to lack beside the last on it.
+    fn appraise(
+        &mut self,
+        position: &ResearchPosition,
+        asked: &[usize],
+    ) -> Result<Option<Appraisal<usize>>> {
+        let placements = position.placements();
+        let linear = |own: &ResearchPlacement| f64::from(BCTS.value(&own.features)) / BCTS.slip();
+        let mut values = vec![f64::NEG_INFINITY; position.num_actions()];
+        let (mut worst, mut last) = (f64::INFINITY, f64::INFINITY);
+        for placement in shortlist(&placements) {
+            values[placement.action] = (-risk(&self.0, &inputs(placement))).into();
+            (worst, last) = (
+                worst.min(values[placement.action]),
+                last.min(linear(placement)),
+            );
+        }
+        for placement in placements.iter() {
+            if values[placement.action].is_infinite() {
+                values[placement.action] = (worst - (last - linear(placement))).next_down();
+            }
+        }
+        Ok(Some(Appraisal::of_values(&values, asked, |value| value)))
     }
 }
 

@@ -108,6 +108,11 @@ impl TetrisPosition for ResearchPosition {
 }
 
 impl ResearchPosition {
+    /// Where an action locks the piece, if it is legal.
+    pub fn placement(&self, action: usize) -> Option<Placement> {
+        (action < 64 && self.legal >> action & 1 == 1).then(|| self.placement_of(action))
+    }
+
     fn placement_of(&self, action: usize) -> Placement {
         Placement::covering(self.piece, self.resting(action))
     }

@@ -1,5 +1,7 @@
 //! The one type that holds any of the crate's own bots.
 
+mod grading;
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -192,12 +194,7 @@ impl Bot {
     /// # Ok::<(), gridrules::Error>(())
     /// ```
     pub fn placement_in(&mut self, seat: Seat<'_>) -> Result<Placement> {
-        let own = seat.positions[0];
-        // Where no lock is too high for the game, a match allows what the preset `placements` does.
-        let position: AnyPosition = match own.rule_set().locks_out() {
-            true => (*own).into(),
-            false => PlacementPosition::new(own, Reward::Points).into(),
-        };
+        let (own, position) = (seat.positions[0], seated(seat));
         match self.in_play(&position)?.place_in(seat)? {
             Some(placement) if own.rule_set().locks_out() || placement.action().is_some() => {
                 Ok(placement)
@@ -402,6 +399,15 @@ impl Bot {
     fn in_play(&mut self, position: &AnyPosition) -> Result<&mut dyn AnyStrategy> {
         let strategy = self.in_charge(position)?;
         check_not_over(position.is_over()).map(|()| strategy)
+    }
+}
+
+/// The position whose placements a match allows. Where no lock is too high for the game, they are
+/// those of the preset `placements`.
+fn seated(seat: Seat) -> AnyPosition {
+    match seat.positions[0] {
+        own if own.rule_set().locks_out() => (*own).into(),
+        own => PlacementPosition::new(own, Reward::Points).into(),
     }
 }
 
