@@ -1,9 +1,10 @@
 //! The class `Game`, which serves every game.
 
-use gridrules::{AnyGame, Game as _};
+use gridrules::{AnyGame, Error, Game as _};
 use numpy::PyArray1;
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyDict};
+use pyo3::types::{PyBytes, PyDict, PyString};
 
 use crate::classes::wrap;
 use crate::convert::{self, unsigned};
@@ -207,6 +208,42 @@ impl Game {
         self.0.with(|game| game.action_name(action)).map_err(error)
     }
 
+    /// The action that an answer names, legal or not: the inverse of `action_name`.
+    ///
+    /// It takes a language model's whole answer, of up to 1 MiB. A marked move beats those in the
+    /// reasoning. No move, or two different unmarked ones, is a ValueError that says what was expected.
+    ///
+    /// >>> gridrules.make("2048").parse_action("Left merges nothing. <move>Up</move>")
+    /// 1
+    fn parse_action(&self, answer: &types::Str) -> PyResult<usize> {
+        let text = answer.cast::<PyString>();
+        // A model's output may be cut within a character.
+        let answer = (text.map_err(|_| wrong_type("answer", "a str", answer))?).to_string_lossy();
+        self.0
+            .with(|game| game.parse_action(&answer))
+            .map_err(error)
+    }
+
+    /// Why an action is not legal, or None if it is. One out of range is a ValueError.
+    ///
+    /// >>> gridrules.SameGame(board=[[1, 0], [1, 2]]).why_illegal(1)
+    /// 'The cell at row 1, column 2 is empty.'
+    fn why_illegal(&self, action: &types::Index) -> PyResult<Option<String>> {
+        let action = unsigned("action", action)?;
+        let reason = self.0.with(|game| {
+            Error::check_action(action, game.num_actions()).map(|()| game.why_illegal(action))
+        });
+        reason.map_err(error)
+    }
+
+    /// The rules under this game's options and the form of an answer, for a prompt.
+    ///
+    /// >>> "3 rows and 4 columns" in gridrules.make("2048", rows=3).rules_text()
+    /// True
+    fn rules_text(&self) -> String {
+        self.0.with(|game| game.rules_text())
+    }
+
     /// The legal actions, in ascending order.
     fn legal_actions(&self) -> Vec<usize> {
         output::actions(self.0.with(|game| game.legal_actions()))
@@ -275,13 +312,23 @@ impl Game {
     }
 
     /// The board and a line of figures: plain like `str(game)`, or in a terminal's 24-bit colour.
-    #[pyo3(signature = (*, color = false))]
-    fn render(&self, color: bool) -> String {
-        if color {
-            self.0.with(|game| format!("{game:#}"))
-        } else {
-            self.0.with(|game| game.to_string())
-        }
+    ///
+    /// `labels` numbers the rows and columns as moves' names do, and draws any piece to place. That
+    /// picture has no colour.
+    ///
+    /// >>> print(gridrules.SameGame(board=[[1, 0], [1, 2]]).render(labels=True))
+    /// column | 1 2
+    /// row 1  | A .
+    /// row 2  | A B
+    /// score 0, moves 0
+    #[pyo3(signature = (*, color = false, labels = false))]
+    fn render(&self, color: bool, labels: bool) -> PyResult<String> {
+        self.0.with(|game| match (color, labels) {
+            (false, false) => Ok(game.to_string()),
+            (false, true) => Ok(game.labelled()),
+            (true, false) => Ok(format!("{game:#}")),
+            (true, true) => Err(PyValueError::new_err("give color or labels, not both")),
+        })
     }
 
     /// The board under its figures, as RGB pixels: uint8, (height, width, 3).
@@ -324,7 +371,7 @@ impl Game {
     }
 
     fn __str__(&self) -> String {
-        self.render(false)
+        self.0.with(|game| game.to_string())
     }
 
     fn __repr__(&self) -> String {

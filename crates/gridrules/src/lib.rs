@@ -21,6 +21,7 @@
 //! | have options and actions checked at compile time | each game's module, such as [`twenty48`] |
 //! | choose the game at run time | [`AnyGame`] and [`Spec`] |
 //! | read a board as people write one | [`notation`] |
+//! | let a language model play | [`Game::rules_text`], [`Game::labelled`] and [`Game::parse_action`] |
 //! | let a person play, with undo and hints | [`Session`] |
 //! | draw a game or a batch | `draw`, with the feature `pictures` |
 //! | search | [`Position`] and [`Afterstate`] |

@@ -93,6 +93,10 @@ shared_methods! {
     fn has_clock(&) -> bool;
     fn num_actions(&) -> usize;
     fn action_name(&, action: usize) -> Result<String>;
+    fn parse_action(&, answer: &str) -> Result<usize>;
+    fn why_illegal(&, action: usize) -> Option<String>;
+    fn rules_text(&) -> String;
+    fn labelled(&) -> String;
     fn legal_actions(&) -> ActionSet;
     fn would_remove(&, action: usize) -> Result<Vec<usize>>;
     fn step(&mut, action: usize) -> Result<Step>;

@@ -1,6 +1,7 @@
 //! The lowest layer: values and tools that know no game.
 
 pub(crate) mod actions;
+pub(crate) mod answer;
 pub(crate) mod bits;
 pub(crate) mod board;
 mod chacha;
@@ -25,6 +26,7 @@ pub(crate) mod vector;
 pub mod words;
 
 pub use self::actions::{ActionSet, Actions};
+pub use self::answer::Words;
 pub use self::board::Board;
 pub use self::chance::{Afterstate, Outcome};
 pub use self::error::{Detail, Error, ErrorKind, Result};

@@ -27,3 +27,22 @@ pub fn counted(names: impl IntoIterator<Item: AsRef<str>>) -> String {
 pub fn grouped(number: impl Display) -> String {
     number.separate_with_commas()
 }
+
+/// A choice, such as "left, up or down".
+pub(crate) fn either(names: impl IntoIterator<Item = String>) -> String {
+    match Vec::from_iter(names).split_last() {
+        Some((last, [])) => last.clone(),
+        Some((last, others)) => format!("{} or {last}", others.join(", ")),
+        None => String::new(),
+    }
+}
+
+/// A board's size, such as "1 row and 5 columns".
+pub(crate) fn sides((rows, cols): (usize, usize)) -> String {
+    let ending = |count| if count == 1 { "" } else { "s" };
+    format!(
+        "{rows} row{} and {cols} column{}",
+        ending(rows),
+        ending(cols)
+    )
+}

@@ -11,6 +11,7 @@ pub(crate) mod model;
 #[cfg(feature = "pictures")]
 pub(crate) mod picture;
 pub(crate) mod position;
+mod prompt;
 pub(crate) mod replay;
 pub(crate) mod save;
 pub(crate) mod text;

@@ -81,6 +81,13 @@ impl<R: Show> fmt::Display for Game<R> {
             write_row(f, row, width)?;
             f.write_str("\n")?;
         }
+        self.write_status(f)
+    }
+}
+
+impl<R: Show> Game<R> {
+    /// The line of figures under the board.
+    pub(super) fn write_status(&self, f: &mut dyn fmt::Write) -> fmt::Result {
         write!(f, "score {}, moves {}", self.score(), self.moves())?;
         for (name, value) in self.values() {
             let words = name.trim_end_matches("_ms").replace('_', " ");

@@ -6,6 +6,7 @@ use crate::base::board::highest;
 use crate::base::error::ensure;
 use crate::base::notation::{Cells, Coded, Fits, Mark, Notation, Origin, Place, Table, undecided};
 use crate::base::quote::quoted;
+use crate::base::words::sides;
 use crate::base::{Board, Result};
 
 /// The notation of a game with so many colours, which may or may not have a move on a full board.
@@ -144,4 +145,20 @@ pub(crate) fn game_id(board: &Board, subtract: &str) -> Result<String> {
 /// The name of the action that clicks a cell.
 pub(super) fn cell_name(cell: usize, cols: usize) -> String {
     format!("row {}, column {}", cell / cols + 1, cell % cols + 1)
+}
+
+/// How such a name is written, and a cell whose row and column differ if the board has one.
+pub(super) fn cell_form((rows, cols): (usize, usize)) -> (String, usize) {
+    let form = format!("\"row R, column C\", with R from 1 to {rows} and C from 1 to {cols}");
+    (form, (rows.min(2) - 1) * cols + cols.min(3) - 1)
+}
+
+/// The start of the rules of a game of colours.
+pub(super) fn board_text(title: &str, size: (usize, usize), colors: u8) -> String {
+    format!(
+        "The game is {title}, on a board of {}. Rows count from 1 at the top, and columns from 1 at the left. \
+        A letter is a tile of that colour, and a dot is an empty cell. A random deal has {colors} colour{}.",
+        sides(size),
+        if colors == 1 { "" } else { "s" }
+    )
 }

@@ -4,7 +4,7 @@
 //! | trait | job | a new game needs |
 //! | --- | --- | --- |
 //! | [`Rules`] | the options, the deal, the legal actions, a move and its chance | eleven items |
-//! | [`Show`] | observations, tiles, named values, and what the last step did | nothing |
+//! | [`Show`] | observations, tiles, named values, what the last step did, and the game in words | nothing |
 //! | [`Store`] | the fields of a save, and what loading checks | nothing, if the board is the position and there is no clock |
 //! | [`Lanes`] | the arrays of a batch and of the model | nothing, if the board is the position |
 //!
@@ -83,4 +83,4 @@ pub use self::rules::{Effect, Rules};
 pub(crate) use self::rules::{act_with_chance, has_ended, play};
 pub use self::show::Show;
 pub use self::store::Store;
-pub use crate::base::{Fields, Generator, Generators, InputKind, OptionReader, OwnInput};
+pub use crate::base::{Fields, Generator, Generators, InputKind, OptionReader, OwnInput, Words};

@@ -2,7 +2,8 @@
 
 use super::Rules;
 use crate::base::board::highest;
-use crate::base::{Board, LastStep, Tile, Value};
+use crate::base::words::{either, sides};
+use crate::base::{Board, LastStep, Tile, Value, Words, answer};
 
 /// How a game is observed and shown. The defaults show the board's numbers.
 #[allow(
@@ -18,6 +19,8 @@ pub trait Show: Rules {
     const CELL_WIDTH: usize = 2;
     /// The rows at the top that pictures leave out.
     const HIDDEN_ROWS: usize = 0;
+    /// Whether the labelled text counts rows from the floor, and not from the top.
+    const COUNTS_FROM_FLOOR: bool = false;
     /// Whether pixels show the tiles' labels as well as their colours.
     const DRAWS_LABELS: bool = true;
     /// The captions of a panel beside the board, each with its row. With none, there is no panel.
@@ -80,6 +83,40 @@ pub trait Show: Rules {
     fn action_name(position: &Self::Position, action: usize) -> String {
         format!("action {action}")
     }
+
+    /// The rules under these options, for a prompt. They say nothing of this position but its size.
+    fn rules_text(&self, position: &Self::Position) -> String {
+        let (title, sides) = (Self::TITLE, sides(Self::size(position)));
+        format!("The game is {title}, on a board of {sides}. It is over when no move is legal.")
+    }
+
+    /// How a move is written, to follow "expected", and an action that makes a good example.
+    fn answer_form(position: &Self::Position) -> (String, usize) {
+        let name = |action| Self::action_name(position, action);
+        let form = match Self::num_actions(position) {
+            count @ ..=12 => either((0..count).map(name)),
+            count => format!("a name from \"{}\" to \"{}\"", name(0), name(count - 1)),
+        };
+        (form, 0)
+    }
+
+    /// A reader that takes a move off the start of some words, and gives its action. For words that have
+    /// the form of a move and are none, it gives a number out of range.
+    ///
+    /// The default knows each [name](Self::action_name). [`Words::name`] and [`Words::cell`] are quicker.
+    fn action_reader(position: &Self::Position) -> impl Fn(&mut Words<'_>) -> Option<usize> {
+        let name = |action| Self::action_name(position, action);
+        answer::reader_of((0..Self::num_actions(position)).map(name).collect())
+    }
+
+    /// A sentence on why an action in range is not legal, in a game that is not over.
+    fn why_illegal(position: &Self::Position, action: usize) -> String {
+        let name = Self::action_name(position, action);
+        format!("The move \"{name}\" is not legal here.")
+    }
+
+    /// Adds whole lines under the labelled board, for what else a player needs to see.
+    fn write_legend(position: &Self::Position, text: &mut String) {}
 
     /// Fills in what the step's action, which is legal, does here. `after` is where it led.
     fn describe(position: &Self::Position, after: Option<&Self::Position>, step: &mut LastStep) {}

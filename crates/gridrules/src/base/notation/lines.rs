@@ -112,10 +112,16 @@ impl Reader<'_> {
         let places = |row: &&str| row.trim().contains('\t') || tabbed.len() > 1 && is_sparse(row);
         let has_tabs = tabbed.iter().any(places);
         let (mut lines, mut gap, mut rest, mut skip) = (Vec::new(), Gap::Blank, text, 0);
-        for (written, place) in text.split('\n').zip((1..).map(Place::Line)) {
+        for (written, number) in text.split('\n').zip(1..) {
+            let place = Place::Line(number);
             let mut line = self.line(place, gap, written, has_tabs);
             if skip > 0 {
                 skip -= 1;
+            } else if let Some(picture) = self.labelled(rest, number) {
+                (line.tables, skip) = picture.map(|(table, length)| (vec![table], length - 1))?;
+                (line.text, line.is_labelled) = ("", true);
+                lines.push(line);
+                gap = Gap::None;
             } else if !line.cells.is_empty() || line.is_labelled {
                 (line.tables, skip) = self.printed(rest, line.text, place)?;
                 if line.tables.is_empty()

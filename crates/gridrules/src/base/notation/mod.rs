@@ -5,6 +5,7 @@
 
 mod blocks;
 mod edges;
+pub(crate) mod labelled;
 mod lines;
 mod meaning;
 mod printed;
@@ -145,7 +146,8 @@ impl Reader<'_> {
 
     /// Makes a board of each row, if they are flat lists.
     fn unfolded(&self, mut table: Table) -> Vec<Table> {
-        let Some(width) = self.folded_width(table.cols()) else {
+        let width = self.folded_width(table.cols());
+        let Some(width) = width.filter(|_| table.origin != Origin::Picture) else {
             return vec![table];
         };
         if self.notation.has_floor && !self.is_usual(table.cols() / width, width) {

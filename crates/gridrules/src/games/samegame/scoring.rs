@@ -25,6 +25,17 @@ impl Scoring {
         }
     }
 
+    pub(super) fn text(self) -> String {
+        match self {
+            Self::Basic => "A group of n tiles scores n * n / 2, rounded down.".into(),
+            Self::Standard => format!(
+                "A group of n tiles scores (n - 2)^2. Emptying the board adds {CLEARING_BONUS}. Otherwise \
+                each colour that ends with k > 2 tiles costs (k - 2)^2."
+            ),
+            Self::Tatham(subtract) => format!("A group of n tiles scores (n - {subtract})^2."),
+        }
+    }
+
     /// Whether [`Self::at_end`] can be other than 0.
     #[inline(always)]
     pub(super) fn rates_the_end(self) -> bool {

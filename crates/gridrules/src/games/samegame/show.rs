@@ -3,9 +3,9 @@
 use super::plane::Spot;
 use super::position::SameGamePosition;
 use super::rules::SameGameRules;
-use crate::base::{LastStep, Tile};
-use crate::games::colors::cell_name;
-use crate::traits::Show;
+use crate::base::{LastStep, Tile, Words};
+use crate::games::colors::{board_text, cell_form, cell_name};
+use crate::traits::{Rules, Show};
 
 impl Show for SameGameRules {
     const TITLE: &'static str = "SameGame";
@@ -20,6 +20,37 @@ impl Show for SameGameRules {
 
     fn action_name(position: &SameGamePosition, action: usize) -> String {
         cell_name(action, position.cols())
+    }
+
+    fn rules_text(&self, position: &SameGamePosition) -> String {
+        format!(
+            "{}\n\
+            A move names a tile that shares an edge with another of its colour, and removes their whole \
+            connected group. The tiles above fall, and then columns move left to close any empty ones.\n\
+            {}\n\
+            The game is over when no group of two or more is left. An empty board is a win.",
+            board_text(Self::TITLE, Self::size(position), self.colors),
+            self.scoring.text()
+        )
+    }
+
+    fn answer_form(position: &SameGamePosition) -> (String, usize) {
+        cell_form(Self::size(position))
+    }
+
+    fn action_reader(position: &SameGamePosition) -> impl Fn(&mut Words<'_>) -> Option<usize> {
+        |words| words.cell(Self::size(position))
+    }
+
+    fn why_illegal(position: &SameGamePosition, action: usize) -> String {
+        let cell = Self::action_name(position, action);
+        match Self::tile(Self::board(position).cells()[action])
+            .label
+            .as_str()
+        {
+            "" => format!("The cell at {cell} is empty."),
+            color => format!("The {color} at {cell} shares no edge with another {color}."),
+        }
     }
 
     fn describe(

@@ -16,6 +16,7 @@ mod row_vectors;
 mod shown;
 mod spin;
 mod stepping;
+mod text;
 
 pub use self::features::FEATURE_NAMES;
 pub use self::input::TetrisInput;

@@ -78,35 +78,6 @@ pub(super) fn preview(cells: [(i32, i32); 4]) -> Value {
     Value::Cells(cells.map(|(row, col)| (row - top, col - left)).into())
 }
 
-pub(super) fn key_name(key: usize) -> String {
-    const NAMES: [&str; 9] = [
-        "left",
-        "right",
-        "rotate anticlockwise",
-        "drop",
-        "tick",
-        "rotate clockwise",
-        "hold",
-        "soft drop",
-        "half turn",
-    ];
-    NAMES[key].to_owned()
-}
-
-/// The names of so many quarter turns.
-pub(super) const CLOCKWISE: [&str; 4] = [
-    "no turn",
-    "1 turn clockwise",
-    "2 turns",
-    "3 turns clockwise",
-];
-pub(super) const ANTICLOCKWISE: [&str; 4] = [
-    "no turn",
-    "1 turn anticlockwise",
-    "2 turns",
-    "3 turns anticlockwise",
-];
-
 /// Pieces go by their letters.
 pub(super) fn word(name: &str, number: i64) -> Option<String> {
     Some(if name.contains("piece") {

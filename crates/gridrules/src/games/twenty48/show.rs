@@ -2,9 +2,12 @@
 
 use super::moves;
 use super::position::Position2048;
-use super::rules::{MAX_EXPONENT, Rules2048};
-use crate::base::{LastStep, Tile};
-use crate::traits::Show;
+use super::rules::{DOWN, LEFT, MAX_EXPONENT, RIGHT, Rules2048, UP};
+use crate::base::words::sides;
+use crate::base::{LastStep, Tile, Words};
+use crate::traits::{Rules, Show};
+
+const NAMES: [(&str, usize); 4] = [("left", LEFT), ("up", UP), ("right", RIGHT), ("down", DOWN)];
 
 impl Show for Rules2048 {
     const TITLE: &'static str = "2048";
@@ -38,7 +41,28 @@ impl Show for Rules2048 {
     }
 
     fn action_name(_: &Position2048, action: usize) -> String {
-        ["left", "up", "right", "down"][action].to_owned()
+        NAMES[action].0.to_owned()
+    }
+
+    fn rules_text(&self, position: &Position2048) -> String {
+        format!(
+            "The game is 2048, on a board of {}. A dot is an empty cell.\n\
+            A move slides all tiles as far as they go to one side, and is legal if that changes the board. \
+            Working from that side, two equal tiles that meet merge into their sum, which is added to the \
+            score. A tile merges only once in a move: 2 2 2 2 moved left gives 4 4.\n\
+            After each move a new tile appears on a random empty cell: a 2, or one time in ten a 4.\n\
+            The tile 2048 wins, but play goes on. The game is over when no move is legal.",
+            sides(Self::size(position))
+        )
+    }
+
+    fn action_reader(_: &Position2048) -> impl Fn(&mut Words<'_>) -> Option<usize> {
+        |words| words.name(&NAMES)
+    }
+
+    fn why_illegal(_: &Position2048, action: usize) -> String {
+        let side = NAMES[action].0;
+        format!("Moving {side} changes nothing: no tile can slide or merge that way.")
     }
 
     fn describe(position: &Position2048, after: Option<&Position2048>, step: &mut LastStep) {

@@ -1,12 +1,12 @@
 //! What agents and people see.
 
-use super::clock::Gathered;
+use super::clock::{Gathered, TICK_MS};
 use super::pose::Pose;
-use super::rules::{BasicPosition, BasicRules, CELLS, COLS, ROWS};
-use crate::base::{LastStep, Tile, Value};
+use super::rules::{BasicPosition, BasicRules, CELLS, CLEAR_ROWS, COLS, ROW_POINTS, ROWS};
+use crate::base::{LastStep, Tile, Value, Words};
 use crate::games::tetris::shown::{self, NO_PIECE};
-use crate::games::tetris::{self, Piece};
-use crate::traits::Show;
+use crate::games::tetris::{self, Piece, ROTATE, text};
+use crate::traits::{Rules, Show};
 
 /// The state that goes with an observation. `next` is a piece's number.
 #[inline(always)]
@@ -22,6 +22,7 @@ pub(super) fn state(pose: Pose, next: u8, is_over: bool) -> [u8; 5] {
 impl Show for BasicRules {
     const TITLE: &'static str = tetris::TITLE;
     const STATE_MAX: &'static [u8] = &[NO_PIECE, 3, ROWS - 1, COLS - 1, Piece::O as u8];
+    const COUNTS_FROM_FLOOR: bool = true;
     const DRAWS_LABELS: bool = false;
     const PANEL: &'static [(usize, &'static str)] = &[(0, "NEXT")];
 
@@ -66,7 +67,30 @@ impl Show for BasicRules {
     }
 
     fn action_name(_: &BasicPosition, action: usize) -> String {
-        shown::key_name(action)
+        text::key_name(action)
+    }
+
+    fn rules_text(&self, position: &BasicPosition) -> String {
+        format!(
+            "{} {} The next one is shown.\n\
+            {} The moves \"left\" and \"right\" shift it by a column, and \"rotate anticlockwise\" gives it a \
+            quarter turn, each only if it fits there. \"tick\" moves it down a row, or locks it if it cannot \
+            move down. \"drop\" moves it all the way down and locks it. While the clock runs, there is a tick \
+            every {TICK_MS} ms.\n\
+            Each cleared row scores {ROW_POINTS}. The game is over when a lock leaves a filled cell in the \
+            top {CLEAR_ROWS} rows.",
+            text::board_text(Self::size(position), self.queue),
+            text::RANDOM_TEXT,
+            text::FALLING_TEXT
+        )
+    }
+
+    fn action_reader(_: &BasicPosition) -> impl Fn(&mut Words<'_>) -> Option<usize> {
+        |words| text::read_key(words, ROTATE)
+    }
+
+    fn why_illegal(position: &BasicPosition, action: usize) -> String {
+        text::why_blocked(position.falling(), Self::size(position), action)
     }
 
     fn describe(position: &BasicPosition, _after: Option<&BasicPosition>, step: &mut LastStep) {

@@ -33,6 +33,7 @@ mod search;
 mod show;
 mod srs;
 mod store;
+mod text;
 
 pub use self::attack::{Clear, Lock, Streak};
 pub use self::exchange::{Defence, Garbage, Seat};

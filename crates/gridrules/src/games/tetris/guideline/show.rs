@@ -8,10 +8,11 @@ use super::position::GuidelinePosition;
 use super::rules::Play;
 use super::srs::Pose;
 use super::store;
-use crate::base::{Board, LastStep, Tile, Value};
+use crate::base::answer::NO_ACTION;
+use crate::base::{Board, LastStep, Tile, Value, Words};
 use crate::games::tetris::shown::{self, FALLING_CELL, NO_PIECE};
-use crate::games::tetris::{self, Piece};
-use crate::traits::Show;
+use crate::games::tetris::{self, Piece, text};
+use crate::traits::{Rules, Show};
 
 /// The last is the chain, which only some rules have.
 const STATE_MAX: &[u8] = &[
@@ -45,6 +46,7 @@ impl Show for GuidelineRules {
     const STATE_MAX: &'static [u8] = STATE_MAX.split_at(STATE_LENGTH).0;
     /// Pictures keep the two rows in which pieces spawn.
     const HIDDEN_ROWS: usize = 18;
+    const COUNTS_FROM_FLOOR: bool = true;
     const DRAWS_LABELS: bool = false;
     const PANEL: &'static [(usize, &'static str)] = &[(NEXT_ROW, "NEXT"), (HOLD_ROW, "HOLD")];
 
@@ -98,7 +100,23 @@ impl Show for GuidelineRules {
     }
 
     fn action_name(_: &GuidelinePosition, action: usize) -> String {
-        shown::key_name(action)
+        text::key_name(action)
+    }
+
+    fn rules_text(&self, _: &GuidelinePosition) -> String {
+        self.keyed_text()
+    }
+
+    fn action_reader(_: &GuidelinePosition) -> impl Fn(&mut Words<'_>) -> Option<usize> {
+        |words| text::read_key(words, NO_ACTION)
+    }
+
+    fn why_illegal(position: &GuidelinePosition, action: usize) -> String {
+        text::why_blocked(position.falling(), Self::size(position), action)
+    }
+
+    fn write_legend(position: &GuidelinePosition, lines: &mut String) {
+        super::text::write_state(position, lines);
     }
 
     fn describe(

@@ -2,14 +2,18 @@
 
 use super::position::ResearchPosition;
 use super::rules::ResearchRules;
-use crate::base::{LastStep, Tile, Value};
+use crate::base::answer::NO_ACTION;
+use crate::base::words::either;
+use crate::base::{LastStep, Tile, Value, Words};
 use crate::games::tetris::shown;
-use crate::games::tetris::{self, Piece, piece::Placed};
+use crate::games::tetris::text::{self, ANTICLOCKWISE};
+use crate::games::tetris::{self, Piece, ROTATE, piece::Placed};
 use crate::traits::{Rules, Show};
 
 impl Show for ResearchRules {
     const TITLE: &'static str = tetris::TITLE;
     const STATE_MAX: &'static [u8] = &[Piece::O as u8];
+    const COUNTS_FROM_FLOOR: bool = true;
     const DRAWS_LABELS: bool = false;
     const PANEL: &'static [(usize, &'static str)] = &[(0, "PIECE")];
 
@@ -53,7 +57,62 @@ impl Show for ResearchRules {
     fn action_name(position: &ResearchPosition, action: usize) -> String {
         let (_, cols) = Self::size(position);
         let column = (action % cols + 1).to_string();
-        [shown::ANTICLOCKWISE[action / cols], ", column ", &column].concat()
+        [ANTICLOCKWISE[action / cols], ", column ", &column].concat()
+    }
+
+    fn rules_text(&self, position: &ResearchPosition) -> String {
+        format!(
+            "{} {} There is no preview.\n\
+            A move places the whole piece. It names the piece's quarter turns, and the column of its leftmost \
+            cell once it is turned. The piece then falls straight down until it meets something. Its different \
+            shapes are drawn under the board, and only those turns are legal. All four cells must come to rest \
+            on the board.\n\
+            Each cleared row scores 1. The game is over when the piece has no legal move.",
+            text::board_text(Self::size(position), self.queue),
+            text::RANDOM_TEXT
+        )
+    }
+
+    fn answer_form(position: &ResearchPosition) -> (String, usize) {
+        let (turns, cols) = (
+            either(ANTICLOCKWISE.map(String::from)),
+            Self::size(position).1,
+        );
+        (
+            format!("\"TURNS, column C\", with C from 1 to {cols}, where TURNS is {turns}"),
+            cols + 1,
+        )
+    }
+
+    fn action_reader(position: &ResearchPosition) -> impl Fn(&mut Words<'_>) -> Option<usize> {
+        let (_, cols) = Self::size(position);
+        move |words| {
+            let [turns, col] =
+                words.parts([|words| text::read_turns(words, ROTATE), Words::column]);
+            Some(match (turns?, col?) {
+                (turns @ ..4, col @ 1..) if col <= cols => turns * cols + col - 1,
+                _ => NO_ACTION,
+            })
+        }
+    }
+
+    fn why_illegal(position: &ResearchPosition, action: usize) -> String {
+        let (piece, (_, cols)) = (position.piece, Self::size(position));
+        let (turns, col) = (action / cols, action % cols);
+        let shape = piece.pivoted(turns as u8);
+        text::why_misshapen(piece, (turns, ANTICLOCKWISE), shape, (col, cols)).unwrap_or_else(
+            || {
+                format!(
+                    "The {} would stick out above the top of the board there.",
+                    piece.letter()
+                )
+            },
+        )
+    }
+
+    fn write_legend(position: &ResearchPosition, lines: &mut String) {
+        let shape = |turns| position.piece.pivoted(turns as u8);
+        text::write_shapes(lines, position.piece, "", ANTICLOCKWISE, shape);
     }
 
     fn describe(

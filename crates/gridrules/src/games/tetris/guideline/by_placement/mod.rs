@@ -5,5 +5,6 @@ mod moves;
 mod rules;
 mod show;
 mod store;
+mod text;
 
 pub use self::rules::{PlacementPosition, PlacementRules, Reward};

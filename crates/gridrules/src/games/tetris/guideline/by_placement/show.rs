@@ -1,11 +1,10 @@
 //! What agents and people see.
 
 use super::rules::{PlacementPosition, PlacementRules};
-use crate::base::{LastStep, Tile, Value};
+use super::text;
+use crate::base::{LastStep, Tile, Value, Words};
 use crate::games::tetris::guideline::GuidelineRules;
-use crate::games::tetris::guideline::field::ROWS;
 use crate::games::tetris::guideline::show::{HOLD_ROW, NEXT_ROW, trays, values, write_state};
-use crate::games::tetris::placement::parts_of_action;
 use crate::games::tetris::{self, shown};
 use crate::traits::Show;
 
@@ -16,6 +15,7 @@ impl Show for PlacementRules {
     const TITLE: &'static str = tetris::TITLE;
     const STATE_MAX: &'static [u8] = GuidelineRules::STATE_MAX;
     const HIDDEN_ROWS: usize = GuidelineRules::HIDDEN_ROWS;
+    const COUNTS_FROM_FLOOR: bool = true;
     const DRAWS_LABELS: bool = false;
     const PANEL: &'static [(usize, &'static str)] =
         &[(PIECE_ROW, "PIECE"), (NEXT_ROW, "NEXT"), (HOLD_ROW, "HOLD")];
@@ -53,12 +53,27 @@ impl Show for PlacementRules {
     }
 
     fn action_name(_: &PlacementPosition, action: usize) -> String {
-        let (hold, turns, (row, col)) = parts_of_action(action);
-        let hold = if hold { "hold, " } else { "" };
-        let turns = shown::CLOCKWISE[turns];
-        // Players count from the floor, where the stack stands.
-        let [row, col] = [usize::from(ROWS) - row, col + 1].map(|number| number.to_string());
-        [hold, turns, ", row ", &row, ", column ", &col].concat()
+        text::name(action)
+    }
+
+    fn rules_text(&self, _: &PlacementPosition) -> String {
+        self.keyed.placing_text(self.reward)
+    }
+
+    fn answer_form(_: &PlacementPosition) -> (String, usize) {
+        text::form()
+    }
+
+    fn action_reader(_: &PlacementPosition) -> impl Fn(&mut Words<'_>) -> Option<usize> {
+        text::read
+    }
+
+    fn why_illegal(position: &PlacementPosition, action: usize) -> String {
+        text::why_illegal(&position.keyed, action)
+    }
+
+    fn write_legend(position: &PlacementPosition, lines: &mut String) {
+        text::write_legend(&position.keyed, lines);
     }
 
     fn describe(position: &PlacementPosition, _: Option<&PlacementPosition>, step: &mut LastStep) {
