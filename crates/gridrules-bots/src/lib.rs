@@ -35,6 +35,7 @@ mod strategy;
 mod table;
 pub mod tbp;
 mod tetris;
+pub mod text;
 mod train;
 mod twenty48;
 mod weights;
