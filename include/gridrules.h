@@ -681,6 +681,23 @@ int32_t GR_CALL gr_action_name(int32_t game,
                                int32_t *length);
 
 /**
+ * Gives the action that an answer names, legal or not: the inverse of `gr_action_name`. It takes a
+ * language model's whole answer, of up to 1 MiB. No move, or two different unmarked ones, is
+ * `GR_ERROR_ACTION`.
+ */
+int32_t GR_CALL gr_parse_action(int32_t game, const char *answer_utf8, int32_t *action);
+
+/**
+ * Gives a sentence on why an action is not legal, or empty text if it is. A capacity of 0 asks for
+ * the length alone.
+ */
+int32_t GR_CALL gr_why_illegal(int32_t game,
+                               int32_t action,
+                               char *text,
+                               int32_t capacity,
+                               int32_t *length);
+
+/**
  * Gives a number by its name, or -1 where there is none just now.
  *
  * Every game has "score", "moves", "is_over", "is_won", "last_points" and "last_action".
@@ -713,7 +730,8 @@ int32_t GR_CALL gr_list(int32_t game,
 
 /**
  * Gives text by its name: "name", "spec", "model_spec", "seed", "episode", "render", or
- * "color_render", which has a terminal's colour codes. Tetris has "fumen", and SameGame "game_id". A
+ * "color_render", which has a terminal's colour codes. For a prompt there are "rules_text", and
+ * "labelled", which numbers the rows and columns. Tetris has "fumen", and SameGame "game_id". A
  * capacity of 0 asks for the length alone.
  */
 int32_t GR_CALL gr_text(int32_t game,

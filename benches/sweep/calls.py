@@ -126,6 +126,13 @@ CALLS: dict[str, Callable[[Scene], Work]] = {
     "game.legal_actions": lambda s: s.on_games(lambda game: game.legal_actions()),
     "game.action_mask": lambda s: s.on_games(lambda game: game.action_mask()),
     "game.action_name": lambda s: s.on_moves(lambda game, action: game.action_name(action)),
+    "game.parse_action": lambda s: s.on(
+        lambda game, action: (game, f"<move>{game.action_name(action)}</move>"),
+        lambda game, answer: game.parse_action(answer),
+    ),
+    "game.why_illegal": lambda s: s.on_games(lambda game: game.why_illegal(0)),
+    "game.rules_text": lambda s: s.on_games(lambda game: game.rules_text()),
+    "game.labelled": lambda s: s.on_games(lambda game: game.render(labels=True)),
     "game.would_remove": lambda s: s.on_moves(lambda game, action: game.would_remove(action)),
     "game.tiles": lambda s: s.on_games(lambda game: game.tiles()),
     "game.render": lambda s: s.on_games(lambda game: game.render()),

@@ -11,6 +11,7 @@ LANGUAGES = ("python", "rust", "c", "js")
 UNSTABLE = (
     # Bots may play better, and text may be written otherwise.
     *("bot.", "trainer.", "save", "pickle", "render", "draw", "action_name", "options"),
+    *("why_illegal", "rules_text", "labelled"),
     # It reports the time.
     "episode_stats",
     # The release has another order, and for SB3 another type.
@@ -193,6 +194,7 @@ def calls_on_one_game() -> Iterator[Case]:
     )
     yield from each(
         """game.save game.load game.render game.draw game.tiles game.action_name game.new(board)
+        game.parse_action game.why_illegal game.rules_text game.labelled
         replay.new(board) document.open notation.read_game notation.read_board
         notation.read_boards""",
         GAMES,

@@ -217,6 +217,34 @@ Public Function ActionName(ByVal action As Long) As String
     ActionName = AsciiText(bytes, length)
 End Function
 
+' The action that an answer names, legal or not. It takes a language model's whole answer.
+Public Function ParseAction(ByVal answer As String) As Long
+    Dim textBytes() As Byte, action As Long
+    EncodeUtf8 answer, textBytes
+    Check gr_parse_action(Handle, textBytes(0), action)
+    ParseAction = action
+End Function
+
+' Why an action is not legal, or "" if it is.
+Public Function WhyIllegal(ByVal action As Long) As String
+    Dim bytes() As Byte, length As Long
+    ReDim bytes(0 To 0)
+    Check gr_why_illegal(Handle, action, bytes(0), 0, length)
+    ReDim bytes(0 To length)
+    Check gr_why_illegal(Handle, action, bytes(0), length + 1, length)
+    WhyIllegal = AsciiText(bytes, length)
+End Function
+
+' The rules under this game's options and the form of an answer, for a prompt.
+Public Property Get RulesText() As String
+    RulesText = Text("rules_text")
+End Property
+
+' The board as text, with its rows and columns numbered as ActionName counts them.
+Public Property Get Labelled() As String
+    Labelled = Text("labelled")
+End Property
+
 ' The indices (row * Cols + col, from 0) of the cells that an action would remove.
 Public Function WouldRemove(ByVal action As Long) As Variant
     Dim items() As Long, length As Long

@@ -92,6 +92,8 @@ Public Declare PtrSafe Function gr_state Lib "gridrules.dll" (ByVal game As Long
 Public Declare PtrSafe Function gr_mask Lib "gridrules.dll" (ByVal game As Long, ByRef legal As Byte, ByVal capacity As Long) As Long
 Public Declare PtrSafe Function gr_would_remove Lib "gridrules.dll" (ByVal game As Long, ByVal action As Long, ByRef cells As Long, ByVal capacity As Long, ByRef length As Long) As Long
 Public Declare PtrSafe Function gr_action_name Lib "gridrules.dll" (ByVal game As Long, ByVal action As Long, ByRef text As Byte, ByVal capacity As Long, ByRef length As Long) As Long
+Public Declare PtrSafe Function gr_parse_action Lib "gridrules.dll" (ByVal game As Long, ByRef answer_utf8 As Byte, ByRef action As Long) As Long
+Public Declare PtrSafe Function gr_why_illegal Lib "gridrules.dll" (ByVal game As Long, ByVal action As Long, ByRef text As Byte, ByVal capacity As Long, ByRef length As Long) As Long
 Public Declare PtrSafe Function gr_value Lib "gridrules.dll" (ByVal game As Long, ByVal name As String, ByRef value As Double) As Long
 Public Declare PtrSafe Function gr_list Lib "gridrules.dll" (ByVal game As Long, ByVal name As String, ByRef items As Long, ByVal capacity As Long, ByRef length As Long) As Long
 Public Declare PtrSafe Function gr_text Lib "gridrules.dll" (ByVal game As Long, ByVal name As String, ByRef text As Byte, ByVal capacity As Long, ByRef length As Long) As Long

@@ -40,6 +40,7 @@ fn step(game: &mut AnyGame, action: usize) {
     assert_eq!(step.is_ok(), in_range);
     let legal = step.is_ok_and(|step| step.legal);
     assert_eq!(legal, before.legal_actions().contains(action));
+    assert_eq!(legal, before.why_illegal(action).is_none());
     if !legal {
         assert_eq!(*game, before);
     }
@@ -57,6 +58,7 @@ fn inspect(game: &AnyGame, rng: &mut Rng) {
     black_box(match rng.below(8) {
         0 => format!("{game}"),
         1 => format!("{game:#}"),
+        2 => game.labelled(),
         _ => format!("{:?}", game.values()),
     });
     search(&game.any_position(), rng);

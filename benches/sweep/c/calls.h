@@ -95,6 +95,14 @@ CALL("bot.placement", on_bot(), gr_hint_placement(bot, games[i], numbers),
      GIVES(numbers, GR_PLACEMENT_LENGTH))
 
 #if GR_INTERFACE_VERSION >= 3
+CALL("game.parse_action", on_action_names(), gr_parse_action(games[i], texts[i], &flag),
+     GIVES(&flag, 1))
+CALL("game.why_illegal", on_games(), gr_why_illegal(games[i], 0, text, TEXT, &length),
+     GIVES(text, length))
+CALL("game.rules_text", on_games(), gr_text(games[i], "rules_text", text, TEXT, &length),
+     GIVES(text, length))
+CALL("game.labelled", on_games(), gr_text(games[i], "labelled", text, TEXT, &length),
+     GIVES(text, length))
 CALL("bot.placement(versus)", (ok(gr_bot_new(bot_spec, "", fresh(&bot))), new_match(), repeats()),
      gr_versus_hint(bot, subject, 0, numbers), GIVES(numbers, GR_PLACEMENT_LENGTH))
 CALL("versus_batch.new", repeats(), gr_versus_batch_new(spec, slots, 1, 0, &made), 0)

@@ -274,6 +274,15 @@ static int32_t played_match(void) {
 }
 
 #if GR_INTERFACE_VERSION >= 3
+/* Each game's move as an answer, in `texts`. */
+static int32_t on_action_names(void) {
+    for (int32_t at = on_games(); at--;) {
+        ok(gr_action_name(games[at], actions[at], text, TEXT, &length));
+        snprintf(texts[at], TEXT, "<move>%.99s</move>", text);
+    }
+    return num_games;
+}
+
 static int32_t observe_matches(void) {
     return gr_versus_batch_observe(batch, cells, view_states, masks, slots);
 }

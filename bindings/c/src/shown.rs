@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 
 use rules::quote::quoted;
-use rules::{AnyGame, Game, LastStep, Tile, Value, notation};
+use rules::{AnyGame, Error, Game, LastStep, Tile, Value, notation};
 
 use crate::failure::{Failure, GR_ERROR_ACTION, GR_ERROR_ARGUMENT, Result, guard, unsigned};
 use crate::handles::with_game;
@@ -122,6 +122,49 @@ pub unsafe extern "system" fn gr_action_name(
     })
 }
 
+/// Gives the action that an answer names, legal or not: the inverse of `gr_action_name`. It takes a
+/// language model's whole answer, of up to 1 MiB. No move, or two different unmarked ones, is
+/// `GR_ERROR_ACTION`.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn gr_parse_action(
+    game: i32,
+    answer_utf8: *const c_char,
+    action: *mut i32,
+) -> i32 {
+    guard(|| {
+        // SAFETY: the header's contract.
+        let (answer, action) = unsafe {
+            (
+                pointers::text(answer_utf8, "answer")?,
+                Out::new(action, "action")?,
+            )
+        };
+        action.set(with_game(game, |game| Ok(game.parse_action(answer)?))? as i32);
+        Ok(())
+    })
+}
+
+/// Gives a sentence on why an action is not legal, or empty text if it is. A capacity of 0 asks for
+/// the length alone.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn gr_why_illegal(
+    game: i32,
+    action: i32,
+    text: *mut c_char,
+    capacity: i32,
+    length: *mut i32,
+) -> i32 {
+    guard(|| {
+        // SAFETY: the header's contract.
+        let text = unsafe { SizedBuffer::new(text, capacity, length, "text") }?;
+        let action = unsigned(action, "action", GR_ERROR_ACTION)?;
+        with_game(game, |game| {
+            Error::check_action(action, game.num_actions())?;
+            text.fill_text(&game.why_illegal(action).unwrap_or_default())
+        })
+    })
+}
+
 /// Gives a number by its name, or -1 where there is none just now.
 ///
 /// Every game has "score", "moves", "is_over", "is_won", "last_points" and "last_action".
@@ -183,7 +226,8 @@ pub unsafe extern "system" fn gr_list(
 }
 
 /// Gives text by its name: "name", "spec", "model_spec", "seed", "episode", "render", or
-/// "color_render", which has a terminal's colour codes. Tetris has "fumen", and SameGame "game_id". A
+/// "color_render", which has a terminal's colour codes. For a prompt there are "rules_text", and
+/// "labelled", which numbers the rows and columns. Tetris has "fumen", and SameGame "game_id". A
 /// capacity of 0 asks for the length alone.
 #[unsafe(no_mangle)]
 pub unsafe extern "system" fn gr_text(
@@ -244,6 +288,8 @@ const TEXTS: Getters<rules::Result<String>> = &[
     ("episode", |game| Ok(game.episode().to_string())),
     ("render", |game| Ok(format!("{game}"))),
     ("color_render", |game| Ok(format!("{game:#}"))),
+    ("labelled", |game| Ok(game.labelled())),
+    ("rules_text", |game| Ok(game.rules_text())),
     ("fumen", notation::fumen),
     ("game_id", notation::game_id),
 ];

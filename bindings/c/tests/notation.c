@@ -60,9 +60,30 @@ static void names_and_codes(void) {
     OK(gr_free(game));
 }
 
+static void answers(void) {
+    int32_t game;
+    OK(from_text("samegame", "A..\nABB", "", ROOM));
+    game = out.a;
+    OK(gr_parse_action(game, "Not (1, 1) \xe2\x80\x94 <move>row 2, column 3</move>", &out.a));
+    CHECK(out.a == 5);
+    REFUSED(ACTION, gr_parse_action(game, "(1, 1) or (2, 3)", &out.a));
+    REFUSED(POINTER, gr_parse_action(game, NULL, &out.a));
+    OK(gr_why_illegal(game, 5, out.text, ROOM, &out.length));
+    CHECK(out.length == 0 && out.text[0] == 0);
+    OK(gr_why_illegal(game, 1, out.text, ROOM, &out.length));
+    CHECK(strcmp(out.text, "The cell at row 1, column 2 is empty.") == 0);
+    REFUSED(ACTION, gr_why_illegal(game, 6, out.text, ROOM, &out.length));
+    OK(gr_text(game, "labelled", out.text, ROOM, &out.length));
+    CHECK(strstr(out.text, "row 2  | A B B\n") != NULL);
+    OK(gr_text(game, "rules_text", out.text, ROOM, &out.length));
+    CHECK(strstr(out.text, "2 rows and 3 columns") != NULL);
+    OK(gr_free(game));
+}
+
 int main(void) {
     two_meanings();
     pieces_and_pages();
     names_and_codes();
+    answers();
     return 0;
 }

@@ -39,6 +39,14 @@ export const CALLS = {
   "game.position": (s) => s.onGames((game) => game.position()),
   "game.legal_actions": (s) => s.onGames((game) => game.legalActions()),
   "game.action_name": (s) => s.onGames((game, action) => game.actionName(action)),
+  "game.parse_action": (s) =>
+    s.onGames(
+      (game, answer) => game.parseAction(answer),
+      (game, action) => `<move>${game.actionName(action)}</move>`,
+    ),
+  "game.why_illegal": (s) => s.onGames((game) => game.whyIllegal(0) ?? ""),
+  "game.rules_text": (s) => s.onGames((game) => game.rulesText()),
+  "game.labelled": (s) => s.onGames((game) => game.labelled()),
   "game.would_remove": (s) => s.onGames((game, action) => game.wouldRemove(action)),
   "game.tiles": (s) => s.onGames((game) => game.tiles()),
   "game.render": (s) => s.onGames((game) => game.toString()),

@@ -12,6 +12,7 @@ const MAX_OPTIONS = 64;
 const MAX_SIDE = 64;
 /** No value in a spec, which has this limit too, is longer. */
 export const MAX_SPEC = 4096;
+export const MAX_ANSWER = 2 ** 20;
 
 export function refuse(name: string, expected: string, value: unknown, Kind = TypeError): never {
   throw new Kind(`${name} must be ${expected}, not ${shown(value)}`);

@@ -124,6 +124,29 @@ export class Game extends Handle<native.Game> {
     return this.native.action_name(check.whole("an action", action));
   }
 
+  /**
+   * The action that an answer names, legal or not. It takes a language model's whole answer, and
+   * throws on one with no move or with two different unmarked ones.
+   */
+  parseAction(answer: string): number {
+    return this.native.parse_action(check.text("an answer", answer, check.MAX_ANSWER));
+  }
+
+  /** Why an action is not legal, or undefined if it is. One out of range throws. */
+  whyIllegal(action: number): string | undefined {
+    return this.native.why_illegal(check.whole("an action", action));
+  }
+
+  /** The rules under this game's options and the form of an answer, for a prompt. */
+  rulesText(): string {
+    return this.native.rules_text();
+  }
+
+  /** The board as text, with rows and columns numbered as in moves' names, and any piece to place. */
+  labelled(): string {
+    return this.native.labelled();
+  }
+
   /** The cells that a click would remove. */
   wouldRemove(action: number): number[] {
     return Array.from(this.native.would_remove(check.whole("an action", action)));

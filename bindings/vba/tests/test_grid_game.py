@@ -95,6 +95,16 @@ def test_a_board_as_text_and_the_names_of_actions(excel):
     assert run(excel, "Result = game.ActionName(2)") == "right"
 
 
+def test_a_game_in_words(excel):
+    game = gridrules.read_game("2 0\n4 0", "2048")
+    run(excel, 'game.DealText "2048", "2 0" & vbLf & "4 0"')
+    assert run(excel, 'Result = game.ParseAction("Not left " & ChrW(8212) & " [Right]")') == 2
+    assert run(excel, "Result = game.WhyIllegal(0)") == game.why_illegal(0)
+    assert not run(excel, "Result = game.WhyIllegal(2)")
+    assert run(excel, "Result = game.RulesText") == game.rules_text()
+    assert run(excel, "Result = game.Labelled") == game.render(labels=True)
+
+
 def test_figures_and_saves_match_python(excel):
     game = gridrules.make("tetris", seed=2**64 - 1)
     run(excel, f'game.Deal " Tetris ( seed = {game.seed} )"', "game.Play 3", "game.Advance 1500")
@@ -150,6 +160,8 @@ def test_play_tells_whether_it_was_legal(excel):
         ('game.DealText "2048", "2 2" & vbLf & "2 ?"', "BOARD", "line 2"),
         ('game.DealText "2048", ""', "BOARD", "no row"),
         ("game.ActionName 4", "ACTION", "4"),
+        ("game.WhyIllegal 4", "ACTION", "4"),
+        ('game.ParseAction "left or up"', "ACTION", "both"),
         ('game.Hint "oracle"', "SPEC", "oracle"),
         ('game.Hint "beam"', "BOT", "SameGame"),
         ('game.Hint "linear"', "WEIGHTS", "needs weights"),

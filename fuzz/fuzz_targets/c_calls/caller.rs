@@ -110,6 +110,8 @@ fn call(name: &str, a: &mut Arguments) -> Option<i32> {
                 }
             }
             "gr_would_remove" => sized!(gr_would_remove(a.handle(), a.number())),
+            "gr_parse_action" => gr_parse_action(a.handle(), a.text(), a.out()),
+            "gr_why_illegal" => sized!(gr_why_illegal(a.handle(), a.number())),
             "gr_value" => gr_value(a.handle(), a.text(), a.out()),
             "gr_list" => sized!(gr_list(a.handle(), a.text())),
             "gr_text" => sized!(gr_text(a.handle(), a.text())),

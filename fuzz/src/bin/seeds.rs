@@ -142,6 +142,7 @@ fn game_seeds(spec: &str, rng: &mut Rng) -> Result {
         write("replay", without_score(&replay)?)?;
         write("spec", format!("{spec}\n{}", cells(game, "\n")))?;
         notation_seeds(spec, game)?;
+        answer_seeds(game)?;
         if inputs == MID_GAME_INPUTS {
             game_scripts(spec, game)?;
             let mut given = game.spec();
@@ -161,6 +162,7 @@ fn notation_seeds(spec: &str, game: &AnyGame) -> Result {
     let texts = [
         format!("{game}"),
         format!("{game:#}"),
+        game.labelled(),
         format!("A title\n{rows} {cols}\n{grid}\n\n{grid}"),
         cells(game, ",\n").replace(' ', ","),
         format!(r#"{{"positions": [{list}]}}"#),
@@ -170,6 +172,18 @@ fn notation_seeds(spec: &str, game: &AnyGame) -> Result {
     let codes = [notation::fumen(game), notation::game_id(game)];
     let mut texts = texts.into_iter().chain(codes.into_iter().flatten());
     texts.try_for_each(|text| write("notation", format!("{spec}\n{text}")))
+}
+
+fn answer_seeds(game: &AnyGame) -> Result {
+    let name = game.action_name(game.legal_actions().first().unwrap_or(0))?;
+    let answers = [
+        format!("<think>not (2, 3)</think> <move>{name}</move>"),
+        format!("I choose **{name}** or [{name}]. Final answer:\n```\n{name}\n```"),
+        format!(r#"{{"move": "{name}"}} \boxed{{\text{{{name}}}}}"#),
+    ];
+    answers
+        .iter()
+        .try_for_each(|answer| write("answer", answer))
 }
 
 /// A stated score would get almost every changed replay refused.

@@ -119,6 +119,17 @@ pub const CALLS: &[(&str, Open)] = &[
     ("game.position", |s| s.on_games(|game| game.any_position())),
     ("game.legal_actions", |s| s.on_games(|game| game.legal_actions())),
     ("game.action_name", |s| s.on_moves(|game, action| game.action_name(action))),
+    #[cfg(feature = "unreleased")]
+    ("game.parse_action", |s| s.on(
+        |game, action| Ok((format!("<move>{}</move>", game.action_name(action)?), game)),
+        |(answer, game)| game.parse_action(answer),
+    )),
+    #[cfg(feature = "unreleased")]
+    ("game.why_illegal", |s| s.on_games(|game| game.why_illegal(0))),
+    #[cfg(feature = "unreleased")]
+    ("game.rules_text", |s| s.on_games(|game| game.rules_text())),
+    #[cfg(feature = "unreleased")]
+    ("game.labelled", |s| s.on_games(|game| game.labelled())),
     ("game.would_remove", |s| s.on_moves(|game, action| game.would_remove(action))),
     ("game.tiles", |s| s.on_games(|game| Opaque(game.tiles()))),
     ("game.render", |s| s.on_games(|game| game.to_string())),

@@ -1,6 +1,6 @@
 //! One game.
 
-use gridrules::{AnyGame, Game as _, Tile};
+use gridrules::{AnyGame, Error, Game as _, Tile};
 use request::Result;
 use request::answer::{camel_case, json};
 use wasm_bindgen::prelude::*;
@@ -95,6 +95,23 @@ impl Game {
 
     pub fn action_name(&self, action: usize) -> Result<String> {
         Ok(self.0.action_name(action)?)
+    }
+
+    pub fn parse_action(&self, answer: &str) -> Result<usize> {
+        Ok(self.0.parse_action(answer)?)
+    }
+
+    pub fn why_illegal(&self, action: usize) -> Result<Option<String>> {
+        Error::check_action(action, self.0.num_actions())?;
+        Ok(self.0.why_illegal(action))
+    }
+
+    pub fn rules_text(&self) -> String {
+        self.0.rules_text()
+    }
+
+    pub fn labelled(&self) -> String {
+        self.0.labelled()
     }
 
     pub fn would_remove(&self, action: usize) -> Result<Vec<usize>> {

@@ -1,5 +1,6 @@
 //! Tests of the public interface, in one binary to keep builds short.
 
+mod answers;
 mod basic_routes;
 mod batch;
 mod board_text;
@@ -26,6 +27,7 @@ mod outside;
 mod own_games;
 mod pair;
 mod placements;
+mod prompts;
 mod published;
 mod queue;
 mod research;

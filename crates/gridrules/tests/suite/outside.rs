@@ -312,3 +312,15 @@ fn its_history_undoes_and_redoes_the_end_that_its_clock_made() {
     assert!(history.redo() && history.game().is_over());
     assert_eq!(history.inputs(), [Input::Advance(TIME_MS)]);
 }
+
+#[test]
+fn the_defaults_let_it_be_played_in_words() -> Result<()> {
+    let mut game = Game::<Pig<false>>::new(&Options::new())?;
+    assert!(game.rules_text().contains("action 0 or action 1"));
+    assert!(game.labelled().starts_with("column | 1\nrow 1  | "));
+    assert_eq!(game.parse_action("Not action 0, but **Action 1**.")?, BANK);
+    assert!(game.parse_action("action 10").is_err());
+    game.advance(TIME_MS);
+    assert!(game.why_illegal(ROLL).unwrap().contains("time has run out"));
+    Ok(())
+}

@@ -8,6 +8,23 @@ use super::words::{is_in_word, is_letter, is_one_of};
 const THOUGHT_TAGS: [&str; 4] = ["think", "thinking", "thought", "reasoning"];
 const ANSWER_TAGS: [&str; 4] = ["move", "answer", "action", "final_answer"];
 const LABELS: [&str; 4] = ["move", "answer", "action", "direction"];
+/// Before a label, these start reasoning.
+const OF_OTHER_MOVES: [&str; 12] = [
+    "each",
+    "every",
+    "per",
+    "a",
+    "this",
+    "that",
+    "last",
+    "previous",
+    "possible",
+    "candidate",
+    "illegal",
+    "invalid",
+];
+/// A longer paragraph under "Move:" is reasoning under a heading.
+const MAX_PARAGRAPH: usize = 80;
 const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
 
 /// Each tag with one of these names: whether it closes, and its place.
@@ -96,7 +113,9 @@ impl Label {
             true => line,
             false => &below[..paragraph.map(str::len).sum()],
         };
-        value.split(". ").next()
+        let is_heading =
+            self == Self::Plain && !line.contains(is_in_word) && value.len() > MAX_PARAGRAPH;
+        value.split(". ").next().filter(|_| !is_heading)
     }
 
     fn ending(head: &str) -> Option<Self> {
@@ -109,10 +128,8 @@ impl Label {
         if !is_one_of(label, &LABELS) {
             return None;
         }
-        // "Each move:" and "last move:" start reasoning.
         let (earlier, qualifier) = last_word(before.trim_end_matches(is_joint));
-        let is_own = qualifier.is_empty()
-            || is_one_of(qualifier, &["my", "the", "best", "next", "chosen", "final"]);
+        let is_own = !is_one_of(qualifier, &OF_OTHER_MOVES);
         let is_quoted = head[bare.len()..].contains(QUOTES) && earlier.ends_with(QUOTES);
         is_own.then(|| match is_quoted {
             true => Self::Key,
@@ -164,12 +181,14 @@ impl Emphasis {
     /// The same, with the words that lead up to it.
     pub(super) fn of(before: &str, after: &str) -> Self {
         let is_gap = |sign| !is_in_word(sign) && !".!?".contains(sign);
-        let (earlier, verb) = last_word(before.trim_end_matches(is_gap));
+        let (head, gap) = before.split_at(before.trim_end_matches(is_gap).len());
+        let (earlier, verb) = last_word(head);
+        let is_headed = is_one_of(verb, &["answer"]) && gap.contains('\n');
         let follows = |nouns: &[&str]| is_one_of(last_word(earlier.trim_end()).1, nouns);
         let is_stated = |nouns: &[&str]| is_one_of(verb, &["is"]) && follows(nouns);
         let is_chosen = is_one_of(verb, &["choose", "pick", "select"]) && !follows(&["not", "t"]);
         match Self::between(before, after) {
-            _ if is_stated(&["answer"]) => Self::Chosen,
+            _ if is_headed || is_stated(&["answer"]) => Self::Chosen,
             Self::None => Self::None,
             _ if is_chosen || is_stated(&["move", "action", "choice"]) => Self::Chosen,
             emphasis => emphasis,

@@ -12,7 +12,7 @@ const TYPESETTING: [&str; 6] = ["text", "math", "left", "right", "quad", "boxed"
 /// The words of an answer from one place on, for [`Show::action_reader`](crate::traits::Show::action_reader).
 ///
 /// A word is a run of letters or of digits. Letter case and the signs between words do not count, but
-/// no name goes on past the end of a sentence.
+/// no name goes on past the end of a sentence or a paragraph.
 #[derive(Clone, Copy, Debug)]
 pub struct Words<'a> {
     pub(super) text: &'a str,
@@ -73,7 +73,12 @@ impl<'a> Words<'a> {
                 break;
             }
         }
-        self.follows_stop = text[self.taken..self.start].contains(['.', '!', '?']);
+        // The range has the letters of Chinese, Japanese and Korean.
+        let is_stop = |sign| {
+            matches!(sign, '.' | '!' | '?' | '。') || ('\u{3040}'..'\u{d7b0}').contains(&sign)
+        };
+        let gap = &text[self.taken..self.start];
+        self.follows_stop = gap.len() > 1 && gap.contains("\n\n") || gap.contains(is_stop);
     }
 
     /// The next word, which is empty at the end of a sentence.

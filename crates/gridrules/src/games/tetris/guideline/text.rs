@@ -103,7 +103,7 @@ impl GuidelineRules {
                 "{spins} The chain counts the clears in a row that were difficult or emptied the board. The score is the \
                 attack. Clearing 1, 2, 3 or 4 rows sends 0, 1, 2 or 4 (10 for four with a mini spin), and a full spin 2 for \
                 each row. A chain that is now over 1 adds 1. That is multiplied by (4 + combo) / 4 and rounded down, but is \
-                at least 1, 2 or 3 from a combo of 2, 6 or 16. A difficult clear of a row with garbage (X) adds 1, emptying \
+                at least 1, 2 or 3 from a combo of 2, 6 or 16. A difficult clear of a row with a garbage X adds 1, emptying \
                 the board adds 5, and breaking a chain of 5 or more adds its length less 1."
             ),
         }

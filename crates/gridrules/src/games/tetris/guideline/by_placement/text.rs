@@ -50,28 +50,32 @@ pub(super) fn form() -> (String, usize) {
     (form, action(0, 0, 2, 4))
 }
 
+/// Takes words on whether hold comes first, and gives 1 if it does.
+fn read_hold(words: &mut Words<'_>) -> Option<usize> {
+    const REFUSALS: [(&str, usize); 8] = [
+        ("no hold", 0),
+        ("not hold", 0),
+        ("not use hold", 0),
+        ("don t hold", 0),
+        ("don t use hold", 0),
+        ("without hold", 0),
+        ("without using hold", 0),
+        ("hold false", 0),
+    ];
+    words.name(&REFUSALS).or_else(|| {
+        let is_said =
+            words.take(&["hold"]) && !words.take(&["is", "isn", "was", "would", "can", "not"]);
+        // In "hold: no, no turn" the first "no" is the hold's.
+        let is_refused =
+            read_turns(&mut { *words }, ROTATE_CLOCKWISE).is_none() && words.take(&["no"]);
+        words.take(&["true", "yes"]);
+        is_said.then_some(usize::from(!is_refused))
+    })
+}
+
 pub(super) fn read(words: &mut Words<'_>) -> Option<usize> {
-    let hold = |words: &mut Words<'_>| {
-        words
-            .name(&[
-                ("no hold", 0),
-                ("without hold", 0),
-                ("not hold", 0),
-                ("don t hold", 0),
-                ("hold false", 0),
-                ("hold true", 1),
-                ("hold yes", 1),
-            ])
-            .or_else(|| {
-                // In "hold: no, no turn" the first "no" is the hold's.
-                words.take(&["hold"]).then(|| {
-                    let starts_turns = read_turns(&mut { *words }, ROTATE_CLOCKWISE).is_some();
-                    usize::from(starts_turns || !words.take(&["no"]))
-                })
-            })
-    };
     let turns = |words: &mut Words<'_>| read_turns(words, ROTATE_CLOCKWISE);
-    match words.parts([hold, turns, Words::row, Words::column]) {
+    match words.parts([read_hold, turns, Words::row, Words::column]) {
         [hold, Some(turns), Some(row), Some(col)] => {
             Some(action(hold.unwrap_or(0), turns, row, col))
         }
