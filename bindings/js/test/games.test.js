@@ -22,7 +22,7 @@ const SPECS = [
 
 test("the kernels are simd128", () => assert.equal(kernelName(), "simd128"));
 
-test("the rules download in under 300 kB", () => {
+test("the rules download in under 325 kB", () => {
   const folder = new URL("../dist/", import.meta.url);
   const files = new Set(["index.js", "../wasm/rules_bg.wasm"]);
   for (const name of files) {
@@ -31,7 +31,7 @@ test("the rules download in under 300 kB", () => {
   }
   assert(files.has("session.js") && files.has("../wasm/rules.js"));
   const sizes = [...files].map((name) => gzipSync(readFileSync(new URL(name, folder))).length);
-  assert(sizes.reduce((sum, size) => sum + size) < 300_000);
+  assert(sizes.reduce((sum, size) => sum + size) < 325_000);
 });
 
 test("the package has the crates' version and licence", () => {

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { make } from "gridrules";
 import { readGame } from "gridrules/notation";
+import "./support.js";
 
 test("a game is played in words", () => {
   const game = readGame("A..\nABB", "samegame");
@@ -19,5 +20,8 @@ test("a game is played in words", () => {
 test("the labelled picture reads back", () => {
   const game = make("tetris(preset=placements)");
   game.step(game.legalActions()[0]);
-  assert.equal(readGame(game.labelled(), "tetris(preset=placements)").cells.join(), game.cells.join());
+  assert.equal(
+    readGame(game.labelled(), "tetris(preset=placements)").cells.join(),
+    game.cells.join(),
+  );
 });
