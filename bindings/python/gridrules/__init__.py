@@ -100,14 +100,26 @@ __all__ = [
 if _typing.TYPE_CHECKING:
     from gridrules import env as env
     from gridrules import jax as jax
+    from gridrules import openenv as openenv
     from gridrules import pettingzoo as pettingzoo
     from gridrules import sb3 as sb3
+    from gridrules import text as text
     from gridrules import vector as vector
+    from gridrules import verifiers as verifiers
 else:
 
     def __getattr__(name: str) -> object:
         """Import a submodule on first use, since some are slow to import and need an extra."""
-        if name not in ("env", "jax", "pettingzoo", "sb3", "vector"):
+        if name not in (
+            "env",
+            "jax",
+            "openenv",
+            "pettingzoo",
+            "sb3",
+            "text",
+            "vector",
+            "verifiers",
+        ):
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         return _importlib.import_module(f"{__name__}.{name}")
 

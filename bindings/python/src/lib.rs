@@ -34,6 +34,7 @@ mod replay;
 mod search;
 mod session;
 mod shared;
+mod text_env;
 mod trainer;
 mod turns;
 mod types;
@@ -89,6 +90,7 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<versus::Versus>()?;
     module.add_class::<batch::Batch>()?;
     module.add_class::<versus_batch::VersusBatch>()?;
+    module.add_class::<text_env::TextEnv>()?;
     module.add_class::<model::Model>()?;
     module.add_function(wrap_pyfunction!(xla::capsule, module)?)?;
 
