@@ -34,6 +34,7 @@ def main() -> int:
     )
     for name, work in [
         ("training", "the n-tuple trainer instead, with --steps games in each round"),
+        ("text", "a text step of 2048 beside TextArena's instead"),
         ("scan", "2048 inside JAX instead"),
         ("gpu", "the peers on an NVIDIA GPU, or JAX_PLATFORMS, beside ours on all cores instead"),
     ]:

@@ -82,6 +82,9 @@ CALLS: dict[str, Callable[[Scene], Work]] = {
     "batch.unpickle": lambda s: s.repeat(pickle.loads, pickle.dumps(s.batch)),
     # One environment, inside Gymnasium's wrappers.
     "env.step": Scene.stepping_env,
+    "text_env.step": Scene.answering,
+    "text_env.reset": lambda s: s.repeat(s.text_env().reset),
+    "text_env.render": lambda s: s.once(s.text_env().render),
     "env.reset": lambda s: s.repeat(s.env().reset),
     "env.action_masks": lambda s: s.repeat(s.env().unwrapped.action_masks),
     "env.draw": lambda s: s.repeat(s.env().unwrapped.draw),

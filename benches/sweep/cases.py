@@ -12,6 +12,7 @@ UNSTABLE = (
     # Bots may play better, and text may be written otherwise.
     *("bot.", "trainer.", "save", "pickle", "render", "draw", "action_name", "options"),
     *("why_illegal", "rules_text", "labelled"),
+    "text_env.",
     # It reports the time.
     "episode_stats",
     # The release has another order, and for SB3 another type.
@@ -143,7 +144,8 @@ def steps_of_batches() -> Iterator[Case]:
     yield from each("versus_batch.step(opponent)", MATCHES, (64,), steps=8, bots=["stacker"])
     reads = "versus_batch.new versus_batch.reset versus_batch.children versus_batch.versus"
     yield from each(f"{reads} versus_batch.set_versus versus_batch.render", MATCHES, (64,), steps=8)
-    yield from each("env.render", ["2048", GUIDELINE], steps=2)
+    yield from each("text_env.step text_env.reset", GAMES, steps=32)
+    yield from each("env.render text_env.render", ["2048", GUIDELINE], steps=2)
 
     yield from each("batch.step", ["2048"], MANY, steps=64)
     yield from each("batch.step", LIGHT[1:], MANY, steps=16)

@@ -163,6 +163,25 @@ class Scene:
         env.reset(seed=0)
         return env
 
+    def text_env(self) -> Any:
+        env = gridrules.text.TextEnv(self.spec, render_mode="rgb_array")
+        env.reset(seed=0)
+        return env
+
+    def answering(self) -> Work:
+        """Replays the answers of one episode."""
+        env, recording = self.text_env(), list[tuple[str]]()
+        generator = np.random.default_rng(0)
+        while len(recording) < self.steps and (legal := env.game.legal_actions()):
+            recording.append((f"<move>{env.game.action_name(generator.choice(legal))}</move>",))
+            env.step(*recording[-1])
+
+        def prepare() -> list[Any]:
+            env.reset(seed=0)
+            return recording
+
+        return Work(env.step, prepare)
+
     def stepping_env(self) -> Work:
         """Replays an episode in each of several environments, so that no reset is timed."""
         envs, recording = list[Any](), list[tuple[Any, int]]()

@@ -19,6 +19,7 @@ from workers import HERE, ROOT, Build, Pass, RefusedError, Worker
 
 import gridrules
 from gridrules.env import Env
+from gridrules.text import TextEnv
 from gridrules.vector import VectorEnv, VersusVectorEnv
 
 NAMED = {case.call for case in all_cases()}
@@ -33,6 +34,7 @@ CLASSES = {
     "position": [gridrules.Position],
     "replay": [gridrules.Replay],
     "session": [gridrules.Session],
+    "text_env": [TextEnv],
     "trainer": [gridrules.bots.Trainer],
     "versus": [gridrules.Versus],
     "versus_batch": [VersusVectorEnv],
