@@ -10,6 +10,8 @@ use crate::limit::limited_stage;
 use crate::test::NEEDS_DATA;
 use crate::{js, setup};
 
+const PARTNERS: &str = "partners";
+
 /// Is given the shell and the Python of the tests' build.
 pub type Check = fn(&Shell, &Path) -> Result<()>;
 
@@ -20,13 +22,24 @@ pub const CHECKS: &[(&str, Check)] = &[
     ("fuzz", |shell, _| fuzz_targets(shell)),
     ("js", js::check),
     // The default Python tests again, now with those of plots and video.
-    ("python", |shell, python| pytest(shell, python, &[])),
+    ("python", |shell, python| {
+        pytest(shell, python, PARTNERS, &[])
+    }),
     ("sb3", |shell, python| partner(shell, python, "sb3")),
     ("ray", |shell, python| partner(shell, python, "ray")),
     ("torchrl", |shell, python| partner(shell, python, "torchrl")),
     ("jax", |shell, python| partner(shell, python, "jax")),
     ("pettingzoo", |shell, python| {
         partner(shell, python, "pettingzoo")
+    }),
+    ("openenv", |shell, python| partner(shell, python, "openenv")),
+    // It downloads a model from Hugging Face, and plays it through OpenEnv.
+    ("language-model", |shell, python| {
+        partner(shell, python, "language_model")
+    }),
+    // It cannot be installed beside OpenEnv, so it has requirements of its own.
+    ("verifiers", |shell, python| {
+        pytest(shell, python, "verifiers", &[&tests_of("verifiers")])
     }),
 ];
 
@@ -70,14 +83,17 @@ fn unoptimised_kernels(shell: &Shell) -> Result<()> {
 }
 
 fn partner(shell: &Shell, python: &Path, name: &str) -> Result<()> {
-    let tests = format!("bindings/python/tests_trainers/test_{name}.py");
-    pytest(shell, python, &[&tests])
+    pytest(shell, python, PARTNERS, &[&tests_of(name)])
 }
 
-/// Runs tests with the partners' packages in front of those of `.venv`.
-fn pytest(shell: &Shell, python: &Path, paths: &[&str]) -> Result<()> {
+fn tests_of(partner: &str) -> String {
+    format!("bindings/python/tests_trainers/test_{partner}.py")
+}
+
+/// Runs tests with a set of partners' packages in front of those of `.venv`.
+fn pytest(shell: &Shell, python: &Path, set: &str, paths: &[&str]) -> Result<()> {
     let site = shell.var_os("PYTHONPATH").context("no package was built")?;
-    let folders = env::join_paths([site.into(), setup::partners(shell, python)?])?;
+    let folders = env::join_paths([site.into(), setup::partners(shell, python, set)?])?;
     let tests = cmd!(shell, "{python} -m pytest --forbid-skips {paths...}");
     run_tests(tests.env("PYTHONPATH", folders))
 }

@@ -12,7 +12,6 @@ const SYSTEM_PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 const VENV_PROGRAMS: &str = if cfg!(windows) { "Scripts" } else { "bin" };
 const VENV: &str = ".venv";
 const TOOLS: &str = "requirements-dev.txt";
-const PARTNERS: &str = "requirements-partners.txt";
 
 /// The interpreter of a virtual environment.
 pub fn python_in(venv: &Path) -> PathBuf {
@@ -42,18 +41,18 @@ pub fn run(shell: &Shell) -> Result<PathBuf> {
     Ok(python)
 }
 
-/// Brings the partners' packages up to date, and gives the folder from which `python` can import them.
+/// Brings the packages of `requirements-{set}.txt` up to date, and gives the folder from which `python` can import them.
 ///
 /// They take gigabytes, so all checkouts share them. No build of gridrules is among them.
-pub fn partners(shell: &Shell, python: &Path) -> Result<PathBuf> {
+pub fn partners(shell: &Shell, python: &Path, set: &str) -> Result<PathBuf> {
     let ask = |python: &Path, expression: &str| {
         let code = format!("import sys, sysconfig; print({expression})");
         cmd!(shell, "{python} -c {code}").read()
     };
     let version = ask(python, "sys.implementation.cache_tag")?;
-    let venv = cache()?.join(format!("partners-{version}"));
+    let venv = cache()?.join(format!("{set}-{version}"));
     stage("Python partners", || {
-        install(shell, python, &venv, PARTNERS)
+        install(shell, python, &venv, &format!("requirements-{set}.txt"))
     })?;
     Ok(ask(&python_in(&venv), "sysconfig.get_path('platlib')")?.into())
 }

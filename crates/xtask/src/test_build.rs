@@ -11,7 +11,7 @@ use xshell::{Shell, cmd};
 use crate::setup;
 use crate::stage::stage;
 
-const PACKAGES: [&str; 2] = ["gridrules", "_gridrules_command"];
+const PACKAGES: [&str; 3] = ["gridrules", "gridrules_verifiers", "_gridrules_command"];
 const MODULE: &str = if cfg!(windows) {
     "gridrules/_native.pyd"
 } else {
