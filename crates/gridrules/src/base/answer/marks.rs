@@ -57,7 +57,7 @@ pub(super) fn without_thoughts(text: &str) -> Cow<'_, str> {
 }
 
 /// What the last pair of tags holds. A stop sequence may have taken the very last tag.
-pub(super) fn tagged<'a>(text: &'a str, is_move: impl Fn(&str) -> bool) -> Option<&'a str> {
+pub(super) fn tagged(text: &str, is_move: impl Fn(&str) -> bool) -> Option<&str> {
     let (mut open, mut closed) = (None, None);
     for (closes, tag) in tags(text, &ANSWER_TAGS) {
         match closes {
