@@ -7,6 +7,7 @@ import argparse
 import random
 import time
 from collections.abc import Iterator
+from functools import partial
 from statistics import fmean
 
 import gridrules
@@ -15,7 +16,7 @@ from gridrules import bots
 # Each game with the most moves, and its players. "A/B" is A with one move in four by B.
 LADDERS = {
     "2048": (400, ["random", "ntuple/random", "expectimax(depth=1)", "ntuple"]),
-    "2048(size=3)": (400, ["random", "hint/random", "expectimax(depth=1)", "hint"]),
+    "2048(rows=3,cols=3)": (400, ["random", "hint/random", "expectimax(depth=1)", "hint"]),
     "samegame(rows=10,cols=10)": (100, ["random", "beam(nodes=1)/random", "beam(nodes=1)", "beam(nodes=30000)"]),
     "crossclear(rows=8,cols=8,colors=6)": (100, ["random", "beam(nodes=1)", "beam(nodes=30000)"]),
     "tetris(preset=research,rows=10)": (2000, ["random", "bcts/random", "dellacherie", "contour"]),
@@ -24,7 +25,7 @@ LADDERS = {
 }
 COSTS = {
     "2048": ["hint", "ntuple", "expectimax(depth=3)"],
-    "2048(size=6)": ["hint"],
+    "2048(rows=6,cols=6)": ["hint"],
     "samegame(preset=standard)": ["hint"],
     "samegame(rows=30,cols=30)": ["hint"],
     "crossclear": ["hint"],
@@ -73,14 +74,14 @@ def cost(positions: int, only: str) -> Iterator[str]:
             _, played = play(spec, guide, 1, 60)
             rng, bot, seconds = random.Random(1), bots.make(name), [0.0, 0.0]
             bot.values(played[0][0])
-            for position, _ in rng.choices(played, k=positions):
+            for turn, (position, _) in enumerate(rng.choices(played, k=positions)):
                 action = rng.choice(position.legal_actions())
-                start = time.perf_counter()
-                bot.values(position)
-                middle = time.perf_counter()
-                bot.grade(position, action)
-                seconds[0] += middle - start
-                seconds[1] += time.perf_counter() - middle
+                calls = [partial(bot.values, position), partial(bot.grade, position, action)]
+                # Whichever goes second finds the caches warm.
+                for at in (turn % 2, 1 - turn % 2):
+                    start = time.perf_counter()
+                    calls[at]()
+                    seconds[at] += time.perf_counter() - start
             each = f"{1e6 * seconds[1] / positions:,.1f} µs"
             yield f"| `{spec}` | `{name}` | {each} | {seconds[1] / seconds[0]:.2f} |"
 

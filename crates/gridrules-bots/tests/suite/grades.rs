@@ -1,7 +1,7 @@
 //! Grades, against exact answers and against players of known strength.
 
 use gridrules::tetris::{DROP, LEFT, RIGHT, Versus};
-use gridrules::{AnyGame, AnyPosition, Batch, Game, Options};
+use gridrules::{AnyGame, AnyPosition, Batch, Game, Options, SameGame};
 use gridrules_bots::{Bot, ErrorKind, Grade, Unit};
 
 use crate::{assert_refused, bot, game};
@@ -9,7 +9,7 @@ use crate::{assert_refused, bot, game};
 /// Each game with a light bot of each kind that plays it.
 const PAIRS: [(&str, &str); 13] = [
     ("2048", "ntuple"),
-    ("2048(size=3)", "expectimax(depth=2)"),
+    ("2048(rows=3,cols=3)", "expectimax(depth=2)"),
     ("samegame(rows=7,cols=7)", "beam(nodes=2000)"),
     ("samegame(rows=7,cols=7)", "beam(nodes=2000,goal=clear)"),
     ("crossclear(rows=6,cols=6,colors=4)", "beam(nodes=500)"),
@@ -117,10 +117,10 @@ fn on_small_boards_a_regret_is_the_exact_loss_in_points_or_clicks() {
         _ => -1,
     };
     let mut regrets = [0.0; 2];
-    for episode in 0..6 {
+    for episode in 0..12 {
         let (same, cross) = (
             game("samegame(rows=4,cols=5,colors=3)", episode).any_position(),
-            game("crossclear(rows=4,cols=4,colors=2)", episode).any_position(),
+            game("crossclear(rows=4,cols=5,colors=3)", episode).any_position(),
         );
         for action in same.legal_actions() {
             let grade = bot("hint").grade(&same, action).unwrap();
@@ -138,7 +138,7 @@ fn on_small_boards_a_regret_is_the_exact_loss_in_points_or_clicks() {
             regrets[1] += grade.regret;
         }
     }
-    assert!(regrets.iter().all(|&sum| sum > 0.0));
+    assert!(regrets.iter().all(|&sum| sum > 0.0), "{regrets:?}");
 }
 
 #[test]
@@ -262,7 +262,7 @@ fn a_batch_is_graded_as_its_games_are() {
 #[test]
 fn what_cannot_be_graded_is_refused() {
     let mut hint = bot("hint");
-    let lone = game("samegame(board=122)", 0);
+    let lone = SameGame::new(&Options::new().board("122".parse().unwrap())).unwrap();
     assert_refused(hint.grade(&lone, 0), ErrorKind::Action, "not legal");
     assert_refused(hint.grade(&lone, 3), ErrorKind::Action, "3");
     assert_refused(
