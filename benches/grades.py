@@ -1,4 +1,4 @@
-"""Print how `hint`'s grades order players of known strength, and what a grade costs beside `values`.
+"""Print how grades order players of known strength, and what one costs beside `values`.
 
 Needs gridrules. `python benches/grades.py order 40` plays that many games a player.
 """
@@ -17,10 +17,16 @@ from gridrules import bots
 LADDERS = {
     "2048": (400, ["random", "ntuple/random", "expectimax(depth=1)", "ntuple"]),
     "2048(rows=3,cols=3)": (400, ["random", "hint/random", "expectimax(depth=1)", "hint"]),
-    "samegame(rows=10,cols=10)": (100, ["random", "beam(nodes=1)/random", "beam(nodes=1)", "beam(nodes=30000)"]),
+    "samegame(rows=10,cols=10)": (
+        100,
+        ["random", "beam(nodes=1)/random", "beam(nodes=1)", "beam(nodes=30000)"],
+    ),
     "crossclear(rows=8,cols=8,colors=6)": (100, ["random", "beam(nodes=1)", "beam(nodes=30000)"]),
     "tetris(preset=research,rows=10)": (2000, ["random", "bcts/random", "dellacherie", "contour"]),
-    "tetris(preset=placements)": (100, ["random", "stacker/random", "stacker", "attacker(width=10)"]),
+    "tetris(preset=placements)": (
+        100,
+        ["random", "stacker/random", "stacker", "attacker(width=10)"],
+    ),
     "tetris(preset=basic)": (500, ["random", "stacker/random", "stacker"]),
 }
 COSTS = {
@@ -38,7 +44,9 @@ COSTS = {
 GRADED_A_GAME = 25
 
 
-def play(spec: str, player: str, seed: int, moves: int) -> tuple[int, list[tuple[gridrules.Position, int]]]:
+def play(
+    spec: str, player: str, seed: int, moves: int
+) -> tuple[int, list[tuple[gridrules.Position, int]]]:
     """The score, and each position with the action that was played there."""
     game, played = gridrules.make(spec, seed=seed), []
     team = [bots.make(name, seed) for name in player.split("/")]

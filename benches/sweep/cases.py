@@ -262,7 +262,9 @@ def calls_of_bots() -> Iterator[Case]:
         graders = [bot for bot in bots if bot != "random"]
         yield from each("bot.grade", [spec], steps=steps, bots=graders)
         yield from each("bot.new bot.play", [spec], steps=32, bots=bots)
-    yield from each("bot.placement bot.grade(placement)", MODERN, steps=16, bots=["stacker", attacker])
+    yield from each(
+        "bot.placement bot.grade(placement)", MODERN, steps=16, bots=["stacker", attacker]
+    )
     yield from each("bot.placement(versus)", ["versus"], bots=["stacker", attacker])
     yield from each("bot.solve", [SAMEGAME, CROSS_CLEAR], steps=1, bots=[beam])
     in_batch = "bot.act(batch) bot.values(batch)"

@@ -38,6 +38,27 @@ static void values_and_solves(void) {
     }
 }
 
+static void grades(void) {
+    const uint8_t board[] = {1, 1, 2, 2, 1, 1};
+    int32_t game, bot, own[GR_PLACEMENT_LENGTH];
+    double regret, quality;
+
+    OK(gr_new_from_board("samegame(preset=standard)", board, 1, 6, &game));
+    OK(gr_bot_new("hint", NULL, &bot));
+    /* Only taking the middle pair first makes a group of four, which scores (4 - 2)^2. */
+    OK(gr_bot_grade(bot, game, 0, &out.a, &out.b, &regret, &quality));
+    CHECK(out.a == 2 && out.b == 2 && regret == 4 && quality > 0 && quality < 1);
+    REFUSED(ACTION, gr_bot_grade(bot, game, 6, &out.a, &out.b, &out.number, out.rewards));
+    REFUSED(ACTION, gr_bot_grade(bot, game, -1, &out.a, &out.b, &out.number, out.rewards));
+
+    OK(gr_new("tetris(preset=guideline)", &game));
+    OK(gr_hint_placement(bot, game, own));
+    OK(gr_bot_grade_placement(bot, game, own, out.items, &out.b, &regret, &quality));
+    CHECK(memcmp(own, out.items, sizeof own) == 0 && out.b == 1 && regret == 0 && quality == 1);
+    own[0] = 0;
+    REFUSED(ACTION, gr_bot_grade_placement(bot, game, own, out.items, &out.b, &out.number, out.rewards));
+}
+
 static int last_error_is(const char *code, const char *option) {
     OK(gr_last_error_code(out.text, ROOM, &out.length));
     if (strcmp(out.text, code) != 0) {
@@ -63,6 +84,7 @@ static void names_errors(void) {
 int main(void) {
     names_errors();
     values_and_solves();
+    grades();
     OK(gr_free_all());
     puts("Answers hold");
     return EXIT_SUCCESS;

@@ -264,7 +264,7 @@ class Grade:
     best: Any
     """The bot's own move: an action, or a `Placement` if a placement was graded."""
     rank: int
-    """The move's place among the distinct moves, from 1. It is 1 exactly when there is no regret."""
+    """Its place among the distinct moves, from 1. It is 1 exactly when there is no regret."""
     regret: float
     """What the move loses beside the bot's own. It is 0 for one that proves as good or better."""
     quality: float

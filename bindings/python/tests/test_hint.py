@@ -49,7 +49,7 @@ def test_the_other_moves_come_in_the_order_of_their_values():
     values = gridrules.bots.make("hint").values(gridrules.make("2048", board=report["board"]))
     assert [move["value"] for move in report["moves"]] == sorted(values, reverse=True)
     assert report["best"] == report["moves"][0]
-    others = hint("2048", board).out.partition("other moves\n")[2]
+    others = hint("2048", board).out.partition("other moves, and their regrets in points\n")[2]
     assert [line.split()[0] for line in words(others)] == [m["name"] for m in report["moves"][1:]]
 
 
@@ -218,3 +218,22 @@ def test_many_boards_are_not_misread_in_silence():
 def test_a_text_that_starts_like_a_flag_is_told_of_the_dashes():
     assert "'-- -1'" in hint("samegame", "-1 0 0", status=2).err
     assert "no row" in hint("2048", "", status=1).err
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        ("2048", "2 2 4 8 / 0 0 16 64 / 0 0 0 128 / 0 0 0 2"),
+        ("samegame", "1 1 2 2 1 1\n1 2 2 3 3 1"),
+        ("crossclear", "1 . 1 2\n2 . . 1\n1 2 . 2\n2 . 1 1"),
+        ("tetris", "XXXX..XXXX", "--queue", "TIOL"),
+        ("tetris(preset=research)", "XXXX..XXXX", "--queue", "T"),
+    ],
+)
+def test_moves_are_listed_with_their_regrets(question):
+    report = json.loads(run("hint", *question, "--json").stdout)
+    regrets = [move["regret"] for move in report["moves"]]
+    assert regrets == sorted(regrets)
+    assert regrets[0] == 0 < regrets[-1]
+    assert report["unit"] != "units" or regrets[-1] <= 100
+    assert f"regrets in {report['unit']}" in run("hint", *question).stdout

@@ -112,8 +112,8 @@ impl Strategy for Beam {
 
     fn scale(&self, root: Puzzle) -> Option<Scale> {
         let (unit, slip) = match root {
-            Puzzle::SameGame(_) if self.seeks_empty_board => (Unit::Tiles, 2.0),
-            Puzzle::SameGame(own) => (Unit::Points, (own.rows() * own.cols()) as f64 / 2.0),
+            Puzzle::SameGame(_) if self.seeks_empty_board => (Unit::Tiles, 1.0),
+            Puzzle::SameGame(own) => (Unit::Points, (own.rows() * own.cols()) as f64 / 4.0),
             Puzzle::CrossClear(_) => (Unit::Clicks, 1.0),
         };
         Some(Scale { unit, slip })

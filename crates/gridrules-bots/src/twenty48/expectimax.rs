@@ -12,8 +12,8 @@ use crate::strategy::{Choice, Strategy, best};
 use crate::weights::Learnt;
 use crate::{Result, Values};
 
-/// The value that an ordinary slip loses: about that of one more empty cell.
-const SLIP: f64 = 500.0;
+/// The value that an ordinary slip loses.
+const SLIP: f64 = 5000.0;
 
 #[derive(Clone)]
 pub(crate) struct Expectimax(Search);

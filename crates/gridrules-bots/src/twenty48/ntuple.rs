@@ -16,7 +16,7 @@ use crate::weights::Learnt;
 use crate::{Result, Values};
 
 /// The points that an ordinary slip loses.
-const SLIP: f64 = 100.0;
+const SLIP: f64 = 1000.0;
 
 /// A user's network, with the default of the option `highest` that suits it.
 #[derive(Clone, PartialEq)]

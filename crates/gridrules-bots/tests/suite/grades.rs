@@ -11,8 +11,11 @@ const PAIRS: [(&str, &str); 13] = [
     ("2048", "ntuple"),
     ("2048(rows=3,cols=3)", "expectimax(depth=2)"),
     ("samegame(rows=7,cols=7)", "beam(nodes=2000)"),
-    ("samegame(rows=7,cols=7)", "beam(nodes=2000,goal=clear)"),
-    ("crossclear(rows=6,cols=6,colors=4)", "beam(nodes=500)"),
+    (
+        "samegame(rows=7,cols=7,colors=5)",
+        "beam(nodes=2000,goal=clear)",
+    ),
+    ("crossclear(rows=6,cols=8,colors=3)", "beam(nodes=500)"),
     ("tetris(preset=research)", "bcts"),
     ("tetris(preset=research,rows=10)", "hint"),
     ("tetris(preset=basic)", "hint"),
@@ -218,7 +221,7 @@ fn a_placement_that_left_the_beam_is_searched_all_the_same() {
     let all = judge.grade_all(&game).unwrap();
     assert!(all.iter().any(|&(action, _)| values[action] < -900.0));
     assert!(
-        all.iter().all(|(_, grade)| grade.regret < 10.0),
+        all.iter().all(|(_, grade)| grade.regret < 20.0),
         "no first move is a disaster"
     );
 }

@@ -34,7 +34,7 @@ pub(super) fn in_full(answer: &Answer) -> String {
     parts.push(table.to_string());
     if !others.is_empty() {
         let shown = others.iter().take(MOST_OTHERS);
-        let regret = |other: &Move| other.regret.map(number).unwrap_or_default();
+        let regret = |other: &Move| number(other.regret.unwrap_or(0.0));
         let table = Table::from_iter(shown.map(|other| (&other.words, regret(other))));
         let heading = (answer.unit).map(|unit| format!(", and their regrets in {unit}"));
         let more = others
