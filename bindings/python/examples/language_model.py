@@ -23,12 +23,8 @@ def language_model(name: str) -> Player:
     transformers.set_seed(0)
 
     def answer(observation: str) -> str:
-        # Left to itself, so small a model recites the rules. So its answer is begun for it.
-        messages = [
-            {"role": "user", "content": observation},
-            {"role": "assistant", "content": "Of the legal moves, I choose <move>"},
-        ]
-        reply = chat(messages, max_new_tokens=4, do_sample=True, temperature=0.7)
+        messages = [{"role": "user", "content": observation}]
+        reply = chat(messages, max_new_tokens=12, do_sample=True, temperature=0.7)
         text: str = reply[0]["generated_text"][-1]["content"]
         return text
 
