@@ -31,6 +31,9 @@ fuzz_target!(|input: &str| {
     if let Ok(game) = read_game(text, &spec, cells, page) {
         write_and_read_back(&game.spec(), game.board());
     }
+    for page in notation::fumen_pages(text).unwrap_or_default() {
+        assert!(page.piece.is_none_or(|(_, cells)| cells.is_sorted()));
+    }
     let several = read_boards(text, &spec, cells).unwrap_or_default();
     for reading in read_board(text, &spec, cells).into_iter().chain(several) {
         write_and_read_back(&spec, reading.board);

@@ -18,6 +18,7 @@ use crate::base::notation::{Reader, Table};
 use crate::base::{Board, Result, Spec, Value, interrupt};
 use crate::engine::replay::Input;
 use crate::games::colors;
+pub use crate::games::tetris::fumen::{FumenPage, fumen_pages};
 use crate::games::tetris::{Piece, fumen::Pages};
 
 /// A board that was read from text.

@@ -9,6 +9,7 @@ mod read;
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 
 pub(super) use self::read::read;
+pub use self::read::{FumenPage, fumen_pages};
 use super::{GARBAGE, Piece};
 use crate::base::board::highest;
 use crate::base::error::ensure;

@@ -1,28 +1,84 @@
-//! Reads the position on one page of a fumen.
+//! Reads the pages of a fumen.
 
 use percent_encoding::percent_decode_str;
 
 use super::{CELLS, COLORS, COLS, DIGITS, Field, HAS_COMMENT, ROWS, UNCHANGED, drawn_turns};
-use crate::base::notation::{Coded, Mark, Place, Table};
+use crate::base::error::{bail, ensure};
+use crate::base::notation::{Coded, MAX_BYTES, Mark, Place, Table};
+use crate::base::{Board, Result};
 use crate::games::tetris::Piece;
 
 const RISES: usize = 1;
 const MIRRORS: usize = 2;
 const DOES_NOT_LOCK: usize = 16;
+/// No preset shows more.
+const SHOWN_PIECES: usize = 6;
+const ANOTHER: &str = "expected one fumen, but another follows it";
 
-/// Reads a fumen, alone or in a link. It ends with the last word that completes a page.
-pub(in crate::games::tetris) fn read(text: &str, place: Place, page: Option<usize>) -> Coded {
+/// One page of a fumen, which [`fumen_pages`] gives.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FumenPage {
+    /// Its 23 rows, without the piece.
+    pub board: Board,
+    /// Whether they are not what the last page's piece left.
+    pub is_edited: bool,
+    /// The piece that it shows, with its cells as ascending (row, column).
+    pub piece: Option<(Piece, [(i32, i32); 4])>,
+    /// Whether that piece stays on the field for the next page.
+    pub locks: bool,
+    /// The first six pieces of its quiz, the falling one first.
+    pub queue: Vec<Piece>,
+    /// The piece that its quiz has in hold.
+    pub hold: Option<Piece>,
+}
+
+/// Every page of the fumen in a text, alone or in a link. A text with no fumen has none.
+///
+/// ```
+/// use gridrules::{notation, tetris::Piece};
+///
+/// let pages = notation::fumen_pages("v115@vhBxOJAAA")?;
+/// assert_eq!(pages[0].piece, Some((Piece::I, [(22, 0), (22, 1), (22, 2), (22, 3)])));
+/// assert_eq!((pages.len(), pages[1].piece, pages[1].is_edited), (2, None, false));
+/// # Ok::<(), gridrules::Error>(())
+/// ```
+pub fn fumen_pages(text: &str) -> Result<Vec<FumenPage>> {
+    ensure!(text.len() <= MAX_BYTES, Board, "a text has at most 1 MiB");
+    let (mut rest, mut pages) = (text, Vec::new());
+    for line in text.split_inclusive('\n') {
+        if !line.trim().is_empty()
+            && let Some(end) = each_page(rest, |page| pages.push(page.whole()))
+        {
+            if end.is_none() {
+                bail!(Board, "the fumen is damaged or cut short");
+            }
+            ensure!(!has_another(rest, usize::MAX), Board, "{ANOTHER}");
+            break;
+        }
+        rest = &rest[line.len()..];
+    }
+    pages.into_iter().collect()
+}
+
+/// How many pages and lines a fumen has, unless it is damaged.
+type End = Option<(usize, usize)>;
+
+/// Visits the pages of a fumen that starts in the first line. It ends with the last word that
+/// completes a page.
+fn each_page(text: &str, mut visit: impl FnMut(Page)) -> Option<End> {
     let (rows, digits, word_ends) = digits(text)?;
     let mut reader = Reader {
         digits: &digits,
         rows,
         repeats: 0,
         next: Page::EMPTY,
+        left: None,
     };
-    let (mut count, mut chosen, mut end) = (0, None, None);
+    let (mut count, mut end) = (0, None);
     while let Some(shown) = reader.page() {
         count += 1;
-        chosen = chosen.or((count == page.unwrap_or(1)).then_some(shown));
+        visit(shown);
         let word =
             word_ends.binary_search_by_key(&(digits.len() - reader.digits.len()), |end| end.0);
         end = word
@@ -30,12 +86,22 @@ pub(in crate::games::tetris) fn read(text: &str, place: Place, page: Option<usiz
             .filter(|_| reader.repeats == 0)
             .map(|word| (count, word_ends[word].1));
     }
+    Some(end)
+}
+
+/// Reads the position on one page of a fumen, alone or in a link.
+pub(in crate::games::tetris) fn read(text: &str, place: Place, page: Option<usize>) -> Coded {
+    let (mut count, mut chosen) = (0, None);
+    let end = each_page(text, |shown| {
+        count += 1;
+        if count == page.unwrap_or(1) {
+            chosen = Some(shown);
+        }
+    })?;
     let choice = "choose one with --page (in code, the argument page)";
     let refusal = match (end, chosen) {
         (None, _) => place.expected("a whole fumen", "one that is damaged or cut short"),
-        (Some((_, lines)), _) if has_another(text, lines) => {
-            place.error("expected one fumen, but another follows it")
-        }
+        (Some((_, lines)), _) if has_another(text, lines) => place.error(ANOTHER),
         (Some((count @ 2.., _)), _) if page.is_none() => {
             place.error(format_args!("the fumen has {count} pages: {choice}"))
         }
@@ -99,16 +165,44 @@ fn digits(text: &str) -> Option<(usize, Vec<usize>, Vec<(usize, usize)>)> {
 #[derive(Clone)]
 struct Page {
     field: Field,
+    is_edited: bool,
     piece: Option<Piece>,
+    /// The piece's, in the field.
+    cells: [isize; 4],
+    locks: bool,
     quiz: Option<Quiz>,
 }
 
 impl Page {
     const EMPTY: Self = Self {
         field: [0; CELLS],
+        is_edited: false,
         piece: None,
+        cells: [0; 4],
+        locks: false,
         quiz: None,
     };
+
+    fn whole(mut self) -> Result<FumenPage> {
+        let cells = self.field.map(|color| COLORS[usize::from(color)]);
+        let Quiz { hold, queue } = self.quiz.unwrap_or_default();
+        let named = |letter| Piece::ALL.into_iter().find(|own| own.letter() == letter);
+        let place = |at: isize| (at.div_euclid(COLS as isize), at.rem_euclid(COLS as isize));
+        self.cells.sort_unstable();
+        let places = self
+            .cells
+            .map(place)
+            .map(|(row, col)| (row as i32, col as i32));
+        let queue = queue.into_iter().rev().take(SHOWN_PIECES);
+        Ok(FumenPage {
+            board: Board::new(ROWS, COLS, &cells[..ROWS * COLS])?,
+            is_edited: self.is_edited,
+            piece: self.piece.map(|piece| (piece, places)),
+            locks: self.locks,
+            queue: queue.filter_map(named).collect(),
+            hold: hold.and_then(named),
+        })
+    }
 
     fn table(self, place: Place) -> Table {
         let marks = self
@@ -183,6 +277,8 @@ struct Reader<'a> {
     repeats: usize,
     /// What the last page leaves.
     next: Page,
+    /// The field as its piece left it, before any rise or mirror.
+    left: Option<Field>,
 }
 
 impl Reader<'_> {
@@ -205,9 +301,16 @@ impl Reader<'_> {
         self.next.piece = Piece::ALL
             .into_iter()
             .find(|piece| piece.cell() == COLORS[action % 8]);
+        if let Some(piece) = self.next.piece {
+            self.next.cells = cells_of(piece, (action / 8 % 4 + 2) as u8, centre);
+        }
+        let field = self.next.field;
+        let is_edited = |left: Field| left[..ROWS * COLS] != field[..ROWS * COLS];
+        self.next.is_edited = self.left.replace(field).is_some_and(is_edited);
+        self.next.locks = flags & DOES_NOT_LOCK == 0;
         let shown = self.next.clone();
-        if flags & DOES_NOT_LOCK == 0 {
-            self.lock(action % 8, (action / 8 % 4 + 2) as u8, centre, flags)?;
+        if shown.locks {
+            self.lock(action % 8, flags)?;
         }
         Some(shown)
     }
@@ -240,17 +343,17 @@ impl Reader<'_> {
         Some(comment.decode_utf8_lossy().into_owned())
     }
 
-    fn lock(&mut self, color: usize, turns: u8, centre: usize, flags: usize) -> Option<()> {
-        let Page { field, piece, quiz } = &mut self.next;
+    fn lock(&mut self, color: usize, flags: usize) -> Option<()> {
+        let Page {
+            field,
+            piece,
+            cells,
+            quiz,
+            ..
+        } = &mut self.next;
         if let Some(piece) = *piece {
-            let drawn = drawn_turns(piece);
-            let same = drawn.iter().find(|&&drawn_as| {
-                drawn_as % 2 == turns % 2 && (drawn.len() < 4 || drawn_as == turns % 4)
-            });
-            for (row, col) in piece.pivoted(*same.unwrap_or(&drawn[0])).cells {
-                let at = centre
-                    .checked_add_signed(isize::from(row) * COLS as isize + isize::from(col))?;
-                *field.get_mut(at)? = color as u8;
+            for at in *cells {
+                *field.get_mut(usize::try_from(at).ok()?)? = color as u8;
             }
             quiz.iter_mut().for_each(|quiz| quiz.play(piece.letter()));
         }
@@ -260,6 +363,7 @@ impl Reader<'_> {
             .iter_mut()
             .filter(|row| !row.contains(&0))
             .for_each(|row| row.fill(0));
+        self.left = rows.as_flattened().try_into().ok();
         if flags & RISES != 0 {
             rows.rotate_left(1);
             rows[ROWS].fill(0);
@@ -269,4 +373,14 @@ impl Reader<'_> {
         }
         Some(())
     }
+}
+
+/// Where a piece is in a field, given its anticlockwise turns and its centre.
+fn cells_of(piece: Piece, turns: u8, centre: usize) -> [isize; 4] {
+    let drawn = drawn_turns(piece);
+    let same = drawn
+        .iter()
+        .find(|&&drawn_as| drawn_as % 2 == turns % 2 && (drawn.len() < 4 || drawn_as == turns % 4));
+    let offsets = piece.pivoted(*same.unwrap_or(&drawn[0])).cells;
+    offsets.map(|(row, col)| centre as isize + isize::from(row) * COLS as isize + isize::from(col))
 }
