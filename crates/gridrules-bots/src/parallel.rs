@@ -1,7 +1,7 @@
 //! Shares work among threads so that their number changes no result.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -61,6 +61,24 @@ pub(crate) fn map<T: Send + Sync>(
             .filter_map(OnceLock::into_inner)
             .collect()),
     }
+}
+
+/// [`map`], for work that needs a tool to itself, such as a bot. With one thread, none is copied.
+pub(crate) fn map_with<S: Clone + Send, T: Send + Sync>(
+    tool: &mut S,
+    count: usize,
+    threads: usize,
+    work: impl Fn(&mut S, usize) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    let mut copies = Vec::from_iter((1..threads.min(count)).map(|_| tool.clone()));
+    let idle = Mutex::new(Vec::from_iter(copies.iter_mut().chain([tool])));
+    let idle = || idle.lock().unwrap_or_else(PoisonError::into_inner);
+    map(count, threads, |index| {
+        let tool = idle().pop().expect("each thread has one");
+        let done = work(tool, index);
+        idle().push(tool);
+        done
+    })
 }
 
 #[cfg(test)]

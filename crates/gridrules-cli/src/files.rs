@@ -1,7 +1,7 @@
 //! Reads text within a limit, and checks, claims and writes the command's files.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Read, Write};
+use std::io::{self, IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -23,6 +23,21 @@ pub fn read<T>(path: &Path, max_mib: u64, open: impl FnOnce(&str) -> Result<T>) 
     text()
         .and_then(|text| open(&text))
         .with_context(|| quote::path(path))
+}
+
+/// [`read`], from stdin. A person at a terminal is asked for `what`.
+pub fn read_stdin<T>(what: &str, max_mib: u64, open: impl FnOnce(&str) -> Result<T>) -> Result<T> {
+    if io::stdin().is_terminal() {
+        let end = if cfg!(windows) {
+            "Ctrl-Z and Enter"
+        } else {
+            "Ctrl-D"
+        };
+        streams::complain(format_args!(
+            "type or paste {what}, and then press {end} on a new line"
+        ));
+    }
+    open(&read_stream(io::stdin(), max_mib).context("stdin")?)
 }
 
 pub fn read_stream(stream: impl Read, max_mib: u64) -> Result<String> {
@@ -51,7 +66,8 @@ pub fn check_writable(path: &Path, others: impl IntoIterator<Item: AsRef<Path>>)
     Ok(())
 }
 
-fn writing<T>(path: &Path, done: io::Result<T>) -> Result<T> {
+/// Names the file in a failure to write it.
+pub fn writing<T>(path: &Path, done: io::Result<T>) -> Result<T> {
     done.map_err(Failure)
         .with_context(|| format!("{}: cannot write", quote::path(path)))
 }
@@ -107,6 +123,16 @@ pub fn replace(path: &Path, bytes: &[u8], superseded: Option<&[u8]>) -> Result<O
         let kept = copy_game(path, &[Some(bytes), superseded])?;
         write_whole(path, bytes).map(|()| kept)
     })
+}
+
+/// Has `work` write a file, whole or not at all.
+pub fn fill(path: &Path, work: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
+    let mut failure = None;
+    let written = whole_file::write(path, |file| {
+        failure = work(file).err();
+        (failure.as_ref()).map_or(Ok(()), |_| Err(io::ErrorKind::Other.into()))
+    });
+    failure.map_or_else(|| writing(path, written), Err)
 }
 
 fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {

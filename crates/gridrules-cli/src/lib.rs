@@ -4,6 +4,7 @@
 
 mod arguments;
 mod boards;
+mod dataset;
 mod files;
 mod gif;
 mod hint;
@@ -11,6 +12,7 @@ mod options;
 mod play;
 mod plot;
 mod replay;
+mod review;
 mod run;
 mod signals;
 mod streams;
@@ -53,6 +55,10 @@ enum Command {
     Train(train::Args),
     /// Check a replay or a match, and show it in the terminal or as a GIF
     Replay(replay::Args),
+    /// Grade the moves of a replay, a match or a fumen, and list the worst
+    Review(review::Args),
+    /// Write positions with prompts and a bot's grades, for a language model
+    Dataset(dataset::Args),
     /// Play matches of Tetris between two bots, ours or outside programs
     Versus(versus::Args),
     /// Serve a bot on stdin and stdout, by the Tetris Bot Protocol
@@ -90,6 +96,8 @@ fn dispatch(matches: &ArgMatches) -> Result<()> {
         Command::Run(args) => run::main(&args),
         Command::Train(args) => train::main(&args),
         Command::Replay(args) => replay::main(&args),
+        Command::Review(args) => review::main(&args),
+        Command::Dataset(args) => dataset::main(&args),
         Command::Versus(args) => versus::main(&args, own_matches),
         Command::Tbp(args) => tbp::main(&args),
         Command::Options(args) => options::main(&args),

@@ -56,6 +56,15 @@ pub fn tenths(number: f64) -> String {
     grouped(format_args!("{number:.1}"))
 }
 
+/// A number to three digits or so, such as 1,235, 12, 12.3 or 0.0123.
+pub fn figure(number: f64) -> String {
+    let decimals = match number.fract() == 0.0 {
+        true => 0,
+        false => (2.0 - number.abs().log10().floor()).clamp(0.0, 6.0) as usize,
+    };
+    grouped(format_args!("{number:.decimals$}"))
+}
+
 /// A bar on stderr if that is a terminal, which vanishes when it is dropped. `units` is a plural.
 pub fn progress_bar(total: u64, units: &str) -> ProgressBar {
     let template =

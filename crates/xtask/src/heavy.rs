@@ -32,6 +32,9 @@ pub const CHECKS: &[(&str, Check)] = &[
     ("pettingzoo", |shell, python| {
         partner(shell, python, "pettingzoo")
     }),
+    ("datasets", |shell, python| {
+        partner(shell, python, "datasets")
+    }),
     ("openenv", |shell, python| partner(shell, python, "openenv")),
     // It downloads a model from Hugging Face, and plays it through OpenEnv.
     ("language-model", |shell, python| {

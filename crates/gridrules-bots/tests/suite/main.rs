@@ -10,6 +10,7 @@ mod lights_out;
 mod matches;
 mod player;
 mod registry;
+mod review;
 mod run;
 mod strength;
 mod tbp;
