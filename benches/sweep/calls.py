@@ -245,6 +245,7 @@ CALLS: dict[str, Callable[[Scene], Work]] = {
     "bot.next_move": lambda s: s.on_bot(bots.Bot.next_move),
     "bot.placement": lambda s: s.on_bot(bots.Bot.placement),
     "bot.placement(versus)": lambda s: s.repeat(bots.make(s.bot).placement, Versus(), 0),
+    "bot.review": lambda s: s.repeat(bots.make(s.bot).review, s.replay()),
     "bot.solve": lambda s: s.on_bot(bots.Bot.solve),
     "bot.play": Scene.playing,
     "bot.act(batch)": lambda s: Work(bots.Bot.act, lambda: [(bots.make(s.bot), s.batch)]),

@@ -266,6 +266,7 @@ def calls_of_bots() -> Iterator[Case]:
         "bot.placement bot.grade(placement)", MODERN, steps=16, bots=["stacker", attacker]
     )
     yield from each("bot.placement(versus)", ["versus"], bots=["stacker", attacker])
+    yield from each("bot.review", [RESEARCH], steps=16, bots=["bcts"])
     yield from each("bot.solve", [SAMEGAME, CROSS_CLEAR], steps=1, bots=[beam])
     in_batch = "bot.act(batch) bot.values(batch)"
     yield from each(in_batch, ["2048"], (64, 1024), steps=24, bots=["random", "ntuple"])

@@ -293,7 +293,7 @@ class Grades:
 
 @dataclass(frozen=True, slots=True)
 class Hint:
-    """What is left of the move that a `Session` shows."""
+    """A move as a person is shown it: in a review, or what is left of a `Session`'s."""
 
     actions: list[int]
     """The actions that make it, if no time passes between them."""
@@ -353,6 +353,72 @@ class Advice:
     def alternatives(self) -> list[Move]:
         """The others, in their order."""
         return self.moves[1:]
+
+
+@dataclass(frozen=True, slots=True)
+class Reviewed:
+    """A move with its grade. In Tetris it is all that was done with one piece."""
+
+    number: int
+    """The turn or the page, from 1. In a replay, one more than the game's `moves` before it."""
+    label: str
+    """The same in words, such as "move 40 (piece 7)"."""
+    input: int
+    """How many inputs, turns or pages come before its position."""
+    wait_ms: int
+    """How much of the next input's time does too, where gravity locked the piece before."""
+    played: Hint
+    """What was played."""
+    best: Hint
+    """What the bot would have played."""
+    rank: int
+    """The move's place among the distinct moves, from 1."""
+    regret: float
+    """What it loses beside the bot's own."""
+    unit: str
+    """What the regret counts."""
+    quality: float
+    """From 0 to 1, and 1 for no regret."""
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    """One player's part of a review."""
+
+    mean_quality: float | None
+    """From 0 to 1, if there are any moves."""
+    best_share: float | None
+    """The share of the moves that have rank 1, if there are any."""
+    worst: list[Reviewed]
+    """Of those with any regret, the lowest quality first."""
+    moves: list[Reviewed] = field(repr=False)
+    """All of them, in the order of play."""
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    """A place in a record that has no grade."""
+
+    number: int
+    """As in `Reviewed`."""
+    label: str
+    """The same in words."""
+    reason: str
+    """Why it has none."""
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    """What `Bot.review` gives."""
+
+    game: str
+    """The spec of the game at the start."""
+    bot: str
+    """The spec of the bot that graded."""
+    players: list[Side]
+    """Only a match has two."""
+    skipped: list[Skipped]
+    """What could not be graded, such as a page whose piece cannot get there."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,7 +21,20 @@ from gridrules._native import (
     _interval95,
     _make_bot,
 )
-from gridrules._records import Advice, CurvePoint, Grade, Grades, Landing, Move, Option, Solution
+from gridrules._records import (
+    Advice,
+    CurvePoint,
+    Grade,
+    Grades,
+    Landing,
+    Move,
+    Option,
+    Review,
+    Reviewed,
+    Side,
+    Skipped,
+    Solution,
+)
 
 __all__ = [
     "NAMES",
@@ -32,6 +45,10 @@ __all__ = [
     "Grades",
     "Landing",
     "Move",
+    "Review",
+    "Reviewed",
+    "Side",
+    "Skipped",
     "Solution",
     "Trainer",
     "Weights",

@@ -365,6 +365,32 @@ impl Bot {
         self.think(py, |bot| bot.next_move(&game, known_pieces))
     }
 
+    /// Grades every move of a `Replay` or a `Versus`, or of the text of one or of a fumen of several pages.
+    ///
+    /// In Tetris a move is a whole piece. `worst` is how many of each player's worst moves to list, 5 by
+    /// default, and `game` the spec of the Tetris that a fumen was played in. The threads, 1 by
+    /// default, change no result. The call releases the GIL, and Ctrl-C stops it.
+    ///
+    /// >>> replay = gridrules.Replay("samegame", board=[[1, 1, 2, 2, 1, 1]])
+    /// >>> _ = replay.step(0)
+    /// >>> [worst] = gridrules.bots.make("hint").review(replay).players[0].worst
+    /// >>> worst.label, worst.best.words
+    /// ('move 1', 'row 1, column 3')
+    #[pyo3(signature = (record, *, worst = None, game = None, threads = None))]
+    fn review<'py>(
+        &self,
+        record: &types::Reviewable<'py>,
+        worst: Option<&types::Index>,
+        game: Option<&types::Str>,
+        threads: Option<&types::Index>,
+    ) -> PyResult<types::Review<'py>> {
+        let worst = optional("worst", worst)?.unwrap_or(5);
+        let threads = optional("threads", threads)?.unwrap_or(1);
+        let (py, record) = (record.py(), crate::review::record(record, game)?);
+        let found = self.think(py, |bot| bot.review(record, threads))?;
+        crate::review::review(py, found, worst)
+    }
+
     /// Finds a whole game of SameGame or Cross Clear, with "beam" or "hint", without playing it.
     ///
     /// It takes a `Game` or a `Position`, releases the GIL, and Ctrl-C stops it.

@@ -31,6 +31,7 @@ mod output;
 mod pictures;
 mod placements;
 mod replay;
+mod review;
 mod search;
 mod session;
 mod shared;

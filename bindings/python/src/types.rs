@@ -22,6 +22,8 @@ pub type Game<'py> = Bound<'py, PyAny>;
 pub type Outcome<'py> = Bound<'py, PyAny>;
 /// `Game | Replay`
 pub type GameOrReplay<'py> = Bound<'py, PyAny>;
+/// `Replay | Versus | str`
+pub type Reviewable<'py> = Bound<'py, PyAny>;
 /// `Game | Session`
 pub type GameOrSession<'py> = Bound<'py, PyAny>;
 /// `Game | Position`
@@ -84,6 +86,8 @@ pub type LastStep<'py> = Bound<'py, PyAny>;
 pub type Lock<'py> = Bound<'py, PyAny>;
 /// `Positions`
 pub type Positions<'py> = Bound<'py, PyAny>;
+/// `Review`
+pub type Review<'py> = Bound<'py, PyAny>;
 /// `Solution`
 pub type Solution<'py> = Bound<'py, PyAny>;
 /// `Tile`
