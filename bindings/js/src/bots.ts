@@ -1,17 +1,22 @@
 import ownFile from "../wasm/own/bots.js";
 import ownNetwork from "../wasm/own/network.js";
 import * as native from "../wasm/bots.js";
-import type { Advice, OptionRow, Placement, Solution } from "../wasm/records.js";
+import type { Advice, Grade, OptionRow, Placement, Review, Solution } from "../wasm/records.js";
+import type { Batch } from "./batch.js";
 import * as check from "./check.js";
 import { download, once, type Source } from "./loader.js";
 import { saved, type Game } from "./game.js";
 import { Handle } from "./handle.js";
 import type { BotOptions } from "./generated.js";
+import { encodePlace, type Place } from "./input.js";
 import { loader } from "./players.js";
+import { Reviewer, type Reviewable, type ReviewOptions } from "./review.js";
 import { Versus } from "./versus.js";
 
 export type { Advice, Garbage, Landing, Move, Solution } from "../wasm/records.js";
-export type { BotOptions };
+export type { Grade, Review, Reviewed, ShownMove, Side, Skipped } from "../wasm/records.js";
+export type { BotOptions, Reviewable, ReviewOptions };
+export { Reviewer };
 export { loadVersus, makeVersus, Versus, type Pair, type VersusOptions } from "./versus.js";
 
 const MAX_WEIGHTS = 2 ** 30;
@@ -88,6 +93,62 @@ export class Bot extends Handle<native.Bot> {
   /** Its value for each action. One that is not legal has minus infinity. */
   values(game: Game): Float64Array {
     return this.native.values(saved(game));
+  }
+
+  /**
+   * Compares a legal action, or a Tetris placement, with its own move. For a placement,
+   * `knownPieces` is as in `advise`.
+   */
+  grade(game: Game, move: number | Place, knownPieces?: number): Grade {
+    if (knownPieces !== undefined) check.whole("knownPieces", knownPieces);
+    if (typeof move === "object") {
+      const json = this.native.grade_placement(saved(game), encodePlace(move), knownPieces);
+      return JSON.parse(json) as Grade;
+    }
+    if (knownPieces !== undefined) throw new TypeError("knownPieces is only for a placement");
+    return JSON.parse(this.native.grade(saved(game), check.whole("an action", move))) as Grade;
+  }
+
+  /** Grades a placement of player 0 or 1 in a match, where it sees the garbage and both boards. */
+  gradeIn(versus: Versus, player: number, place: Place): Grade {
+    if (!(versus instanceof Versus)) check.refuse("versus", "a Versus", versus);
+    const own = check.whole("a player", player, 1);
+    return JSON.parse(this.native.grade_in(versus.native, own, encodePlace(place))) as Grade;
+  }
+
+  /** Grades an action in each slot. One whose episode has ended, or whose action is not legal, has none. */
+  gradeInBatch(batch: Batch, actions: ArrayLike<number>): (Grade | undefined)[] {
+    // Importing the class would add the batches' module to every bundle that has the bots.
+    if (!(batch instanceof Handle && "terminated" in batch))
+      check.refuse("batch", "a Batch", batch);
+    const listed = check.list("actions", actions, batch.size);
+    if (listed.length < batch.size) throw new RangeError(`the batch needs ${batch.size} actions`);
+    const checked = listed.map((action) => check.whole("an action", action, batch.numActions - 1));
+    return checked.map((action, slot) => {
+      if (batch.terminated[slot] || batch.truncated[slot]) return undefined;
+      const game = batch.game(slot);
+      try {
+        return game.legalActions().includes(action) ? this.grade(game, action) : undefined;
+      } finally {
+        game.free();
+      }
+    });
+  }
+
+  /** Grades every move of a replay, a match or a fumen. In Tetris a move is a whole piece. */
+  review(record: Reviewable, options: ReviewOptions = {}): Review {
+    const reviewer = this.reviewer(record, options);
+    try {
+      reviewer.grade(reviewer.total);
+      return reviewer.review();
+    } finally {
+      reviewer.free();
+    }
+  }
+
+  /** Starts a `review` that goes move by move. */
+  reviewer(record: Reviewable, options: ReviewOptions = {}): Reviewer {
+    return Reviewer.start(this.native, record, options);
   }
 
   /**

@@ -1,7 +1,9 @@
 //! The bots, for `src/bots.ts`. They have a module of their own, to which a game crosses as its save.
 
+mod review;
 mod versus;
 
+use gridrules::tetris::{Placement, TetrisInput, TetrisPosition};
 use gridrules::{AnyGame, Game};
 use gridrules_bots::{Move, Weights};
 use request::Result;
@@ -51,6 +53,32 @@ impl Bot {
         Ok(self.0.values(&AnyGame::load(save)?)?)
     }
 
+    pub fn grade(&mut self, save: &str, action: usize) -> Result<String> {
+        let game = AnyGame::load(save)?;
+        review::grade(
+            self.0.grade(&game, action)?,
+            game.any_position().tetris().ok(),
+        )
+    }
+
+    pub fn grade_placement(
+        &mut self,
+        save: &str,
+        place: &str,
+        known_pieces: Option<usize>,
+    ) -> Result<String> {
+        let position = AnyGame::load(save)?.any_position();
+        let tetris = position.tetris()?;
+        let grade = (self.0).grade_placement(&position, &find(tetris, place)?, known_pieces)?;
+        review::grade(grade, Some(tetris))
+    }
+
+    pub fn grade_in(&mut self, versus: &Versus, player: usize, place: &str) -> Result<String> {
+        let seat = versus.0.seat(player);
+        let grade = self.0.grade_in(seat, &find(seat.positions[0], place)?)?;
+        review::grade(grade, Some(seat.positions[0]))
+    }
+
     pub fn advise(&mut self, save: &str, known_pieces: Option<usize>) -> Result<String> {
         let advice = self.0.advise(&AnyGame::load(save)?, known_pieces)?;
         Ok(json(&records::Advice {
@@ -70,6 +98,12 @@ impl Bot {
             is_proved: solution.is_proved,
         }))
     }
+}
+
+/// The position's placement that a `place` input names.
+fn find(position: &dyn TetrisPosition, input: &str) -> gridrules::Result<Placement> {
+    let input = TetrisInput::of(request::input(input)?).expect("it was written as a placement");
+    input.find(position)
 }
 
 fn describe(advised: Move) -> records::Move {

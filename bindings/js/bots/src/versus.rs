@@ -1,6 +1,6 @@
 //! A match, for `src/versus.ts`. Its games and replays cross as their texts.
 
-use gridrules::tetris::{Placement, TetrisInput};
+use gridrules::tetris::Placement;
 use gridrules::{Error, ErrorKind, Spec};
 use request::Result;
 use request::answer::json;
@@ -75,7 +75,6 @@ impl Versus {
 
 impl Versus {
     fn find(&self, player: usize, input: &str) -> gridrules::Result<Placement> {
-        let input = TetrisInput::of(request::input(input)?).expect("it was written as a placement");
-        input.find(self.0.games()[player].position())
+        crate::find(self.0.games()[player].position(), input)
     }
 }

@@ -14,6 +14,10 @@ export interface Question {
 export type Move = number[] | Place;
 export type Answer = { id: number; move: Move } | { id: number; cause: string };
 
+export function startWorker(): Worker {
+  return new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+}
+
 /** Asks the bot, which thinks in a worker. That starts with the first question. */
 export class Adviser {
   #worker: Worker | undefined;
@@ -48,7 +52,7 @@ export class Adviser {
   }
 
   #start(): Worker {
-    const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+    const worker = startWorker();
     worker.onmessage = ({ data }: MessageEvent<Answer>) => this.#settle(data);
     worker.onerror = () => {
       this.#worker = undefined;

@@ -1,6 +1,7 @@
 // What a session's cursor, aim and hint look like on the board.
 
 import type { Game, Placement, Session } from "gridrules";
+import type { ShownMove } from "gridrules/bots";
 import type { Face, Marks } from "./board";
 import { lookOf, topOf } from "./pieces";
 
@@ -11,14 +12,19 @@ const ARROWS = ["←", "↑", "→", "↓"];
 
 export function marksOf(session: Session, game: Game, pointing: Pointing): Marks {
   const { aimed, cursor, hint } = session;
-  const marks: Marks = { hinted: hint?.cells };
+  const marks = hintMarks(hint, game);
   if (aimed) marks.faces = aimedFaces(aimed, game);
   if (cursor !== undefined && pointing) marks.lit = game.wouldRemove(cursor);
   if (pointing === "keys") marks.cursor = cursor;
-  const action = hint?.actions[0];
-  if (cursor !== undefined) marks.target = action;
-  if (game.name === "2048" && action !== undefined) marks.arrow = ARROWS[action];
   return marks;
+}
+
+/** Those of a move that the bot suggests. */
+export function hintMarks(hint: ShownMove | undefined, { name }: Game): Marks {
+  const action = hint?.actions[0];
+  if (action === undefined) return {};
+  if (name === "2048") return { hinted: hint?.cells, arrow: ARROWS[action] };
+  return { hinted: hint?.cells, target: name === "tetris" ? undefined : action };
 }
 
 /** What is left of the hint, or nothing. */

@@ -1,9 +1,11 @@
 import { openSession, type Game, type Input, type Placement, type Replay } from "gridrules";
+import type { Reviewed } from "gridrules/bots";
 import type { Board } from "./board";
 import { box, button, byId, isDialogOpen, say, setText } from "./dom";
-import { aimedFaces } from "./marks";
+import { aimedFaces, hintMarks } from "./marks";
 import type { Panel } from "./panel";
 import { inOneLine, resultOf } from "./result";
+import { criticism, Review } from "./review";
 
 const STEP_MS = 140;
 const LONGEST_WAIT_MS = 500;
@@ -18,6 +20,10 @@ interface Exits {
 /** Shows a replay at any of its inputs. */
 export class Viewer {
   readonly #slider = byId("scrub", HTMLInputElement);
+  readonly #review = new Review((move) => {
+    this.#stop();
+    this.#seek(move.input, move);
+  });
   readonly #board: Board;
   readonly #panel: Panel;
   #shown: { replay: Replay; game: Game; count: number; aimed?: Placement } | undefined;
@@ -42,6 +48,7 @@ export class Viewer {
   open(replay: Replay): void {
     this.close();
     this.#shown = { replay, game: replay.upTo(0).game(), count: 0 };
+    this.#review.reset(replay);
     this.#slider.max = String(replay.length);
     box("scrubber").hidden = false;
     this.#seek(0);
@@ -50,11 +57,13 @@ export class Viewer {
 
   close(): void {
     this.#stop();
+    this.#review.reset();
     this.#shown = undefined;
     box("scrubber").hidden = true;
   }
 
-  #seek(count: number): void {
+  /** With one of the worst moves, it shows the better one. */
+  #seek(count: number, worst: Reviewed | undefined = this.#review.at(count)): void {
     const shown = this.#shown;
     if (!shown) return;
     const input = count === shown.count + 1 ? shown.replay.input(shown.count) : undefined;
@@ -67,13 +76,18 @@ export class Viewer {
       start.free();
     }
     this.#slider.valueAsNumber = shown.count = count;
-    const { game, replay } = shown;
+    const { replay } = shown;
+    // Its piece may have appeared part of the way through a wait.
+    const game = worst?.waitMs ? shown.game.clone() : shown.game;
+    if (worst?.waitMs) game.advance(worst.waitMs);
     const aimed = (shown.aimed = aimFor(game, replay.input(count)));
     const step = input && before !== String(game.cells) ? game.lastStep : undefined;
-    this.#board.draw(game, { faces: aimed && aimedFaces(aimed, game) }, step);
+    const marks = { ...hintMarks(worst?.best, game), faces: aimed && aimedFaces(aimed, game) };
+    this.#board.draw(game, marks, worst ? undefined : step);
+    this.#review.select(worst);
     this.#panel.draw(game, { aimed });
     const result = game.isOver ? ` ${inOneLine(resultOf(game))}` : "";
-    say(`Replay: input ${count} of ${replay.length}.${result}`);
+    say(worst ? criticism(worst) : `Replay: input ${count} of ${replay.length}.${result}`);
   }
 
   #run(): void {

@@ -1,8 +1,12 @@
-import initRules, { load } from "gridrules";
+import initRules, { load, loadReplay, type Game } from "gridrules";
 import initBots, { loadNetwork, loadVersus, makeBot, type Bot } from "gridrules/bots";
 import type { Answer, Move, Question } from "./adviser";
 import { causeOf } from "./dom";
 import { loading } from "./faults";
+import type { ReviewAnswer, ReviewQuestion } from "./review";
+
+const WORST_MOVES = 5;
+const PROGRESS_MS = 100;
 
 const bots = new Map<string, Bot>();
 
@@ -12,17 +16,38 @@ function botOf(spec: string): Bot {
   return bot;
 }
 
+async function hintBot({ name, rows, cols }: Game): Promise<Bot> {
+  if (name === "2048" && rows === 4 && cols === 4) await loading(loadNetwork());
+  return botOf("hint");
+}
+
 async function nextMove({ save, knownPieces, bot }: Question): Promise<Move> {
   await loading(initRules(), initBots());
   if (bot !== undefined) return botOf(bot).placementIn(loadVersus(save), 1);
   const game = load(save);
-  if (game.name === "2048" && game.rows === 4 && game.cols === 4) await loading(loadNetwork());
-  return botOf("hint").nextMove(game, knownPieces);
+  return (await hintBot(game)).nextMove(game, knownPieces);
 }
 
-onmessage = ({ data: question }: MessageEvent<Question & { id: number }>) => {
+async function review(replay: string, reply: (answer: ReviewAnswer) => void): Promise<void> {
+  await loading(initRules(), initBots());
+  const bot = await hintBot(loadReplay(replay).game());
+  const reviewer = bot.reviewer(replay, { worst: WORST_MOVES });
+  for (let told = performance.now(); reviewer.grade();) {
+    if (performance.now() < told + PROGRESS_MS) continue;
+    told = performance.now();
+    reply({ share: reviewer.graded / reviewer.total });
+  }
+  for (const { meanQuality, bestShare, worst } of reviewer.review().players)
+    reply({ verdict: { meanQuality, bestShare, worst } });
+}
+
+onmessage = ({ data: question }: MessageEvent<(Question & { id: number }) | ReviewQuestion>) => {
+  const reply = (answer: Answer | ReviewAnswer) => postMessage(answer);
+  if ("replay" in question) {
+    review(question.replay, reply).catch((error: unknown) => reply({ cause: causeOf(error) }));
+    return;
+  }
   const { id } = question;
-  const reply = (answer: Answer) => postMessage(answer);
   nextMove(question).then(
     (move) => reply({ id, move }),
     (error: unknown) => reply({ id, cause: causeOf(error) }),

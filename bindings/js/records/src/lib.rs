@@ -146,6 +146,78 @@ records! {
         pub landing: Option<Landing>,
     }
 
+    /// How a move compares with a bot's own.
+    pub struct Grade {
+        /// The bot's own action. For a placement that takes several keys, it is the first.
+        pub best: usize,
+        /// In Tetris, the bot's own placement.
+        pub best_placement: Option<Placement>,
+        /// The move's place among the distinct moves, from 1.
+        pub rank: usize,
+        /// What it loses beside the bot's own: 0 if it proves as good or better.
+        pub regret: f64,
+        /// From 0 to 1, and 1 for no regret.
+        pub quality: f64,
+        /// What the regret counts, as a plural.
+        pub unit: &'static str,
+    }
+
+    /// A bot's grades for the moves of a replay, a match or a fumen.
+    pub struct Review {
+        /// The spec of the game at the start.
+        pub game: String,
+        pub bot: String,
+        /// Only a match has two.
+        pub players: Vec<Side>,
+        pub skipped: Vec<Skipped>,
+    }
+
+    /// One player's part of a review.
+    pub struct Side {
+        pub mean_quality: Option<f64>,
+        /// The share of the moves that have rank 1.
+        pub best_share: Option<f64>,
+        /// Of those with any regret, the lowest quality first.
+        pub worst: Vec<Reviewed>,
+        /// In the order of play.
+        pub moves: Vec<Reviewed>,
+    }
+
+    /// A move with its grade. In Tetris it is all that was done with one piece.
+    pub struct Reviewed {
+        /// The turn or the page, from 1. In a replay it is one more than the game's `moves` before it.
+        pub number: u64,
+        /// The same in words, such as "move 40 (piece 7)".
+        pub label: String,
+        /// How many inputs, turns or pages come before its position.
+        pub input: usize,
+        /// How much of the next input's time does too, where gravity locked the piece before.
+        pub wait_ms: u64,
+        pub played: ShownMove,
+        /// What the bot would have played.
+        pub best: ShownMove,
+        pub rank: usize,
+        pub regret: f64,
+        pub unit: &'static str,
+        pub quality: f64,
+    }
+
+    /// A move of a review, as a person is shown it.
+    pub struct ShownMove {
+        /// The fewest actions that make it, if no time passes between them.
+        pub actions: Vec<usize>,
+        pub words: String,
+        /// Those that it removes, or where its piece locks, as `row * cols + col`.
+        pub cells: Vec<usize>,
+    }
+
+    /// A place in a record that has no grade.
+    pub struct Skipped {
+        pub number: u64,
+        pub label: String,
+        pub reason: String,
+    }
+
     /// Where an advised Tetris piece locks.
     pub struct Landing {
         /// The piece's number.
