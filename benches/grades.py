@@ -6,7 +6,7 @@ Needs gridrules. `python benches/grades.py order 40` plays that many games a pla
 import argparse
 import random
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from statistics import fmean
 
@@ -82,6 +82,7 @@ def cost(positions: int, only: str) -> Iterator[str]:
             _, played = play(spec, guide, 1, 60)
             rng, bot, seconds = random.Random(1), bots.make(name), [0.0, 0.0]
             bot.values(played[0][0])
+            calls: list[Callable[[], object]]
             for turn, (position, _) in enumerate(rng.choices(played, k=positions)):
                 action = rng.choice(position.legal_actions())
                 calls = [partial(bot.values, position), partial(bot.grade, position, action)]

@@ -24,7 +24,11 @@ struct Opening {
 impl Beam {
     /// The line that it would play is sought too, and is seldom beaten.
     pub(super) fn write_values<G: Guide>(self, root: &G::Position, values: Values) -> Result<()> {
-        for Opening { action, value, .. } in self.openings::<G>(root, &self.search::<G>(root)?.0)? {
+        let (played, nodes) = (
+            self.search::<G>(root)?.0,
+            self.budget::<G>().max(LEAST_NODES),
+        );
+        for Opening { action, value, .. } in self.openings::<G>(root, &played, nodes)? {
             twins(root, action).for_each(|action| values[action] = value);
         }
         Ok(())
@@ -49,7 +53,7 @@ impl Beam {
         if asked.iter().all(|&action| is_own(action)) {
             return Ok(found);
         }
-        let openings = self.openings::<G>(root, &played)?;
+        let openings = self.openings::<G>(root, &played, self.budget::<G>())?;
         for own in &openings {
             (found.quick).extend(twins(root, own.action).map(|action| (action, own.value)));
             for (&action, shortfall) in asked.iter().zip(&mut found.shortfalls) {
@@ -69,7 +73,12 @@ impl Beam {
 
     /// The moves share the nodes. On a large board only the most promising get a line, and the rest
     /// rank below them.
-    fn openings<G: Guide>(self, root: &G::Position, played: &Line) -> Result<Vec<Opening>> {
+    fn openings<G: Guide>(
+        self,
+        root: &G::Position,
+        played: &Line,
+        most_nodes: u64,
+    ) -> Result<Vec<Opening>> {
         let (guide, own, mut children) = (G::new(root), played.actions()[0], Vec::new());
         guide.expand(root, guide.root_level(), |child| children.push(child));
         let promise = |child: &Child| match child.estimate {
@@ -81,7 +90,7 @@ impl Beam {
         children.sort_by(|a, b| promise(b).total_cmp(&promise(a)));
 
         let (_, nodes_a_line) = search::best_line(&guide, root, &Line::default(), 1)?;
-        let affordable = self.budget::<G>().max(LEAST_NODES) / nodes_a_line;
+        let affordable = most_nodes / nodes_a_line;
         let certain = children.partition_point(|child| promise(child).is_infinite());
         let searched = (certain + affordable.max(1) as usize).min(children.len());
         let nodes = Some(self.budget::<G>() / searched as u64);

@@ -19,8 +19,8 @@ use crate::base::quote::quoted;
 const MAX_BYTES: usize = 1 << 20;
 /// What may stand before a name, within its marks.
 const VERBS: [&str; 7] = ["move", "slide", "swipe", "shift", "go", "play", "click"];
-/// `t` is the end of "don't".
-const NEGATIONS: [&str; 5] = ["not", "t", "cannot", "never", "avoid"];
+/// `t` is the end of "don't", and "I give up" is no move either.
+const NEGATIONS: [&str; 6] = ["not", "t", "cannot", "never", "avoid", "give"];
 
 /// How one position's moves are written.
 pub(crate) struct Grammar<'a> {
