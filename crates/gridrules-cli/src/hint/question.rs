@@ -1,6 +1,5 @@
 //! Makes the games that a hint is asked for. Their specs have only the pieces that the user gave.
 
-use std::io::{self, IsTerminal};
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
@@ -86,17 +85,7 @@ fn from_file<T>(path: &Path, read: impl FnOnce(&str) -> Result<T>) -> Result<T> 
     if path != Path::new("-") {
         return files::read(path, MAX_MIB, read);
     }
-    if io::stdin().is_terminal() {
-        let end = if cfg!(windows) {
-            "Ctrl-Z and Enter"
-        } else {
-            "Ctrl-D"
-        };
-        streams::complain(format_args!(
-            "type or paste the board, and then press {end} on a new line"
-        ));
-    }
-    read(&files::read_stream(io::stdin(), MAX_MIB).context("stdin")?)
+    files::read_stdin("the board", MAX_MIB, read)
 }
 
 fn mention_other_reading(text: &str, spec: &Spec, game: &AnyGame) {

@@ -34,7 +34,7 @@ pub(super) fn in_full(answer: &Answer) -> String {
     parts.push(table.to_string());
     if !others.is_empty() {
         let shown = others.iter().take(MOST_OTHERS);
-        let regret = |other: &Move| number(other.regret.unwrap_or(0.0));
+        let regret = |other: &Move| terminal::figure(other.regret.unwrap_or(0.0));
         let table = Table::from_iter(shown.map(|other| (&other.words, regret(other))));
         let heading = (answer.unit).map(|unit| format!(", and their regrets in {unit}"));
         let more = others
@@ -109,13 +109,6 @@ fn stack(game: &AnyGame, landing: &Landing) -> String {
     let lines = board.iter_rows().zip(0..).map(line);
     let lines = lines.skip_while(|(_, labels)| labels.chars().all(|label| " .".contains(label)));
     Vec::from_iter(lines.map(|(height, labels)| format!("{height:>2} |{labels}"))).join("\n")
-}
-
-fn number(value: f64) -> String {
-    match value >= 100.0 || value.fract() == 0.0 {
-        true => grouped(format_args!("{value:.0}")),
-        false => format!("{value:.2}"),
-    }
 }
 
 fn ending(answer: &Answer, Line { end, is_proved, .. }: &Line) -> String {

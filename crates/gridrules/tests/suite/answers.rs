@@ -57,6 +57,7 @@ const REFUSED: &[(&str, &str)] = &[
     ("<move>@ or ~</move>", "names both"),
     ("The answer is @ or ~.", "names both"),
     ("Do not play @.", "rules out"),
+    ("I give @.", "rules out"),
     ("@ is good. <move>jump</move>", "\"jump\" is no move"),
     ("@ is good. <move></move>", "\"\" is no move"),
     ("@ is good. \\boxed{pass}", "\"pass\" is no move"),
