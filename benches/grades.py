@@ -15,17 +15,17 @@ from gridrules import bots
 
 # Each game with the most moves, and its players. "A/B" is A with one move in four by B.
 LADDERS = {
-    "2048": (400, ["random", "ntuple/random", "expectimax(depth=1)", "ntuple"]),
+    "2048": (10**6, ["random", "expectimax(depth=1)", "expectimax(depth=2)", "ntuple"]),
     "2048(rows=3,cols=3)": (400, ["random", "hint/random", "expectimax(depth=1)", "hint"]),
-    "samegame(rows=10,cols=10)": (
+    "samegame(rows=8,cols=8)": (
         100,
-        ["random", "beam(nodes=1)/random", "beam(nodes=1)", "beam(nodes=30000)"],
+        ["random", "beam(nodes=1)/random", "beam(nodes=1)", "beam(nodes=3000)"],
     ),
     "crossclear(rows=8,cols=8,colors=6)": (100, ["random", "beam(nodes=1)", "beam(nodes=30000)"]),
     "tetris(preset=research,rows=10)": (2000, ["random", "bcts/random", "dellacherie", "contour"]),
     "tetris(preset=placements)": (
         100,
-        ["random", "stacker/random", "stacker", "attacker(width=10)"],
+        ["random", "stacker", "attacker(width=1)", "attacker(width=10)"],
     ),
     "tetris(preset=basic)": (500, ["random", "stacker/random", "stacker"]),
 }
@@ -41,7 +41,7 @@ COSTS = {
     "tetris(preset=guideline)": ["hint", "stacker"],
     "tetris(preset=placements)": ["hint", "stacker", "attacker"],
 }
-GRADED_A_GAME = 25
+GRADED_A_GAME = 10
 
 
 def play(

@@ -222,3 +222,8 @@ def test_gymnasium_vectorises_it():
     assert infos["legal"].tolist() == [True, False]
     with pytest.raises(ValueError, match="shared_memory"):
         gymnasium.vector.AsyncVectorEnv([lambda: TextEnv("2048")])
+
+
+def test_a_bot_that_cannot_grade_is_refused_at_once():
+    with pytest.raises(ValueError, match="random cannot grade"):
+        TextEnv("2048", reward="grade", bot="random")

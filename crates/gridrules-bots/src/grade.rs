@@ -12,7 +12,7 @@ use crate::strategy::{AnyStrategy, Knowledge};
 /// On a bot's own scale no regret is higher, since the value of a move that loses is only a marker.
 const MOST_UNITS: f64 = 100.0;
 /// What a key costs that brings the lock no nearer. Otherwise stalling would earn full marks.
-const WASTED_KEY: f64 = 0.25;
+const WASTED_KEY: f64 = 1.0;
 
 /// How a move compares with a bot's own. See [`Bot::grade`](crate::Bot::grade).
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -140,6 +140,8 @@ impl Env {
         }
         if let Some(bot) = &settings.bot {
             bot.check(&game)?;
+            let name = &bot.spec().name;
+            ensure!(bot.can_grade(&game), Spec, "{name} cannot grade: use hint");
         }
         let env = Self {
             spec: spec.clone(),

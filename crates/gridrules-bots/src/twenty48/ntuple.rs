@@ -15,8 +15,8 @@ use crate::strategy::{Choice, Strategy, best};
 use crate::weights::Learnt;
 use crate::{Result, Values};
 
-/// The points that an ordinary slip loses.
-const SLIP: f64 = 1000.0;
+/// The points that halve a quality. With fewer, a mere difference of style counts as much as a blunder.
+const SLIP: f64 = 10_000.0;
 
 /// A user's network, with the default of the option `highest` that suits it.
 #[derive(Clone, PartialEq)]

@@ -75,7 +75,7 @@ fn every_bot_grades_every_move_by_one_rule() {
         seen.sort_by(|a, b| a.regret.total_cmp(&b.regret));
         assert!(seen.is_sorted_by(|a, b| a.quality >= b.quality), "{spec}");
         assert!(
-            (0.0..0.7).contains(&seen[seen.len() - 1].quality),
+            (0.0..0.8).contains(&seen[seen.len() - 1].quality),
             "{spec} {name}"
         );
     }
@@ -183,7 +183,7 @@ fn stalling_with_keys_does_not_earn_full_marks() {
             game.step(key).unwrap();
             grade.regret
         };
-        assert!(grade(LEFT) + grade(RIGHT) >= 0.25, "{spec}");
+        assert!(grade(LEFT) + grade(RIGHT) >= 1.0, "{spec}");
     }
 }
 
@@ -221,7 +221,7 @@ fn a_placement_that_left_the_beam_is_searched_all_the_same() {
     let all = judge.grade_all(&game).unwrap();
     assert!(all.iter().any(|&(action, _)| values[action] < -900.0));
     assert!(
-        all.iter().all(|(_, grade)| grade.regret < 20.0),
+        all.iter().all(|(_, grade)| grade.regret < 10.0),
         "no first move is a disaster"
     );
 }

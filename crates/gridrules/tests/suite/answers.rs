@@ -41,6 +41,11 @@ const MARKED: &[&str] = &[
     "~ fails.\n**Final Answer:** @. Then ~.\nNext move: ~",
     "~ fails. Recommended move:\n\n@",
     "Action: @, because ~ fails\nLast move: ~",
+    "Best move: @\nWorst move: ~",
+    "Move: @\nAlternative move: ~",
+    "{\"best_move\":\"@\",\"worst_move\":\"~\"}",
+    "**@**\n\nBoard after the move:\n4 . . .",
+    "I am not sure, but I will try @",
     "~ fails, so the answer is @.",
     "~ fails.\n### Final answer\n@",
     "不是~，答案是**@**。",
@@ -57,7 +62,7 @@ const REFUSED: &[(&str, &str)] = &[
     ("<move>@ or ~</move>", "names both"),
     ("The answer is @ or ~.", "names both"),
     ("Do not play @.", "rules out"),
-    ("I give @.", "rules out"),
+    ("I should not try to play the move @.", "rules out"),
     ("@ is good. <move>jump</move>", "\"jump\" is no move"),
     ("@ is good. <move></move>", "\"\" is no move"),
     ("@ is good. \\boxed{pass}", "\"pass\" is no move"),
@@ -123,6 +128,12 @@ fn only_whole_words_count() {
         "2048",
         &[
             ("upper download leftover alright", ""),
+            ("All right, let me think.", ""),
+            ("I give up. I have 5 turns left", ""),
+            (
+                "The top left has a 4, as has the right column, so down.",
+                "down",
+            ),
             (
                 "Keep the top-left and left_over tiles upright: down",
                 "down",

@@ -12,8 +12,8 @@ use crate::grade::{Appraisal, key_cost, legal};
 use crate::plan::after;
 use crate::tetris::modern::Modern;
 
-/// The value that an ordinary slip loses: about that of two rows of attack.
-const SLIP: f64 = 4.0;
+/// The value that an ordinary slip loses: about that of four rows of attack.
+const SLIP: f64 = 8.0;
 
 pub(super) fn placements(search: Search, asked: &[Placement]) -> Result<Appraisal<Placement>> {
     let found = search.run(false)?;

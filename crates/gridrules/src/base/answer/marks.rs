@@ -8,20 +8,24 @@ use super::words::{is_in_word, is_letter, is_one_of};
 const THOUGHT_TAGS: [&str; 4] = ["think", "thinking", "thought", "reasoning"];
 const ANSWER_TAGS: [&str; 4] = ["move", "answer", "action", "final_answer"];
 const LABELS: [&str; 4] = ["move", "answer", "action", "direction"];
-/// Before a label, these start reasoning.
-const OF_OTHER_MOVES: [&str; 12] = [
-    "each",
-    "every",
-    "per",
-    "a",
-    "this",
-    "that",
-    "last",
-    "previous",
-    "possible",
-    "candidate",
-    "illegal",
-    "invalid",
+/// After any other word, a label may be of a move that is not played, as in "Worst move:".
+const OF_OWN_MOVE: [&str; 16] = [
+    "",
+    "my",
+    "your",
+    "our",
+    "so",
+    "thus",
+    "therefore",
+    "final",
+    "best",
+    "next",
+    "chosen",
+    "selected",
+    "optimal",
+    "correct",
+    "recommended",
+    "suggested",
 ];
 /// A longer paragraph under "Move:" is reasoning under a heading.
 const MAX_PARAGRAPH: usize = 80;
@@ -121,15 +125,16 @@ impl Label {
     fn ending(head: &str) -> Option<Self> {
         let is_joint = |sign| " *_`".contains(sign);
         let bare = head.trim_end_matches(|sign| is_joint(sign) || QUOTES.contains(&sign));
-        let (before, label) = match last_word(bare) {
-            (before, verb) if is_one_of(verb, &["is"]) => last_word(before.trim_end()),
-            ending => ending,
+        let (is_stated, (before, label)) = match last_word(bare) {
+            (before, verb) if is_one_of(verb, &["is"]) => (true, last_word(before.trim_end())),
+            ending => (false, ending),
         };
         if !is_one_of(label, &LABELS) {
             return None;
         }
         let (earlier, qualifier) = last_word(before.trim_end_matches(is_joint));
-        let is_own = !is_one_of(qualifier, &OF_OTHER_MOVES);
+        let is_own = is_one_of(qualifier, &OF_OWN_MOVE)
+            || is_one_of(qualifier, &["the"]) && (is_stated || is_one_of(label, &["answer"]));
         let is_quoted = head[bare.len()..].contains(QUOTES) && earlier.ends_with(QUOTES);
         is_own.then(|| match is_quoted {
             true => Self::Key,

@@ -19,8 +19,15 @@ use crate::base::quote::quoted;
 const MAX_BYTES: usize = 1 << 20;
 /// What may stand before a name, within its marks.
 const VERBS: [&str; 7] = ["move", "slide", "swipe", "shift", "go", "play", "click"];
-/// `t` is the end of "don't", and "I give up" is no move either.
-const NEGATIONS: [&str; 6] = ["not", "t", "cannot", "never", "avoid", "give"];
+/// `t` is the end of "don't".
+const NEGATIONS: [&str; 5] = ["not", "t", "cannot", "never", "avoid"];
+/// In prose, a direction after one of these is none: "all right", "I give up", "five turns left".
+const BEFORE_NO_MOVE: [&str; 12] = [
+    "all", "give", "gave", "end", "ends", "top", "bottom", "upper", "lower", "turns", "cells",
+    "space",
+];
+/// Nor is one before these.
+const AFTER_NO_MOVE: [&str; 5] = ["corner", "column", "side", "edge", "wall"];
 
 /// How one position's moves are written.
 pub(crate) struct Grammar<'a> {
@@ -92,8 +99,20 @@ impl Grammar<'_> {
         let (mut previous, mut end, mut shared) = ("", 0, Emphasis::None);
         loop {
             words.follows_stop = false;
+            let follows_space = &words.text[words.taken..words.start] == " ";
             if let Some(mut mention) = self.mention(&mut words) {
-                mention.is_denied = is_one_of(previous, &NEGATIONS);
+                let is_prose = mention.emphasis == Emphasis::None && !words.is_marked;
+                let said = &words.text[mention.place.clone()];
+                if is_prose
+                    && !said.contains(|sign| !is_letter(sign))
+                    && (follows_space && is_one_of(previous, &BEFORE_NO_MOVE)
+                        || is_one_of(words.word(), &AFTER_NO_MOVE))
+                {
+                    previous = "";
+                    continue;
+                }
+                mention.is_denied = is_one_of(previous, &NEGATIONS)
+                    || is_prose && is_negated(&words.text[end..mention.place.start]);
                 mention.emphasis = mention.emphasis.max(shared);
                 // In "**left** or up", the second is as much the answer as the first.
                 shared = match words.take(&["or"]) {
@@ -147,4 +166,15 @@ impl Grammar<'_> {
             is_denied: false,
         })
     }
+}
+
+/// Whether the clause that ends a text has a negation, as in "I should not slide the tiles".
+fn is_negated(text: &str) -> bool {
+    let clause = text
+        .rsplit([',', ';', ':', '.', '!', '?', '\n'])
+        .next()
+        .unwrap_or(text);
+    let words = clause.rsplit(|sign| !is_letter(sign));
+    (words.take_while(|word| !is_one_of(word, &["but", "so", "and"])))
+        .any(|word| is_one_of(word, &NEGATIONS))
 }
