@@ -26,6 +26,7 @@ mod hint;
 pub mod interval;
 mod opponent;
 mod parallel;
+pub mod perfect;
 mod plan;
 mod player;
 mod random;

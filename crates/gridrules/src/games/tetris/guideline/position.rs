@@ -34,6 +34,11 @@ impl GuidelinePosition {
         self.play.queue
     }
 
+    /// What is left of the option `queue` after the previews.
+    pub fn given_pieces(&self) -> impl Iterator<Item = Piece> + use<> {
+        self.given
+    }
+
     /// The piece in hold.
     pub fn held(&self) -> Option<Piece> {
         self.play.held

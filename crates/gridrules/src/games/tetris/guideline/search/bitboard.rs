@@ -64,6 +64,14 @@ impl Bitboard {
         Self { rules, ..self }
     }
 
+    /// The same rules, with these [columns](Self::columns). Bits past the board's 40 rows are dropped.
+    #[inline]
+    #[must_use]
+    pub fn with_columns(self, columns: [u64; 10]) -> Self {
+        let columns = columns.map(|column| column & ((1 << ROWS) - 1));
+        Self { columns, ..self }
+    }
+
     /// The rules that its spins follow.
     #[inline]
     pub fn rule_set(&self) -> RuleSet {

@@ -1,0 +1,158 @@
+//! Finds the clears of one queue, as placements.
+
+use std::array::from_fn;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use gridrules::tetris::{GuidelinePlacements, GuidelinePosition, Piece, Placement};
+use gridrules::{Board, Position};
+use rustc_hash::FxHashSet;
+
+use super::building::Builder;
+use super::field::{COLS, Cells, Field, MAX_ROWS, Tile, covered};
+use super::schedule::Schedule;
+use super::{PerfectClear, Settings};
+use crate::tetris::is_known;
+use crate::{Result, parallel};
+
+/// A search from one position.
+pub(super) struct Solver<'a> {
+    position: &'a GuidelinePosition,
+    settings: &'a Settings,
+    /// The known pieces, after any held one that can be used.
+    queue: Vec<Piece>,
+    /// The falling piece may have left its spawn, and hold may be used up.
+    first_moves: Vec<(Piece, Cells)>,
+}
+
+impl<'a> Solver<'a> {
+    pub(super) fn new(
+        position: &'a GuidelinePosition,
+        previews: usize,
+        settings: &'a Settings,
+    ) -> Self {
+        let (held, falling) = (
+            position.held().filter(|_| settings.hold),
+            position.falling(),
+        );
+        let later = upcoming(position);
+        let queue = held
+            .into_iter()
+            .chain(falling.map(|own| own.piece))
+            .chain(later.take(previews));
+        let (own, swapped) = (position.placements(), position.hold_placements());
+        let swapped = swapped
+            .iter()
+            .filter(|own| settings.hold && is_known(position, own, previews));
+        let first_moves = own
+            .iter()
+            .chain(swapped)
+            .filter_map(|own| Some((own.piece(), covered(&own)?)));
+        Self {
+            position,
+            settings,
+            queue: queue.collect(),
+            first_moves: first_moves.collect(),
+        }
+    }
+
+    /// The first clears of a field, whatever the number of threads.
+    pub(super) fn clears(&self, field: &Field, limit: usize) -> Result<Vec<PerfectClear>> {
+        let (hold, threads) = (self.settings.hold, self.settings.threads);
+        let queue = &self.queue[..self.queue.len().min(field.pieces() + usize::from(hold))];
+        if queue.len() < field.pieces() {
+            return Ok(Vec::new());
+        }
+        let (pieces, schedule) = (
+            queue.iter().copied().collect(),
+            Schedule::new(queue, hold, field.empty),
+        );
+        let (openings, last_needed) = (
+            Vec::from_iter(field.openings(pieces)),
+            AtomicUsize::new(usize::MAX),
+        );
+        let found = parallel::map(openings.len(), threads, |job| {
+            let (mut builder, mut seen, mut clears) = (None, FxHashSet::default(), Vec::new());
+            let is_needed = || job < last_needed.load(Relaxed);
+            if is_needed() {
+                field.tile(openings[job], pieces, schedule.clone(), |tiles| {
+                    let builder = builder.get_or_insert_with(|| {
+                        let queues = [queue.iter().copied()].into_iter();
+                        Builder::new(field, queues, hold, Some(&self.first_moves))
+                    });
+                    // Where a piece comes twice, a tiling is met with each copy in each place.
+                    if let Some(turns) = builder.order(tiles)
+                        && seen.insert(Vec::from_iter(
+                            tiles.iter().map(|tile| (tile.cells, tile.shape.piece)),
+                        ))
+                    {
+                        clears.push(PerfectClear {
+                            placements: self.placements(&turns),
+                            board: self.picture(field, tiles),
+                        });
+                    }
+                    if clears.len() == limit {
+                        last_needed.fetch_min(job, Relaxed);
+                    }
+                    match is_needed() {
+                        true => ControlFlow::Continue(()),
+                        false => ControlFlow::Break(()),
+                    }
+                })?;
+            }
+            Ok(clears)
+        })?;
+        Ok(found.into_iter().flatten().take(limit).collect())
+    }
+
+    /// Each holds only if it must, and has the best spin of its place, as the preset `placements` does.
+    fn placements(&self, turns: &[(Piece, Cells)]) -> Vec<Placement> {
+        let mut position = *self.position;
+        let turn = |&(piece, cells): &(Piece, Cells)| {
+            let find = |all: GuidelinePlacements| {
+                all.iter()
+                    .filter(|own| covered(own) == Some(cells))
+                    .max_by_key(|own| own.spin() as u8)
+            };
+            let own = position.falling().filter(|own| own.piece == piece);
+            let placement = own
+                .and_then(|_| find(position.placements()))
+                .or_else(|| find(position.hold_placements()));
+            let placement = placement.expect("the builder found that it can lock");
+            position = placed(&position, &placement).expect("it is its own");
+            placement
+        };
+        turns.iter().map(turn).collect()
+    }
+
+    fn picture(&self, field: &Field, tiles: &[Tile]) -> Board {
+        let start = self.position.board();
+        let mut cells = start.cells()[(start.rows() - field.height) * COLS..].to_vec();
+        for tile in tiles {
+            let mut rest = tile.cells;
+            while let Some(bit) = rest.checked_ilog2().map(|bit| bit as usize) {
+                cells[(field.height - 1 - bit % MAX_ROWS) * COLS + bit / MAX_ROWS] =
+                    tile.shape.piece as u8 + 1;
+                rest ^= 1 << bit;
+            }
+        }
+        Board::new(field.height, COLS, &cells).expect("a field is no larger than its board")
+    }
+}
+
+/// The pieces after the falling one that are on show or given.
+fn upcoming(position: &GuidelinePosition) -> impl Iterator<Item = Piece> + use<> {
+    position.queue().into_iter().chain(position.given_pieces())
+}
+
+/// The position after a placement, with stand-ins for the pieces that are not known.
+pub(super) fn placed(
+    position: &GuidelinePosition,
+    placement: &Placement,
+) -> Result<GuidelinePosition> {
+    const STAND_IN: Piece = Piece::I;
+    let takes_two = placement.holds() && position.held().is_none();
+    let mut pieces = upcoming(position).skip(takes_two.into());
+    let queue: [Piece; 6] = from_fn(|_| pieces.next().unwrap_or(STAND_IN));
+    position.place(placement, STAND_IN)?.0.with_queue(&queue)
+}
