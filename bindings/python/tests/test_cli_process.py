@@ -134,8 +134,9 @@ def test_ignored_signals_stay_ignored(start):
     [
         "run 2048(rows=8,cols=8) --bot expectimax(depth=12,cutoff=1e-6) --threads 2 --replay r",
         "hint samegame(preset=standard) {board} --bot beam(nodes=1000000000000)",
+        "pc empty --queue I,L,J,*! --all --threads 2",
     ],
-    ids=["run", "hint"],
+    ids=["run", "hint", "pc"],
 )
 def test_a_signal_ends_a_long_search(start, line, name):
     process = start(line.format(board=gridrules.make("samegame").game_id()))

@@ -43,6 +43,11 @@ fn within<T: Number>(
     }
 }
 
+/// The number of a fumen's page.
+pub fn page() -> impl TypedValueParser<Value = usize> {
+    whole(1..=1_000_000)
+}
+
 /// A file to write. A name that ends in a slash was meant as a folder.
 pub fn output_file() -> impl TypedValueParser<Value = PathBuf> {
     OsStringValueParser::new().try_map(|name| {
@@ -63,7 +68,7 @@ pub struct Reading {
     #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(Cells::names()).try_map(|name| name.parse::<Cells>()))]
     pub cells: Option<Cells>,
     /// The page of a fumen, from 1
-    #[arg(long, value_name = "N", value_parser = whole(1..=1_000_000_usize))]
+    #[arg(long, value_name = "N", value_parser = page())]
     pub page: Option<usize>,
 }
 

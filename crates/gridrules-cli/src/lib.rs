@@ -9,6 +9,7 @@ mod files;
 mod gif;
 mod hint;
 mod options;
+mod pc;
 mod play;
 mod plot;
 mod replay;
@@ -49,6 +50,8 @@ enum Command {
     Play(play::Args),
     /// Read a board, and give the best move
     Hint(hint::Args),
+    /// Find the perfect clears of a Tetris board, and their chance
+    Pc(pc::Args),
     /// Have a bot play games, and report how well it did
     Run(run::Args),
     /// Train a bot's weights
@@ -93,6 +96,7 @@ fn dispatch(matches: &ArgMatches) -> Result<()> {
     match Command::from_arg_matches(matches)? {
         Command::Play(args) => play::main(&args),
         Command::Hint(args) => hint::main(&args),
+        Command::Pc(args) => pc::main(&args),
         Command::Run(args) => run::main(&args),
         Command::Train(args) => train::main(&args),
         Command::Replay(args) => replay::main(&args),

@@ -9,6 +9,8 @@ use anyhow::Result;
 use crossterm::cursor::{Hide, MoveToPreviousLine, Show};
 use crossterm::execute;
 use crossterm::terminal::{self, Clear, ClearType, DisableLineWrap, EnableLineWrap};
+use gridrules::Board;
+use gridrules::tetris::Piece;
 use gridrules::words::grouped;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
@@ -86,6 +88,25 @@ pub fn picture(game: &impl Display) -> String {
     } else {
         game.to_string()
     }
+}
+
+/// A Tetris stack with its rows' numbers, and a star in each of the `marked` cells.
+pub fn stack(board: &Board, marked: &[(i32, i32)]) -> String {
+    let line = |(cells, row): (&[u8], i32)| {
+        let label = |(&cell, col): (&u8, i32)| match usize::from(cell).checked_sub(1) {
+            _ if marked.contains(&(row, col)) => " *".into(),
+            Some(number) => format!(
+                " {}",
+                Piece::ALL.get(number).map_or('X', |piece| piece.letter())
+            ),
+            None => " .".into(),
+        };
+        let labels: String = cells.iter().zip(0..).map(label).collect();
+        (board.rows() as i32 - row, labels)
+    };
+    let lines = board.iter_rows().zip(0..).map(line);
+    let lines = lines.skip_while(|(_, labels)| labels.chars().all(|label| " .".contains(label)));
+    Vec::from_iter(lines.map(|(height, labels)| format!("{height:>2} |{labels}"))).join("\n")
 }
 
 /// Draws each frame over the one before, on a terminal. The last one stays.

@@ -2,16 +2,13 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use gridrules::notation::{self, Cells};
-use gridrules::{AnyGame, Game, Spec, quote};
+use gridrules::{AnyGame, Game, Spec};
 
 use super::Args;
-use crate::boards::MAX_MIB;
-use crate::{files, streams};
+use crate::{boards, streams};
 
-/// A name that ends so is a file's, even where its letters and its dot would make a row.
-const EXTENSIONS: [&str; 5] = ["txt", "json", "csv", "tsv", "md"];
 const EXPONENTS: &str = "not all numbers can be tiles, so they were read as exponents";
 
 /// The game with the pieces of the flags, which is checked before a board is asked for.
@@ -45,32 +42,11 @@ pub fn game(args: &Args, spec: &Spec) -> Result<AnyGame> {
         }
         Ok(game)
     };
-    let source = args.board.as_ref().map_or("-".as_ref(), Path::new);
-    let has_extension = EXTENSIONS
-        .iter()
-        .any(|&end| source.extension().is_some_and(|own| own == end));
-    let is_file = source == Path::new("-") || source.symlink_metadata().is_ok();
-    let Some(text) = source
-        .to_str()
-        .filter(|text| !is_file && (!has_extension || text.contains('\n')))
-    else {
-        return from_file(source, read);
-    };
-    // Shells pass a typed \n on as it is. In JSON it is the reader's to unescape.
-    let text = if text.contains('"') {
-        text.into()
-    } else {
-        text.replace("\\n", "\n")
-    };
-    match text.contains(char::is_whitespace) {
-        true => read(&text),
-        false => read(&text)
-            .with_context(|| format!("{}: No such file, and no board", quote::path(source))),
-    }
+    boards::read_argument(args.board.as_deref(), read)
 }
 
 pub fn games(path: &Path, args: &Args, spec: &Spec) -> Result<Vec<AnyGame>> {
-    from_file(path, |text| {
+    boards::from_file(path, |text| {
         let read = |cells| notation::read_games(text, spec, cells);
         let games = read(args.reading.cells)?;
         if args.reading.cells.is_none() && spec.name == "2048" && read(Some(Cells::Tiles)).is_err()
@@ -79,13 +55,6 @@ pub fn games(path: &Path, args: &Args, spec: &Spec) -> Result<Vec<AnyGame>> {
         }
         Ok(games)
     })
-}
-
-fn from_file<T>(path: &Path, read: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-    if path != Path::new("-") {
-        return files::read(path, MAX_MIB, read);
-    }
-    files::read_stdin("the board", MAX_MIB, read)
 }
 
 fn mention_other_reading(text: &str, spec: &Spec, game: &AnyGame) {

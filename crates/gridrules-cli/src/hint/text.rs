@@ -1,9 +1,7 @@
 //! Answers in words.
 
-use gridrules::tetris::Piece;
 use gridrules::words::{counted, grouped};
 use gridrules::{AnyGame, Game};
-use gridrules_bots::Landing;
 
 use super::{Answer, Line, Move, has_plain_names, known_pieces};
 use crate::terminal::{self, Table};
@@ -18,7 +16,11 @@ pub(super) fn in_full(answer: &Answer) -> String {
         return format!("{}\n\n{OVER}", parts[0]);
     };
     table.add("best move", &best.words);
-    parts.extend(best.landing.as_ref().map(|landing| stack(game, landing)));
+    parts.extend(
+        best.landing
+            .as_ref()
+            .map(|landing| terminal::stack(&game.board(), &landing.cells)),
+    );
     let keys = best.landing.as_ref().filter(|_| has_plain_names(game));
     let keys =
         keys.map(|landing| counted(landing.keys.iter().flat_map(|&key| game.action_name(key))));
@@ -89,26 +91,6 @@ fn position(game: &AnyGame) -> String {
         (given > 0).then(|| figure.get(..name.len() + 2 * given).unwrap_or(figure))
     });
     Vec::from_iter(shown).join(", ")
-}
-
-/// The stack with the piece in its place, and its rows' numbers.
-fn stack(game: &AnyGame, landing: &Landing) -> String {
-    let board = game.board();
-    let line = |(cells, row): (&[u8], i32)| {
-        let label = |(&cell, col): (&u8, i32)| match usize::from(cell).checked_sub(1) {
-            _ if landing.cells.contains(&(row, col)) => " *".into(),
-            Some(number) => format!(
-                " {}",
-                Piece::ALL.get(number).map_or('X', |piece| piece.letter())
-            ),
-            None => " .".into(),
-        };
-        let labels: String = cells.iter().zip(0..).map(label).collect();
-        (board.rows() as i32 - row, labels)
-    };
-    let lines = board.iter_rows().zip(0..).map(line);
-    let lines = lines.skip_while(|(_, labels)| labels.chars().all(|label| " .".contains(label)));
-    Vec::from_iter(lines.map(|(height, labels)| format!("{height:>2} |{labels}"))).join("\n")
 }
 
 fn ending(answer: &Answer, Line { end, is_proved, .. }: &Line) -> String {
