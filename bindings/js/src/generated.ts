@@ -21,6 +21,8 @@ export interface GameOptions {
   combo?: number;
   /** Which of the seed's games to deal. */
   episode?: Seed;
+  /** How many new tiles in a hundred are a 4. */
+  fourPercent?: number;
   /** How much each side of the board grows after a win. */
   grow?: number;
   /** Whether a key turns the piece by half. The rules `league` default to true. */

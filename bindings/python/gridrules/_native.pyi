@@ -68,6 +68,7 @@ class _CrossClearOptions(TypedDict, total=False):
 class _Game2048Options(TypedDict, total=False):
     rows: SupportsIndex | None
     cols: SupportsIndex | None
+    four_percent: SupportsIndex | None
     seed: SupportsIndex | None
     episode: SupportsIndex | None
     board: Sequence[Sequence[SupportsIndex] | _Integers] | _Integers | None

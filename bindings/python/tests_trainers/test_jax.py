@@ -20,6 +20,7 @@ jax.config.update("jax_num_cpu_devices", 2)
 
 SPECS = [
     "2048",
+    "2048(four_percent=100)",
     "samegame(rows=5,cols=6)",
     "tetris",
     "tetris(preset=research,rows=8,cols=6)",

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::registry::BOTS;
 use crate::table::Table;
 use crate::train::Training;
-use crate::twenty48::{Lane, Network, Trained};
+use crate::twenty48::{Lane, Network, Spawns, Trained};
 use crate::weights::{Form, Learnt, check};
 use crate::{CurvePoint, Error, ErrorKind, Result, Weights, whole_file};
 use gridrules::{bail, ensure};
@@ -178,7 +178,7 @@ pub(crate) fn read_start(bytes: &mut dyn BufRead) -> Result<(Weights, Option<Pro
             Learnt::list(&numbers)
         }
         (Form::Table, None, Some(table)) => {
-            let mut trained = Trained::new(read_table(bytes, &table)?);
+            let mut trained = Trained::new(read_table(bytes, &table)?, Spawns::USUAL);
             trained.highest = header.highest.unwrap_or(trained.highest);
             Learnt::Table(trained)
         }

@@ -8,7 +8,7 @@
 //! use gridrules_reference::twenty48::{Options, Twenty48};
 //! use gridrules_reference::Game;
 //!
-//! let options = Options { rows: 2, cols: 2 };
+//! let options = Options { rows: 2, cols: 2, four_percent: 10 };
 //! let mut game = Twenty48::from_board(options, &[1, 1, 0, 0], 7, 0);
 //! assert_eq!(game.step(0), Some(4));
 //! assert_eq!(game.board()[0], 2);

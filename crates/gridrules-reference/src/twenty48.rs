@@ -15,11 +15,17 @@ pub struct Options {
     pub rows: usize,
     /// The board's width.
     pub cols: usize,
+    /// How many new tiles in a hundred are a 4.
+    pub four_percent: usize,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { rows: 4, cols: 4 }
+        Self {
+            rows: 4,
+            cols: 4,
+            four_percent: 10,
+        }
     }
 }
 
@@ -27,15 +33,17 @@ impl Default for Options {
 #[derive(Clone, Debug)]
 pub struct Twenty48 {
     board: Board,
+    four_percent: usize,
     rng: Rng,
     score: i64,
     moves: u64,
 }
 
 impl Twenty48 {
-    fn new(board: Board, rng: Rng) -> Self {
+    fn new(board: Board, four_percent: usize, rng: Rng) -> Self {
         Self {
             board,
+            four_percent,
             rng,
             score: 0,
             moves: 0,
@@ -44,12 +52,16 @@ impl Twenty48 {
 
     fn spawn(&mut self) {
         let empty_count = self.board.cells().iter().filter(|&&cell| cell == 0).count();
-        let draw = self.rng.below(10 * empty_count);
+        let draw = self.rng.below(100 * empty_count);
         let mut empty_cells = self.board.cells_mut().iter_mut().filter(|cell| **cell == 0);
         let cell = empty_cells
-            .nth(draw / 10)
+            .nth(draw / 100)
             .expect("a legal move leaves an empty cell");
-        *cell = if draw % 10 == 9 { 2 } else { 1 };
+        *cell = if draw % 100 >= 100 - self.four_percent {
+            2
+        } else {
+            1
+        };
     }
 }
 
@@ -59,6 +71,7 @@ impl Game for Twenty48 {
     fn deal(options: Options, seed: u64, episode: u64) -> Self {
         let mut game = Self::new(
             Board::empty(options.rows, options.cols),
+            options.four_percent,
             Rng::new(seed, episode),
         );
         game.spawn();
@@ -69,6 +82,7 @@ impl Game for Twenty48 {
     fn from_board(options: Options, cells: &[u8], seed: u64, episode: u64) -> Self {
         Self::new(
             Board::from_cells(options.rows, options.cols, cells),
+            options.four_percent,
             Rng::new(seed, episode),
         )
     }

@@ -48,6 +48,7 @@ pub struct Options {
     pub preset: Option<String>,
     pub rows: Option<usize>,
     pub cols: Option<usize>,
+    pub four_percent: Option<usize>,
     pub colors: Option<usize>,
     pub level: Option<u64>,
     pub board: Option<Vec<Vec<u8>>>,

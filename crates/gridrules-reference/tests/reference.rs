@@ -31,7 +31,12 @@ fn apply(game: &mut impl Game, input: Input) {
 fn worked_2048_games_replay() {
     assert_file_replays::<Twenty48>("2048", |worked| {
         let (rows, cols) = worked.size();
-        twenty48::Options { rows, cols }
+        let four_percent = worked.options.four_percent.unwrap_or(10);
+        twenty48::Options {
+            rows,
+            cols,
+            four_percent,
+        }
     });
 }
 

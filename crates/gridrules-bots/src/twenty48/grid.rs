@@ -3,14 +3,16 @@
 use gridrules::twenty48::Position2048;
 use gridrules::{Afterstate, Position};
 
+use super::Spawns;
+
 /// A board between a slide and its spawn.
 pub(super) trait Grid: Copy {
     /// The board after the spawn.
     type Spawned: Copy;
 
     fn new(after: &Afterstate<Position2048>) -> Self;
-    /// Calls `visit` with each spawn and its probability.
-    fn for_each_spawn(self, visit: impl FnMut(Self::Spawned, f32));
+    /// Calls `visit` with each possible spawn and its probability. `spawns` are the game's own.
+    fn for_each_spawn(self, spawns: Spawns, visit: impl FnMut(Self::Spawned, f32));
     /// Calls `visit` with each legal slide and its points.
     fn for_each_slide(spawned: Self::Spawned, visit: impl FnMut(Self, f32));
     /// Names the board in the cache.
@@ -28,7 +30,7 @@ impl Grid for Unpacked {
         Self(*after)
     }
 
-    fn for_each_spawn(self, mut visit: impl FnMut(Position2048, f32)) {
+    fn for_each_spawn(self, _: Spawns, mut visit: impl FnMut(Position2048, f32)) {
         for outcome in self.0.outcomes() {
             let spawned = self.0.apply(outcome).expect("the outcome is its own");
             visit(spawned, outcome.probability as f32);

@@ -9,6 +9,7 @@ mod network;
 mod ntuple;
 mod packed;
 mod search;
+mod spawns;
 mod zeroed;
 
 pub(crate) use self::coherence::{ByGames, Coherence, Lane};
@@ -17,3 +18,4 @@ pub use self::compact::supply_network;
 pub(crate) use self::expectimax::Expectimax;
 pub(crate) use self::network::Network;
 pub(crate) use self::ntuple::{NTuple, Trained};
+pub(crate) use self::spawns::Spawns;

@@ -50,9 +50,10 @@ impl Network {
         self.weights_mut()[place(index) as usize] = weight;
     }
 
-    /// The points that it expects of a whole game: its mean value for two 2s along an edge.
-    pub(super) fn opening_value(&self) -> f32 {
-        let openings = [0x11, 0x101, 0x1001, 0x110].map(|cells| self.evaluate(Packed(cells)));
+    /// The points that it expects of a whole game: its mean value for two of this tile along an edge.
+    pub(super) fn opening_value(&self, exponent: u8) -> f32 {
+        let openings = [0x11, 0x101, 0x1001, 0x110]
+            .map(|cells| self.evaluate(Packed(cells * u64::from(exponent))));
         openings.iter().sum::<f32>() / openings.len() as f32
     }
 

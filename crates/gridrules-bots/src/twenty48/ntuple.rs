@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use gridrules::traits::OptionReader;
 use gridrules::twenty48::Position2048;
-use gridrules::{AnyPosition, Board, Game2048, Options, Position};
+use gridrules::{AnyPosition, Board, Game2048, Position};
 
 use super::packed::Packed;
 use super::search::Search;
-use super::{Compact, Network};
+use super::{Compact, Network, Spawns};
 use crate::grade::{Scale, Unit};
 use crate::strategy::{Choice, Strategy, best};
 use crate::weights::Learnt;
@@ -30,9 +30,10 @@ impl Trained {
 
     /// `highest` is the largest tile that the network expects to make and outlive by a fifth, since
     /// it has learnt to play on from there. Below 4096, halving gains nothing.
-    pub(crate) fn new(network: Network) -> Self {
-        let expected = network.opening_value();
-        let points_to_make = |exponent: u8| f32::from(exponent - 1) * (1 << exponent) as f32;
+    pub(crate) fn new(network: Network, trained_with: Spawns) -> Self {
+        let first = trained_with.commonest();
+        let expected = network.opening_value(first);
+        let points_to_make = |exponent: u8| f32::from(exponent - first) * (1 << exponent) as f32;
         let is_outlived = |&exponent: &u8| 1.2 * points_to_make(exponent) <= expected;
         Self {
             network: network.into(),
@@ -119,8 +120,8 @@ fn downgraded(position: &Position2048, highest: u8) -> Position2048 {
             .iter_mut()
             .for_each(|cell| *cell -= u8::from(*cell > lacking));
     }
-    let game =
-        Board::new(4, 4, &cells).and_then(|board| Game2048::new(&Options::new().board(board)));
+    let options = position.model_spec().options;
+    let game = Board::new(4, 4, &cells).and_then(|board| Game2048::new(&options.board(board)));
     *game
         .expect("sixteen cells with no gaps among their values hold no exponent above 18")
         .position()
@@ -128,17 +129,19 @@ fn downgraded(position: &Position2048, highest: u8) -> Position2048 {
 
 #[cfg(test)]
 mod tests {
+    use gridrules::Options;
+
     use super::*;
 
     fn position(top_rows: [[u8; 4]; 2]) -> Position2048 {
         let board = Board::from_rows(top_rows.into_iter().chain([[0; 4]; 2])).unwrap();
-        *Game2048::new(&Options::new().board(board))
+        *Game2048::new(&Options::new().set("four_percent", 25).board(board))
             .unwrap()
             .position()
     }
 
     #[test]
-    fn downgrading_closes_the_highest_gaps_and_no_more() {
+    fn downgrading_closes_the_highest_gaps_and_changes_no_more() {
         let high = position([[15, 13, 13, 10], [8, 2, 1, 0]]);
         assert_eq!(downgraded(&high, 15), high);
         assert_eq!(

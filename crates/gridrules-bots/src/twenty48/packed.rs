@@ -6,6 +6,7 @@ use gridrules::twenty48::{LEFT, Position2048, RIGHT};
 use gridrules::{Afterstate, Board, Game2048, Options, Position, Rng};
 use serde::{Deserialize, Serialize};
 
+use super::Spawns;
 use super::grid::Grid;
 
 /// Four bits for each cell, with cell 0 lowest.
@@ -18,12 +19,6 @@ struct Row {
     left: u16,
     right: u16,
     points: f32,
-}
-
-struct Rules {
-    rows: RowTable<Row>,
-    /// Each new tile's exponent, with its probability.
-    spawns: [(u64, f32); 2],
 }
 
 /// An entry for each row of four cells.
@@ -39,14 +34,14 @@ pub(super) fn row_table<T>(entry: impl Fn([u8; 4]) -> T) -> RowTable<T> {
         .expect("there is an entry for each row")
 }
 
-static RULES: LazyLock<Rules> = LazyLock::new(|| {
+static ROWS: LazyLock<RowTable<Row>> = LazyLock::new(|| {
     let above_an_empty_row = |cells: [u8; 4]| {
         let board = Board::from_rows([cells, [0; 4]]).expect("the rows are of one length");
         *Game2048::new(&Options::new().board(board))
             .expect("2048 takes the board")
             .position()
     };
-    let rows = row_table(|cells| {
+    row_table(|cells| {
         let position = above_an_empty_row(cells);
         let [left, right] = [LEFT, RIGHT].map(|action| position.afterstate(action));
         let top_row = |after: Option<Afterstate<_>>| match after {
@@ -60,20 +55,7 @@ static RULES: LazyLock<Rules> = LazyLock::new(|| {
             right: top_row(right),
             points,
         }
-    });
-    let after = above_an_empty_row([1, 0, 0, 0])
-        .afterstate(RIGHT)
-        .expect("the tile can slide");
-    let spawns = [1, 2].map(|exponent| {
-        let outcomes = after
-            .outcomes()
-            .filter(|outcome| outcome.value == Some(exponent));
-        (
-            exponent.into(),
-            outcomes.map(|outcome| outcome.probability).sum::<f64>() as f32,
-        )
-    });
-    Rules { rows, spawns }
+    })
 });
 
 impl Packed {
@@ -133,23 +115,22 @@ impl Packed {
 
     /// The board with a new tile, each as likely as in a game. It must have an empty cell.
     #[inline]
-    pub(super) fn spawned(self, rng: &mut Rng) -> Self {
+    pub(super) fn spawned(self, spawns: Spawns, rng: &mut Rng) -> Self {
         const SCALE: u32 = 1 << 16;
 
         let mut empty = self.empty_cells();
         let draw = rng.below(empty.count_ones() * SCALE);
         (0..draw / SCALE).for_each(|_| empty &= empty - 1);
-        let [(usual, chance), (rare, _)] = RULES.spawns;
-        let is_usual = ((draw % SCALE) as f32) < chance * SCALE as f32;
-        Self(self.0 | ((empty & empty.wrapping_neg()) * if is_usual { usual } else { rare }))
+        let is_two = ((draw % SCALE) as f32) < spawns.two * SCALE as f32;
+        Self(self.0 | ((empty & empty.wrapping_neg()) * if is_two { 1 } else { 2 }))
     }
 
     /// The board and the points after each action, legal or not.
     #[inline(always)]
     pub(super) fn slides(self) -> [(Self, f32); 4] {
-        let rules = &*RULES;
-        let ([left, right], across) = self.slid(rules);
-        let ([up, down], along) = self.transposed().slid(rules);
+        let table = &*ROWS;
+        let ([left, right], across) = self.slid(table);
+        let ([up, down], along) = self.transposed().slid(table);
         [
             (left, across),
             (up.transposed(), along),
@@ -160,10 +141,10 @@ impl Packed {
 
     /// The board slid left and right, and the points of either.
     #[inline]
-    fn slid(self, rules: &Rules) -> ([Self; 2], f32) {
+    fn slid(self, table: &RowTable<Row>) -> ([Self; 2], f32) {
         let (mut left, mut right, mut points) = (0, 0, 0.0);
         for (place, row) in self.rows().into_iter().enumerate() {
-            let row = rules.rows[row];
+            let row = table[row];
             left |= u64::from(row.left) << (16 * place);
             right |= u64::from(row.right) << (16 * place);
             points += row.points;
@@ -183,14 +164,16 @@ impl Grid for Packed {
     }
 
     #[inline]
-    fn for_each_spawn(self, mut visit: impl FnMut(Self, f32)) {
+    fn for_each_spawn(self, spawns: Spawns, mut visit: impl FnMut(Self, f32)) {
         let mut empty = self.empty_cells();
-        let (share, spawns) = (1.0 / empty.count_ones() as f32, RULES.spawns);
+        let share = 1.0 / empty.count_ones() as f32;
         while empty != 0 {
             let cell = empty & empty.wrapping_neg();
             empty ^= cell;
-            for (exponent, probability) in spawns {
-                visit(Self(self.0 | (cell * exponent)), probability * share);
+            for (exponent, probability) in [(1, spawns.two), (2, spawns.four)] {
+                if probability > 0.0 {
+                    visit(Self(self.0 | (cell * exponent)), probability * share);
+                }
             }
         }
     }
@@ -217,47 +200,57 @@ mod tests {
     use super::super::grid::Unpacked;
     use super::*;
 
-    /// Each spawn's rounded probability, with the board and points of each slide after it.
-    fn tree<G: Grid>(grid: G, pack: impl Fn(G) -> Packed) -> Vec<(f32, Vec<(Packed, f32)>)> {
+    const PERCENTS: [u8; 7] = [0, 1, 10, 25, 50, 99, 100];
+
+    /// Each spawn's probability, with the board and points of each slide after it.
+    fn tree<G: Grid>(
+        grid: G,
+        odds: Spawns,
+        pack: impl Fn(G) -> Packed,
+    ) -> (Vec<f32>, Vec<Vec<(Packed, f32)>>) {
         let mut spawns = Vec::new();
-        grid.for_each_spawn(|spawned, probability| {
+        grid.for_each_spawn(odds, |spawned, probability| {
             let mut slides = Vec::new();
             G::for_each_slide(spawned, |slid, points| slides.push((pack(slid), points)));
-            spawns.push(((probability * 1e5).round(), slides));
+            spawns.push((probability, slides));
         });
-        spawns
+        spawns.into_iter().unzip()
     }
 
     #[test]
     fn spawns_and_slides_as_the_rules_do() {
         let rng = &mut Rng::new(1, 0);
-        for _ in 0..2000 {
+        for percent in PERCENTS.repeat(300) {
             let lowest = rng.below(11) as u8;
             let cells: [u8; 16] = std::array::from_fn(|_| match rng.below(5) as u8 {
                 0 => 0,
                 above => lowest + above,
             });
-            let game =
-                Game2048::new(&Options::new().board(Board::new(4, 4, &cells).unwrap())).unwrap();
+            let options = Options::new().set("four_percent", percent);
+            let game = Game2048::new(&options.board(Board::new(4, 4, &cells).unwrap())).unwrap();
             let Some(action) = game.legal_actions().choose(rng) else {
                 continue;
             };
             let after = game.position().afterstate(action).unwrap();
-            assert_eq!(
-                tree(Packed::new(&after), |packed| packed),
-                tree(Unpacked(after), |plain| Packed::new(&plain.0))
-            );
+            let odds = Spawns::new(percent);
+            let packed = tree(Packed::new(&after), odds, |packed| packed);
+            let plain = tree(Unpacked(after), odds, |plain| Packed::new(&plain.0));
+            assert_eq!(packed.1, plain.1);
+            assert!((packed.0.iter().zip(plain.0)).all(|(own, other)| (own - other).abs() < 1e-6));
         }
     }
 
     #[test]
     fn a_drawn_spawn_is_as_likely_as_the_rules_say() {
         let (board, rng) = (Packed(0x1230_4567_0123_4506), &mut Rng::new(1, 0));
-        let drawn: Vec<_> = (0..30_000).map(|_| board.spawned(rng)).collect();
-        board.for_each_spawn(|spawned, probability| {
-            let count = drawn.iter().filter(|&&other| other == spawned).count();
-            assert!((count as f32 / 30_000.0 - probability).abs() < 0.008);
-        });
+        for odds in PERCENTS.map(Spawns::new) {
+            let mut drawn: Vec<_> = (0..60_000).map(|_| board.spawned(odds, rng)).collect();
+            board.for_each_spawn(odds, |spawned, probability| {
+                let count = drawn.extract_if(.., |other| *other == spawned).count();
+                assert!((count as f32 / 60_000.0 - probability).abs() < 0.008);
+            });
+            assert_eq!(drawn, []);
+        }
     }
 
     #[test]

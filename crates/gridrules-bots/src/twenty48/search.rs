@@ -4,6 +4,7 @@ use gridrules::traits::OptionReader;
 use gridrules::twenty48::Position2048;
 use gridrules::{Position, interrupt};
 
+use super::Spawns;
 use super::grid::Grid;
 use crate::Result;
 
@@ -66,6 +67,7 @@ impl Search {
         let mut tree = Tree {
             search: self,
             evaluator,
+            spawns: Spawns::new(position.four_percent()),
             going: Ok(()),
         };
         let mut values = [f32::NEG_INFINITY; 4];
@@ -84,6 +86,7 @@ impl Search {
 struct Tree<'a, E> {
     search: &'a mut Search,
     evaluator: &'a E,
+    spawns: Spawns,
     going: Result<()>,
 }
 
@@ -129,7 +132,7 @@ impl<E> Tree<'_, E> {
             return 0.0;
         }
         let mut value = 0.0;
-        grid.for_each_spawn(|spawned, chance| {
+        grid.for_each_spawn(self.spawns, |spawned, chance| {
             let mut best = f32::MIN;
             G::for_each_slide(spawned, |slid, points| {
                 let value = self.slide_value(slid, points, slides_left - 1, probability * chance);

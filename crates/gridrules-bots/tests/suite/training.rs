@@ -12,7 +12,7 @@ fn a_resumed_training_ends_as_an_unbroken_one() {
     let path = folder.path().join("weights");
     for spec in [
         "ntuple(seed=3,decay=0.2)",
-        "coherence(seed=3)",
+        "coherence(seed=3,four_percent=50)",
         LINEAR,
         "contour(moves=500)",
         "attacker(population=4,max_moves=20,width=2)",
@@ -52,6 +52,17 @@ fn ntuple_is_coherence_counted_in_games() {
         total(&by_games, |point| point.points),
         total(&by_generations, |point| point.points)
     );
+}
+
+/// With only 4s, a game is one with only 2s whose tiles are doubled.
+#[test]
+fn training_plays_at_its_odds() {
+    let points_a_move = |percent: u8| {
+        let trainer = trained(&format!("coherence(restart=0,four_percent={percent})"), 1);
+        let CurvePoint { points, moves, .. } = trainer.curve()[0];
+        points as f64 / moves as f64
+    };
+    assert!((1.7..2.3).contains(&(points_a_move(100) / points_a_move(0))));
 }
 
 #[test]

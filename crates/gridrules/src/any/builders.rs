@@ -11,6 +11,8 @@ typed_options! {
     rows: usize,
     /// The board's width.
     cols: usize,
+    /// How many new tiles in a hundred are a 4.
+    four_percent: usize,
     /// The generator's key.
     seed: u64,
     /// Which of the seed's games to deal.

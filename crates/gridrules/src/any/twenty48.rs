@@ -1,7 +1,7 @@
 //! 2048: slide the tiles, and equal neighbours merge.
 //!
 //! A cell holds an exponent: 1 is the tile 2, and 11 is 2048. The options are `rows` and `cols`,
-//! from 2 to 8 and 4 by default.
+//! from 2 to 8 and 4 by default, and `four_percent`, the share of new tiles that are a 4.
 //!
 //! ```
 //! use gridrules::{Board, Game, Game2048, Options, twenty48};
@@ -18,7 +18,7 @@ use crate::base::{Board, Options, Result};
 use crate::engine::position::dealt_on;
 use crate::engine::{Game, Step};
 pub use crate::games::twenty48::Rules2048;
-pub use crate::games::twenty48::{DOWN, LEFT, Position2048, RIGHT, UP};
+pub use crate::games::twenty48::{DOWN, LEFT, Position2048, RIGHT, UP, USUAL_FOUR_PERCENT};
 
 /// A game of 2048.
 ///
@@ -70,7 +70,7 @@ impl Game2048 {
 }
 
 impl Position2048 {
-    /// The position with these tiles, which are checked as the option `board` is.
+    /// The position at the usual odds with these tiles, which are checked as the option `board` is.
     ///
     /// ```
     /// use gridrules::Position;

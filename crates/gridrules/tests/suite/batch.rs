@@ -88,8 +88,12 @@ fn every_game_matches_the_plain_batch() {
     use samegame::{Options, SameGame};
     check_against_plain::<twenty48::Twenty48>("2048", Default::default());
     check_against_plain::<twenty48::Twenty48>(
-        "2048(rows=3,cols=2)",
-        twenty48::Options { rows: 3, cols: 2 },
+        "2048(rows=3,cols=2,four_percent=25)",
+        twenty48::Options {
+            rows: 3,
+            cols: 2,
+            four_percent: 25,
+        },
     );
     check_against_plain::<SameGame>("samegame", Options::BASIC);
     check_against_plain::<SameGame>("samegame(preset=standard)", Options::STANDARD);

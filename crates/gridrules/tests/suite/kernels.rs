@@ -34,9 +34,17 @@ fn pair_2048(
     rng: &mut Rng,
 ) -> Pair<gridrules::twenty48::Rules2048, twenty48::Twenty48> {
     let board = cells.map(|cells| Board::new(rows, cols, cells).unwrap());
+    let four_percent = crate::twenty48::FOUR_PERCENTS[below(rng, 7)];
     Pair::new(
-        Options::new().rows(rows).cols(cols),
-        twenty48::Options { rows, cols },
+        Options::new()
+            .rows(rows)
+            .cols(cols)
+            .set("four_percent", four_percent),
+        twenty48::Options {
+            rows,
+            cols,
+            four_percent,
+        },
         board,
         rng,
     )

@@ -151,8 +151,12 @@ fn check<G: Reference>(spec: &str, options: G::Options, steps: usize) {
 fn twenty48_plays_as_the_reference() {
     check::<twenty48::Twenty48>("2048", Default::default(), 150);
     check::<twenty48::Twenty48>(
-        "2048(rows=2,cols=3)",
-        twenty48::Options { rows: 2, cols: 3 },
+        "2048(rows=2,cols=3,four_percent=25)",
+        twenty48::Options {
+            rows: 2,
+            cols: 3,
+            four_percent: 25,
+        },
         30,
     );
 }

@@ -4,6 +4,7 @@
 pub const SPECS: &[&str] = &[
     "2048",
     "2048(rows=2,cols=3)",
+    "2048(rows=3,cols=3,four_percent=100)",
     "samegame",
     "samegame(preset=standard)",
     "samegame(preset=standard,rows=3,cols=18,colors=2)",

@@ -2,34 +2,45 @@
 
 use gridrules::batch::Settings;
 use gridrules::model::{Afterstates, Boards};
-use gridrules::{Batch, Model, Rng};
+use gridrules::{AnyGame, Batch, Game, Model, Outcome, Rng};
 use gridrules_reference::Game as _;
 use gridrules_reference::twenty48::{Board, Options, Twenty48, slide};
 
 use crate::common::{below, on_each_kernel, scattered};
 use crate::model::{first_word, mask_of};
 
-/// Each size with its spec, and a number of games that fills no level's last vector.
+pub const FOUR_PERCENTS: [usize; 7] = [0, 1, 10, 25, 50, 99, 100];
+
+/// Each size at some odds and 4 × 4 at all, with its spec, and a number of games that fills no level's last vector.
 fn sizes() -> impl Iterator<Item = (Options, String, usize)> {
     let sizes = (2..=8).flat_map(|rows| (2..=8).map(move |cols| (rows, cols)));
-    sizes.map(|(rows, cols)| {
+    let cases = sizes.chain([(4, 4); 7]).zip(FOUR_PERCENTS.repeat(8));
+    cases.map(|((rows, cols), four_percent)| {
         let count = if rows == cols {
             259
         } else {
             3 * rows * cols / 2
         } | 1;
-        let spec = format!("2048(rows={rows},cols={cols},seed=5)");
-        (Options { rows, cols }, spec, count)
+        let spec = format!("2048(rows={rows},cols={cols},four_percent={four_percent},seed=5)");
+        (
+            Options {
+                rows,
+                cols,
+                four_percent,
+            },
+            spec,
+            count,
+        )
     })
 }
 
 /// Three neighbouring values, so that equal ones meet often, on each side of every limit on points.
-fn random_board(Options { rows, cols }: Options, rng: &mut Rng) -> Vec<u8> {
+fn random_board(Options { rows, cols, .. }: Options, rng: &mut Rng) -> Vec<u8> {
     let lowest = [1, 1, 4, 6, 8, 11, 13, 15, 38][below(rng, 9)];
     scattered(rows * cols, lowest..=lowest + 2, rng)
 }
 
-fn check_afterstates(after: &Afterstates, Options { rows, cols }: Options, games: &[Twenty48]) {
+fn check_afterstates(after: &Afterstates, Options { rows, cols, .. }: Options, games: &[Twenty48]) {
     let mut expected = Afterstates::default();
     for (game, action) in games
         .iter()
@@ -160,7 +171,9 @@ fn a_large_batch_restarts_and_plays_as_a_small_one() {
     let mut settings = Settings::default();
     settings.max_episode_steps = Some(3);
     on_each_kernel(|| {
-        let spec = "2048(rows=3,cols=5,seed=1)".parse().unwrap();
+        let spec = "2048(rows=3,cols=5,four_percent=50,seed=1)"
+            .parse()
+            .unwrap();
         let [small, large] = [7, 8200].map(|count| {
             let mut batch = Batch::new(&spec, count, &settings).unwrap();
             let (mut buffers, mut seen) = (batch.buffers(), Vec::new());
@@ -177,4 +190,85 @@ fn a_large_batch_restarts_and_plays_as_a_small_one() {
         });
         assert_eq!(small, large);
     });
+}
+
+/// The first and the last word of every roll, for each count of empty cells that a slide can leave.
+#[test]
+fn every_roll_gives_the_tile_of_the_rule() {
+    on_each_kernel(|| {
+        for (side, percent) in [4, 8]
+            .into_iter()
+            .flat_map(|side| FOUR_PERCENTS.map(|it| (side, it)))
+        {
+            let spec = format!("2048(rows={side},cols={side},four_percent={percent})");
+            let (model, cells): (Model, usize) = (spec.parse().unwrap(), side * side);
+            for empty in (1..cells).filter(|empty| side == 4 || empty % 31 == 1) {
+                // No neighbours are equal, and a slide to the right moves only the last tile.
+                let mut slid = vec![0; cells];
+                let places = (0..cells).map(|at| at / side * side + side - 1 - at % side);
+                let places: Vec<_> = places.take(cells - empty).collect();
+                places.iter().for_each(|&at| slid[at] = 3 + (at % 7) as u8);
+                let (mut board, last) = (slid.clone(), places[places.len() - 1]);
+                if last % side == 0 {
+                    continue;
+                }
+                board.swap(last, last - 1);
+                let gaps: Vec<_> = (0..cells).filter(|&at| slid[at] == 0).collect();
+                let (mut words, mut expected, rolls) = (Vec::new(), Vec::new(), 100 * empty);
+                let first_word = |roll: usize| ((roll as u64) << 32).div_ceil(rolls as u64);
+                for roll in 0..rolls {
+                    let mut next = slid.clone();
+                    next[gaps[roll / 100]] = if roll % 100 < 100 - percent { 1 } else { 2 };
+                    words.extend([first_word(roll) as u32, (first_word(roll + 1) - 1) as u32]);
+                    expected.extend(next.repeat(2));
+                }
+                // Many boards go in lanes, and a few one at a time.
+                for count in [words.len(), 4] {
+                    let (boards, actions) = (board.repeat(count), vec![2; count]);
+                    for (words, expected) in words.chunks(count).zip(expected.chunks(count * cells))
+                    {
+                        let next = model.step(Boards::new(&boards), &actions, words).unwrap();
+                        assert!(next.boards == expected, "{spec}, {empty} empty");
+                    }
+                }
+            }
+        }
+    });
+}
+
+#[test]
+fn outcomes_have_the_stated_odds_and_none_is_impossible() {
+    for percent in FOUR_PERCENTS {
+        let spec = format!("2048(rows=2,cols=2,four_percent={percent})");
+        let (model, board): (Model, _) = (spec.parse().unwrap(), [1, 1, 2, 3]);
+        let position = model.position(Boards::new(&board)).unwrap();
+        let (after, slid) = (position.afterstate(0).unwrap(), Boards::new(&[2, 0, 2, 3]));
+        let [two, four] = [100 - percent, percent].map(|times| times as f64 / 100.0);
+        assert_eq!(model.chances(slid).unwrap()[..4], [0.0, 0.0, two, four]);
+        let mut listed = after.outcomes().into_iter();
+        for (exponent, chance) in [(1, two), (2, four)] {
+            let outcome = Outcome::new(Some(1), Some(exponent), chance);
+            assert_eq!(after.apply(outcome).is_ok(), chance > 0.0);
+            assert_eq!(model.apply(slid, &[1 + exponent]).is_ok(), chance > 0.0);
+            if chance > 0.0 {
+                assert_eq!(
+                    listed.next().map(|it| (it.value, it.probability)),
+                    Some((Some(exponent), chance))
+                );
+            }
+        }
+        assert_eq!(listed.next(), None);
+    }
+}
+
+#[test]
+fn a_position_keeps_its_odds_and_the_usual_ones_go_unsaid() {
+    let game = |options: &str| format!("2048(seed=7{options})").parse::<AnyGame>().unwrap();
+    let (usual, ten, eleven) = (game(""), game(",four_percent=10"), game(",four_percent=11"));
+    assert_eq!(usual.any_position(), ten.any_position());
+    assert_eq!(usual.board(), eleven.board());
+    assert_ne!(usual.any_position(), eleven.any_position());
+    let model_spec = |game: &AnyGame| game.any_position().model_spec().to_string();
+    assert_eq!(model_spec(&ten), "2048(rows=4,cols=4)");
+    assert_eq!(model_spec(&eleven), "2048(rows=4,cols=4,four_percent=11)");
 }

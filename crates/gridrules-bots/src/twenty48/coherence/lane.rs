@@ -3,6 +3,7 @@
 use gridrules::Rng;
 use serde::{Deserialize, Serialize};
 
+use super::super::Spawns;
 use super::super::packed::Packed;
 use crate::CurvePoint;
 
@@ -23,8 +24,8 @@ pub(crate) struct Lane {
 }
 
 impl Lane {
-    pub(super) fn dealt(rng: &mut Rng) -> Self {
-        Self::starting(Packed(0).spawned(rng).spawned(rng), true)
+    pub(super) fn dealt(spawns: Spawns, rng: &mut Rng) -> Self {
+        Self::starting(Packed(0).spawned(spawns, rng).spawned(spawns, rng), true)
     }
 
     fn starting(board: Packed, is_whole: bool) -> Self {
@@ -42,8 +43,8 @@ impl Lane {
     }
 
     #[inline]
-    pub(super) fn play(&mut self, slid: Packed, points: f32, rng: &mut Rng) {
-        self.board = slid.spawned(rng);
+    pub(super) fn play(&mut self, slid: Packed, points: f32, spawns: Spawns, rng: &mut Rng) {
+        self.board = slid.spawned(spawns, rng);
         self.moves = self.moves.saturating_add(1);
         self.score = self.score.saturating_add(points as u32);
         if self.moves.is_multiple_of(MOVES_A_MARK) && rng.below(self.moves / MOVES_A_MARK) == 0 {
@@ -54,7 +55,7 @@ impl Lane {
     /// Begins the next game, and gives what the last one adds to the curve.
     ///
     /// Going back to the mark spends more of the training on the large tiles, as Matsuzaki (2017) does.
-    pub(super) fn end(&mut self, restart: f32, rng: &mut Rng) -> CurvePoint {
+    pub(super) fn end(&mut self, restart: f32, spawns: Spawns, rng: &mut Rng) -> CurvePoint {
         let whole = u64::from(self.is_whole);
         let played = CurvePoint {
             games: whole,
@@ -64,7 +65,7 @@ impl Lane {
         };
         *self = match (rng.below(1000) as f32) < 1000.0 * restart {
             true => Self::starting(self.mark, false),
-            false => Self::dealt(rng),
+            false => Self::dealt(spawns, rng),
         };
         played
     }

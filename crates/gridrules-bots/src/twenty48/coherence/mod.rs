@@ -21,7 +21,7 @@ pub(crate) use self::training::ByGames;
 use self::worker::{Course, Share, Worker};
 use super::network::{Network, TUPLE_SIZE, TUPLES, place};
 use super::zeroed::Zeroed;
-use super::{Compact, Trained};
+use super::{Compact, Spawns, Trained};
 use crate::{CurvePoint, Result};
 use gridrules::bail;
 
@@ -37,6 +37,7 @@ pub(crate) struct Coherence {
     seed: u64,
     decay: f32,
     restart: f32,
+    spawns: Spawns,
     network: Network,
     /// One for each weight.
     records: Zeroed<Record>,
@@ -54,6 +55,7 @@ impl Coherence {
             lateness: lateness(generation),
             decay: self.decay,
             restart: self.restart,
+            spawns: self.spawns,
         };
         let weights = self.network.weights_mut().chunks_exact_mut(TUPLE_SIZE);
         let records = self.records.chunks_exact_mut(TUPLE_SIZE);
@@ -89,7 +91,7 @@ impl Coherence {
                 weights[place] = self.network.weights()[place] - changes / now;
             }
         }
-        Ok(Trained::new(averaged))
+        Ok(Trained::new(averaged, self.spawns))
     }
 
     /// The file of a [`Compact`] network. A weight's use shows in how much it has had to learn.

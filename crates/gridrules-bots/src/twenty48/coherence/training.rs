@@ -4,9 +4,10 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead, Write};
 
 use gridrules::traits::OptionReader;
+use gridrules::twenty48::USUAL_FOUR_PERCENT;
 use gridrules::{Rng, bail, ensure};
 
-use super::{Coherence, Lane, Network, Zeroed};
+use super::{Coherence, Lane, Network, Spawns, Zeroed};
 use crate::stored::{Ahead, Progress};
 use crate::table::Table;
 use crate::train::{Training, misfit};
@@ -16,18 +17,24 @@ use crate::{CurvePoint, Result};
 impl Training for Coherence {
     fn new(options: &mut OptionReader, seed: u64) -> Result<Self> {
         let rng = &mut Rng::new(seed, u64::MAX);
+        let decay = options
+            .about("The λ of TD(λ).")
+            .real("decay", 0.5, 0.0..=1.0)?;
+        let restart = options
+            .about("The chance that a game goes back to an earlier board, in place of a deal.")
+            .real("restart", 0.6, 0.0..=0.9)?;
+        let spawns = options
+            .about("That option of the games that it trains on.")
+            .number("four_percent", USUAL_FOUR_PERCENT, 0..=100)
+            .map(Spawns::new)?;
         Ok(Self {
             seed,
-            decay: options
-                .about("The λ of TD(λ).")
-                .real("decay", 0.5, 0.0..=1.0)?,
-            restart: (options.about(
-                "The chance that a game goes back to an earlier board, in place of a deal.",
-            ))
-            .real("restart", 0.6, 0.0..=0.9)?,
+            decay,
+            restart,
+            spawns,
             network: Network::new()?,
             records: Zeroed::new(Network::SIZE, "the training of an n-tuple network")?,
-            lanes: std::array::from_fn(|_| Lane::dealt(rng)),
+            lanes: std::array::from_fn(|_| Lane::dealt(spawns, rng)),
             generations: 0,
         })
     }

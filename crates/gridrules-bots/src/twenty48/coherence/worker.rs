@@ -5,6 +5,7 @@ use std::hint::select_unpredictable;
 use gridrules::Rng;
 use prefetch_index::prefetch_index;
 
+use super::super::Spawns;
 use super::super::network::{SYMMETRIES, Symmetries, TUPLE_SIZE};
 use super::super::packed::Packed;
 use super::exchange::{Exchange, Sums};
@@ -29,6 +30,7 @@ pub(super) struct Course {
     pub(super) lateness: f32,
     pub(super) decay: f32,
     pub(super) restart: f32,
+    pub(super) spawns: Spawns,
 }
 
 /// One tuple's weights, and where each lane's boards meet them.
@@ -161,7 +163,11 @@ impl<'a> Worker<'a> {
             }
             for (lane, totals) in exchange.totals(round).into_iter().enumerate() {
                 if !self.learn_and_play(lane, due, &choices[lane], totals) {
-                    let game = self.lanes[lane].end(self.course.restart, &mut self.rng);
+                    let game = self.lanes[lane].end(
+                        self.course.restart,
+                        self.course.spawns,
+                        &mut self.rng,
+                    );
                     games += game.games;
                     ended.push(game);
                 }
@@ -232,7 +238,7 @@ impl<'a> Worker<'a> {
             for share in &mut self.shares {
                 share.past[lane][due] = share.slides[lane][best];
             }
-            self.lanes[lane].play(slid, points, &mut self.rng);
+            self.lanes[lane].play(slid, points, course.spawns, &mut self.rng);
         }
         is_alive
     }

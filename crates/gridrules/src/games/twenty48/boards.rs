@@ -3,6 +3,7 @@
 //! Each method, here and in the files beside it, is a short pass over all of them. The batch and the
 //! model combine those.
 
+use super::odds::Odds;
 use super::records::{BLOCK, read_records, write_records};
 use crate::base::generators::MAX_SLOTS;
 use crate::base::vector::{Aligned, Level, Simd, U8s, dispatch};
@@ -48,6 +49,7 @@ pub(super) use dispatch_sized;
 pub(super) struct Boards {
     pub(super) level: Level,
     pub(super) size: (u8, u8),
+    pub(super) odds: Odds,
     pub(super) count: usize,
     /// Whether they are out of the cache when a step starts.
     pub(super) are_cold: bool,
@@ -58,10 +60,11 @@ pub(super) struct Boards {
 }
 
 impl Boards {
-    pub(super) fn new(level: Level, size: (u8, u8), count: usize) -> Self {
+    pub(super) fn new(level: Level, size: (u8, u8), odds: Odds, count: usize) -> Self {
         Self {
             level,
             size,
+            odds,
             count,
             are_cold: false,
             cells: vec![ZEROS; BLOCK.max((size.0 * size.1).into())],

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::boards::{Boards, ZEROS, lanes, vectors};
-use super::moves::{self, Bits};
+use super::moves::Bits;
 use super::position::Position2048;
 use super::rules::Rules2048;
 use super::slide::Slid;
@@ -30,7 +30,7 @@ impl Boards {
 
 impl Slots<Rules2048> for Boards {
     fn get(&self, slot: usize) -> (Position2048, ()) {
-        let mut position = Position2048::empty(self.size);
+        let mut position = Position2048::empty(self.size, self.odds);
         self.observe(slot, &mut position.cells[..self.num_cells()], &mut []);
         position.legal = self.legal[slot];
         (position, ())
@@ -57,8 +57,8 @@ impl Slots<Rules2048> for Boards {
             return given.legal != 0;
         }
         let (rng, count) = (&mut generators.of(slot), self.num_cells() as u8);
-        let first = moves::new_tile(rng.word(), count);
-        let mut second = moves::new_tile(rng.word(), count - 1);
+        let first = self.odds.new_tile(rng.word(), count);
+        let mut second = self.odds.new_tile(rng.word(), count - 1);
         // The second passes over the first one's cell.
         second += 2 * u8::from(second / 2 >= first / 2);
         self.cells.iter_mut().for_each(|cell| cell[slot] = 0);

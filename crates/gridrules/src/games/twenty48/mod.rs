@@ -7,6 +7,7 @@ mod line;
 mod model;
 mod moves;
 mod notation;
+mod odds;
 mod points;
 mod position;
 mod records;
@@ -18,6 +19,7 @@ mod store;
 mod tiles;
 
 pub(crate) use self::notation::NOTATION;
+pub use self::odds::USUAL_FOUR_PERCENT;
 pub use self::position::Position2048;
 pub use self::rules::Rules2048;
 pub use self::rules::{DOWN, LEFT, RIGHT, UP};

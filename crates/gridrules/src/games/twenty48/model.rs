@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::boards::Boards;
+use super::odds::USUAL_FOUR_PERCENT;
 use super::position::Position2048;
 use super::rules::{EXPONENTS, MAX_EXPONENT, Rules2048};
 use super::slide::Slid;
@@ -29,9 +30,13 @@ impl Lanes for Rules2048 {
     }
 
     fn options_of(position: &Position2048) -> Options {
-        Options::new()
+        let sized = Options::new()
             .rows(position.rows.into())
-            .cols(position.cols.into())
+            .cols(position.cols.into());
+        match position.four_percent() {
+            USUAL_FOUR_PERCENT => sized,
+            other => sized.set("four_percent", other),
+        }
     }
 
     #[inline]
@@ -124,7 +129,7 @@ impl Lanes for Rules2048 {
 impl Rules2048 {
     fn boards(&self, kernel: Kernel, count: usize) -> Option<Boards> {
         let level = kernel.level().filter(|_| count >= FEWEST_GAMES)?;
-        Some(Boards::new(level, self.size, count))
+        Some(Boards::new(level, self.size, self.odds, count))
     }
 
     /// Gives `work` each run of the boards in lanes, with its indices. It stops and gives false if

@@ -3,9 +3,6 @@
 use super::position::Position2048;
 use super::rules::{DOWN, LEFT, RIGHT, UP};
 
-/// One roll picks both the cell and the tile. Each empty cell has this many, and the last gives a 4.
-pub(super) const ROLLS_FOR_A_CELL: u8 = 10;
-
 /// The rows or columns along which an action slides. Each starts at the side that the tiles go to.
 pub(super) struct Lines {
     pub(super) count: usize,
@@ -138,24 +135,12 @@ fn gathered(flags: u64) -> u8 {
     (flags.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
 }
 
-/// What a random word gives among so many empty cells: twice the number of those before the new
-/// tile, plus 1 for a 4.
-///
-/// The rule's roll below `10 * empty` splits in two: the high half of `word * empty` is its tens,
-/// and the low half, scaled to ten, is its last digit.
-#[inline(always)]
-pub(super) fn new_tile(word: u32, empty: u8) -> u8 {
-    const ROLLS: u64 = ROLLS_FOR_A_CELL as u64;
-    const LEAST_FOUR: u32 = ((ROLLS - 1) << 32).div_ceil(ROLLS) as u32;
-    let product = u64::from(word) * u64::from(empty);
-    (2 * (product >> 32) + u64::from(product as u32 >= LEAST_FOUR)) as u8
-}
-
 /// Adds a word's tile, with no branch on it. There must be an empty cell.
 pub(super) fn add_tile(position: &mut Position2048, word: u32) {
     let sum = |bytes: u64| bytes.wrapping_mul(ONES) >> 56;
     let tiles = sum(eights(position).map(not_zero).sum());
-    let tile = new_tile(word, position.cells().len() as u8 - tiles as u8);
+    let empty = position.cells().len() as u8 - tiles as u8;
+    let tile = position.odds.new_tile(word, empty);
     // A byte gets its high bit once more cells are empty up to it than come before the tile.
     let (mut seen, mut before) = (u64::from(127 - tile / 2), 0);
     for eight in eights(position) {

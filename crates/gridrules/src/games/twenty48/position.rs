@@ -1,7 +1,9 @@
 //! One board, which moves in [`register`]s where there is a kernel, and by the plain [`moves`] if not.
 
 use super::moves::{self, Bits};
+use super::odds::Odds;
 use super::register;
+use super::rules::Rules2048;
 use crate::base::Generator;
 use crate::base::vector::{Kernel, Simd, dispatch_narrow};
 
@@ -16,6 +18,7 @@ pub struct Position2048 {
     /// One bit for each legal action; none in an afterstate.
     pub(super) legal: u8,
     pub(super) awaits_tile: bool,
+    pub(super) odds: Odds,
     kernel: Kernel,
 }
 
@@ -35,21 +38,22 @@ macro_rules! in_register {
 }
 
 impl Position2048 {
-    pub(super) fn empty((rows, cols): (u8, u8)) -> Self {
+    pub(super) fn empty((rows, cols): (u8, u8), odds: Odds) -> Self {
         Self {
             cells: [0; 64],
             rows,
             cols,
             legal: 0,
             awaits_tile: false,
+            odds,
             kernel: Kernel::chosen(),
         }
     }
 
     /// The cells are not checked.
     #[inline]
-    pub(super) fn with_cells(size: (u8, u8), cells: &[u8]) -> Self {
-        let mut position = Self::empty(size);
+    pub(super) fn with_cells(rules: &Rules2048, cells: &[u8]) -> Self {
+        let mut position = Self::empty(rules.size, rules.odds);
         position.cells[..cells.len()].copy_from_slice(cells);
         position.find_legal();
         position
@@ -64,6 +68,19 @@ impl Position2048 {
     #[inline]
     pub fn cells(&self) -> &[u8] {
         &self.cells[..usize::from(self.rows) * usize::from(self.cols)]
+    }
+
+    /// How many new tiles in a hundred are a 4.
+    ///
+    /// ```
+    /// use gridrules::twenty48::Options2048;
+    ///
+    /// assert_eq!(Options2048::new().four_percent(25).start()?.position().four_percent(), 25);
+    /// # Ok::<(), gridrules::Error>(())
+    /// ```
+    #[inline]
+    pub fn four_percent(&self) -> u8 {
+        self.odds.four_percent()
     }
 
     #[inline]
@@ -113,7 +130,7 @@ impl Position2048 {
         self.awaits_tile = false;
         self.legal = in_register!(
             self,
-            |simd, cells| register::add_tiles(simd, cells, [word]),
+            |simd, cells| register::add_tiles(simd, cells, self.odds, [word]),
             else {
                 moves::add_tile(self, word);
                 self.legal_plainly()
@@ -125,7 +142,7 @@ impl Position2048 {
     pub(super) fn find_legal(&mut self) {
         self.legal = in_register!(
             self,
-            |simd, cells| register::add_tiles(simd, cells, []),
+            |simd, cells| register::add_tiles(simd, cells, self.odds, []),
             else self.legal_plainly()
         );
     }

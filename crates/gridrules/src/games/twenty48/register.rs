@@ -4,7 +4,8 @@
 //! exact past 32768.
 
 use super::line::Line;
-use super::moves::{self, ROLLS_FOR_A_CELL};
+use super::moves;
+use super::odds::{Odds, ROLLS_FOR_A_CELL};
 use super::position::Position2048;
 use super::rules::{LEFT, RIGHT, UP};
 use crate::base::vector::{Simd, U8s, U16s, U32s, U64s};
@@ -110,11 +111,12 @@ fn slide_lanes<S: Simd, const N: usize>(
 pub(super) fn add_tiles<S: Simd, const N: usize>(
     simd: S,
     cells: &mut [u8; 16],
+    odds: Odds,
     words: [u32; N],
 ) -> u8 {
     let mut board = U8s::repeat(simd, *cells);
     for word in words {
-        board |= new_tile(board, word);
+        board |= new_tile(board, odds, word);
     }
     *cells = board.block(0);
     legal(board)
@@ -151,9 +153,9 @@ fn sum_of_tiles<S: Simd>(tiles: U8s<S>) -> i64 {
     (halves.lane(0) + halves.lane(1)).cast_signed()
 }
 
-/// A board with only the [tile](moves::new_tile) that the word gives.
+/// A board with only the [tile](Odds::new_tile) that the word gives.
 #[inline(always)]
-fn new_tile<S: Simd>(board: U8s<S>, word: u32) -> U8s<S> {
+fn new_tile<S: Simd>(board: U8s<S>, odds: Odds, word: u32) -> U8s<S> {
     const FIRST_HALF: [u8; 16] = [Z, Z, Z, Z, Z, Z, Z, Z, 7, 7, 7, 7, 7, 7, 7, 7];
     let (simd, empty) = (board.simd(), board.zeros());
     let mut seen = (empty & 1).cast::<u64>();
@@ -165,14 +167,11 @@ fn new_tile<S: Simd>(board: U8s<S>, word: u32) -> U8s<S> {
 
     let count = seen.moved_in_blocks(-15).cast::<u64>();
     let product = U32s::splat(simd, word).cast::<u64>().mul_wide(count);
-    let digit = product.mul_wide(U64s::splat(simd, ROLLS_FOR_A_CELL.into()));
+    let rest = product.mul_wide(U64s::splat(simd, ROLLS_FOR_A_CELL.into()));
     let high_half = U8s::splat(simd, 4);
-    let is_four = digit
-        .cast::<u8>()
-        .shuffle(high_half)
-        .equal(U8s::splat(simd, ROLLS_FOR_A_CELL - 1));
+    let is_two = U8s::splat(simd, odds.twos).greater(rest.cast::<u8>().shuffle(high_half));
     let chosen = (seen - 1).equal(product.cast::<u8>().shuffle(high_half));
-    chosen & empty & (U8s::splat(simd, 1) - is_four)
+    chosen & empty & (is_two + 2)
 }
 
 #[inline(always)]

@@ -1,5 +1,6 @@
 //! The rules of 2048. [`moves`](super::moves) spells out the slide and the new tile.
 
+use super::odds::{Odds, ROLLS_FOR_A_CELL, USUAL_FOUR_PERCENT};
 use super::position::Position2048;
 use crate::base::{ActionSet, Board, Generator, OptionReader, Outcome, Result};
 use crate::traits::{Effect, Rules};
@@ -25,6 +26,7 @@ pub(super) const EXPONENTS: &str = "the exponents of tiles (1 is the tile 2, 11 
 pub struct Rules2048 {
     /// Rows and columns.
     pub(super) size: (u8, u8),
+    pub(super) odds: Odds,
 }
 
 impl Rules for Rules2048 {
@@ -36,17 +38,22 @@ impl Rules for Rules2048 {
 
     fn configure(options: &mut OptionReader<'_>) -> Result<Self> {
         let size = options.size((4, 4), 2..=8, 2..=8)?;
-        Ok(Self { size })
+        let odds = options
+            .about("How many new tiles in a hundred are a 4.")
+            .only_if_given()
+            .number("four_percent", USUAL_FOUR_PERCENT, 0..=100)
+            .map(Odds::new)?;
+        Ok(Self { size, odds })
     }
 
     fn read_board(&self, board: &Board) -> Result<Position2048> {
         board.check_cells(MAX_GIVEN_EXPONENT, EXPONENTS)?;
-        Ok(Position2048::with_cells(self.size, board.cells()))
+        Ok(Position2048::with_cells(self, board.cells()))
     }
 
     fn deal(&self, given: Option<&Position2048>, rng: &mut impl Generator) -> Position2048 {
         given.copied().unwrap_or_else(|| {
-            let mut position = Position2048::empty(self.size);
+            let mut position = Position2048::empty(self.size, self.odds);
             position.add_random_tile(rng);
             position.add_random_tile(rng);
             position
@@ -106,11 +113,16 @@ impl Rules for Rules2048 {
     #[inline]
     fn outcomes(position: &Position2048) -> impl Iterator<Item = Outcome> {
         let share = 1.0 / position.empty_cells().count() as f64;
+        let tiles = [1, 2].map(|exponent| {
+            let rolls = f64::from(position.odds.rolls_for(exponent));
+            (exponent, rolls / f64::from(ROLLS_FOR_A_CELL) * share)
+        });
         position.empty_cells().flat_map(move |cell| {
-            [(1, 0.9), (2, 0.1)].map(|(exponent, chance)| Outcome {
+            let possible = tiles.into_iter().filter(|tile| tile.1 > 0.0);
+            possible.map(move |(exponent, probability)| Outcome {
                 cell: Some(cell),
                 value: Some(exponent),
-                probability: chance * share,
+                probability,
             })
         })
     }
@@ -122,13 +134,14 @@ impl Rules for Rules2048 {
 
     #[inline]
     fn resolve(position: &mut Position2048, outcome: Outcome) -> bool {
-        let (Some(cell), Some(exponent @ (1 | 2))) = (outcome.cell, outcome.value) else {
+        let (Some(cell), Some(exponent)) = (outcome.cell, outcome.value) else {
             return false;
         };
-        let is_empty = position.cells().get(cell) == Some(&0);
-        if is_empty {
+        let is_possible =
+            position.cells().get(cell) == Some(&0) && position.odds.rolls_for(exponent) > 0;
+        if is_possible {
             position.add_tile(cell, exponent);
         }
-        is_empty
+        is_possible
     }
 }

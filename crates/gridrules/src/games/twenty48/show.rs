@@ -45,12 +45,19 @@ impl Show for Rules2048 {
     }
 
     fn rules_text(&self, position: &Position2048) -> String {
+        let new_tile = match position.four_percent() {
+            0 => "always a 2".into(),
+            1 => "a 2, or one time in 100 a 4".into(),
+            10 => "a 2, or one time in ten a 4".into(),
+            100 => "always a 4".into(),
+            times => format!("a 2, or {times} times in 100 a 4"),
+        };
         format!(
             "The game is 2048, on a board of {}. A dot is an empty cell.\n\
             A move slides all tiles as far as they go to one side, and is legal if that changes the board. \
             Working from that side, two equal tiles that meet merge into their sum, which is added to the \
             score. A tile merges only once in a move: 2 2 2 2 moved left gives 4 4.\n\
-            After each move a new tile appears on a random empty cell: a 2, or one time in ten a 4.\n\
+            After each move a new tile appears on a random empty cell: {new_tile}.\n\
             The tile 2048 wins, but play goes on. The game is over when no move is legal.",
             sides(Self::size(position))
         )

@@ -9,7 +9,7 @@ use crate::traits::Store;
 impl Store for Rules2048 {
     fn load(&self, board: &Board, _fields: &mut Fields) -> Result<Position2048> {
         board.check_cells(MAX_EXPONENT, EXPONENTS)?;
-        Ok(Position2048::with_cells(self.size, board.cells()))
+        Ok(Position2048::with_cells(self, board.cells()))
     }
 
     fn check_totals(position: &Position2048, score: i64, moves: u64) -> Result<()> {
@@ -18,7 +18,9 @@ impl Store for Rules2048 {
             Save,
             "merges cannot give a score of {score}"
         );
-        let most = ((position.cells().len() as u128) << MAX_GIVEN_EXPONENT) + 4 * u128::from(moves);
+        let largest_new = if position.four_percent() == 0 { 2 } else { 4 };
+        let given = (position.cells().len() as u128) << MAX_GIVEN_EXPONENT;
+        let most = given + largest_new * u128::from(moves);
         ensure!(
             position.sum_of_tiles() <= most.min(1 << MAX_EXPONENT),
             Save,

@@ -2,7 +2,7 @@
 
 use super::boards::{Boards, Bytes, Size, ZEROS, dispatch_sized, lanes, vectors};
 use super::legal::one_if_empty;
-use super::moves::ROLLS_FOR_A_CELL;
+use super::odds::{Odds, ROLLS_FOR_A_CELL};
 use super::slide::Slid;
 use crate::base::generators::MAX_SLOTS;
 use crate::base::vector::{Aligned, Simd, U8s, U16s, U64s, dispatch};
@@ -17,9 +17,10 @@ impl Boards {
     /// Adds the tile of its word to each board of the mask, which has so many empty cells.
     pub(super) fn add_tiles(&mut self, words: &Words, empty: &Bytes, mask: &Bytes) {
         let (count, cells, tiles) = (self.count, &mut self.cells[..], &mut [ZEROS; 2]);
+        let odds = self.odds;
         dispatch!(self.level, |simd| for first in vectors(simd, count) {
             let mask = lanes(simd, mask, first);
-            let [rank, exponent] = words.roll(first, lanes(simd, empty, first) & mask);
+            let [rank, exponent] = words.roll(first, lanes(simd, empty, first) & mask, odds);
             (rank | !mask).store(&mut tiles[0][first..]);
             exponent.store(&mut tiles[1][first..]);
         });
@@ -63,25 +64,24 @@ impl Words {
 
     /// For each board from `first` on, how many empty cells come before its tile, and the exponent.
     #[inline(always)]
-    fn roll<S: Simd>(&self, first: usize, empty: U8s<S>) -> [U8s<S>; 2] {
+    fn roll<S: Simd>(&self, first: usize, empty: U8s<S>, odds: Odds) -> [U8s<S>; 2] {
         let (simd, empty) = (empty.simd(), empty.cast::<u16>());
-        let ten = U16s::splat(simd, ROLLS_FOR_A_CELL.into());
-        let [mut tens, mut last_digits] = [U16s::zero(simd); 2];
+        let hundred = U16s::splat(simd, ROLLS_FOR_A_CELL.into());
+        let [mut hundreds, mut rests] = [U16s::zero(simd); 2];
         // A roll can pass 255, so the even and the odd boards take turns in lanes of 16 bits.
         for (odd, empty) in [empty & 0xff, empty >> 8].into_iter().enumerate() {
-            let (bounds, mut rolls) = ((empty * ten).cast::<u64>(), U64s::zero(simd));
+            let (bounds, mut rolls) = ((empty * hundred).cast::<u64>(), U64s::zero(simd));
             for lane in 0..4 {
                 let words = U64s::load(simd, &self.0[2 * lane as usize + odd][first / 8..]);
                 rolls |= words.mul_wide(bounds >> (16 * lane) & 0xffff) >> 32 << (16 * lane);
             }
-            // For these, 205 / 1024 is near enough to a fifth.
-            let own = ((rolls.cast::<u16>() >> 1) * U16s::splat(simd, 205)) >> 10;
-            tens |= own << (8 * odd as u32);
-            last_digits |= (rolls.cast() - own * ten) << (8 * odd as u32);
+            // For these, (41 - 1 / 32) / 1024 is near enough to 1 / 25.
+            let quarters = rolls.cast::<u16>() >> 2;
+            let own = (quarters * U16s::splat(simd, 41) - (quarters >> 5)) >> 10;
+            hundreds |= own << (8 * odd as u32);
+            rests |= (rolls.cast() - own * hundred) << (8 * odd as u32);
         }
-        let is_four = last_digits
-            .cast()
-            .equal(U8s::splat(simd, ROLLS_FOR_A_CELL - 1));
-        [tens.cast(), U8s::splat(simd, 1) - is_four]
+        let is_two = U8s::splat(simd, odds.twos).greater(rests.cast());
+        [hundreds.cast(), is_two + 2]
     }
 }
