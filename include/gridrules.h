@@ -117,6 +117,11 @@
 #define GR_ERROR_WEIGHTS -15
 
 /**
+ * The caller cancelled the call.
+ */
+#define GR_ERROR_CANCELLED -16
+
+/**
  * A capacity that is enough for the `warning` of `gr_new_from_text`.
  */
 #define GR_MAX_WARNING 1024
@@ -579,6 +584,41 @@ int32_t GR_CALL gr_batch_children(int32_t batch,
                                   double *features,
                                   int32_t capacity,
                                   int32_t *length);
+
+/**
+ * Finds up to `limit` ways, or with 0 all, to empty a board of modern Tetris within so many rows, from
+ * the pieces that are given or on show. Each is its count of placements, and then their
+ * `GR_PLACEMENT_LENGTH` numbers. A capacity of 0 asks for the length alone, but searches all the same.
+ *
+ * `cancel` may be null. Once another thread makes it other than 0, the call soon fails with
+ * `GR_ERROR_CANCELLED`.
+ */
+int32_t GR_CALL gr_perfect_clears(int32_t game,
+                                  int32_t rows,
+                                  int32_t hold,
+                                  int32_t threads,
+                                  int32_t limit,
+                                  const int32_t *cancel,
+                                  int32_t *clears,
+                                  int32_t capacity,
+                                  int32_t *length);
+
+/**
+ * Counts the queues of a pattern, such as "I,*p4", that can empty a board of modern Tetris within so
+ * many rows. `failures` gets a line for each of the others, and a capacity of 0 asks for its length
+ * alone. `cancel` is as in `gr_perfect_clears`.
+ */
+int32_t GR_CALL gr_perfect_clear_chance(int32_t game,
+                                        const char *pattern,
+                                        int32_t rows,
+                                        int32_t hold,
+                                        int32_t threads,
+                                        const int32_t *cancel,
+                                        int32_t *solved,
+                                        int32_t *total,
+                                        char *failures,
+                                        int32_t capacity,
+                                        int32_t *length);
 
 /**
  * Like `gr_new`, but makes a replay: a game that records its inputs.

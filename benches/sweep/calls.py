@@ -253,6 +253,8 @@ CALLS: dict[str, Callable[[Scene], Work]] = {
     "bot.grade(batch)": lambda s: Work(
         bots.Bot.grade, lambda: [(bots.make(s.bot), s.batch, s.batch.action_masks().argmax(1))]
     ),
+    "perfect.clears": lambda s: s.on_games(bots.perfect_clears),
+    "perfect.chance": lambda s: s.on_games(lambda game: bots.perfect_clear_chance(game, "I,*p4")),
     "trainer.train": lambda s: Work(bots.Trainer.train, lambda: [(bots.Trainer(s.spec), s.steps)]),
     "trainer.save": lambda s: s.once(bots.Trainer.save, *s.trained()),
     "trainer.load": lambda s: s.once(bots.Trainer.load, s.trained()[1]),

@@ -267,6 +267,8 @@ def calls_of_bots() -> Iterator[Case]:
     )
     yield from each("bot.placement(versus)", ["versus"], bots=["stacker", attacker])
     yield from each("bot.review", [RESEARCH], steps=16, bots=["bcts"])
+    opening = "tetris(preset=guideline,queue=szotlijtoil)"
+    yield from each("perfect.clears perfect.chance", [opening], steps=4)
     yield from each("bot.solve", [SAMEGAME, CROSS_CLEAR], steps=1, bots=[beam])
     in_batch = "bot.act(batch) bot.values(batch)"
     yield from each(in_batch, ["2048"], (64, 1024), steps=24, bots=["random", "ntuple"])

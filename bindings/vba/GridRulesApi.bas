@@ -26,6 +26,7 @@ Public Const GR_ERROR_LIMIT As Long = -12
 Public Const GR_ERROR_INTERNAL As Long = -13
 Public Const GR_ERROR_BOT As Long = -14
 Public Const GR_ERROR_WEIGHTS As Long = -15
+Public Const GR_ERROR_CANCELLED As Long = -16
 Public Const GR_MAX_WARNING As Long = 1024
 Public Const GR_MAX_HANDLES As Long = 262144
 Public Const GR_DECLARED_INTERFACE_VERSION As Long = 3
@@ -78,6 +79,8 @@ Public Declare PtrSafe Function gr_model_step Lib "gridrules.dll" (ByVal model A
 Public Declare PtrSafe Function gr_model_rollouts Lib "gridrules.dll" (ByVal model As Long, ByRef boards As Byte, ByRef states As Long, ByVal count As Long, ByVal games As Long, ByVal seed As String, ByVal max_moves As Long, ByRef points As Double) As Long
 Public Declare PtrSafe Function gr_batch_positions Lib "gridrules.dll" (ByVal batch As Long, ByRef boards As Byte, ByRef states As Long, ByVal slots As Long) As Long
 Public Declare PtrSafe Function gr_batch_children Lib "gridrules.dll" (ByVal batch As Long, ByRef parents As Long, ByRef actions As Long, ByRef after_boards As Byte, ByRef after_states As Long, ByRef rewards As Double, ByRef rows_cleared As Long, ByRef features As Double, ByVal capacity As Long, ByRef length As Long) As Long
+Public Declare PtrSafe Function gr_perfect_clears Lib "gridrules.dll" (ByVal game As Long, ByVal rows As Long, ByVal hold As Long, ByVal threads As Long, ByVal limit As Long, ByRef cancel As Long, ByRef clears As Long, ByVal capacity As Long, ByRef length As Long) As Long
+Public Declare PtrSafe Function gr_perfect_clear_chance Lib "gridrules.dll" (ByVal game As Long, ByVal pattern As String, ByVal rows As Long, ByVal hold As Long, ByVal threads As Long, ByRef cancel As Long, ByRef solved As Long, ByRef total As Long, ByRef failures As Byte, ByVal capacity As Long, ByRef length As Long) As Long
 Public Declare PtrSafe Function gr_replay_new Lib "gridrules.dll" (ByVal spec As String, ByRef replay As Long) As Long
 Public Declare PtrSafe Function gr_replay_new_from_board Lib "gridrules.dll" (ByVal spec As String, ByRef cells As Byte, ByVal rows As Long, ByVal cols As Long, ByRef replay As Long) As Long
 Public Declare PtrSafe Function gr_replay_load Lib "gridrules.dll" (ByVal save As String, ByRef replay As Long) As Long

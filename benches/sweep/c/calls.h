@@ -156,6 +156,11 @@ CALL("bot.grade", on_bot(), gr_bot_grade(bot, games[i], actions[i], &length, num
 CALL("bot.grade(placement)", (on_bot(), on_placements()),
      gr_bot_grade_placement(bot, games[i], placed[i], numbers, &flag, rewards, features),
      GIVES(numbers, GR_PLACEMENT_LENGTH))
+CALL("perfect.clears", on_games(),
+     gr_perfect_clears(games[i], 4, 1, 1, 1, NULL, numbers, NUMBERS, &length), GIVES(numbers, length))
+CALL("perfect.chance", on_games(),
+     gr_perfect_clear_chance(games[i], "I,*p4", 4, 1, 1, NULL, numbers, &flag, NULL, 0, &length),
+     GIVES(numbers, 1))
 CALL("bot.solve", on_bot(), gr_bot_solve(bot, games[i], numbers, area, &length, &flag),
      GIVES(numbers, length))
 #endif

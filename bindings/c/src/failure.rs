@@ -42,6 +42,8 @@ pub const GR_ERROR_INTERNAL: i32 = -13;
 pub const GR_ERROR_BOT: i32 = -14;
 /// Weights are missing, unreadable, damaged or for another bot.
 pub const GR_ERROR_WEIGHTS: i32 = -15;
+/// The caller cancelled the call.
+pub const GR_ERROR_CANCELLED: i32 = -16;
 
 pub(crate) type Result<T, E = Failure> = std::result::Result<T, E>;
 
@@ -117,6 +119,7 @@ impl From<rules::Error> for Failure {
             ErrorKind::Batch => GR_ERROR_BATCH,
             ErrorKind::Game => GR_ERROR_BOT,
             ErrorKind::Weights | ErrorKind::File(_) => GR_ERROR_WEIGHTS,
+            ErrorKind::Interrupted => GR_ERROR_CANCELLED,
             _ => GR_ERROR_ARGUMENT,
         };
         Self::of(code, &error)

@@ -25,6 +25,7 @@ mod grade;
 mod handles;
 mod library;
 mod model;
+mod perfect;
 mod pointers;
 mod replay;
 mod shown;

@@ -59,6 +59,30 @@ static void grades(void) {
     REFUSED(ACTION, gr_bot_grade_placement(bot, game, own, out.items, &out.b, &out.number, out.rewards));
 }
 
+static void perfect_clears(void) {
+    /* Two rows that lack four cells each, which two like pieces fill. */
+    const uint8_t board[] = {0, 0, 0, 0, 9, 9, 9, 9, 9, 9, 0, 0, 0, 0, 9, 9, 9, 9, 9, 9};
+    const int32_t going = 0, cancelled = 1;
+    int32_t game;
+
+    OK(gr_new_from_board("tetris(preset=guideline,queue=LTL)", board, 2, 10, &game));
+    OK(gr_perfect_clear_chance(game, "[LJO],L", 2, 1, 2, &going, &out.a, &out.b, out.text, ROOM, &out.length));
+    CHECK(out.a == 1 && out.b == 3 && strcmp(out.text, "JL\nOL\n") == 0);
+    REFUSED(SPEC, gr_perfect_clear_chance(game, "*p8", 2, 1, 1, NULL, &out.a, &out.b, NULL, 0, &out.length));
+    REFUSED(CAPACITY, gr_perfect_clear_chance(game, "*", 2, 1, 1, NULL, &out.a, &out.b, out.text, 2, &out.length));
+    REFUSED(CANCELLED, gr_perfect_clear_chance(game, "*!", 2, 1, 1, &cancelled, &out.a, &out.b, NULL, 0, &out.length));
+    REFUSED(CANCELLED, gr_perfect_clears(game, 2, 1, 1, 1, &cancelled, out.items, ROOM, &out.length));
+
+    OK(gr_perfect_clears(game, 2, 0, 1, 0, NULL, out.items, ROOM, &out.length));
+    CHECK(out.length == 0);
+    OK(gr_perfect_clears(game, 2, 1, 1, 1, NULL, out.items, ROOM, &out.length));
+    CHECK(out.length == 1 + 2 * GR_PLACEMENT_LENGTH && out.items[0] == 2);
+    OK(gr_place(game, out.items + 1, &out.number));
+    OK(gr_place(game, out.items + 1 + GR_PLACEMENT_LENGTH, &out.number));
+    OK(gr_value(game, "last_lock_perfect", &out.number));
+    CHECK(out.number == 1);
+}
+
 static int last_error_is(const char *code, const char *option) {
     OK(gr_last_error_code(out.text, ROOM, &out.length));
     if (strcmp(out.text, code) != 0) {
@@ -85,6 +109,7 @@ int main(void) {
     names_errors();
     values_and_solves();
     grades();
+    perfect_clears();
     OK(gr_free_all());
     puts("Answers hold");
     return EXIT_SUCCESS;

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from typing_extensions import Self, Unpack, disjoint_base
 
-from gridrules._records import Step, LastStep, Tile, Lock, Afterstates, Group, Positions, BatchAfterstates, Children, VersusChildren, Transitions, Audit, Option, Solution, Grade, Grades, Hint, Advice, Review, CurvePoint
+from gridrules._records import Step, LastStep, Tile, Lock, Afterstates, Group, Positions, BatchAfterstates, Children, VersusChildren, Transitions, Audit, Option, Solution, Chance, Grade, Grades, Hint, Advice, Review, CurvePoint
 
 __all__ = [
     "Afterstate",
@@ -40,6 +40,8 @@ __all__ = [
     "_bot_options",
     "_interval95",
     "_make_bot",
+    "_perfect_clear_chance",
+    "_perfect_clears",
     "_xla_handler",
     "kernel_name",
     "load",
@@ -589,6 +591,10 @@ def _bot_options(name: str) -> list[Option]: ...
 def _interval95(values: list[float]) -> tuple[float, float] | None: ...
 
 def _make_bot(name: str, weights: object | None, options: dict[str, object]) -> Bot: ...
+
+def _perfect_clear_chance(game: Game | Position, pattern: str, rows: SupportsIndex, hold: bool, threads: SupportsIndex, failures: bool) -> Chance: ...
+
+def _perfect_clears(game: Game | Position, rows: SupportsIndex, limit: SupportsIndex | None, hold: bool, threads: SupportsIndex, known_pieces: SupportsIndex | None) -> list[list[Placement]]: ...
 
 def _xla_handler() -> object: ...
 

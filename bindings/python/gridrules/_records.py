@@ -258,6 +258,18 @@ class Solution:
 
 
 @dataclass(frozen=True, slots=True)
+class Chance:
+    """What `gridrules.bots.perfect_clear_chance` counts."""
+
+    solved: int
+    """The queues that can clear the board."""
+    total: int
+    """All of the pattern's."""
+    failures: list[str] | None = field(repr=False)
+    """The others, as letters, if they were asked for."""
+
+
+@dataclass(frozen=True, slots=True)
 class Grade:
     """How a move compares with a bot's own, which `Bot.grade` gives."""
 

@@ -15,14 +15,20 @@ from typing import Final, SupportsFloat, SupportsIndex
 from gridrules._native import (
     _BOT_NAMES,
     Bot,
+    Game,
+    Placement,
+    Position,
     Trainer,
     Weights,
     _bot_options,
     _interval95,
     _make_bot,
+    _perfect_clear_chance,
+    _perfect_clears,
 )
 from gridrules._records import (
     Advice,
+    Chance,
     CurvePoint,
     Grade,
     Grades,
@@ -40,6 +46,7 @@ __all__ = [
     "NAMES",
     "Advice",
     "Bot",
+    "Chance",
     "CurvePoint",
     "Grade",
     "Grades",
@@ -55,6 +62,8 @@ __all__ = [
     "interval95",
     "make",
     "options",
+    "perfect_clear_chance",
+    "perfect_clears",
 ]
 
 NAMES: Final[tuple[str, ...]] = _BOT_NAMES
@@ -98,3 +107,49 @@ def interval95(values: Iterable[float]) -> tuple[float, float] | None:
     [-7.7, 17.7]
     """
     return _interval95(list(values))
+
+
+def perfect_clears(
+    game: Game | Position,
+    rows: SupportsIndex = 4,
+    limit: SupportsIndex | None = 1,
+    *,
+    hold: bool = True,
+    threads: SupportsIndex = 1,
+    known_pieces: SupportsIndex | None = None,
+) -> list[list[Placement]]:
+    """Find ways to empty a board of modern Tetris within so many rows: placements to play in turn.
+
+    It uses the falling piece, hold, the previews and the rest of the option `queue`, or of those
+    the first `known_pieces`. `limit=None` gives all, which differ in the cells of their pieces. It
+    releases the GIL, and Ctrl-C stops it.
+
+    >>> game = gridrules.make("tetris", preset="guideline", queue="TIOLJSZTIOL")
+    >>> [solution] = gridrules.bots.perfect_clears(game)
+    >>> _ = [game.place(placement) for placement in solution]
+    >>> game.last_lock.perfect
+    True
+    """
+    return _perfect_clears(game, rows, limit, hold, threads, known_pieces)
+
+
+def perfect_clear_chance(
+    game: Game | Position,
+    pattern: str,
+    rows: SupportsIndex = 4,
+    hold: bool = True,
+    *,
+    threads: SupportsIndex = 1,
+    failures: bool = False,
+) -> Chance:
+    """Count the queues of a pattern, such as "I,*p4", that can empty a board of modern Tetris.
+
+    A queue takes the place of the falling piece and all after it, and a held piece stays. With
+    `failures`, the result lists those that cannot. It releases the GIL, and Ctrl-C stops it.
+
+    >>> game = gridrules.read_game("____XXXXXX\\n____XXXXXX", "tetris(preset=guideline)")
+    >>> chance = gridrules.bots.perfect_clear_chance(game, "[LJO],L", failures=True)
+    >>> chance.solved, chance.total, chance.failures
+    (1, 3, ['JL', 'OL'])
+    """
+    return _perfect_clear_chance(game, pattern, rows, hold, threads, failures)

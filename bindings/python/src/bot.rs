@@ -117,7 +117,7 @@ impl Bot {
 }
 
 /// That of a `Game` or a `Position`.
-fn situation_of(value: &Bound<PyAny>) -> PyResult<Situation> {
+pub fn situation_of(value: &Bound<PyAny>) -> PyResult<Situation> {
     if let Ok(position) = value.cast::<Position>() {
         return Ok(Situation::from(&*position.get().0));
     }

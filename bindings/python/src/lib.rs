@@ -28,6 +28,7 @@ mod model_records;
 mod notation;
 mod options;
 mod output;
+mod perfect;
 mod pictures;
 mod placements;
 mod replay;
@@ -100,6 +101,8 @@ fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(bot::make, module)?)?;
     module.add_function(wrap_pyfunction!(bot::list_options, module)?)?;
     module.add_function(wrap_pyfunction!(bot::interval95, module)?)?;
+    module.add_function(wrap_pyfunction!(perfect::clears, module)?)?;
+    module.add_function(wrap_pyfunction!(perfect::chance, module)?)?;
     module.add_class::<bot::Bot>()?;
     module.add_class::<trainer::Trainer>()?;
     module.add_class::<weights::Weights>()?;

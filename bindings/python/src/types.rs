@@ -71,6 +71,8 @@ pub type Afterstates<'py> = Bound<'py, PyAny>;
 pub type Audit<'py> = Bound<'py, PyAny>;
 /// `BatchAfterstates`
 pub type BatchAfterstates<'py> = Bound<'py, PyAny>;
+/// `Chance`
+pub type Chance<'py> = Bound<'py, PyAny>;
 /// `Children`
 pub type Children<'py> = Bound<'py, PyAny>;
 /// `Grade`

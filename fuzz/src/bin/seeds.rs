@@ -45,6 +45,7 @@ const MAX_INPUTS: usize = 600;
 const MAX_FILE_BYTES: usize = 400;
 
 fn main() -> Result {
+    write("pattern", "I,*p4; [SZT]p2,[^O]p3 # both\n'[lj]!'")?;
     let rng = &mut Rng::new(0, 0);
     for spec in GAMES {
         write("spec", spec)?;

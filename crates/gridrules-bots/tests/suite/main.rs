@@ -8,6 +8,7 @@ mod grades;
 #[path = "../../../gridrules/examples/lights_out.rs"]
 mod lights_out;
 mod matches;
+mod perfect;
 mod player;
 mod registry;
 mod review;
