@@ -15,8 +15,11 @@ import { Versus } from "./versus.js";
 
 export type { Advice, Garbage, Landing, Move, Solution } from "../wasm/records.js";
 export type { Grade, Review, Reviewed, ShownMove, Side, Skipped } from "../wasm/records.js";
+export type { Chance, PerfectClear } from "../wasm/records.js";
+export type { ChanceOptions, ClearOptions, ClearRules } from "./perfect.js";
 export type { BotOptions, Reviewable, ReviewOptions };
 export { Reviewer };
+export { perfectClearChance, perfectClears, whyNoClear } from "./perfect.js";
 export { loadVersus, makeVersus, Versus, type Pair, type VersusOptions } from "./versus.js";
 
 const MAX_WEIGHTS = 2 ** 30;

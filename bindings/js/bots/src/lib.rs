@@ -1,5 +1,6 @@
 //! The bots, for `src/bots.ts`. They have a module of their own, to which a game crosses as its save.
 
+mod perfect;
 mod review;
 mod versus;
 

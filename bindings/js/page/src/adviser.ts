@@ -1,4 +1,4 @@
-import type { Game, Place } from "gridrules";
+import type { Game, Place, Placement } from "gridrules";
 import type { Versus } from "gridrules/bots";
 import { NO_DOWNLOAD } from "./faults";
 
@@ -9,9 +9,13 @@ export interface Question {
   knownPieces?: number | undefined;
   /** The spec of the match's player 1. */
   bot?: string;
+  /** Whether a perfect clear is wanted, and no bot's move. */
+  seeksClear?: boolean;
 }
 
-export type Move = number[] | Place;
+/** A perfect clear, or why there is none. */
+export type Clearing = Placement[] | string;
+export type Move = number[] | Place | Clearing;
 export type Answer = { id: number; move: Move } | { id: number; cause: string };
 
 export function startWorker(): Worker {
@@ -22,10 +26,15 @@ export function startWorker(): Worker {
 export class Adviser {
   #worker: Worker | undefined;
   #asked = 0;
+  #seeksClear = false;
   #waiting: { resolve(move?: Move): void; reject(error: Error): void } | undefined;
 
   get isThinking(): boolean {
     return this.#waiting !== undefined;
+  }
+
+  get isSeekingClear(): boolean {
+    return this.isThinking && this.#seeksClear;
   }
 
   /** Gives the actions of its next move, or `undefined` if the question is cancelled. */
@@ -38,7 +47,18 @@ export class Adviser {
     return this.#post({ save: versus.save(), bot }) as Promise<Place | undefined>;
   }
 
+  /** The same for a perfect clear. */
+  askForClear(game: Game, knownPieces?: number): Promise<Clearing | undefined> {
+    const question = { save: game.save(), knownPieces, seeksClear: true };
+    return this.#post(question) as Promise<Clearing | undefined>;
+  }
+
   cancel(): void {
+    // That search can take minutes, where a bot's soon ends.
+    if (this.isSeekingClear) {
+      this.#worker?.terminate();
+      this.#worker = undefined;
+    }
     this.#asked += 1;
     this.#waiting?.resolve();
     this.#waiting = undefined;
@@ -46,6 +66,7 @@ export class Adviser {
 
   #post(question: Question): Promise<Move | undefined> {
     this.cancel();
+    this.#seeksClear = question.seeksClear ?? false;
     this.#worker ??= this.#start();
     this.#worker.postMessage({ ...question, id: this.#asked });
     return new Promise((resolve, reject) => (this.#waiting = { resolve, reject }));

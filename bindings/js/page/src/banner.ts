@@ -17,6 +17,12 @@ export const MADE_2048: Banner = {
   action: "Keep going",
 };
 
+export const SEARCHING: Banner = {
+  title: "Searching…",
+  detail: "for a perfect clear",
+  action: "Cancel",
+};
+
 export function endBanner({ game, match }: Play): Banner {
   if (match) return { ...matchResult(match, game), action: "Rematch" };
   const again = game.isWon ? "Next level" : "Try again";

@@ -2,6 +2,7 @@
 
 import type { Control } from "gridrules";
 import { box, element, isDialogOpen } from "./dom";
+import { canPlan } from "./plan";
 import { SOLO_BUTTONS, type Table } from "./table";
 
 /** The first of each is the one that the help shows. */
@@ -20,6 +21,7 @@ const BUTTON_KEYS: Record<string, string[]> = {
   undo: ["KeyU", "Backspace"],
   redo: ["KeyR"],
   hint: ["KeyH"],
+  perfect: ["KeyF"],
   bot: ["KeyB"],
   pause: ["KeyP"],
   new: ["KeyN"],
@@ -86,6 +88,7 @@ export function keyHelp({ session, game, play }: Table): HTMLElement[] {
   const item = ([place = ""]: string[], label: string) =>
     element("li", "", element("kbd", "", CAPS[place] ?? place.replace("Key", "")), ` ${label}`);
   const absent = [...(game.hasClock ? [] : ["pause"]), ...(play.match ? SOLO_BUTTONS : [])];
+  if (!canPlan(play)) absent.push("perfect");
   const buttons = Object.entries(BUTTON_KEYS).filter(([id]) => !absent.includes(id));
   return [
     ...[...session.controls()].map(([control, label]) => item(CONTROL_KEYS[control], label)),

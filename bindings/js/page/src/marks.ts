@@ -28,11 +28,11 @@ export function hintMarks(hint: ShownMove | undefined, { name }: Game): Marks {
 }
 
 /** What is left of the hint, or nothing. */
-export function hintText({ hint, aimed }: Session): string {
+export function hintText({ hint, aimed }: Session, title = "Best move"): string {
   if (!hint) return "";
   // The words of an aimed move are its place, and a hold in them is already made.
   const isAimed = aimed && aimed.actions[0] === hint.actions[0];
-  return `Best move: ${hint.words}.${isAimed ? " It is lined up: just drop." : ""}`;
+  return `${title}: ${hint.words}.${isAimed ? " It is lined up: just drop." : ""}`;
 }
 
 /** Where the cursor or the aim is, for a screen reader. */

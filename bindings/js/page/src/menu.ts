@@ -1,9 +1,11 @@
 // The dialog for pasted boards, links and files.
 
+import { make, type Game } from "gridrules";
 import { entryOf, MATCH_RULES } from "./catalog";
 import { box, button, byId, causeOf, download, setText } from "./dom";
 import { linkTo } from "./link";
 import { offerPaste, pasted } from "./paste";
+import { canPlan, isModern } from "./plan";
 import type { Play } from "./play";
 import type { Table } from "./table";
 
@@ -36,6 +38,7 @@ export function watchMenu(table: Table, page: Page): void {
     button("copy").disabled = !address;
     button("download-save").disabled = table.isAway;
     button("download-replay").disabled = table.isAway || !opening;
+    button("perfect").hidden = table.isAway || game.isOver || !canPlan(table.play);
     button("download-match").hidden = !match;
     setText(box("rules"), match ? MATCH_RULES : entryOf(game.name).rules);
     tell("");
@@ -43,14 +46,22 @@ export function watchMenu(table: Table, page: Page): void {
     menu.showModal();
   };
 
-  button("read").onclick = reporting(async () => {
-    const play = await pasted(table.game);
+  const read = async (like: Game, help: () => Promise<void>) => {
+    const play = await pasted(like);
     // While the reader loaded, the player may have closed the dialog or pressed again.
     if (!menu.open) return;
     menu.close();
     page.begin(play);
-    await table.hint();
-  });
+    await help();
+  };
+  const modern = () => (isModern(table.game) ? table.game : make("tetris(preset=guideline)"));
+  button("read").onclick = reporting(() => read(table.game, () => table.hint()));
+  button("read-clear").onclick = reporting(() => read(modern(), () => table.findClear()));
+  button("perfect").onclick = () => {
+    menu.close();
+    table.board.root.focus({ preventScroll: true });
+    void table.findClear();
+  };
 
   button("copy").onclick = () => {
     link.select();

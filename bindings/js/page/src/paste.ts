@@ -24,6 +24,7 @@ export function offerPaste(game: Game): void {
   meaning.hidden = options.length === 0;
   queue.hidden = fumenPage.hidden = game.name !== "tetris";
   hold.hidden = game.values().heldPiece === undefined;
+  box("read-clear").hidden = game.name !== "tetris";
   if (readAs !== undefined && readAs !== game.name) [text.value, readAs] = ["", undefined];
   text.placeholder = example;
   setText(box("notation"), notation);

@@ -1,11 +1,12 @@
 import type { Control, Game, LastStep, Session } from "gridrules";
 import { Adviser } from "./adviser";
-import { drawBanner, endBanner, haltBanner, MADE_2048, type Banner } from "./banner";
+import { drawBanner, endBanner, haltBanner, MADE_2048, SEARCHING, type Banner } from "./banner";
 import { bestScore, storeBest } from "./best";
 import { Board } from "./board";
 import { box, button, causeOf, say, setText } from "./dom";
 import { hintText, marksOf, spoken, type Pointing } from "./marks";
 import { Panel } from "./panel";
+import { canPlan, CLEARED, Plan, STRAYED } from "./plan";
 import type { Play } from "./play";
 import { Referee } from "./referee";
 import { inOneLine, standingOf } from "./result";
@@ -51,6 +52,7 @@ export class Table {
   #drawnRevision: number;
   /** That of the hint that was said last. */
   #hintText = "";
+  #plan: Plan | undefined;
   /** Whether the game was won when it was last drawn, and whether that is still news. */
   #wasWon = false;
   #isCheering = false;
@@ -115,6 +117,7 @@ export class Table {
     const { session, game: before } = this;
     if (this.#isAway || this.#play.isOver) return;
     if (this.#play.isAhead) return this.#referee.defer(control);
+    if (this.#adviser.isSeekingClear) return this.setPaused(false);
     const { cursor, hint } = session;
     const isCursorHidden = cursor !== undefined && !this.#pointing;
     const isWaking = control === "go" && (this.#isHalted() || this.#isCheering);
@@ -165,6 +168,10 @@ export class Table {
 
   /** Stops the bot, held keys and a running clock, or lets play go on. A hint stays in view. */
   setPaused(isPaused: boolean): void {
+    if (!isPaused && this.#adviser.isSeekingClear) {
+      this.#interrupt();
+      return this.#draw();
+    }
     if (isPaused && this.#bot) this.#interrupt();
     this.session.release();
     if (!isPaused || this.session.isRunning) this.session.setPaused(isPaused);
@@ -192,6 +199,23 @@ export class Table {
     this.#draw();
     const actions = await answer;
     if (actions) this.session.suggest(actions);
+    this.#draw();
+  }
+
+  async findClear(): Promise<void> {
+    if (this.#isAway || this.#play.isOver || !canPlan(this.#play)) return;
+    this.store();
+    this.#interrupt();
+    say("");
+    const answer = this.#adviser.askForClear(this.game, this.session.knownPieces);
+    this.#draw();
+    try {
+      const found = await answer;
+      if (typeof found === "string") say(`There is no perfect clear. ${found}`);
+      else if (found) (this.#plan = new Plan(this.session, found)).suggestTo(this.session);
+    } catch (error) {
+      say(`The search failed: ${causeOf(error)}`);
+    }
     this.#draw();
   }
 
@@ -252,8 +276,10 @@ export class Table {
   #travel(move: () => void): void {
     if (this.#isAway) return;
     this.store();
+    const plan = this.#plan;
     this.#interrupt();
     move();
+    (this.#plan = plan)?.suggestTo(this.session);
     this.#changed();
   }
 
@@ -262,6 +288,7 @@ export class Table {
     if (this.#hintText || this.#isCheering || this.#bot || this.#adviser.isThinking) say("");
     this.#adviser.cancel();
     [this.#hintText, this.#bot, this.#isCheering] = ["", undefined, false];
+    this.#plan = undefined;
     this.session.dropHint();
     this.session.setPaused(false);
     this.session.wait();
@@ -291,10 +318,22 @@ export class Table {
       this.#isCheering = !this.#bot;
       say(this.#bot ? "The bot made 2048, and plays on." : inOneLine(MADE_2048));
     }
+    if (this.#plan) return this.#followPlan(this.#plan, isFinished ? game.lastStep : undefined);
     const isHintLost = this.#hintText && !isFinished && !this.session.hint;
     this.#changed(isFinished ? game.lastStep : undefined);
     // The piece can no longer reach its place, and the player still wants help with it.
     if (isHintLost) void this.hint();
+  }
+
+  /** `step` is that of a move that has just been finished. */
+  #followPlan(plan: Plan, step: LastStep | undefined): void {
+    const wasOnPlan = this.#hintText !== "";
+    const isCleared = step && this.game.cells.every((cell) => cell === 0);
+    if (isCleared) this.#plan = undefined;
+    else if (step) plan.suggestTo(this.session);
+    this.#changed(step);
+    if (isCleared) say(CLEARED);
+    else if (wasOnPlan && !this.session.hint) say(STRAYED);
   }
 
   #changed(step?: LastStep): void {
@@ -308,6 +347,7 @@ export class Table {
 
   #banner(game: Game): Banner | undefined {
     if (this.#play.isOver) return endBanner(this.#play);
+    if (this.#adviser.isSeekingClear) return SEARCHING;
     if (this.#isCheering) return MADE_2048;
     return this.#isHalted() ? haltBanner(game) : undefined;
   }
@@ -321,7 +361,7 @@ export class Table {
     this.#rival.draw(this.#play);
     drawBanner(this.#banner(game));
 
-    const text = hintText(session);
+    const text = hintText(session, this.#plan?.title);
     if (text !== this.#hintText) say(text);
     this.#hintText = text;
 

@@ -1,10 +1,14 @@
 import initRules, { load, loadReplay, type Game } from "gridrules";
 import initBots, { loadNetwork, loadVersus, makeBot, type Bot } from "gridrules/bots";
-import type { Answer, Move, Question } from "./adviser";
+import { perfectClears, whyNoClear } from "gridrules/bots";
+import type { Answer, Clearing, Move, Question } from "./adviser";
+import { optionOf } from "./catalog";
 import { causeOf } from "./dom";
 import { loading } from "./faults";
 import type { ReviewAnswer, ReviewQuestion } from "./review";
 
+/** The pieces bound a search long before these do, and the lowest clear comes first. */
+const ANY_HEIGHT = { rows: 12 };
 const WORST_MOVES = 5;
 const PROGRESS_MS = 100;
 
@@ -21,10 +25,21 @@ async function hintBot({ name, rows, cols }: Game): Promise<Bot> {
   return botOf("hint");
 }
 
-async function nextMove({ save, knownPieces, bot }: Question): Promise<Move> {
+function clearOf(game: Game, knownPieces: number | undefined): Clearing {
+  const [clear] = perfectClears(game, { ...ANY_HEIGHT, knownPieces });
+  if (clear) return clear.placements;
+  const shown = 1 + (game.values().pieceQueue?.length ?? 0);
+  const given = optionOf(game.spec, "queue")?.length ?? 0;
+  const reason = whyNoClear(game, knownPieces ?? Math.max(shown, given), ANY_HEIGHT);
+  const pieces = knownPieces === undefined ? "that are known" : "that were given";
+  return reason ?? `No way of placing the pieces ${pieces} empties the board.`;
+}
+
+async function nextMove({ save, knownPieces, bot, seeksClear }: Question): Promise<Move> {
   await loading(initRules(), initBots());
   if (bot !== undefined) return botOf(bot).placementIn(loadVersus(save), 1);
   const game = load(save);
+  if (seeksClear) return clearOf(game, knownPieces);
   return (await hintBot(game)).nextMove(game, knownPieces);
 }
 

@@ -11,6 +11,7 @@ import {
   click,
   figure,
   keptReplay,
+  KEYS,
   labels,
   message,
   PHONE,
@@ -19,15 +20,6 @@ import {
 } from "./support.js";
 
 const FAST = "tetris(preset=guideline,level=18,seed=1)";
-const KEYS = {
-  left: "ArrowLeft",
-  right: "ArrowRight",
-  turn: "ArrowUp",
-  "turn back": "z",
-  down: "ArrowDown",
-  drop: "Space",
-  hold: "c",
-};
 
 const banner = (page, text) => page.locator("#banner-text").getByText(text).waitFor();
 const said = (page) => page.locator("#message").textContent();

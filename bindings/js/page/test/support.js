@@ -44,6 +44,16 @@ export async function reload(page) {
 }
 
 export const ARROWS = ["ArrowLeft", "ArrowUp", "ArrowRight", "ArrowDown"];
+/** Those of modern Tetris, by a hint's words. */
+export const KEYS = {
+  left: "ArrowLeft",
+  right: "ArrowRight",
+  turn: "ArrowUp",
+  "turn back": "z",
+  down: "ArrowDown",
+  drop: "Space",
+  hold: "c",
+};
 
 /** A top row on an empty board, large enough for the next level of Cross Clear to have moves. */
 export const boardWith = (row) =>

@@ -122,6 +122,22 @@ records! {
         pub is_proved: bool,
     }
 
+    /// A way to empty a Tetris board.
+    pub struct PerfectClear {
+        /// For `place`, in turn.
+        pub placements: Vec<Placement>,
+        /// The rows that clear, with each piece's cells in place.
+        pub board: Vec<Vec<u8>>,
+    }
+
+    /// How many queues of a pattern can empty a Tetris board.
+    pub struct Chance {
+        pub solved: usize,
+        pub total: usize,
+        /// The others, as letters.
+        pub failures: Vec<String>,
+    }
+
     /// A bot's ranking of the moves.
     pub struct Advice {
         /// The spec of the bot that judged. For `hint`, it is the one chosen for this game.
