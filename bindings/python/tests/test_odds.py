@@ -22,6 +22,10 @@ def test_pickles_and_saves_keep_the_odds(percent):
     assert fours == pytest.approx(percent / 100)
 
 
+def test_naming_the_usual_odds_changes_no_save():
+    assert Game2048(seed=7, four_percent=10).save() == Game2048(seed=7).save()
+
+
 def test_a_replay_at_kinder_odds_is_not_verified():
     replay = Replay("2048", seed=7, four_percent=100)
     for action in range(4):

@@ -38,11 +38,15 @@ impl Rules for Rules2048 {
 
     fn configure(options: &mut OptionReader<'_>) -> Result<Self> {
         let size = options.size((4, 4), 2..=8, 2..=8)?;
-        let odds = options
+        let four_percent = options
             .about("How many new tiles in a hundred are a 4.")
-            .only_if_given()
-            .number("four_percent", USUAL_FOUR_PERCENT, 0..=100)
-            .map(Odds::new)?;
+            .unnoted()
+            .number("four_percent", USUAL_FOUR_PERCENT, 0..=100)?;
+        // Scores are stored by spec, so the usual game has one spec, whether or not it names its odds.
+        if four_percent != USUAL_FOUR_PERCENT {
+            options.respell("four_percent", four_percent);
+        }
+        let odds = Odds::new(four_percent);
         Ok(Self { size, odds })
     }
 
