@@ -53,7 +53,7 @@ def finder(case: dict[str, Any], classpath: str, folder: str) -> tuple[float, fl
     command += ["-p", case["pattern"], "-c", str(case["rows"])]
     start = time.perf_counter()
     printed = subprocess.check_output(command, text=True, cwd=folder)
-    seconds, search = time.perf_counter() - start, re.search(r"avg.time = (\d+) msec", printed)
+    seconds, search = time.perf_counter() - start, re.search(r"avg.time = (\d+) ms", printed)
     if not search or f"({case['solved']}/{case['total']})" not in printed:
         raise RuntimeError(f"solution-finder gave another count for {case}")
     return seconds, int(search[1]) / 1000
@@ -91,9 +91,7 @@ def main() -> None:
     if arguments.all:
         times = sorted(map(ours, cases))
         middle = f"the median {1000 * times[len(times) // 2]:.2f} ms"
-        print(
-            f"{len(times)} counts match in {sum(times):.1f} s: {middle}, the most {times[-1]:.1f} s"
-        )
+        print(f"{len(times)} match in {sum(times):.1f} s: {middle}, the most {times[-1]:.1f} s")
     if arguments.finder:
         beside_finder(cases, arguments.finder)
     if arguments.pcf:

@@ -205,7 +205,7 @@ fn a_chance_counts_the_queues_that_have_a_clear() {
     assert!(solved > 200, "{solved}");
 }
 
-/// With the I kept back, solution-finder's manual gives 84.64%.
+/// With the I kept back, solution-finder 1.43 counts 711.
 #[test]
 fn the_perfect_clear_opener_has_its_known_odds() {
     let opener = "XXX_____XX\nXXX____XXX\nXXX___XXXX\nXXX____XXX";
@@ -215,10 +215,7 @@ fn the_perfect_clear_opener_has_its_known_odds() {
         "preset=guideline",
     );
     let counted = chance(&game, "I,*p4", &Settings::default());
-    assert_eq!(
-        (1000 * counted.solved / counted.total, counted.total),
-        (846, 840)
-    );
+    assert_eq!((counted.solved, counted.total), (711, 840));
 }
 
 #[test]
