@@ -558,6 +558,19 @@ int32_t GR_CALL gr_model_rollouts(int32_t model,
                                   double *points);
 
 /**
+ * Gives for each board the share of the same games as in `gr_model_rollouts` that are won. `games` is
+ * 1 or more.
+ */
+int32_t GR_CALL gr_model_win_rates(int32_t model,
+                                   const uint8_t *boards,
+                                   const uint32_t *states,
+                                   int32_t count,
+                                   int32_t games,
+                                   const char *seed,
+                                   int32_t max_moves,
+                                   double *rates);
+
+/**
  * Gives each slot's board and state, as a model of the batch's spec takes them. `slots` is how many
  * both buffers have room for. A state has the `state_length` of `gr_model_size`, which can exceed the
  * batch's own.
@@ -709,6 +722,16 @@ int32_t GR_CALL gr_would_remove(int32_t game,
                                 int32_t *cells,
                                 int32_t capacity,
                                 int32_t *length);
+
+/**
+ * Gives the actions that win a game with `clearable=true`, from its deal, whatever has been played
+ * since. It fails without the option, on a given board, or after `gr_reseed`. A capacity of 0 asks for
+ * the length alone.
+ */
+int32_t GR_CALL gr_clearing_line(int32_t game,
+                                 int32_t *actions,
+                                 int32_t capacity,
+                                 int32_t *length);
 
 /**
  * Gives what people call an action, such as "left" or "row 3, column 5", counting from 1. A

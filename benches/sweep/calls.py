@@ -105,6 +105,9 @@ CALLS: dict[str, Callable[[Scene], Work]] = {
     "model.rollouts": lambda s: s.on_boards(
         lambda m, b, st: m.rollouts(b, 2, max_moves=50, states=st), items=np.size
     ),
+    "model.win_rates": lambda s: s.on_boards(
+        lambda m, b, st: m.win_rates(b, 2, max_moves=50, states=st), items=np.size
+    ),
     "model.position": lambda s: s.on_boards(
         lambda m, b, st: m.position(b[0], state=None if st is None else st[0]), items=lambda _: 1
     ),
@@ -137,6 +140,7 @@ CALLS: dict[str, Callable[[Scene], Work]] = {
     "game.rules_text": lambda s: s.on_games(lambda game: game.rules_text()),
     "game.labelled": lambda s: s.on_games(lambda game: game.render(labels=True)),
     "game.would_remove": lambda s: s.on_moves(lambda game, action: game.would_remove(action)),
+    "game.clearing_line": lambda s: s.on_games(lambda game: game.clearing_line()),
     "game.tiles": lambda s: s.on_games(lambda game: game.tiles()),
     "game.render": lambda s: s.on_games(lambda game: game.render()),
     "game.draw": lambda s: s.on_games(lambda game: game.draw()),

@@ -46,7 +46,7 @@ class Case:
     @property
     def searches(self) -> bool:
         """Whether its work has nothing to do with the size of its outputs."""
-        return self.call.startswith(("bot.", "trainer.train", "model.rollouts"))
+        return self.call.startswith(("bot.", "trainer.train", "model.rollouts", "model.win_rates"))
 
     @property
     def is_stable(self) -> bool:
@@ -101,6 +101,7 @@ OTHERS = [
 ]
 KICKS = [tetris("placements", "kicks=srs+"), tetris("placements", "kicks=srs+,half_turns=true")]
 LEAGUE = [tetris("guideline", "rules=league"), tetris("placements", "rules=league")]
+CLEARABLE = [f"{STANDARD}clearable=true)", "crossclear(clearable=true)"]
 MATCHES = ["versus", "versus(rules=league)"]
 SIZES = [*ODD, *LARGEST, *SMALLEST]
 
@@ -178,6 +179,7 @@ def calls_on_many_boards() -> Iterator[Case]:
     yield from each(moves, ["2048", "samegame(preset=basic)"], MANY, steps=8, only=PYTHON)
 
     yield from each("model.rollouts", [*GAMES, *ODD], (16,), steps=8)
+    yield from each("model.win_rates", [SAMEGAME, CROSS_CLEAR], (16,), steps=8)
     yield from each("batch.save batch.load batch.pickle batch.unpickle", GAMES, (64,), steps=24)
     yield from each("batch.game batch.set_game batch.render model.position", GAMES, (64,), steps=24)
     yield from each("model.new", GAMES)
@@ -202,6 +204,7 @@ def calls_on_one_game() -> Iterator[Case]:
         GAMES,
         steps=8,
     )
+    yield from each("game.new game.clearing_line", CLEARABLE, steps=8)
     yield from each("game.options", GAMES, steps=8)
     yield from each("game.advance", [CROSS_CLEAR, BASIC, GUIDELINE])
     yield from each("game.next_level", [CROSS_CLEAR, LARGEST[2]], steps=16)

@@ -253,6 +253,14 @@ Public Function WouldRemove(ByVal action As Long) As Variant
     WouldRemove = AsList(items, length)
 End Function
 
+' The actions that win a game with clearable=true, from its deal.
+Public Function ClearingLine() As Variant
+    Dim items() As Long, length As Long
+    ReDim items(0 To Rows * Cols - 1)
+    Check gr_clearing_line(Handle, items(0), UBound(items) + 1, length)
+    ClearingLine = AsList(items, length)
+End Function
+
 ' A number by its name in gr_value, such as "level" or "next_piece".
 Public Function Value(ByVal key As String) As Double
     Dim found As Double

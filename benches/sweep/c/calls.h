@@ -33,6 +33,9 @@ CALL("model.step", in_play(),
 CALL("model.rollouts", in_play(),
      gr_model_rollouts(model, boards, states, slots, 2, "0", 50, rewards),
      (tally.items += 2 * slots, GIVES(rewards, 2 * slots)))
+CALL("model.win_rates", in_play(),
+     gr_model_win_rates(model, boards, states, slots, 2, "0", 50, rewards),
+     (tally.items += slots, GIVES(rewards, slots)))
 CALL("model.chances", awaiting_chance(), gr_model_chances(model, boards, states, slots, features),
      GIVES(features, slots * num_outcomes))
 CALL("model.apply", awaiting_chance(),
@@ -64,6 +67,8 @@ CALL("game.tiles", on_games(), gr_list(games[i], "fills", numbers, NUMBERS, &len
      GIVES(numbers, length))
 CALL("game.would_remove", on_games(),
      gr_would_remove(games[i], actions[i], numbers, NUMBERS, &length), GIVES(numbers, length))
+CALL("game.clearing_line", on_games(), gr_clearing_line(games[i], numbers, NUMBERS, &length),
+     GIVES(numbers, length))
 CALL("game.action_name", on_games(), gr_action_name(games[i], actions[i], text, TEXT, &length),
      GIVES(text, length))
 CALL("game.render", on_games(), gr_text(games[i], "render", text, TEXT, &length),

@@ -312,6 +312,35 @@ pub unsafe extern "system" fn gr_model_rollouts(
     })
 }
 
+/// Gives for each board the share of the same games as in `gr_model_rollouts` that are won. `games` is
+/// 1 or more.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn gr_model_win_rates(
+    model: i32,
+    boards: *const u8,
+    states: *const u32,
+    count: i32,
+    games: i32,
+    seed: *const c_char,
+    max_moves: i32,
+    rates: *mut f64,
+) -> i32 {
+    guard(|| {
+        let (model, games) = (find(model)?, unsigned(games, "games", GR_ERROR_ARGUMENT)?);
+        let max_moves: u64 = unsigned(max_moves, "max_moves", GR_ERROR_ARGUMENT)?;
+        // SAFETY: the header's contract.
+        let ((boards, _), seed) = unsafe {
+            (
+                given(&model, Call::Rollouts(1), boards, states, count)?,
+                text(seed, "seed")?,
+            )
+        };
+        let limit = (max_moves > 0).then_some(max_moves);
+        let own = model.win_rates(boards, games, decimal(seed, "seed")?, limit)?;
+        copy_out!(rates = own)
+    })
+}
+
 /// Gives each slot's board and state, as a model of the batch's spec takes them. `slots` is how many
 /// both buffers have room for. A state has the `state_length` of `gr_model_size`, which can exceed the
 /// batch's own.

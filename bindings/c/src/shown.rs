@@ -104,6 +104,23 @@ pub unsafe extern "system" fn gr_would_remove(
     })
 }
 
+/// Gives the actions that win a game with `clearable=true`, from its deal, whatever has been played
+/// since. It fails without the option, on a given board, or after `gr_reseed`. A capacity of 0 asks for
+/// the length alone.
+#[unsafe(no_mangle)]
+pub unsafe extern "system" fn gr_clearing_line(
+    game: i32,
+    actions: *mut i32,
+    capacity: i32,
+    length: *mut i32,
+) -> i32 {
+    guard(|| {
+        // SAFETY: the header's contract.
+        let actions = unsafe { SizedBuffer::new(actions, capacity, length, "actions") }?;
+        with_game(game, |game| actions.fill(&indices(game.clearing_line()?)))
+    })
+}
+
 /// Gives what people call an action, such as "left" or "row 3, column 5", counting from 1. A
 /// capacity of 0 asks for the length alone.
 #[unsafe(no_mangle)]

@@ -150,6 +150,16 @@ static void plays_samegame(void) {
     OK(gr_would_remove(game, 3, out.items, ROOM, &out.length));
     CHECK(out.length == 0);
     CHECK(step(game, 0) == 2 && value(game, "is_over") == 1 && value(game, "is_won") == 1);
+    REFUSED(STATE, gr_clearing_line(game, out.items, ROOM, &out.length));
+
+    int32_t line[12], length;
+    OK(gr_new("samegame(rows=5,cols=5,colors=7,clearable=true)", &game));
+    OK(gr_clearing_line(game, line, 12, &length));
+    for (int32_t i = 0; i < length; i++) {
+        step(game, line[i]);
+    }
+    CHECK(value(game, "is_won") == 1);
+    OK(gr_free(game));
 }
 
 static void plays_tetris(void) {

@@ -62,6 +62,10 @@ static void rolls_out_samegame(void) {
     CHECK(out.rewards[0] == 4 && out.rewards[1] == 4);
     OK(gr_model_rollouts(model, boards, NULL, 1, 1, "7", 1, out.rewards));
     CHECK(out.rewards[0] == 2);
+    OK(gr_model_win_rates(model, boards, NULL, 1, 2, "7", 0, out.rewards));
+    CHECK(out.rewards[0] == 1);
+    OK(gr_model_win_rates(model, boards, NULL, 1, 2, "7", 1, out.rewards));
+    CHECK(out.rewards[0] == 0);
     REFUSED(BOARD, gr_model_rollouts(model, boards, NULL, 2, 1, "7", 0, out.rewards));
     CHECK(message_has("board 1: "));
 }

@@ -48,6 +48,7 @@ export const CALLS = {
   "game.rules_text": (s) => s.onGames((game) => game.rulesText()),
   "game.labelled": (s) => s.onGames((game) => game.labelled()),
   "game.would_remove": (s) => s.onGames((game, action) => game.wouldRemove(action)),
+  "game.clearing_line": (s) => s.onGames((game) => game.clearingLine()),
   "game.tiles": (s) => s.onGames((game) => game.tiles()),
   "game.render": (s) => s.onGames((game) => game.toString()),
   "game.save": (s) => s.onGames(save),

@@ -152,6 +152,14 @@ export class Game extends Handle<native.Game> {
     return Array.from(this.native.would_remove(check.whole("an action", action)));
   }
 
+  /**
+   * The actions that win a game with `clearable`, from its deal, whatever has been played since. It
+   * throws without the option, on a given board, or after a reseed.
+   */
+  clearingLine(): number[] {
+    return Array.from(this.native.clearing_line());
+  }
+
   /** Every place where the piece can lock, with hold or without, in any preset of Tetris. */
   placements(): Placement[] {
     return JSON.parse(this.native.placements()) as Placement[];

@@ -13,6 +13,8 @@ export interface GameOptions {
   board?: readonly ArrayLike<number>[];
   /** The difficult clears in a row to start with. Only the rules `league` count past 1. */
   chain?: number;
+  /** Whether every deal can be won. */
+  clearable?: boolean;
   /** How many colours are dealt. */
   colors?: number;
   /** The board's width. */

@@ -223,3 +223,12 @@ test("a game that is dropped frees its memory", async () => {
   for (let round = 0; round < 10; round++) await dropMany();
   assert(loader.heap.byteLength < before + 20e6);
 });
+
+test("a clearable deal is won by its line", () => {
+  for (const name of ["samegame", "crossclear"]) {
+    const game = make(name, { colors: 7, clearable: true, seed: 3 });
+    for (const action of game.clearingLine()) game.step(action);
+    assert.ok(game.isWon);
+    assert.throws(() => make(name).clearingLine(), /option clearable/);
+  }
+});

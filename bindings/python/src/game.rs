@@ -268,6 +268,19 @@ impl Game {
         self.0.with(|game| game.would_remove(action)).map_err(error)
     }
 
+    /// The actions that win a game with `clearable=True`, from its deal, whatever has been played since.
+    ///
+    /// It is an error without the option, on a given board, or after `reseed`.
+    ///
+    /// >>> game = gridrules.SameGame(clearable=True, seed=7)
+    /// >>> for action in game.clearing_line():
+    /// ...     _ = game.step(action)
+    /// >>> game.is_won
+    /// True
+    fn clearing_line(&self) -> PyResult<Vec<usize>> {
+        self.0.with(|game| game.clearing_line()).map_err(error)
+    }
+
     /// Plays an action. One that is not legal changes nothing; one out of range is a ValueError.
     ///
     /// >>> gridrules.Game2048(board=[[1, 1], [0, 0]]).step(0)

@@ -288,6 +288,28 @@ impl Model {
         Ok(array(py, points, &[given.count, count]))
     }
 
+    /// The share of the same games as in `rollouts` that are won: float64, (n,).
+    ///
+    /// >>> gridrules.Model("samegame", rows=1, cols=3).win_rates([[[1, 1, 1]], [[1, 1, 2]]], 9).tolist()
+    /// [1.0, 0.0]
+    #[pyo3(signature = (boards, count, seed = 0, *, max_moves = None, states = None))]
+    fn win_rates<'py>(
+        &self,
+        boards: &types::ArrayLike<'py>,
+        count: &types::Index<'py>,
+        #[pyo3(from_py_with = convert::seed)] seed: u64,
+        max_moves: Option<&types::Index<'py>>,
+        states: Option<&types::ArrayLike<'py>>,
+    ) -> PyResult<types::Floats<'py>> {
+        let count = unsigned::<u32>("count", count)? as usize;
+        let max_moves = convert::optional("max_moves", max_moves)?;
+        let given = self.given(Call::Rollouts(1), boards, states)?;
+        let py = boards.py();
+        let boards = given.boards()?;
+        let rates = interruptible(py, || self.rules.win_rates(boards, count, seed, max_moves))?;
+        Ok(array(py, rates, &[given.count]))
+    }
+
     /// The `Position` of one board, for a bot or a search of your own.
     #[pyo3(signature = (board, *, state = None))]
     fn position<'py>(

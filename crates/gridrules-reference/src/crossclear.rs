@@ -1,5 +1,6 @@
 //! Cross Clear, also known as Color Tiles.
 
+use crate::clearable::{self, Puzzle};
 use crate::rng::Rng;
 use crate::{Game, Grid};
 
@@ -18,6 +19,8 @@ pub struct Options {
     pub cols: usize,
     /// How many colours are dealt.
     pub colors: usize,
+    /// Whether every deal can be won.
+    pub clearable: bool,
     /// The level, which sets the clock.
     pub level: u64,
     /// The cells that each side gains after a win.
@@ -30,9 +33,63 @@ impl Default for Options {
             rows: 12,
             cols: 21,
             colors: 8,
+            clearable: false,
             level: 1,
             grow: 0,
         }
+    }
+}
+
+impl Options {
+    /// The actions that win this seed's and episode's clearable deal.
+    pub fn clearing_line(&self, seed: u64, episode: u64) -> Vec<usize> {
+        clearable::deal(self, &mut Rng::new(seed, episode)).1
+    }
+}
+
+impl Puzzle for Options {
+    fn ordinary(&self, rng: &mut Rng) -> Board {
+        let mut board = Board::empty(self.rows, self.cols);
+        board
+            .cells_mut()
+            .fill_with(|| rng.below(self.colors + 5).saturating_sub(4) as u8);
+        board
+    }
+
+    fn last_resort(&self) -> Board {
+        let mut board = Board::empty(self.rows, self.cols);
+        for cell in if self.cols == 2 { [1, 2] } else { [0, 2] } {
+            board.cells_mut()[cell] = 1;
+        }
+        board
+    }
+
+    fn is_won(tiles_left: usize, tiles_at_start: usize) -> bool {
+        10 * (tiles_at_start - tiles_left) >= 9 * tiles_at_start
+    }
+
+    fn is_legal(board: &Board, action: usize) -> bool {
+        let (row, col) = board.row_and_col(action);
+        clears_a_pair(board, row, col)
+    }
+
+    fn offers(board: &Board, action: usize) -> Vec<(usize, usize)> {
+        if board.cells()[action] != 0 {
+            return Vec::new();
+        }
+        let (row, col) = board.row_and_col(action);
+        let seen = first_tiles(board, row, col).into_iter().flatten();
+        let mut seen: Vec<usize> = seen.map(|(row, col)| row * board.cols() + col).collect();
+        seen.sort_unstable();
+        let pairs = seen.iter().flat_map(|&a| seen.iter().map(move |&b| (a, b)));
+        pairs.filter(|(a, b)| a != b).collect()
+    }
+
+    // No tile moves.
+    fn play(board: &mut Board, action: usize, _: &mut [usize]) -> Vec<(usize, usize)> {
+        let (met, (row, col)) = (Self::offers(board, action), board.row_and_col(action));
+        click(board, row, col);
+        met
     }
 }
 
@@ -103,11 +160,11 @@ impl Game for CrossClear {
     type Options = Options;
 
     fn deal(options: Options, seed: u64, episode: u64) -> Self {
-        let mut rng = Rng::new(seed, episode);
-        let mut board = Board::empty(options.rows, options.cols);
-        board
-            .cells_mut()
-            .fill_with(|| rng.below(options.colors + 5).saturating_sub(4) as u8);
+        let rng = &mut Rng::new(seed, episode);
+        let board = match options.clearable {
+            true => clearable::deal(&options, rng).0,
+            false => options.ordinary(rng),
+        };
         Self::new(options, board, seed, episode)
     }
 

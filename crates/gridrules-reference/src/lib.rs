@@ -15,6 +15,7 @@
 //! ```
 
 mod batch;
+mod clearable;
 pub mod crossclear;
 mod game;
 mod grid;

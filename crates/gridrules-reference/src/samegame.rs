@@ -1,5 +1,6 @@
 //! SameGame, with each preset.
 
+use crate::clearable::{self, Puzzle, neighbors};
 use crate::rng::Rng;
 use crate::{Game, Grid};
 
@@ -30,6 +31,8 @@ pub struct Options {
     pub cols: usize,
     /// How many colours are dealt.
     pub colors: usize,
+    /// Whether every deal can be won.
+    pub clearable: bool,
 }
 
 impl Options {
@@ -39,6 +42,7 @@ impl Options {
         rows: 10,
         cols: 10,
         colors: 3,
+        clearable: false,
     };
     /// The defaults of the preset `standard`.
     pub const STANDARD: Self = Self {
@@ -46,7 +50,65 @@ impl Options {
         rows: 15,
         cols: 15,
         colors: 5,
+        clearable: false,
     };
+
+    /// The actions that win this seed's and episode's clearable deal.
+    pub fn clearing_line(&self, seed: u64, episode: u64) -> Vec<usize> {
+        clearable::deal(self, &mut Rng::new(seed, episode)).1
+    }
+}
+
+impl Puzzle for Options {
+    fn ordinary(&self, rng: &mut Rng) -> Board {
+        let mut board = Board::empty(self.rows, self.cols);
+        board
+            .cells_mut()
+            .fill_with(|| 1 + rng.below(self.colors) as u8);
+        board
+    }
+
+    fn last_resort(&self) -> Board {
+        Board::from_cells(self.rows, self.cols, &vec![1; self.rows * self.cols])
+    }
+
+    fn is_won(tiles_left: usize, _: usize) -> bool {
+        tiles_left == 0
+    }
+
+    fn is_legal(board: &Board, action: usize) -> bool {
+        let (row, col) = board.row_and_col(action);
+        is_in_group(board, row, col)
+    }
+
+    fn offers(board: &Board, cell: usize) -> Vec<(usize, usize)> {
+        let pairs = neighbors(board, cell).into_iter().map(|next| (cell, next));
+        pairs
+            .filter(|&(a, b)| board.cells()[a] != 0 && board.cells()[b] != 0)
+            .collect()
+    }
+
+    fn play(board: &mut Board, action: usize, tiles: &mut [usize]) -> Vec<(usize, usize)> {
+        let (before, (row, col)) = (board.clone(), board.row_and_col(action));
+        flood_fill(board, row, col);
+        let mut met = Vec::new();
+        for cell in (0..tiles.len()).filter(|&cell| before.cells()[cell] != board.cells()[cell]) {
+            let pairs = Self::offers(&before, cell).into_iter();
+            met.extend(pairs.map(|(a, b)| (tiles[a], tiles[b])));
+        }
+        // Settling keeps the tiles' order, column by column.
+        let filled = |board: &Board| -> Vec<usize> {
+            let cells =
+                (0..board.cols()).flat_map(|col| (col..board.cells().len()).step_by(board.cols()));
+            cells.filter(|&cell| board.cells()[cell] != 0).collect()
+        };
+        let left: Vec<usize> = filled(board).into_iter().map(|cell| tiles[cell]).collect();
+        settle(board);
+        for (cell, tile) in filled(board).into_iter().zip(left) {
+            tiles[cell] = tile;
+        }
+        met
+    }
 }
 
 /// A game of SameGame.
@@ -88,11 +150,11 @@ impl Game for SameGame {
     type Options = Options;
 
     fn deal(options: Options, seed: u64, episode: u64) -> Self {
-        let mut rng = Rng::new(seed, episode);
-        let mut board = Board::empty(options.rows, options.cols);
-        board
-            .cells_mut()
-            .fill_with(|| 1 + rng.below(options.colors) as u8);
+        let rng = &mut Rng::new(seed, episode);
+        let board = match options.clearable {
+            true => clearable::deal(&options, rng).0,
+            false => options.ordinary(rng),
+        };
         Self::new(options.preset, board)
     }
 

@@ -50,6 +50,7 @@ pub struct Options {
     pub cols: Option<usize>,
     pub four_percent: Option<usize>,
     pub colors: Option<usize>,
+    pub clearable: Option<bool>,
     pub level: Option<u64>,
     pub board: Option<Vec<Vec<u8>>>,
     pub queue: Option<String>,

@@ -53,6 +53,7 @@ fn worked_samegame_games_replay() {
             rows,
             cols,
             colors,
+            clearable: worked.options.clearable == Some(true),
             ..defaults
         }
     });
@@ -70,6 +71,7 @@ fn worked_cross_clear_games_replay() {
             cols,
             colors,
             level,
+            clearable: worked.options.clearable == Some(true),
             ..defaults
         }
     });
@@ -115,6 +117,7 @@ fn cross_clear_goes_up_a_level_only_after_a_win() {
         colors: 2,
         level: 1,
         grow: 8,
+        clearable: false,
     };
     let mut cells = [0; 30];
     (cells[0], cells[29]) = (1, 1);

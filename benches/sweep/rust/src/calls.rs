@@ -100,6 +100,10 @@ pub const CALLS: &[(&str, Open)] = &[
     ("model.rollouts", |s| s.on_boards(|model, now, actions, _| {
         Counted(2 * actions.len(), model.rollouts(now, 2, 0, Some(50)))
     })),
+    #[cfg(feature = "unreleased")]
+    ("model.win_rates", |s| s.on_boards(|model, now, actions, _| {
+        Counted(actions.len(), model.win_rates(now, 2, 0, Some(50)))
+    })),
     ("model.chances", |s| s.on_afterstates(|model, after, _| model.chances(after))),
     ("model.apply", |s| s.on_afterstates(|model, after, outcomes| model.apply(after, outcomes))),
 
@@ -131,6 +135,8 @@ pub const CALLS: &[(&str, Open)] = &[
     #[cfg(feature = "unreleased")]
     ("game.labelled", |s| s.on_games(|game| game.labelled())),
     ("game.would_remove", |s| s.on_moves(|game, action| game.would_remove(action))),
+    #[cfg(feature = "unreleased")]
+    ("game.clearing_line", |s| s.on_games(|game| game.clearing_line())),
     ("game.tiles", |s| s.on_games(|game| Opaque(game.tiles()))),
     ("game.render", |s| s.on_games(|game| game.to_string())),
     #[cfg(feature = "unreleased")]

@@ -118,6 +118,10 @@ impl Game {
         Ok(self.0.would_remove(action)?)
     }
 
+    pub fn clearing_line(&self) -> Result<Vec<usize>> {
+        Ok(self.0.clearing_line()?)
+    }
+
     /// The reward, or nothing if the action is not legal.
     pub fn step(&mut self, action: usize) -> Result<Option<f64>> {
         let step = self.0.step(action)?;

@@ -30,6 +30,8 @@ typed_options! {
     cols: usize,
     /// How many colours are dealt.
     colors: usize,
+    /// Whether every deal can be won.
+    clearable: bool,
     /// The generator's key.
     seed: u64,
     /// Which of the seed's games to deal.
@@ -51,6 +53,8 @@ typed_options! {
     level: usize,
     /// How much each side of the board grows after a win.
     grow: usize,
+    /// Whether every deal can be won.
+    clearable: bool,
     /// The generator's key.
     seed: u64,
     /// Which of the seed's games to deal.

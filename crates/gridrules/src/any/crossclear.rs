@@ -2,8 +2,8 @@
 //! and right go if their colours match.
 //!
 //! An action is a cell. The options are `rows` and `cols` (1 to 32, by default 12 × 21), `colors`
-//! (1 to 16, by default 8), `level` (1 to 1000) and `grow` (0 to 8). The [values](crate::Game::values)
-//! are `level`, `time_left_ms`, `time_limit_ms` and `winning_score`.
+//! (1 to 16, by default 8), `level` (1 to 1000), `grow` (0 to 8) and `clearable`. The
+//! [values](crate::Game::values) are `level`, `time_left_ms`, `time_limit_ms` and `winning_score`.
 //!
 //! ```
 //! use gridrules::{Board, CrossClear, Game, Options};

@@ -99,6 +99,7 @@ shared_methods! {
     fn labelled(&) -> String;
     fn legal_actions(&) -> ActionSet;
     fn would_remove(&, action: usize) -> Result<Vec<usize>>;
+    fn clearing_line(&) -> Result<Vec<usize>>;
     fn step(&mut, action: usize) -> Result<Step>;
     fn advance(&mut, ms: u64) -> i64;
     fn play(&mut, input: Input) -> Result<i64>;

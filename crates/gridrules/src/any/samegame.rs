@@ -1,7 +1,7 @@
 //! SameGame: remove groups of one colour, and the rest fall and close up.
 //!
 //! An action is a cell. The options are `preset` (`basic`, `standard` or `tatham`), `rows` and
-//! `cols` (1 to 32), `colors` (1 to 9), and in `tatham` `subtract` (1 or 2).
+//! `cols` (1 to 32), `colors` (1 to 9), `clearable`, and in `tatham` `subtract` (1 or 2).
 //!
 //! ```
 //! use gridrules::{Board, Options, SameGame};

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use crate::base::Rng;
 use crate::base::bits::{count_bits, has_bit, pick_bit};
 use crate::base::masks::{write_bits, write_long_mask};
 use crate::base::vector::{Kernel, dispatch_narrow};
+use crate::base::{Generator, Rng};
 
 /// The most actions that a game can have. Tetris's preset `placements` has 1,920.
 pub(crate) const CAPACITY: usize = 2048;
@@ -110,7 +110,7 @@ impl ActionSet {
 
     /// [`Self::choose`], for a caller that has chosen the kernel.
     #[inline(always)]
-    pub(crate) fn pick(&self, rng: &mut Rng) -> Option<usize> {
+    pub(crate) fn pick(&self, rng: &mut impl Generator) -> Option<usize> {
         pick_bit(rng, &self.words[..self.used])
     }
 

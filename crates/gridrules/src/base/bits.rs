@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use super::Rng;
 use super::actions::CAPACITY;
 use super::generators::MAX_SLOTS;
-use super::rng::scale;
+use super::rng::{Generator, scale};
 
 /// Whether the words reach this place, and have its bit set.
 #[inline(always)]
@@ -20,7 +20,7 @@ pub(super) fn count_bits(words: &[u64]) -> u32 {
 
 /// The place of set bit number `rng.below(count)`. With none set, it draws nothing.
 #[inline(always)]
-pub(super) fn pick_bit(rng: &mut Rng, words: &[u64]) -> Option<usize> {
+pub(super) fn pick_bit(rng: &mut impl Generator, words: &[u64]) -> Option<usize> {
     if let [byte @ ..256] = *words {
         let rank = (byte > 0).then(|| rng.below(byte.count_ones()))?;
         return Some(BIT_PLACES[byte as usize][rank as usize % 8].into());

@@ -266,6 +266,37 @@ impl<R: Rules> Game<R> {
         Ok(Game::resume(&dealer, now, self.rng.clone()))
     }
 
+    /// The actions that win a game with the option `clearable`, from its deal, whatever has been played
+    /// since. It is an error without the option, on a given board, or after [`Self::reseed`].
+    ///
+    /// ```
+    /// use gridrules::{Options, SameGame};
+    ///
+    /// let mut game = SameGame::new(&Options::new().set("clearable", true).seed(7))?;
+    /// for action in game.clearing_line()? {
+    ///     game.step(action)?;
+    /// }
+    /// assert!(game.is_won());
+    /// # Ok::<(), gridrules::Error>(())
+    /// ```
+    pub fn clearing_line(&self) -> Result<Vec<usize>> {
+        let mut rng = Rng::for_game(self.seed(), self.episode(), 0);
+        let Some(line) = self.rules.clearing_line(&mut rng) else {
+            bail!(
+                State,
+                "only a game with the option clearable has a clearing line, and this is {}",
+                self.spec()
+            );
+        };
+        // Nothing is drawn after such a deal, so its generator stands where the deal left it.
+        ensure!(
+            rng.bookmark().drawn == self.rng.bookmark().drawn,
+            State,
+            "no clearing line is known, since the game began on a given board or was reseeded"
+        );
+        Ok(line)
+    }
+
     /// Restarts the generator and changes nothing else.
     pub fn reseed(&mut self, seed: u64, episode: u64) {
         self.rng = Rng::for_game(seed, episode, 0);

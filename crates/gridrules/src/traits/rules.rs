@@ -145,6 +145,12 @@ pub trait Rules: Copy + Eq + Debug + Send + Sync + 'static {
         Ok(None)
     }
 
+    /// The actions that win what [`Self::deal`] gives from this generator, if these options promise
+    /// that some do. It draws as that does.
+    fn clearing_line(&self, rng: &mut impl Generator) -> Option<Vec<usize>> {
+        None
+    }
+
     /// The options that follow this ended game, or `None` in a game without levels to pass.
     fn next_level(&self, position: &Self::Position) -> Option<Options> {
         None

@@ -89,6 +89,7 @@ fn check_samegame(rows: usize, cols: usize, colors: usize, most: usize, rng: &mu
             rows,
             cols,
             colors,
+            clearable: false,
         };
         let check_counts = |game: &SameGame, reference: &samegame::SameGame| {
             let mut counts = [0; 10];
@@ -126,6 +127,7 @@ fn check_crossclear(rows: usize, cols: usize, colors: usize, most: usize, rng: &
             colors,
             level: level as u64,
             grow,
+            clearable: false,
         };
         let mut pair = Pair::new(options, plain, board, rng);
         pair.play_checking(most, rng, check_clock);

@@ -5,6 +5,7 @@ mod basic_routes;
 mod batch;
 mod board_text;
 mod boards;
+mod clearable;
 mod common;
 mod connected;
 mod contract;

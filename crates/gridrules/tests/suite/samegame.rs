@@ -43,6 +43,7 @@ fn cases(rng: &mut Rng) -> Vec<(Spec, Options)> {
                 rows,
                 cols,
                 colors,
+                clearable: false,
             },
         )
     };

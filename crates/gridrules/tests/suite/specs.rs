@@ -9,6 +9,7 @@ pub const SPECS: &[&str] = &[
     "samegame(preset=standard)",
     "samegame(preset=standard,rows=3,cols=18,colors=2)",
     "samegame(preset=tatham,subtract=1)",
+    "samegame(rows=6,cols=7,colors=5,clearable=true)",
     "tetris",
     "tetris(queue=tiosz)",
     "tetris(preset=research,queue=tiosz)",
@@ -22,4 +23,5 @@ pub const SPECS: &[&str] = &[
     "tetris(preset=placements,rules=league,combo=1,chain=300)",
     "crossclear",
     "crossclear(rows=4,cols=5,colors=2,level=19,grow=2)",
+    "crossclear(rows=5,cols=6,grow=1,clearable=true)",
 ];

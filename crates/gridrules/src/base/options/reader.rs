@@ -126,8 +126,10 @@ impl<'a> OptionReader<'a> {
             "false" | "0" => Some(false),
             _ => None,
         };
-        self.only_if_given()
-            .declare(name, Some(default), &|| OptionType::Flag, parse)
+        if matches!(self.noting, Noting::Always) {
+            self.only_if_given();
+        }
+        self.declare(name, Some(default), &|| OptionType::Flag, parse)
     }
 
     /// One of these words, of which the first is the default.

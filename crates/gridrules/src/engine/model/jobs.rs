@@ -37,9 +37,17 @@ pub(crate) struct Rollouts<'a> {
     pub(super) count: usize,
     pub(super) seed: u64,
     pub(super) max_moves: u64,
-    pub(super) points: &'a mut [i64],
+    pub(super) tally: Tally<'a>,
     /// The moves so far, which count towards the next question whether to go on.
     pub(super) work: usize,
+}
+
+/// What is kept of random games.
+pub(super) enum Tally<'a> {
+    /// For each game.
+    Points(&'a mut [i64]),
+    /// For each board, how many were won.
+    Wins(&'a mut [f64]),
 }
 
 impl Job<'_> {
@@ -267,11 +275,15 @@ impl<R: Lanes> Worker<R> {
             }
             Job::Rollouts(games) => {
                 let rng = &mut Rng::new(games.seed, index as u64);
-                for points in &mut games.points[index * games.count..][..games.count] {
-                    *points = self.kernel.vectorise(
+                for game in 0..games.count {
+                    let (points, is_won) = self.kernel.vectorise(
                         #[inline(always)]
                         || play_at_random::<R>(*position, rng, games.max_moves, &mut games.work),
                     )?;
+                    match &mut games.tally {
+                        Tally::Points(all) => all[index * games.count + game] = points,
+                        Tally::Wins(all) => all[index] += f64::from(is_won),
+                    }
                 }
             }
         }
@@ -384,26 +396,27 @@ impl<R: Lanes> Worker<R> {
     }
 }
 
-/// Gives the points.
+/// Gives the points, and whether the game is won.
 #[inline(always)]
 fn play_at_random<R: Lanes>(
     mut position: R::Position,
     rng: &mut Rng,
     max_moves: u64,
     work: &mut usize,
-) -> Result<i64> {
+) -> Result<(i64, bool)> {
     let (mut points, mut moves) = (0_i64, 0);
     loop {
         *work = work.wrapping_add(1);
         interrupt::poll(*work)?;
         if moves == max_moves {
-            return Ok(points);
+            break;
         }
         let Some(action) = R::legal_actions(&position).pick(rng) else {
-            return Ok(points);
+            break;
         };
         let effect = act_with_chance::<R>(&mut position, rng, action);
         points = points.saturating_add(effect.unwrap_or_default().points);
         moves += 1;
     }
+    Ok((points, R::is_won(&position)))
 }

@@ -8,7 +8,7 @@ use std::fmt::{self, Display};
 use std::sync::Arc;
 
 pub(crate) use self::jobs::{Job, Worker};
-use self::jobs::{Rollouts, Work};
+use self::jobs::{Rollouts, Tally, Work};
 pub use self::records::{Afterstates, Boards, Children, Positions, Shape, Transitions};
 pub use self::room::Call;
 use self::room::zeros;
@@ -264,17 +264,60 @@ impl<K: Kind> Model<K> {
         let (boards, starts) = self.counted(boards.into())?;
         self.shape.check_room(Call::Rollouts(count), starts)?;
         let mut points = zeros(starts * count)?;
+        self.roll_out(boards, count, seed, max_moves, Tally::Points(&mut points))?;
+        Ok(points)
+    }
+
+    /// For each board, the share of the same games as in [`Self::rollouts`] that are won. `count` is
+    /// 1 or more.
+    ///
+    /// ```
+    /// use gridrules::Model;
+    /// use gridrules::model::Boards;
+    ///
+    /// let model: Model = "samegame(rows=1,cols=4)".parse()?;
+    /// let boards = Boards::new(&[1, 2, 2, 1, 1, 2, 2, 3]);
+    /// assert_eq!(model.win_rates(boards, 10, 7, None)?, [1.0, 0.0]);
+    /// # Ok::<(), gridrules::Error>(())
+    /// ```
+    pub fn win_rates<'a>(
+        &self,
+        boards: impl Into<Boards<'a>>,
+        count: usize,
+        seed: u64,
+        max_moves: Option<u64>,
+    ) -> Result<Vec<f64>> {
+        ensure!(
+            count > 0,
+            Batch,
+            "a win rate needs a count of 1 game or more, not 0"
+        );
+        let (boards, starts) = self.counted(boards.into())?;
+        self.shape.check_room(Call::Rollouts(1), starts)?;
+        let mut wins = zeros(starts)?;
+        self.roll_out(boards, count, seed, max_moves, Tally::Wins(&mut wins))?;
+        wins.iter_mut().for_each(|wins| *wins /= count as f64);
+        Ok(wins)
+    }
+
+    fn roll_out(
+        &self,
+        boards: Boards<'_>,
+        count: usize,
+        seed: u64,
+        max_moves: Option<u64>,
+        tally: Tally<'_>,
+    ) -> Result<()> {
         // A bad board is refused before the long work, not in the middle of it.
         self.worker.run(boards, &mut Job::Check)?;
         let games = Rollouts {
             count,
             seed,
             max_moves: max_moves.unwrap_or(u64::MAX),
-            points: &mut points,
+            tally,
             work: 0,
         };
-        self.worker.run(boards, &mut Job::Rollouts(games))?;
-        Ok(points)
+        self.worker.run(boards, &mut Job::Rollouts(games))
     }
 
     /// The position of one board, for a bot or a search of your own.

@@ -1,5 +1,6 @@
 //! Cross Clear.
 
+mod clearable;
 mod lanes;
 mod model;
 mod position;

@@ -4,6 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::position::{CrossClearPosition, MAX_CELLS, MAX_SIDE};
 use crate::base::{ActionSet, Board, Generator, OptionReader, Options, Result};
+use crate::games::clearable::{self, Clearable};
 use crate::traits::{Clock, Effect, Rules};
 
 pub(super) const MAX_COLORS: u8 = 16;
@@ -15,6 +16,7 @@ pub struct CrossClearRules {
     pub(super) rows: u8,
     pub(super) cols: u8,
     pub(super) colors: u8,
+    pub(super) is_clearable: bool,
     pub(crate) level: u16,
     grow: u8,
 }
@@ -99,10 +101,12 @@ impl Rules for CrossClearRules {
         let grow = options
             .about("How much each side of the board grows after a win.")
             .number("grow", 0, 0..=8)?;
+        let is_clearable = clearable::read_option(options, (rows, cols), 3)?;
         Ok(Self {
             rows,
             cols,
             colors,
+            is_clearable,
             level,
             grow,
         })
@@ -110,9 +114,7 @@ impl Rules for CrossClearRules {
 
     fn read_board(&self, board: &Board) -> Result<CrossClearPosition> {
         board.check_cells(MAX_COLORS, "colours")?;
-        Ok(CrossClearPosition::new(self.rows, self.cols, |cells| {
-            cells.copy_from_slice(board.cells())
-        }))
+        Ok(self.start(board.cells()))
     }
 
     fn deal(
@@ -127,13 +129,12 @@ impl Rules for CrossClearRules {
             self.rows,
             self.cols,
             #[inline(always)]
-            |cells| {
-                rng.fill(cells, self.colors + 5);
-                for cell in cells {
-                    *cell = cell.saturating_sub(4);
-                }
-            },
+            |cells| self.deal_cells(cells, rng),
         )
+    }
+
+    fn clearing_line(&self, rng: &mut impl Generator) -> Option<Vec<usize>> {
+        clearable::line(self, rng)
     }
 
     #[inline]
@@ -183,7 +184,10 @@ impl Rules for CrossClearRules {
             (0, 0)
         };
         let grown = |side: u8| usize::from(MAX_SIDE.min(side + grow));
-        let options = Options::new().rows(grown(self.rows)).cols(grown(self.cols));
+        let mut options = Options::new().rows(grown(self.rows)).cols(grown(self.cols));
+        if self.is_clearable {
+            options = options.set("clearable", true);
+        }
         let level = MAX_LEVEL.min(self.level + up);
         Some(
             options

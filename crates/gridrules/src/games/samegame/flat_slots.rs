@@ -12,6 +12,7 @@ use crate::base::generators::MAX_SLOTS;
 use crate::base::masks::write_long_mask;
 use crate::base::vector::{Aligned, Kernel, Simd, dispatch_narrow, prefetch};
 use crate::base::{Generators, Rng};
+use crate::games::clearable::Clearable;
 use crate::traits::{Slots, Turn};
 
 /// The slots that go through each stage of a step together. They stay in the nearest cache, and no

@@ -16,6 +16,7 @@ use crate::base::board::highest;
 use crate::base::generators::MAX_SLOTS;
 use crate::base::vector::{Aligned, Kernel, Level, Simd, U8s, U16s, dispatch, prefetch};
 use crate::base::{Generators, Rng};
+use crate::games::clearable::Clearable;
 use crate::traits::{Slots, Turn};
 
 /// The slots that go through each stage together, and stay in the nearest cache.

@@ -1,6 +1,7 @@
 //! SameGame.
 
 mod children;
+mod clearable;
 mod flat_board;
 mod flat_slots;
 mod lanes;

@@ -8,6 +8,7 @@ use crate::base::board::check_cells;
 use crate::base::error::bail;
 use crate::base::vector::Kernel;
 use crate::base::{ActionSet, Board, Generator, OptionReader, Result};
+use crate::games::clearable::{self, Clearable};
 use crate::traits::{Effect, Rules};
 
 /// The checked options of SameGame.
@@ -16,6 +17,7 @@ pub struct SameGameRules {
     pub(super) rows: u8,
     pub(super) cols: u8,
     pub(super) colors: u8,
+    pub(super) is_clearable: bool,
     pub(super) scoring: Scoring,
     pub(super) kernel: Kernel,
 }
@@ -59,13 +61,6 @@ impl SameGameRules {
         }
         Ok(())
     }
-
-    /// Gives each cell in turn a random colour.
-    #[inline(always)]
-    pub(super) fn deal_cells(&self, cells: &mut [u8], rng: &mut impl Generator) {
-        rng.fill(cells, self.colors);
-        cells.iter_mut().for_each(|cell| *cell += 1);
-    }
 }
 
 /// The first tile whose support, at the same index, is empty.
@@ -103,10 +98,12 @@ impl Rules for SameGameRules {
             colors,
             1..=MAX_COLORS,
         )?;
+        let is_clearable = clearable::read_option(options, (rows, cols), 2)?;
         Ok(Self {
             rows,
             cols,
             colors,
+            is_clearable,
             scoring,
             kernel: Kernel::chosen(),
         })
@@ -114,7 +111,7 @@ impl Rules for SameGameRules {
 
     fn read_board(&self, board: &Board) -> Result<SameGamePosition> {
         self.check_cells(board.cells())?;
-        Ok(SameGamePosition::new(self, board.cells()))
+        Ok(self.start(board.cells()))
     }
 
     fn deal(&self, given: Option<&SameGamePosition>, rng: &mut impl Generator) -> SameGamePosition {
@@ -126,6 +123,10 @@ impl Rules for SameGameRules {
             );
             SameGamePosition::new(self, cells)
         })
+    }
+
+    fn clearing_line(&self, rng: &mut impl Generator) -> Option<Vec<usize>> {
+        clearable::line(self, rng)
     }
 
     #[inline]
