@@ -18,7 +18,7 @@ def test_a_solution_plays_by_its_placements_or_its_actions(preset):
     assert len(solutions) == 5
     assert pickle.loads(pickle.dumps(solutions)) == solutions
     for solution in solutions:
-        placed, stepped = game.copy(), game.copy()
+        placed, stepped = game.clone(), game.clone()
         for placement in solution:
             placed.place(placement)
             assert all(stepped.step(action).legal for action in placement.actions)

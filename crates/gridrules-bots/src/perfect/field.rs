@@ -11,6 +11,8 @@ use gridrules::tetris::{Bitboard, Piece, Placement, Rotation};
 
 /// The most rows of a field.
 pub const MAX_ROWS: usize = 12;
+/// Up to so many, listing tilings is quicker than stacking pieces, and past that far slower.
+const MAX_TILED_ROWS: usize = 5;
 pub(super) const COLS: usize = 10;
 /// The board's lowest row, counted from its top.
 const FLOOR: i32 = 39;
@@ -48,6 +50,14 @@ fn without(mut cells: Cells, mut rows: Rows) -> Cells {
     cells
 }
 
+/// Lifts the lowest rows of some cells into these.
+fn spread(cells: Cells, rows: Rows) -> Cells {
+    let own = (0..MAX_ROWS).filter(|row| rows >> row & 1 == 1).enumerate();
+    own.fold(0, |all, (from, to)| {
+        all | (cells >> from & LOWEST_ROW) << to
+    })
+}
+
 /// Whether no piece can cross between two of the first columns, and the cells left of that are no
 /// multiple of four.
 #[inline(always)]
@@ -72,6 +82,30 @@ pub(super) fn covered(placement: &Placement) -> Option<Cells> {
         })
 }
 
+/// How many rows a placement reaches into, from the floor. Listing its cells takes longer.
+#[inline]
+pub(super) fn rows_reached(placement: &Placement) -> Option<u32> {
+    const ACTION_ROWS: usize = 24;
+    Some((ACTION_ROWS - placement.action()? / COLS % ACTION_ROWS) as u32)
+}
+
+/// The cells of a board that is no higher than a field.
+#[inline]
+pub(super) fn filled(board: &Bitboard) -> Cells {
+    let columns = board.columns().iter().rev();
+    columns.fold(0, |cells, &own| cells << MAX_ROWS | Cells::from(own))
+}
+
+/// A piece that locks, with its cells in the field.
+pub(super) type Turn = (Piece, Cells);
+
+/// What any order of these turns has in common.
+pub(super) fn tiles_of(line: &[Turn]) -> Vec<Cells> {
+    let mut tiles = Vec::from_iter(line.iter().map(|&(_, cells)| cells));
+    tiles.sort_unstable();
+    tiles
+}
+
 /// A piece in some rows of the first four columns.
 #[derive(Clone, Copy)]
 pub(super) struct Shape {
@@ -91,12 +125,7 @@ pub(super) struct Shape {
 impl Shape {
     /// Spreads a placement in the lower left corner over these rows, which are as many as it has.
     fn new(placement: &Placement, corner: Cells, rows: Rows, height: usize) -> Self {
-        let spread = |cells: Cells| {
-            let own = (0..MAX_ROWS).filter(|row| rows >> row & 1 == 1).enumerate();
-            own.fold(0, |all, (from, to)| {
-                all | (cells >> from & LOWEST_ROW) << to
-            }) as u64
-        };
+        let spread = |cells| spread(cells, rows) as u64;
         let cells = spread(corner);
         let above = |col| {
             let own = column(cells.into(), col);
@@ -128,10 +157,10 @@ impl Shapes {
     const PIECES: usize = 4 * MAX_ROWS;
 
     /// Those of a height, for each row.
-    fn of_height(height: usize) -> [Self; MAX_ROWS] {
+    fn of_height(height: usize) -> Vec<Self> {
         use Piece::*;
         let (mut by_row, board) = (
-            <[Self; MAX_ROWS]>::default(),
+            Vec::from_iter((0..height).map(|_| Self::default())),
             Bitboard::empty(Rotation::default()),
         );
         // The awkward pieces go first. Of 75 orders tried, this found a first clear soonest.
@@ -201,25 +230,30 @@ pub(super) struct Field {
     /// Those that are empty at the start.
     pub(super) empty: Cells,
     pub(super) height: usize,
-    board: Bitboard,
-    shapes: &'static [Shapes; MAX_ROWS],
+    pub(super) board: Bitboard,
+    /// For each row, if it is tiled.
+    shapes: &'static [Shapes],
 }
 
 impl Field {
     /// Each with at most so many rows that whole pieces can fill, the lowest first.
     pub(super) fn all(board: Bitboard, rows: usize) -> impl Iterator<Item = Self> {
-        static SHAPES: [OnceLock<[Shapes; MAX_ROWS]>; MAX_ROWS] = [const { OnceLock::new() }; _];
+        static SHAPES: [OnceLock<Vec<Shapes>>; MAX_TILED_ROWS] = [const { OnceLock::new() }; _];
         (board.height().max(1) as usize..=rows).filter_map(move |height| {
-            let columns = board.columns().iter().rev();
-            let filled = columns.fold(0, |cells, &own| cells << MAX_ROWS | Cells::from(own));
-            let empty = cells_of((1 << height) - 1) & !filled;
+            let empty = cells_of((1 << height) - 1) & !filled(&board);
             (empty != 0 && empty.count_ones().is_multiple_of(4)).then(|| Self {
                 empty,
                 height,
                 board,
-                shapes: SHAPES[height - 1].get_or_init(|| Shapes::of_height(height)),
+                shapes: (SHAPES.get(height - 1))
+                    .map_or(&[], |own| own.get_or_init(|| Shapes::of_height(height))),
             })
         })
+    }
+
+    /// Whether it is searched by its tilings, and not by stacking.
+    pub(super) fn is_tiled(&self) -> bool {
+        !self.shapes.is_empty()
     }
 
     /// How many fill it.
@@ -268,9 +302,14 @@ impl Field {
         cells_of(rows_of(empty)) & !empty
     }
 
-    /// A tile's cells on the board, when only these are empty.
-    pub(super) fn on_board(&self, tile: &Tile, empty: Cells) -> Cells {
-        without(tile.cells, self.gone(empty))
+    /// Where some of its cells are on the board, when only these are empty.
+    pub(super) fn on_board(&self, cells: Cells, empty: Cells) -> Cells {
+        without(cells, self.gone(empty))
+    }
+
+    /// Undoes [`Self::on_board`].
+    pub(super) fn off_board(&self, cells: Cells, empty: Cells) -> Cells {
+        spread(cells, rows_of(empty))
     }
 
     /// Whether keys can take a newly spawned piece to a tile, when only these cells are empty.

@@ -20,16 +20,20 @@
 //!
 //! Both calls stop under [`gridrules::interrupt`].
 
-// `tiling` lists the ways to fill a `field`, and `building` finds the queues that can lock each. For a
-// single queue, `schedule` cuts most tilings short.
+// In a low `field`, `tiling` lists the ways to fill it, and `building` finds the queues that can lock each.
+// For a single queue, `schedule` cuts most tilings short. A high one is searched by `stacking`.
 mod building;
 mod chance;
 mod field;
+mod hands;
 mod pattern;
 mod schedule;
 mod set;
 mod solutions;
+mod stacking;
 mod tiling;
+
+use std::sync::Mutex;
 
 use gridrules::tetris::{GuidelinePosition, Placement, PlacementPosition, Reward};
 use gridrules::{AnyPosition, Board, Situation, bail, ensure};
@@ -153,7 +157,8 @@ pub fn perfect_clears(
 
 /// Counts the queues of a pattern that can empty the board, for a player who sees the whole queue.
 ///
-/// A queue takes the place of the falling piece and all after it, and a held piece stays. `progress` is
+/// A queue takes the place of the falling piece and all after it, with hold unused, and a held piece stays.
+/// `progress` is
 /// told the share of the work that is done, from any thread.
 pub fn perfect_clear_chance(
     game: impl Into<Situation>,
@@ -168,16 +173,22 @@ pub fn perfect_clear_chance(
     let pieces = pattern.pieces() + usize::from(held.is_some());
     let fields = Field::all(position.bitboard(), settings.rows);
     let fields = Vec::from_iter(fields.filter(|field| field.pieces() <= pieces));
+    let done = Mutex::new(0.0);
     for (field, later) in fields.iter().zip((0..fields.len()).rev()) {
         // Nearly all the work is in the highest field.
-        let progress = |share| progress(if later == 0 { share } else { 0.0 });
+        let progress = &|share: f64| {
+            let mut done = done.lock().expect("no job panicked");
+            *done = f64::min(*done + if later == 0 { share } else { 0.0 }, 1.0);
+            progress(*done);
+        };
         Count {
             field,
             hold,
             held,
             threads,
+            progress,
         }
-        .sift(&mut failures, &progress)?;
+        .sift(&mut failures)?;
     }
     Ok(Chance {
         solved: total - failures.len(),

@@ -18,7 +18,7 @@ const TURNS: usize = 10;
 const MOST_COPIES: u32 = 2;
 /// The place of a piece that may come at any time.
 const ANY: u8 = TURNS as u8 + 1;
-const MOST_TILES: usize = 30;
+const MOST_TILES: usize = 12;
 
 /// Order `i` plays the spare piece in turn `t`, from 0, if it has bit `t`.
 type Orders = Set<{ (1 << TURNS) / 64 }>;
@@ -83,7 +83,7 @@ impl Schedule {
     /// For a queue that has a piece for each four of these cells, and with hold at most one more.
     pub(super) fn new(queue: &[Piece], hold: bool, field: Cells) -> Self {
         let (tables, tiles) = (&*TABLES, field.count_ones() as usize / 4);
-        let mut orders = Orders::of(|_| true);
+        let mut orders = Orders::first(Orders::CAPACITY);
         for (turn, &swaps) in tables.swaps.iter().enumerate() {
             if turn >= tiles {
                 orders = orders.without(&swaps);
@@ -118,8 +118,6 @@ impl Schedule {
 }
 
 impl Limits for Schedule {
-    const ENDING: u32 = 4;
-
     #[inline(always)]
     fn ways(&self, piece: Piece, depth: usize) -> u32 {
         let free = self.places_of[piece as usize] & !self.stages[depth].taken;

@@ -17,6 +17,13 @@ impl<const WORDS: usize> Set<WORDS> {
         }))
     }
 
+    /// The members below a count.
+    pub(super) fn first(count: usize) -> Self {
+        Self(from_fn(|word| {
+            !u64::MAX.unbounded_shl(count.saturating_sub(64 * word).min(64) as u32)
+        }))
+    }
+
     #[inline]
     pub(super) fn insert(&mut self, member: usize) {
         self.0[member / 64] |= 1 << (member % 64);

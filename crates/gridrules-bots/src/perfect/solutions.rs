@@ -5,12 +5,15 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use gridrules::tetris::{GuidelinePlacements, GuidelinePosition, Piece, Placement};
-use gridrules::{Board, Position};
+use gridrules::{Board, Position, interrupt};
 use rustc_hash::FxHashSet;
 
 use super::building::Builder;
-use super::field::{COLS, Cells, Field, MAX_ROWS, Tile, covered};
+use super::field::{COLS, Field, MAX_ROWS, Turn, covered, tiles_of};
+use super::hands::Hands;
 use super::schedule::Schedule;
+use super::set::Set;
+use super::stacking::Stacker;
 use super::{PerfectClear, Settings};
 use crate::tetris::is_known;
 use crate::{Result, parallel};
@@ -22,7 +25,7 @@ pub(super) struct Solver<'a> {
     /// The known pieces, after any held one that can be used.
     queue: Vec<Piece>,
     /// The falling piece may have left its spawn, and hold may be used up.
-    first_moves: Vec<(Piece, Cells)>,
+    first_moves: Vec<Turn>,
 }
 
 impl<'a> Solver<'a> {
@@ -58,40 +61,58 @@ impl<'a> Solver<'a> {
 
     /// The first clears of a field, whatever the number of threads.
     pub(super) fn clears(&self, field: &Field, limit: usize) -> Result<Vec<PerfectClear>> {
-        let (hold, threads) = (self.settings.hold, self.settings.threads);
-        let queue = &self.queue[..self.queue.len().min(field.pieces() + usize::from(hold))];
-        if queue.len() < field.pieces() {
-            return Ok(Vec::new());
-        }
+        let used = field.pieces() + usize::from(self.settings.hold);
+        let queue = &self.queue[..self.queue.len().min(used)];
+        let lines = match field.is_tiled() {
+            _ if queue.len() < field.pieces() => Vec::new(),
+            true => self.tile(field, queue, limit)?,
+            false => Stacker::new(field, self.hands(field), Set::first(1))
+                .lines(&self.first_moves, limit)?,
+        };
+        let clear = |line: &Vec<Turn>| {
+            interrupt::check()?;
+            Ok(PerfectClear {
+                placements: self.placements(field, line)?,
+                board: self.picture(field, line),
+            })
+        };
+        lines.iter().map(clear).collect()
+    }
+
+    fn hands(&self, field: &Field) -> Hands<1> {
+        Hands::new(
+            [self.queue.iter().copied()].into_iter(),
+            field.pieces(),
+            self.settings.hold,
+        )
+    }
+
+    fn tile(&self, field: &Field, queue: &[Piece], limit: usize) -> Result<Vec<Vec<Turn>>> {
         let (pieces, schedule) = (
             queue.iter().copied().collect(),
-            Schedule::new(queue, hold, field.empty),
+            Schedule::new(queue, self.settings.hold, field.empty),
         );
         let (openings, last_needed) = (
             Vec::from_iter(field.openings(pieces)),
             AtomicUsize::new(usize::MAX),
         );
-        let found = parallel::map(openings.len(), threads, |job| {
-            let (mut builder, mut seen, mut clears) = (None, FxHashSet::default(), Vec::new());
+        let found = parallel::map(openings.len(), self.settings.threads, |job| {
+            let (mut builder, mut seen, mut lines) = (None, FxHashSet::default(), Vec::new());
             let is_needed = || job < last_needed.load(Relaxed);
+            let new_builder = || {
+                Builder::new(
+                    field,
+                    self.hands(field),
+                    Set::first(1),
+                    Some(&self.first_moves),
+                )
+            };
             if is_needed() {
                 field.tile(openings[job], pieces, schedule.clone(), |tiles| {
-                    let builder = builder.get_or_insert_with(|| {
-                        let queues = [queue.iter().copied()].into_iter();
-                        Builder::new(field, queues, hold, Some(&self.first_moves))
-                    });
+                    let line = builder.get_or_insert_with(new_builder).line(tiles);
                     // Where a piece comes twice, a tiling is met with each copy in each place.
-                    if let Some(turns) = builder.order(tiles)
-                        && seen.insert(Vec::from_iter(
-                            tiles.iter().map(|tile| (tile.cells, tile.shape.piece)),
-                        ))
-                    {
-                        clears.push(PerfectClear {
-                            placements: self.placements(&turns),
-                            board: self.picture(field, tiles),
-                        });
-                    }
-                    if clears.len() == limit {
+                    lines.extend(line.filter(|line| seen.insert(tiles_of(line))));
+                    if lines.len() == limit {
                         last_needed.fetch_min(job, Relaxed);
                     }
                     match is_needed() {
@@ -100,39 +121,39 @@ impl<'a> Solver<'a> {
                     }
                 })?;
             }
-            Ok(clears)
+            Ok(lines)
         })?;
         Ok(found.into_iter().flatten().take(limit).collect())
     }
 
     /// Each holds only if it must, and has the best spin of its place, as the preset `placements` does.
-    fn placements(&self, turns: &[(Piece, Cells)]) -> Vec<Placement> {
-        let mut position = *self.position;
-        let turn = |&(piece, cells): &(Piece, Cells)| {
+    fn placements(&self, field: &Field, line: &[Turn]) -> Result<Vec<Placement>> {
+        let (mut position, mut empty) = (*self.position, field.empty);
+        let turn = |&(piece, cells): &Turn| {
+            let wanted = Some(field.on_board(cells, empty));
             let find = |all: GuidelinePlacements| {
                 all.iter()
-                    .filter(|own| covered(own) == Some(cells))
+                    .filter(|own| covered(own) == wanted)
                     .max_by_key(|own| own.spin() as u8)
             };
             let own = position.falling().filter(|own| own.piece == piece);
             let placement = own
                 .and_then(|_| find(position.placements()))
                 .or_else(|| find(position.hold_placements()));
-            let placement = placement.expect("the builder found that it can lock");
-            position = placed(&position, &placement).expect("it is its own");
-            placement
+            let placement = placement.expect("the search found that it can lock");
+            (position, empty) = (placed(&position, &placement)?, empty ^ cells);
+            Ok(placement)
         };
-        turns.iter().map(turn).collect()
+        line.iter().map(turn).collect()
     }
 
-    fn picture(&self, field: &Field, tiles: &[Tile]) -> Board {
+    fn picture(&self, field: &Field, line: &[Turn]) -> Board {
         let start = self.position.board();
         let mut cells = start.cells()[(start.rows() - field.height) * COLS..].to_vec();
-        for tile in tiles {
-            let mut rest = tile.cells;
+        for &(piece, mut rest) in line {
             while let Some(bit) = rest.checked_ilog2().map(|bit| bit as usize) {
                 cells[(field.height - 1 - bit % MAX_ROWS) * COLS + bit / MAX_ROWS] =
-                    tile.shape.piece as u8 + 1;
+                    piece as u8 + 1;
                 rest ^= 1 << bit;
             }
         }

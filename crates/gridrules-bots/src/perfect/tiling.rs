@@ -6,14 +6,11 @@ use gridrules::interrupt;
 use gridrules::tetris::Piece;
 
 use gridrules::kernel::vectorise;
-use rustc_hash::FxHashMap;
 
 use super::field::{Cells, Field, MAX_ROWS, Rows, Tile, is_walled_off};
 use crate::Result;
 
 const TILES_A_CHECK: u32 = 1 << 10;
-/// Bounds the memory, to about 50 MB a thread.
-const MOST_REMEMBERED: usize = 1 << 19;
 
 /// How many there are of each piece, in a byte each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -28,6 +25,11 @@ impl Counts {
     #[inline]
     pub(super) fn with(self, piece: Piece) -> Self {
         Self(self.0 + (1 << (8 * piece as u32)))
+    }
+
+    #[inline]
+    pub(super) fn total(self) -> usize {
+        (self.0.wrapping_mul(0x0101_0101_0101_0101) >> 56) as usize
     }
 
     /// A bit for each piece that it has.
@@ -52,9 +54,6 @@ impl FromIterator<Piece> for Counts {
 
 /// What else limits a tiling, beside its pieces.
 pub(super) trait Limits {
-    /// For so many last tiles, it pays to see first whether any pieces fit at all.
-    const ENDING: u32 = 0;
-
     /// A bit for each way to take a piece, after so many tiles.
     fn ways(&self, _: Piece, _depth: usize) -> u32 {
         1
@@ -109,7 +108,6 @@ impl Field {
             field: self,
             limits,
             tiles: Vec::with_capacity(self.pieces()),
-            fillable: FxHashMap::default(),
             laid: 0,
             visit,
         };
@@ -122,8 +120,6 @@ struct Tiler<'a, L, F> {
     field: &'a Field,
     limits: L,
     tiles: Vec<Tile>,
-    /// What [`Self::can_fill`] has found.
-    fillable: FxHashMap<(Cells, Counts), bool>,
     laid: u32,
     visit: F,
 }
@@ -137,13 +133,10 @@ impl<L: Limits, F: FnMut(&[Tile]) -> ControlFlow<()>> Tiler<'_, L, F> {
             return (self.visit)(&self.tiles).map_break(Ok);
         }
         self.laid = self.laid.wrapping_add(1);
-        if self.laid.is_multiple_of(TILES_A_CHECK) {
-            if let stopped @ Err(_) = interrupt::check() {
-                return ControlFlow::Break(stopped);
-            }
-            if self.fillable.len() > MOST_REMEMBERED {
-                self.fillable.clear();
-            }
+        if self.laid.is_multiple_of(TILES_A_CHECK)
+            && let stopped @ Err(_) = interrupt::check()
+        {
+            return ControlFlow::Break(stopped);
         }
         vectorise(
             #[inline(always)]
@@ -160,8 +153,7 @@ impl<L: Limits, F: FnMut(&[Tile]) -> ControlFlow<()>> Tiler<'_, L, F> {
     fn lay(&mut self, tile: Tile, empty: Cells, pieces: Counts, order: &Precedence) -> Flow {
         let (shape, rest) = (tile.shape, empty ^ tile.cells);
         let pieces = pieces.without(shape.piece);
-        if is_walled_off(rest) || rest.count_ones() <= 4 * L::ENDING && !self.can_fill(rest, pieces)
-        {
+        if is_walled_off(rest) {
             return ControlFlow::Continue(());
         }
         let order = match shape.skipped {
@@ -181,25 +173,5 @@ impl<L: Limits, F: FnMut(&[Tile]) -> ControlFlow<()>> Tiler<'_, L, F> {
         }
         self.tiles.pop();
         ControlFlow::Continue(())
-    }
-
-    /// Whether some of these pieces have the shapes for these cells.
-    fn can_fill(&mut self, empty: Cells, pieces: Counts) -> bool {
-        let mut tiles = match empty {
-            0 => return true,
-            _ => self.field.first_tiles(empty, pieces.kinds()),
-        };
-        if empty.count_ones() == 4 {
-            return tiles.next().is_some();
-        }
-        if let Some(&known) = self.fillable.get(&(empty, pieces)) {
-            return known;
-        }
-        let found = tiles.any(|Tile { cells, shape, .. }| {
-            !is_walled_off(empty ^ cells)
-                && self.can_fill(empty ^ cells, pieces.without(shape.piece))
-        });
-        self.fillable.insert((empty, pieces), found);
-        found
     }
 }

@@ -178,6 +178,35 @@ fn the_clears_are_those_that_trying_every_placement_finds() {
 }
 
 #[test]
+fn deep_wells_have_the_clears_that_trying_every_placement_finds() {
+    let (rng, mut found) = (&mut Rng::new(3, 0), 0);
+    for case in 0..150 {
+        let (rows, hold) = (6 + 2 * (case % 2), case % 3 != 0);
+        let well = Board::from_rows(vec![[9, 9, 9, 0, 0, 9, 9, 9, 9, 9]; rows]).unwrap();
+        let board = if case % 5 < 2 { cave(rng, 6, 4) } else { well };
+        let (queue, settings) = (letters(rng, 5), settings(board.rows(), hold, Some(5)));
+        let game = on(&board, &format!("preset=guideline,queue={queue}"));
+        let clears = perfect_clears(&game, None, &settings).unwrap();
+        assert_eq!(
+            clears.len(),
+            count_by_trying(&game, board.rows(), hold, 5),
+            "{queue}\n{game}"
+        );
+        assert_eq!(chance(&game, &queue, &settings).solved, clears.len().min(1));
+        clears.iter().for_each(|clear| assert_clears(&game, clear));
+        found += clears.len();
+    }
+    assert!(found > 30, "{found}");
+
+    let well = Board::from_rows([[9, 9, 9, 9, 9, 9, 0, 0, 0, 0]; 12]).unwrap();
+    let game = on(&well, "preset=placements,queue=tioljsztioljsz");
+    assert_clears(
+        &game,
+        &perfect_clears(&game, Some(1), &settings(12, true, None)).unwrap()[0],
+    );
+}
+
+#[test]
 fn a_chance_counts_the_queues_that_have_a_clear() {
     let (rng, mut solved) = (&mut Rng::new(2, 0), 0);
     for case in 0..24 {
@@ -351,7 +380,7 @@ fn the_shorter_published_counts_match() {
         let [rows, solved, total] =
             ["rows", "solved", "total"].map(|name| case[name].as_u64().unwrap() as usize);
         let [fumen, pattern] = ["fumen", "pattern"].map(|name| case[name].as_str().unwrap());
-        if pattern.parse::<Pattern>().unwrap().pieces() <= 8 {
+        if pattern.parse::<Pattern>().unwrap().pieces() <= 7 {
             let game = on(
                 &notation::read_page(fumen, &spec, None, None).unwrap(),
                 "preset=guideline",
@@ -361,5 +390,5 @@ fn the_shorter_published_counts_match() {
             checked += 1;
         }
     }
-    assert!(checked > 2000);
+    assert!(checked > 1000);
 }

@@ -1,7 +1,4 @@
 //! Deals that can be won: an ordinary one is played at random, and a tile recoloured whenever play is stuck.
-//!
-//! Building backwards from an empty board was tried. It left too many pairs along the top and the sides,
-//! and with three colours seldom filled a wide board.
 
 use arrayvec::ArrayVec;
 
