@@ -12,6 +12,7 @@ use crate::bot::*;
 use crate::document::*;
 use crate::failure::{GR_ERROR_INTERNAL, GR_ERROR_SPEC, GR_OK, last_failure};
 use crate::game::*;
+use crate::grade::*;
 use crate::handles::{with_batch, with_bot, with_game};
 use crate::library::*;
 use crate::model::*;
@@ -154,7 +155,9 @@ fn call(name: &str, a: &mut Arguments) -> Option<i32> {
             "gr_batch_seed" => gr_batch_seed(a.handle(), a.text()),
             "gr_batch_game" => gr_batch_game(a.handle(), a.number(), a.out()),
             "gr_bot_new" => bot_new(a),
-            "gr_hint" | "gr_hint_placement" | "gr_bot_values" | "gr_bot_grade" | "gr_bot_solve" => ask_bot(name, a)?,
+            "gr_hint" | "gr_hint_placement" | "gr_bot_values" | "gr_bot_grade" | "gr_bot_solve" => {
+                ask_bot(name, a)?
+            }
             _ => return None,
         }
     })
@@ -171,7 +174,9 @@ fn ask_bot(name: &str, a: &mut Arguments) -> Option<i32> {
         match name {
             "gr_hint" => gr_hint(bot, game, a.out()),
             "gr_hint_placement" => gr_hint_placement(bot, game, a.room(LENGTH)),
-            "gr_bot_grade" => gr_bot_grade(bot, game, a.number(), a.out(), a.out(), a.out(), a.out()),
+            "gr_bot_grade" => {
+                gr_bot_grade(bot, game, a.number(), a.out(), a.out(), a.out(), a.out())
+            }
             "gr_bot_values" => {
                 let (values, capacity) = a.buffer();
                 gr_bot_values(bot, game, values, capacity)

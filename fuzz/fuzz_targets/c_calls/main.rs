@@ -16,6 +16,8 @@ mod document;
 mod failure;
 #[path = "../../../bindings/c/src/game.rs"]
 mod game;
+#[path = "../../../bindings/c/src/grade.rs"]
+mod grade;
 #[path = "../../../bindings/c/src/handles.rs"]
 mod handles;
 #[path = "../../../bindings/c/src/library.rs"]
