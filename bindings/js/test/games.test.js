@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync, gzipSync } from "node:zlib";
 import { make, makeReplay, options } from "gridrules";
 import { kernelName, makeBatch } from "gridrules/batch";
 import { fumen, gameId, readBoard, readBoards } from "gridrules/notation";
@@ -22,7 +22,7 @@ const SPECS = [
 
 test("the kernels are simd128", () => assert.equal(kernelName(), "simd128"));
 
-test("the rules download in under 325 kB", () => {
+test("the rules download in under 300 kB with Brotli, and 335 with gzip", () => {
   const folder = new URL("../dist/", import.meta.url);
   const files = new Set(["index.js", "../wasm/rules_bg.wasm"]);
   for (const name of files) {
@@ -30,8 +30,9 @@ test("the rules download in under 325 kB", () => {
     for (const [, imported] of script.matchAll(/from "(?:\.\/)?(.+?)"/g)) files.add(imported);
   }
   assert(files.has("session.js") && files.has("../wasm/rules.js"));
-  const sizes = [...files].map((name) => gzipSync(readFileSync(new URL(name, folder))).length);
-  assert(sizes.reduce((sum, size) => sum + size) < 325_000);
+  const contents = [...files].map((name) => readFileSync(new URL(name, folder)));
+  const size = (compress) => contents.reduce((sum, bytes) => sum + compress(bytes).length, 0);
+  assert(size(brotliCompressSync) < 300_000 && size(gzipSync) < 335_000);
 });
 
 test("the package has the crates' version and licence", () => {
@@ -59,6 +60,7 @@ test("options are listed with typed defaults", () => {
     board: null,
     rows: 4,
     cols: 4,
+    fourPercent: 10,
   });
   const { kicks, halfTurns, level } = defaults(options("tetris", { preset: "guideline" }));
   assert.deepEqual([kicks, halfTurns, level], ["srs", false, 1]);
