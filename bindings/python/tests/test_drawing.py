@@ -219,6 +219,8 @@ def test_record_video(title, tmp_path):
         last = env.unwrapped.render()
     with moviepy.VideoFileClip(next(tmp_path.glob("videos/*.mp4"))) as clip:
         frames = list(clip.iter_frames())
+        # MoviePy leaves the pipes open if FFmpeg happens to have ended.
+        clip.reader.proc.communicate()
     assert len(frames) == 6
     # The codec is lossy.
     assert np.abs(frames[-1].astype(int) - last).mean() < 8
