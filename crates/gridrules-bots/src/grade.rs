@@ -7,7 +7,7 @@ use gridrules::tetris::Placement;
 use gridrules::{AnyPosition, bail};
 
 use crate::Result;
-use crate::strategy::{AnyStrategy, Knowledge};
+use crate::strategy::{AnyStrategy, Knowledge, best};
 
 /// On a bot's own scale no regret is higher, since the value of a move that loses is only a marker.
 const MOST_UNITS: f64 = 100.0;
@@ -113,12 +113,8 @@ impl Appraisal<usize> {
     /// That of a strategy whose values are all searched in full. It plays the first of the highest.
     pub(crate) fn of_values(values: &[f64], asked: &[usize], worth: impl Fn(f64) -> f64) -> Self {
         let quick = legal(values);
-        let higher = |best: (usize, f64), other: (usize, f64)| match other.1 > best.1 {
-            true => other,
-            false => best,
-        };
-        let (best, most) = (quick.iter().copied().reduce(higher)).expect("the game is not over");
-        let shortfall = |&action: &usize| worth(most) - worth(values[action]);
+        let best = best(quick.iter().copied());
+        let shortfall = |&action: &usize| worth(values[best]) - worth(values[action]);
         Self {
             best,
             aim: None,

@@ -218,8 +218,8 @@ impl<S: Strategy> AnyStrategy for S {
 }
 
 /// The first of the items with the highest value.
-pub(crate) fn best<T>(rated: impl IntoIterator<Item = (T, f32)>) -> T {
-    let better = |best: (T, f32), other: (T, f32)| if other.1 > best.1 { other } else { best };
+pub(crate) fn best<T, V: PartialOrd>(rated: impl IntoIterator<Item = (T, V)>) -> T {
+    let better = |best: (T, V), other: (T, V)| if other.1 > best.1 { other } else { best };
     rated
         .into_iter()
         .reduce(better)

@@ -55,9 +55,10 @@ impl Beam {
         }
         let openings = self.openings::<G>(root, &played, self.budget::<G>())?;
         for own in &openings {
-            (found.quick).extend(twins(root, own.action).map(|action| (action, own.value)));
+            let twins = Vec::from_iter(twins(root, own.action));
+            (found.quick).extend(twins.iter().map(|&action| (action, own.value)));
             for (&action, shortfall) in asked.iter().zip(&mut found.shortfalls) {
-                if twins(root, own.action).any(|twin| twin == action) && !is_own(action) {
+                if twins.contains(&action) && !is_own(action) {
                     let full = f64::from(own.gain + self.gain_after::<G>(root, action)?);
                     let value = if own.is_line {
                         full.max(own.value)

@@ -1,9 +1,9 @@
 //! The calls that grade.
 
 use gridrules::tetris::{Placement, Seat};
-use gridrules::{AnyPosition, Batch, Game, Situation, ensure, interrupt, memory};
+use gridrules::{AnyPosition, Batch, Game, Situation, ensure};
 
-use super::{Bot, seated};
+use super::{Bot, map_slots, seated};
 use crate::strategy::{AnyStrategy, Knowledge};
 use crate::tetris::is_known;
 use crate::{Advice, Error, ErrorKind, Grade, Result, Unit, advice, grade};
@@ -106,16 +106,9 @@ impl Bot {
             Action,
             "a batch of {size} needs as many actions, not {count}"
         );
-        let mut grades = memory::filled(None, size)
-            .map_err(|_| Error::out_of_memory(ErrorKind::Game, "the list of grades"))?;
-        let mut finished = batch.finished_slots().peekable();
-        for (slot, grade) in grades.iter_mut().enumerate() {
-            if finished.next_if_eq(&slot).is_none() {
-                interrupt::check()?;
-                *grade = self.grade_in_slot(slot, &batch.position(slot)?, actions[slot])?;
-            }
-        }
-        Ok(grades)
+        map_slots(batch, "the list of grades", |slot, position| {
+            self.grade_in_slot(slot, position, actions[slot])
+        })
     }
 
     /// One slot of [`Self::grade_in_batch`], for a caller that holds the positions.

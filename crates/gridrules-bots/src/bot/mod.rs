@@ -163,16 +163,13 @@ impl Bot {
     /// ```
     pub fn placement(&mut self, position: &(impl Copy + Into<AnyPosition>)) -> Result<Placement> {
         let position = &(*position).into();
-        let tetris = position
+        position
             .tetris()
             .map_err(|error| Error::new(ErrorKind::Game, error))?;
         let strategy = self.in_play(position)?;
         let placement = match position {
             AnyPosition::PlacementTetris(own) => own.placement(self.act_in_slot(0, position)?),
-            AnyPosition::ResearchTetris(_) => {
-                let action = Some(self.act_in_slot(0, position)?);
-                (tetris.list_placements(false).into_iter()).find(|it| tetris.action(it) == action)
-            }
+            AnyPosition::ResearchTetris(own) => own.placement(self.act_in_slot(0, position)?),
             _ => strategy.place(position)?,
         };
         Ok(placement.expect("a game that is not over has a placement"))
@@ -285,17 +282,10 @@ impl Bot {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn act_in_batch(&mut self, batch: &Batch) -> Result<Vec<usize>> {
-        let mut actions = memory::filled(0, batch.size())
-            .map_err(|_| Error::out_of_memory(ErrorKind::Game, "the list of actions"))?;
         self.in_charge(&batch.position(0)?)?;
-        let mut finished = batch.finished_slots().peekable();
-        for (slot, action) in actions.iter_mut().enumerate() {
-            if finished.next_if_eq(&slot).is_none() {
-                interrupt::check()?;
-                *action = self.act_in_slot(slot, &batch.position(slot)?)?;
-            }
-        }
-        Ok(actions)
+        map_slots(batch, "the list of actions", |slot, position| {
+            self.act_in_slot(slot, position)
+        })
     }
 
     /// One slot of [`Self::act_in_batch`], for a caller that holds the positions.
@@ -400,6 +390,24 @@ impl Bot {
         let strategy = self.in_charge(position)?;
         check_not_over(position.is_over()).map(|()| strategy)
     }
+}
+
+/// A result for each slot, which is the default where its game has ended. `what` names them in an error.
+fn map_slots<T: Clone + Default>(
+    batch: &Batch,
+    what: &str,
+    mut work: impl FnMut(usize, &AnyPosition) -> Result<T>,
+) -> Result<Vec<T>> {
+    let mut results = memory::filled(T::default(), batch.size())
+        .map_err(|_| Error::out_of_memory(ErrorKind::Game, what))?;
+    let mut finished = batch.finished_slots().peekable();
+    for (slot, result) in results.iter_mut().enumerate() {
+        if finished.next_if_eq(&slot).is_none() {
+            interrupt::check()?;
+            *result = work(slot, &batch.position(slot)?)?;
+        }
+    }
+    Ok(results)
 }
 
 /// The position whose placements a match allows. Where no lock is too high for the game, they are

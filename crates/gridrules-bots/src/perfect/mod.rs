@@ -35,7 +35,7 @@ mod tiling;
 
 use std::sync::Mutex;
 
-use gridrules::tetris::{GuidelinePosition, Placement, PlacementPosition, Reward};
+use gridrules::tetris::{GuidelinePosition, Piece, Placement, PlacementPosition, Reward};
 use gridrules::{AnyPosition, Board, Situation, bail, ensure};
 
 use self::chance::Count;
@@ -73,6 +73,11 @@ impl Default for Settings {
 }
 
 impl Settings {
+    /// The held piece, if it may be used.
+    fn held(&self, position: &GuidelinePosition) -> Option<Piece> {
+        position.held().filter(|_| self.hold)
+    }
+
     /// The position to search, once all is checked.
     fn checked<'a>(&self, position: &'a AnyPosition) -> Result<&'a GuidelinePosition> {
         let rows = self.rows;
@@ -169,7 +174,7 @@ pub fn perfect_clear_chance(
     let situation = game.into();
     let position = settings.checked(&situation.position)?;
     let (hold, threads, mut failures) = (settings.hold, settings.threads, pattern.queues()?);
-    let (held, total) = (position.held().filter(|_| hold), failures.len());
+    let (held, total) = (settings.held(position), failures.len());
     let pieces = pattern.pieces() + usize::from(held.is_some());
     let fields = Field::all(position.bitboard(), settings.rows);
     let fields = Vec::from_iter(fields.filter(|field| field.pieces() <= pieces));
@@ -215,7 +220,7 @@ pub fn why_no_clear(
     let situation = game.into();
     let position = settings.checked(&situation.position)?;
     let (board, rows) = (position.bitboard(), settings.rows);
-    let pieces = pieces.saturating_add((settings.hold && position.held().is_some()).into());
+    let pieces = pieces.saturating_add(settings.held(position).is_some().into());
     let cells: u32 = board
         .columns()
         .iter()

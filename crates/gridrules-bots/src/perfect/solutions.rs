@@ -34,10 +34,7 @@ impl<'a> Solver<'a> {
         previews: usize,
         settings: &'a Settings,
     ) -> Self {
-        let (held, falling) = (
-            position.held().filter(|_| settings.hold),
-            position.falling(),
-        );
+        let (held, falling) = (settings.held(position), position.falling());
         let later = upcoming(position);
         let queue = held
             .into_iter()

@@ -196,7 +196,8 @@ impl Stacker {
             false => best(
                 ratings
                     .iter()
-                    .map(|own| ((value(own), own.placement), value(own))),
+                    .map(|own| (value(own), own.placement))
+                    .map(|rated| (rated, rated.0)),
             ),
         };
         let shortfall =
