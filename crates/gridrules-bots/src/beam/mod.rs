@@ -1,12 +1,15 @@
-//! Beam search for the games with no chance: many narrow beams, each with weights of its own, from
-//! ever longer prefixes of the best line.
+//! Beam search for the games with no chance: many narrow beams, each with weights of its own, that
+//! start from parts of the best lines so far.
 
 mod clearing;
 mod cross_clear;
 mod exact;
 mod level;
+mod repair;
+mod restart;
 mod samegame;
 mod search;
+mod tracked;
 mod values;
 
 use gridrules::crossclear::CrossClearPosition;
@@ -19,14 +22,12 @@ use self::cross_clear::CrossClearGuide;
 use self::samegame::SameGameGuide;
 use self::search::{Guide, Line};
 use crate::grade::{Appraisal, Scale, Unit};
-use crate::parallel::{self, MAX_THREADS};
+use crate::parallel::MAX_THREADS;
 use crate::strategy::{Choice, Strategy};
 use crate::weights::Learnt;
 use crate::{Result, Values};
 
 const MAX_NODES: u64 = 1_000_000_000_000;
-/// Bounds the memory, to about 100 MB a thread.
-const MAX_WIDTH: u64 = 2000;
 /// The beams that start from one best line, and so can run side by side.
 const BEAMS_A_ROUND: usize = 4;
 /// Where one line meets more moves than this, there are too many lines to try them all.
@@ -151,49 +152,13 @@ impl Beam {
         {
             return Ok((line, true));
         }
-        // More nodes go half into wider beams and half into more of them, but at least two rounds fit.
-        let pilots = budget / pilot.1;
-        let width = (4 * pilots.isqrt())
-            .min(pilots / (2 * BEAMS_A_ROUND as u64))
-            .min(MAX_WIDTH) as usize;
-        let best = self.improve(&guide, root, pilot, width)?;
+        let best = guide.improve(self, root, pilot)?;
         let is_proved = is_unbeatable(&guide, &best);
         Ok((best, is_proved))
     }
 
     fn budget<G: Guide>(self) -> u64 {
         self.nodes.unwrap_or(G::DEFAULT_NODES)
-    }
-
-    /// The best line that beams of this width find, given the pilot's line and its nodes.
-    fn improve<G: Guide>(
-        self,
-        guide: &G,
-        root: &G::Position,
-        (mut best, pilot_nodes): (Line, u64),
-        width: usize,
-    ) -> Result<Line> {
-        if width == 0 {
-            return Ok(best);
-        }
-        let (budget, mut spent, mut beams) = (self.budget::<G>(), pilot_nodes, 0);
-        while spent < budget && !is_unbeatable(guide, &best) {
-            let progress = spent as f32 / budget as f32;
-            let round = parallel::map(BEAMS_A_ROUND, self.threads, |beam| {
-                let rng = &mut Rng::new(self.seed, beams + beam as u64);
-                // The prefix grows to about two thirds of the line as the budget is spent.
-                let share = 0.7 * progress + 0.07 * (jitter(rng) - 1.0);
-                let prefix = best.prefix((share * best.len() as f32) as usize);
-                search::best_line(&guide.varied(rng), root, &prefix, width)
-            })?;
-            for (line, nodes) in round {
-                (spent, beams) = (spent + nodes, beams + 1);
-                if line.gain >= best.gain {
-                    best = line;
-                }
-            }
-        }
-        Ok(best)
     }
 }
 

@@ -1,36 +1,48 @@
 //! Guides the beam in SameGame: gather the commonest colour into one group, take it, and clear the rest.
 
-use gridrules::Rng;
-use gridrules::samegame::{SameGamePosition, Successor};
+use gridrules::samegame::{SameGamePosition, Spread, Successor};
+use gridrules::{Position, Rng};
 
-use super::jitter;
-use super::search::{Child, Guide, Step};
+use super::search::{Child, Guide, Line, Step};
+use super::{Beam, jitter};
+use crate::Result;
+use crate::plan::after;
 
-const TERMS: usize = 15;
+const TERMS: usize = 25;
 
 /// Each term's weight at the start, when the saved colour is about to go, and after it has gone;
 /// then how far a varied guide strays from those. They were tuned on dealt `standard` boards.
 #[rustfmt::skip]
 const WEIGHTS: [[f32; 4]; TERMS] = [
-    [    1.2,    1.15,     0.2,     0.3], // the commonest colour's tiles, squared
-    [   0.12,    0.17,     0.2,    0.15], // those of the other colours
-    [ -320.0,  -320.0,  -530.0,    90.0], // colours with one tile left
-    [    0.0,     3.0,   -18.0,    21.0], // columns
-    [   26.0,    30.0,     7.0,    10.5], // the commonest colour's vertical pairs
-    [   16.0,    24.0,     7.0,    10.5], // its horizontal pairs
-    [  -16.0,   -12.0,     3.0,    10.5], // its squares
-    [   -1.0,    -1.0,   -16.0,    10.5], // its isolated tiles
-    [    9.0,     5.0,     5.0,     7.5], // those of them that are nearly paired
-    [  -60.0,   -67.0,   -11.0,    27.0], // the columns without it
-    [   10.0,     8.0,     7.0,     6.0], // the other colours' vertical pairs
-    [    7.0,     5.0,     2.0,     6.0], // their horizontal pairs
-    [   -2.0,    -2.0,     0.0,     6.0], // their squares
-    [  -14.0,   -15.0,   -24.0,     6.0], // their isolated tiles
-    [    4.5,     4.0,     9.0,     4.5], // those of them that are nearly paired
+    [   1.17,    1.27,     0.2,     0.3], // the commonest colour's tiles, squared
+    [   0.16,    0.13,     0.2,    0.15], // those of the other colours
+    [ -247.0,  -294.0,  -530.0,    90.0], // colours with one tile left
+    [  -11.0,   -23.0,   -18.0,    21.0], // columns
+    [   24.0,    27.0,     7.0,    10.5], // the commonest colour's vertical pairs
+    [   13.0,    35.0,     7.0,    10.5], // its horizontal pairs
+    [  -14.0,   -28.0,     3.0,    10.5], // its squares
+    [   -2.5,    13.0,   -16.0,    10.5], // its isolated tiles
+    [    7.0,     4.0,     5.0,     7.5], // those of them that are nearly paired
+    [  -26.0,   -29.0,   -11.0,    27.0], // the columns without it
+    [    7.5,     7.0,     7.0,     6.0], // the other colours' vertical pairs
+    [    3.0,     5.0,     2.0,     6.0], // their horizontal pairs
+    [    1.5,    -1.5,     0.0,     6.0], // their squares
+    [  -14.0,    -9.5,   -24.0,     6.0], // their isolated tiles
+    [    6.0,     3.5,     9.0,     4.5], // those of them that are nearly paired
+    [    3.5,     2.0,     0.0,     2.0], // the other tiles under the commonest colour
+    [   -3.0,   -10.0,     0.0,     4.0], // those of them that are isolated
+    [   -3.0,    -7.0,     0.0,     3.0], // the other tiles between two of its own
+    [   -8.5,   -11.0,     0.0,     6.0], // those of them that are isolated
+    [    4.5,     6.5,     0.0,     3.0], // the tiles of the columns without it
+    [   -6.5,   -18.0,     0.0,     6.0], // those of them that are isolated
+    [   10.0,    33.0,     0.0,    12.0], // the neighbouring columns where its heights overlap
+    [  -0.81,     1.5,     0.0,     2.0], // the steps between its lowest tiles
+    [  -63.0,    -6.0,     0.0,    25.0], // its runs of columns
+    [   -3.0,   -10.0,   -10.0,     8.0], // the other colours' runs of columns
 ];
 
 #[inline(always)]
-fn terms(next: &Successor) -> [u32; TERMS] {
+fn terms(next: &Successor, spread: &Spread) -> [u32; TERMS] {
     let (all, main) = (next.all, next.commonest);
     let (mut most, mut potential, mut lone) = (0, 0, 0);
     for count in next.color_counts {
@@ -54,6 +66,16 @@ fn terms(next: &Successor) -> [u32; TERMS] {
         all.squares - main.squares,
         all.isolated - main.isolated,
         all.nearly_paired - main.nearly_paired,
+        spread.under.tiles,
+        spread.under.isolated,
+        spread.between.tiles,
+        spread.between.isolated,
+        spread.apart.tiles,
+        spread.apart.isolated,
+        spread.overlaps,
+        spread.steps,
+        spread.runs,
+        spread.all_runs - spread.runs,
     ]
 }
 
@@ -69,7 +91,14 @@ pub(crate) struct SameGameGuide {
     tiles: usize,
     /// A group of this size ends the saving.
     large_group: usize,
+    /// No smaller one may.
+    least_large_group: usize,
     by_level: Vec<[f32; TERMS]>,
+}
+
+#[inline(always)]
+fn is_saving(level: usize) -> bool {
+    level % 2 == 1
 }
 
 impl SameGameGuide {
@@ -78,7 +107,7 @@ impl SameGameGuide {
             // The saved colour is due to go when three tenths of the tiles are left.
             let youth = ((level as f32 / (2 * tiles) as f32 - 0.3) / 0.7).max(0.0);
             weights.map(|[start, due, gone, _]| {
-                if level % 2 == 1 {
+                if is_saving(level) {
                     due + youth * (start - due)
                 } else {
                     gone
@@ -88,8 +117,63 @@ impl SameGameGuide {
         Self {
             tiles,
             large_group,
+            least_large_group: 0,
             by_level: (0..=2 * tiles).map(at_level).collect(),
         }
+    }
+
+    /// The same guide with weights that stray up to `by` times as far as a varied one's.
+    pub(super) fn shaken(&self, by: f32, rng: &mut Rng) -> Self {
+        let weights =
+            WEIGHTS.map(|weights| weights.map(|weight| weight + by * weights[3] * jitter(rng)));
+        Self::with_weights(self.tiles, self.large_group, weights)
+    }
+
+    /// The same guide, whose lines end the saving with so many tiles or not at all.
+    pub(super) fn demanding(self, least_large_group: usize) -> Self {
+        Self {
+            least_large_group,
+            ..self
+        }
+    }
+
+    #[inline(always)]
+    fn ends_saving(&self, level: usize, group: usize) -> bool {
+        is_saving(level) && group >= self.large_group
+    }
+
+    #[inline(always)]
+    fn step(&self, level: usize, action: usize, group: usize, reward: i64) -> Step {
+        Step {
+            action: action as u16,
+            level: (level - 2 * group - usize::from(self.ends_saving(level, group))) as u16,
+            gain: reward as i32,
+        }
+    }
+
+    /// The line of these legal actions.
+    pub(super) fn line(&self, root: &SameGamePosition, actions: &[usize]) -> Line {
+        let (mut position, mut level) = (*root, self.root_level());
+        let step = |&action: &usize| {
+            let reward = position.afterstate(action).map_or(0, |next| next.reward());
+            let step = self.step(level, action, position.would_remove(action).len(), reward);
+            (position, level) = (after(&position, action), step.level.into());
+            step
+        };
+        actions.iter().map(step).collect()
+    }
+
+    /// How many moves of a line leave the colour saved, and the size of the group that ends that, or 0.
+    pub(super) fn saving(&self, line: &Line) -> (usize, usize) {
+        let levels = line.steps().iter().map(|step| usize::from(step.level));
+        let mut before = self.root_level();
+        for (moves, level) in levels.enumerate() {
+            if !is_saving(level) {
+                return (moves, (before - level) / 2);
+            }
+            before = level;
+        }
+        (line.len(), 0)
     }
 }
 
@@ -104,9 +188,11 @@ impl Guide for SameGameGuide {
     }
 
     fn varied(&self, rng: &mut Rng) -> Self {
-        let weights =
-            WEIGHTS.map(|weights| weights.map(|weight| weight + weights[3] * jitter(rng)));
-        Self::with_weights(self.tiles, self.large_group, weights)
+        self.shaken(1.0, rng)
+    }
+
+    fn improve(&self, beam: Beam, root: &SameGamePosition, pilot: (Line, u64)) -> Result<Line> {
+        beam.repair(self, root, pilot)
     }
 
     fn root_level(&self) -> usize {
@@ -115,19 +201,18 @@ impl Guide for SameGameGuide {
 
     #[inline]
     fn expand(&self, position: &SameGamePosition, level: usize, mut visit: impl FnMut(Child)) {
-        position.for_each_successor(
+        position.for_each_spread(
             #[inline(always)]
-            |next| {
-                let ends_saving = level % 2 == 1 && next.group.size >= self.large_group;
-                let level = level - 2 * next.group.size - usize::from(ends_saving);
+            |next, spread| {
+                let size = next.group.size;
+                if self.ends_saving(level, size) && size < self.least_large_group {
+                    return;
+                }
+                let step = self.step(level, next.group.action, size, next.reward);
+                let weights = &self.by_level[usize::from(step.level)];
                 visit(Child {
-                    step: Step {
-                        action: next.group.action as u16,
-                        level: level as u16,
-                        gain: next.reward as i32,
-                    },
-                    estimate: (!next.is_over)
-                        .then_some(weighted_sum(terms(next), &self.by_level[level])),
+                    step,
+                    estimate: (!next.is_over).then_some(weighted_sum(terms(next, spread), weights)),
                     kind: next.floor_hash,
                 });
             },

@@ -5,8 +5,8 @@ use std::rc::Rc;
 use gridrules::{Position, Rng};
 use gridrules::{interrupt, memory};
 
-use super::BEAMS_A_ROUND;
 use super::level::{Candidate, Level};
+use super::{BEAMS_A_ROUND, Beam};
 use crate::plan::after;
 use crate::{Error, ErrorKind, Result};
 
@@ -14,13 +14,17 @@ use crate::{Error, ErrorKind, Result};
 const NODES_A_CHECK: usize = 64;
 
 /// What the search needs to know of a game.
-pub(crate) trait Guide: Sync {
+pub(super) trait Guide: Sync + Sized {
     type Position: Position;
     const DEFAULT_NODES: u64;
 
     fn new(root: &Self::Position) -> Self;
     /// The same guide with somewhat different weights.
     fn varied(&self, rng: &mut Rng) -> Self;
+    /// The best line that the bot's nodes find, given one narrow beam's line and its nodes.
+    fn improve(&self, beam: Beam, root: &Self::Position, pilot: (Line, u64)) -> Result<Line> {
+        beam.restart(self, root, pilot)
+    }
     /// The level of the root. Each move leads to a lower one.
     fn root_level(&self) -> usize;
     /// A gain that no line passes, so that one which reaches it ends the search.
@@ -60,6 +64,10 @@ impl Line {
         self.steps.len()
     }
 
+    pub(super) fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
     /// Its first moves, always without the last.
     pub(super) fn prefix(&self, length: usize) -> Self {
         let steps = &self.steps[..length.min(self.len() - 1)];
@@ -89,13 +97,24 @@ struct Node<P> {
     mark: Option<u32>,
 }
 
-/// The best whole game that it finds after `prefix`, with the count of moves that it looked at.
+/// [`try_line`], for a guide that offers every move.
 pub(super) fn best_line<G: Guide>(
     guide: &G,
     root: &G::Position,
     prefix: &Line,
     width: usize,
 ) -> Result<(Line, u64)> {
+    let (line, nodes) = try_line(guide, root, prefix, width)?;
+    Ok((line.expect("a game that is not over has a line"), nodes))
+}
+
+/// The best whole game that it finds after `prefix`, with the count of moves that it looked at.
+pub(super) fn try_line<G: Guide>(
+    guide: &G,
+    root: &G::Position,
+    prefix: &Line,
+    width: usize,
+) -> Result<(Option<Line>, u64)> {
     let position = prefix
         .actions()
         .into_iter()
@@ -170,11 +189,13 @@ pub(super) fn best_line<G: Guide>(
         }));
         interrupt::check()?;
     }
-    let (gain, mark, last) = best.expect("a game that is not over has a line");
+    let Some((gain, mark, last)) = best else {
+        return Ok((None, nodes));
+    };
     let backwards =
         std::iter::successors(Some((mark, last)), |&(mark, _)| Some(trail[mark? as usize]));
     let mut steps = prefix.steps.clone();
     steps.extend(backwards.map(|(_, step)| step));
     steps[prefix.len()..].reverse();
-    Ok((Line { steps, gain }, nodes))
+    Ok((Some(Line { steps, gain }), nodes))
 }

@@ -21,7 +21,7 @@ use crate::base::{Board, Options, Result};
 use crate::engine::position::dealt_on;
 use crate::engine::{Game, Step};
 pub use crate::games::samegame::SameGameRules;
-pub use crate::games::samegame::{Census, Group, SameGamePosition, Successor};
+pub use crate::games::samegame::{Census, Group, Obstacles, SameGamePosition, Spread, Successor};
 
 /// A game of SameGame.
 pub type SameGame = Game<SameGameRules>;

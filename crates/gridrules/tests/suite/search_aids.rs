@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use gridrules::samegame::Census;
+use gridrules::samegame::{Census, Spread};
 use gridrules::tetris::{DROP, GuidelineTetris, Piece, TetrisPosition};
 use gridrules::{Board, ErrorKind, Options, Outcome, Position, Rng, SameGame, Tetris};
 use gridrules_reference::tetris::research;
@@ -65,6 +65,68 @@ fn counts(census: Census) -> [usize; 6] {
     .map(|count| count as usize)
 }
 
+/// The counts of a [`Spread`], from the heights at which each column has a colour.
+fn plain_spread(board: &Board, commonest: u8) -> [usize; 10] {
+    let (rows, cols) = (board.rows(), board.cols());
+    let at = |col: usize, height: usize| match col < cols && height < rows {
+        true => board.cells()[(rows - 1 - height) * cols + col],
+        false => 0,
+    };
+    let span = |color: u8, col: usize| {
+        let heights = (0..rows).filter(|&height| at(col, height) == color);
+        heights.clone().min().zip(heights.max())
+    };
+    let obstacles = |is_among: fn(Option<(usize, usize)>, usize) -> bool| {
+        let spots = (0..cols).flat_map(|col| (0..rows).map(move |height| (col, height)));
+        let others = spots.filter(|&(col, height)| {
+            ![0, commonest].contains(&at(col, height)) && is_among(span(commonest, col), height)
+        });
+        let is_isolated = |&(col, height): &(usize, usize)| {
+            let (left, down) = (col.wrapping_sub(1), height.wrapping_sub(1));
+            let around = [
+                at(left, height),
+                at(col + 1, height),
+                at(col, down),
+                at(col, height + 1),
+            ];
+            !around.contains(&at(col, height))
+        };
+        [others.clone().count(), others.filter(is_isolated).count()]
+    };
+    let neighbours = (0..cols).filter_map(|col| span(commonest, col).zip(span(commonest, col + 1)));
+    let runs = |color| {
+        let ends = |&col: &usize| span(color, col).is_some() && span(color, col + 1).is_none();
+        (0..cols).filter(ends).count()
+    };
+    let counts = [
+        obstacles(|span, height| span.is_some_and(|(_, top)| height < top)),
+        obstacles(|span, height| span.is_some_and(|(low, top)| low < height && height < top)),
+        obstacles(|span, _| span.is_none()),
+        [
+            (neighbours.clone().filter(|(a, b)| a.0 <= b.1 && b.0 <= a.1)).count(),
+            neighbours.map(|(a, b)| a.0.abs_diff(b.0)).sum(),
+        ],
+        [runs(commonest), (1..=9).map(runs).sum()],
+    ];
+    counts.as_flattened().try_into().unwrap()
+}
+
+fn spread_counts(spread: &Spread) -> [usize; 10] {
+    [
+        spread.under.tiles,
+        spread.under.isolated,
+        spread.between.tiles,
+        spread.between.isolated,
+        spread.apart.tiles,
+        spread.apart.isolated,
+        spread.overlaps,
+        spread.steps,
+        spread.runs,
+        spread.all_runs,
+    ]
+    .map(|count| count as usize)
+}
+
 #[test]
 fn samegame_successors_are_the_afterstates_counted() {
     on_each_kernel(|| {
@@ -87,7 +149,10 @@ fn samegame_successors_are_the_afterstates_counted() {
             let mut floors = HashMap::new();
             while let Some(action) = game.legal_actions().choose(rng) {
                 let mut groups = HashSet::new();
-                game.position().for_each_successor(|next| {
+                let mut plain = Vec::new();
+                game.position().for_each_successor(|next| plain.push(*next));
+                game.position().for_each_spread(|next, spread| {
+                    assert_eq!(*next, plain[groups.len()]);
                     assert!(groups.insert(next.group));
                     let after = game.position().afterstate(next.group.action).unwrap();
                     let (board, position) = (after.board(), after.apply(Outcome::CERTAIN).unwrap());
@@ -103,6 +168,7 @@ fn samegame_successors_are_the_afterstates_counted() {
                         counts(next.commonest),
                         census(&board, |color| color == commonest)
                     );
+                    assert_eq!(spread_counts(spread), plain_spread(&board, commonest));
                     let floor = board.cells()[rows.saturating_sub(3) * cols..].to_vec();
                     assert_eq!(
                         *floors.entry(floor).or_insert(next.floor_hash),

@@ -12,6 +12,7 @@ mod rows;
 mod rules;
 mod scoring;
 mod show;
+mod spread;
 mod store;
 mod stored_planes;
 mod successors;
@@ -19,6 +20,7 @@ mod tiles;
 
 pub use self::position::{Group, SameGamePosition};
 pub use self::rules::SameGameRules;
+pub use self::spread::{Obstacles, Spread};
 pub use self::successors::{Census, Successor};
 use crate::base::notation::Notation;
 use crate::games::colors;

@@ -194,6 +194,24 @@ impl<S: Simd, T: Lane, const N: usize> Plane<S, T, N> {
         each!(self, part => self.0[part].zeros())
     }
 
+    /// Every cell of the columns that have any.
+    #[inline(always)]
+    pub(super) fn whole_columns(self) -> Self {
+        self.empty_columns().empty_columns()
+    }
+
+    /// The cells, with all that are under them.
+    #[inline(always)]
+    pub(super) fn down_to_floor(self) -> Self {
+        each!(self, part => {
+            let mut cells = self.0[part];
+            for step in 0..Self::SIDE.ilog2() {
+                cells |= cells >> (1 << step);
+            }
+            cells
+        })
+    }
+
     /// The whole columns from each game's first empty one on, if a filled one is among them. A game
     /// without a gap gives only empty columns, which it does no harm to move.
     #[inline(always)]
@@ -264,6 +282,16 @@ impl<S: Simd, T: Lane, const N: usize> Plane<S, T, N> {
             }
         }
         count
+    }
+
+    /// How many columns have any cell.
+    #[inline(always)]
+    pub(super) fn column_count(self) -> u32 {
+        let mut bytes = 0;
+        for part in self.empty_columns().0 {
+            bytes += part.cast().high_bits().count_ones();
+        }
+        Self::SIDE as u32 - bytes / size_of::<T>() as u32
     }
 
     /// A bit for each column with any cell.

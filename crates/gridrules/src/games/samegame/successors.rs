@@ -3,6 +3,7 @@
 use super::MAX_COLORS;
 use super::plane::Plane;
 use super::position::{Group, SameGamePosition};
+use super::spread::Spread;
 use super::stored_planes::StoredPlanes;
 use super::tiles::Tiles;
 use crate::base::vector::{Lane, Portable, Simd, dispatch_narrow};
@@ -60,25 +61,51 @@ impl SameGamePosition {
     /// ```
     #[inline]
     pub fn for_each_successor(&self, mut visit: impl FnMut(&Successor)) {
+        self.visit_each(
+            false,
+            #[inline(always)]
+            |next, _| visit(next),
+        );
+    }
+
+    /// [`Self::for_each_successor`], with how each board's commonest colour is spread.
+    ///
+    /// ```
+    /// use gridrules::{Board, Options, SameGame};
+    ///
+    /// let rows = [[1, 1, 3], [2, 1, 3], [1, 2, 4]];
+    /// let game = SameGame::new(&Options::new().board(Board::from_rows(rows)?))?;
+    /// let mut in_the_way = Vec::new();
+    /// game.position().for_each_spread(|next, spread| in_the_way.push((next.group.color, spread.between.tiles)));
+    /// assert_eq!(in_the_way, [(3, 1), (1, 0)]);
+    /// # Ok::<(), gridrules::Error>(())
+    /// ```
+    #[inline]
+    pub fn for_each_spread(&self, visit: impl FnMut(&Successor, &Spread)) {
+        self.visit_each(true, visit);
+    }
+
+    #[inline(always)]
+    fn visit_each(&self, with_spread: bool, mut visit: impl FnMut(&Successor, &Spread)) {
         let StoredPlanes::Small(planes) = &self.planes else {
-            return self.visit_apart(&mut visit);
+            return self.visit_apart(with_spread, &mut visit);
         };
         dispatch_narrow!(
             self.kernel,
-            |simd| self.visit_successors(Tiles::repeat(simd.x16(), planes), &mut visit),
-            else self.visit_apart(&mut visit)
+            |simd| self.visit_successors(Tiles::folded(simd.x32(), planes), with_spread, &mut visit),
+            else self.visit_apart(with_spread, &mut visit)
         );
     }
 
     /// Not generic, so that no caller's crate compiles these long bodies again.
     #[inline(never)]
-    fn visit_apart(&self, visit: &mut dyn FnMut(&Successor)) {
+    fn visit_apart(&self, with_spread: bool, visit: &mut dyn FnMut(&Successor, &Spread)) {
         match &self.planes {
             StoredPlanes::Small(planes) => {
-                self.visit_successors(Tiles::repeat(Portable, planes), visit)
+                self.visit_successors(Tiles::repeat(Portable, planes), with_spread, visit)
             }
             StoredPlanes::Large(planes) => dispatch_narrow!(self.kernel.settled(), |simd| {
-                self.visit_successors(Tiles::repeat(simd.x32(), planes), visit);
+                self.visit_successors(Tiles::repeat(simd.x32(), planes), with_spread, visit);
             }),
         }
     }
@@ -87,16 +114,18 @@ impl SameGamePosition {
     fn visit_successors<S: Simd, T: Lane, const N: usize>(
         &self,
         tiles: Tiles<Plane<S, T, N>>,
-        visit: &mut (impl FnMut(&Successor) + ?Sized),
+        with_spread: bool,
+        visit: &mut (impl FnMut(&Successor, &Spread) + ?Sized),
     ) {
         let color_counts = self.color_counts();
         let links = tiles.links();
-        let mut rest = links.cells();
-        while let Some(spot) = rest.first() {
-            let cells = links.flood(rest.only(spot));
-            rest = rest.and_not(cells);
+        for action in self.first_cells_of_groups() {
+            let spot = self.spot(action).expect("it is a cell");
+            let cells = links.flood(links.up.only(spot));
             let group = self.summary(spot, cells.count());
-            visit(&self.successor(group, tiles.remove(cells), color_counts));
+            let (next, spread) =
+                self.successor(group, tiles.remove(cells), color_counts, with_spread);
+            visit(&next, &spread);
         }
     }
 
@@ -106,7 +135,8 @@ impl SameGamePosition {
         group: Group,
         tiles: Tiles<Plane<S, T, N>>,
         counts_before: [u16; MAX_COLORS as usize],
-    ) -> Successor {
+        with_spread: bool,
+    ) -> (Successor, Spread) {
         let (mut color_counts, mut most) = (counts_before, 0);
         for (color, count) in (1..).zip(&mut color_counts) {
             *count -= u16::from(color == group.color) * group.size as u16;
@@ -119,15 +149,21 @@ impl SameGamePosition {
         } else {
             0
         };
-        Successor {
+        let commonest = tiles.of_color(most as u8 & 15);
+        let spread = match with_spread {
+            true => Spread::new(tiles, commonest, patterns.isolated, &color_counts),
+            false => Spread::default(),
+        };
+        let next = Successor {
             group,
             reward: self.scoring.of_group(group.size as u32) + at_end,
             is_over,
             color_counts,
             all: patterns.census(tiles.filled()),
-            commonest: patterns.census(tiles.of_color(most as u8 & 15)),
+            commonest: patterns.census(commonest),
             floor_hash: floor_hash(tiles),
-        }
+        };
+        (next, spread)
     }
 }
 
@@ -176,7 +212,7 @@ impl<S: Simd, T: Lane, const N: usize> Patterns<Plane<S, T, N>> {
             squares: (self.squares & among).count(),
             isolated: (self.isolated & among).count(),
             nearly_paired: (self.nearly_paired & among).count(),
-            columns: among.columns().count_ones(),
+            columns: among.column_count(),
         }
     }
 }
