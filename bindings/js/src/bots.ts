@@ -38,7 +38,7 @@ export default function init(source?: Source): Promise<void> {
 
 export { init };
 
-/** Loads the 5 MB network by which `hint`, and `ntuple` without weights, play 2048 on 4 × 4. */
+/** Loads the 8 MB network by which `hint`, and `ntuple` without weights, play 2048 on 4 × 4. */
 export function loadNetwork(source?: Source): Promise<void> {
   return supply(source ?? ownNetwork);
 }

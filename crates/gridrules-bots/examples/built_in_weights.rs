@@ -4,10 +4,11 @@ use std::error::Error;
 use std::fs::{self, File};
 use std::path::Path;
 
-use gridrules_bots::Trainer;
+use gridrules_bots::{Trainer, train_endgame};
 
-/// As many of the n-tuple network's weights as fit in 5 MB.
+/// As many weights of the two n-tuple networks as fit in 5 MB and in 3 MB.
 const KEPT_WEIGHTS: usize = 4_000_000;
+const KEPT_ENDGAME_WEIGHTS: usize = 2_000_000;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
@@ -18,10 +19,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     )?)?;
 
     let network = trained("coherence", 6000)?.compact_weights(KEPT_WEIGHTS)?;
-    Ok(fs::write(
-        source.join("twenty48/built_in.weights"),
-        network,
-    )?)
+    fs::write(source.join("twenty48/built_in.weights"), &network)?;
+
+    eprintln!("the endgame");
+    let endgame = train_endgame(&network, 40_000, KEPT_ENDGAME_WEIGHTS, 4)?;
+    Ok(fs::write(source.join("twenty48/endgame.weights"), endgame)?)
 }
 
 fn trained(name: &str, generations: u64) -> Result<Trainer, Box<dyn Error>> {

@@ -11,7 +11,8 @@ type Suits = fn(&AnyPosition) -> bool;
 
 /// The first of these that plays the game and suits its board is chosen. A move costs more on a
 /// larger board, so the effort falls.
-const STRONGEST: [(&str, Suits); 13] = [
+const STRONGEST: [(&str, Suits); 14] = [
+    ("ntuple(depth=5,cutoff=0.004)", is_cramped),
     ("ntuple(depth=3)", always),
     ("expectimax", is_within::<4>),
     ("expectimax(depth=3)", is_within::<5>),
@@ -33,6 +34,12 @@ fn always(_: &AnyPosition) -> bool {
 
 fn is_within<const SIDE: usize>(position: &AnyPosition) -> bool {
     position.rows().max(position.cols()) <= SIDE
+}
+
+/// Games of 2048 are lost where several tiles of 512 or more take up room.
+fn is_cramped(position: &AnyPosition) -> bool {
+    let is_large = |cell: &&u8| **cell >= 9;
+    matches!(position, AnyPosition::Game2048(own) if own.cells().iter().filter(is_large).count() >= 3)
 }
 
 /// A longer side takes a slower kernel.

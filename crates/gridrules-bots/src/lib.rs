@@ -53,7 +53,7 @@ pub use opponent::Opponent;
 pub use player::Player;
 pub use random::Random;
 pub use train::{CurvePoint, Trainer};
-pub use twenty48::supply_network;
+pub use twenty48::{supply_network, train_endgame};
 pub use weights::Weights;
 
 /// An entry for each action, which is minus infinity until a bot sets it.

@@ -18,7 +18,7 @@ const PROFILES: [(&str, [&str; 2]); 2] = [
     ("small", ["rules", "notation"]),
     ("release", ["batch", "bots"]),
 ];
-const NETWORK: &str = "../../crates/gridrules-bots/src/twenty48/built_in.weights";
+const NETWORKS: &str = "../../crates/gridrules-bots/src/twenty48";
 /// conda-forge has this version with the target.
 const CONDA_RUST: &str = "1.96.0";
 const GECKODRIVER: &str = "0.37.1";
@@ -41,7 +41,9 @@ pub fn build(shell: &Shell) -> Result<()> {
     stage("WebAssembly", || {
         compile(shell)?;
         cmd!(shell, "cargo run --locked --package gridrules-js-glue").run()?;
-        anyhow::Ok(shell.copy_file(NETWORK, "wasm/network.weights")?)
+        let read = |name| shell.read_binary_file(format!("{NETWORKS}/{name}.weights"));
+        let both = [read("built_in")?, read("endgame")?].concat();
+        anyhow::Ok(shell.write_file("wasm/network.weights", both)?)
     })?;
     shell.remove_path("dist")?;
     script(shell, "build")

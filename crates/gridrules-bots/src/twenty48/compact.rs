@@ -1,26 +1,18 @@
-//! The built-in network: only the most used weights, rounded, in few bytes and little memory.
+//! A built-in network: only the most used weights, rounded, in few bytes and little memory.
 //!
 //! Its file is two lists of LEB128 numbers in one zlib stream: their count, the gaps between the
 //! weights' places, and then the weights in steps of [`STEP`], zigzag encoded.
-
-use std::sync::OnceLock;
 
 use gridrules::memory;
 use integer_encoding::VarInt;
 use miniz_oxide::{deflate, inflate};
 
-use super::network::{Network, places};
-use super::packed::Packed;
-use super::search::Evaluator;
+use super::network::{Network, Places, Summed};
 use super::zeroed::Zeroed;
 use crate::{Error, ErrorKind, Result};
-use gridrules::bail;
 
-/// `cargo xtask weights` makes it. `--cfg gridrules_supplied_network` leaves it out of the program,
-/// so that a web page can download it later.
-const BUILT_IN: &[u8] = include_bytes!("built_in.weights");
 const STEP: f32 = 64.0;
-const PAGE: usize = 32;
+pub(super) const PAGE: usize = 32;
 /// The most that a file may inflate to.
 const MAX_BYTES: usize = 24 << 20;
 
@@ -30,42 +22,12 @@ pub(crate) struct Compact {
     pages: Vec<[i16; PAGE]>,
 }
 
-static UNPACKED: OnceLock<Compact> = OnceLock::new();
-
-/// Gives the built-in network its file, in a program that was built with
-/// `--cfg gridrules_supplied_network`, as the web's is. The file is `src/twenty48/built_in.weights`.
-pub fn supply_network(file: &[u8]) -> Result<()> {
-    // A zlib stream ends with its checksum.
-    const CHECKSUM: Option<[u8; 4]> = BUILT_IN.last_chunk().copied();
-    const LENGTH: usize = BUILT_IN.len();
-
-    let is_own = file.len() == LENGTH && file.last_chunk().copied() == CHECKSUM;
-    let network = (is_own.then(|| Compact::unpack(file))).ok_or_else(not_its_file)??;
-    UNPACKED.get_or_init(|| network);
-    Ok(())
-}
-
-fn not_its_file() -> Error {
+pub(super) fn not_its_file() -> Error {
     let message = "this is not the file of the built-in network";
     Error::new(ErrorKind::Weights, message)
 }
 
 impl Compact {
-    /// The option `highest` that suits it.
-    pub(super) const HIGHEST: u8 = 13;
-
-    /// It is unpacked when it is first needed.
-    pub(super) fn built_in() -> Result<&'static Self> {
-        #[cfg(not(gridrules_supplied_network))]
-        if UNPACKED.get().is_none() {
-            supply_network(BUILT_IN)?;
-        }
-        match UNPACKED.get() {
-            Some(network) => Ok(network),
-            None => bail!(Weights, "2048's network is not loaded: call loadNetwork()"),
-        }
-    }
-
     /// The file for the `count` weights that are most used.
     pub(crate) fn pack(
         network: &Network,
@@ -93,7 +55,7 @@ impl Compact {
         deflate::compress_to_vec_zlib(&bytes, 9)
     }
 
-    fn unpack(file: &[u8]) -> Result<Self> {
+    pub(super) fn unpack(file: &[u8]) -> Result<Self> {
         const WHAT: &str = "the built-in network";
         fn next<T: VarInt>(bytes: &mut &[u8]) -> Result<T> {
             let (number, length) = T::decode_var(bytes).ok_or_else(not_its_file)?;
@@ -132,31 +94,30 @@ impl Compact {
     }
 }
 
-impl Evaluator<Packed> for Compact {
-    const POINT: f32 = 1.0;
-
-    #[inline]
-    fn evaluate(&self, grid: Packed) -> f32 {
-        let steps = places(grid).into_iter().map(|place| {
+impl Summed for Compact {
+    #[inline(always)]
+    fn sum(&self, places: &Places) -> f32 {
+        let steps = places.iter().map(|&place| {
             let place = place as usize % Network::SIZE;
             i32::from(self.pages[self.page_numbers[place / PAGE] as usize][place % PAGE])
         });
         steps.sum::<i32>() as f32 * STEP
     }
-
-    fn loss(&self) -> f32 {
-        0.0
-    }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::super::network::Symmetries;
+    use super::super::packed::Packed;
+    use super::super::search::Evaluator;
     use super::*;
 
     #[test]
     fn the_most_used_weights_come_back_rounded() {
         let (board, mut network) = (Packed(0xfedc_ba98_7654_3210), Network::new().unwrap());
-        let [first, .., unused, last] = places(board).map(|place| place as usize);
+        let [first, .., unused, last] = Symmetries::of(board)
+            .all_places()
+            .map(|place| place as usize);
         for (place, steps) in [(first, 300.2), (unused, 50.0), (last, -2.6)] {
             network.weights_mut()[place] = steps * STEP;
         }

@@ -3,6 +3,7 @@
 //! The four tuples are those of Yeh, Wu, Hsueh, Chang, Liang and Chiang (2016). Each is laid over
 //! the board in all eight symmetries, which share its weights.
 
+use super::compact::PAGE;
 use super::packed::Packed;
 use super::search::Evaluator;
 use super::zeroed::Zeroed;
@@ -56,7 +57,14 @@ impl Network {
             .map(|cells| self.evaluate(Packed(cells * u64::from(exponent))));
         openings.iter().sum::<f32>() / openings.len() as f32
     }
+}
 
+/// The weights of a network, however they are kept.
+pub(super) trait Summed {
+    fn sum(&self, places: &Places) -> f32;
+}
+
+impl Summed for Network {
     #[inline(always)]
     fn sum(&self, places: &Places) -> f32 {
         let (weights, mut sums) = (self.weights(), [0.0; 4]);
@@ -75,24 +83,18 @@ impl PartialEq for Network {
     }
 }
 
-impl Evaluator<Packed> for Network {
+impl<N: Summed> Evaluator<Packed> for N {
     const POINT: f32 = 1.0;
+    const GUIDES: bool = true;
 
     #[inline]
     fn evaluate(&self, grid: Packed) -> f32 {
-        self.sum(&places(grid))
+        self.sum(&Symmetries::of(grid).all_places())
     }
 
     fn loss(&self) -> f32 {
         0.0
     }
-}
-
-#[inline(always)]
-pub(super) fn places(grid: Packed) -> Places {
-    let mut places = indices(grid);
-    places.iter_mut().for_each(|index| *index = place(*index));
-    places
 }
 
 /// Where a weight lies in memory. The two low bits of every cell come first, so boards that differ
@@ -103,17 +105,13 @@ pub(super) fn place(index: u32) -> u32 {
     index ^ differing ^ differing << 10
 }
 
-#[inline(always)]
-fn indices(grid: Packed) -> [u32; LOOKUPS] {
-    let (symmetries, mut indices) = (Symmetries::of(grid), [0; LOOKUPS]);
-    for (tuple, indices) in indices.as_chunks_mut().0.iter_mut().enumerate() {
-        *indices = (symmetries.digits(tuple)).map(|digits| (tuple * TUPLE_SIZE) as u32 | digits);
-    }
-    indices
+/// A board in each symmetry.
+pub(super) struct Symmetries {
+    /// The top two rows, and the middle two.
+    rows: [[u32; SYMMETRIES]; 2],
+    /// How far each symmetry's weights are moved round their tuple's table.
+    shifts: [u32; SYMMETRIES],
 }
-
-/// A board in each symmetry: the top two rows, and the middle two.
-pub(super) struct Symmetries([[u32; SYMMETRIES]; 2]);
 
 impl Symmetries {
     #[inline(always)]
@@ -126,7 +124,24 @@ impl Symmetries {
                 (rows[0][at], rows[1][at]) = (cells as u32, (cells >> 16) as u32);
             }
         }
-        Self(rows)
+        let shifts = [0; SYMMETRIES];
+        Self { rows, shifts }
+    }
+
+    /// The symmetries of the upright board, where each has weights of its own in each stage. So a
+    /// pattern of small tiles can be safe in one place and deadly in another.
+    ///
+    /// The sets of weights overlap in the table, but so few are used that they seldom meet.
+    #[inline(always)]
+    pub(super) fn apart(grid: Packed, stage: u32) -> Self {
+        let shift = |symmetry| {
+            let set = stage * SYMMETRIES as u32 + symmetry as u32;
+            (set.wrapping_mul(0x9e37_79b1) >> 8) / PAGE as u32 * PAGE as u32
+        };
+        Self {
+            shifts: std::array::from_fn(shift),
+            ..Self::of(grid.upright())
+        }
     }
 
     /// The tuples are the cells 0 1 2 3 4 5, then 4 5 6 7 8 9, then 0 1 2 4 5 6, then 4 5 6 8 9 10.
@@ -137,13 +152,26 @@ impl Symmetries {
         } else {
             (0xfff, 0xff_f000)
         };
-        self.0[tuple % 2].map(|cells| cells & near | cells >> 4 & far)
+        self.rows[tuple % 2].map(|cells| cells & near | cells >> 4 & far)
     }
 
     /// The places within one tuple's weights.
     #[inline(always)]
     pub(super) fn places(&self, tuple: usize) -> [u32; SYMMETRIES] {
-        self.digits(tuple).map(place)
+        let mut places = self.digits(tuple);
+        for (digits, shift) in places.iter_mut().zip(self.shifts) {
+            *digits = (place(*digits) + shift) % TUPLE_SIZE as u32;
+        }
+        places
+    }
+
+    #[inline(always)]
+    pub(super) fn all_places(&self) -> Places {
+        let mut all = [0; LOOKUPS];
+        for (tuple, places) in all.as_chunks_mut().0.iter_mut().enumerate() {
+            *places = (self.places(tuple)).map(|place| (tuple * TUPLE_SIZE) as u32 | place);
+        }
+        all
     }
 }
 
@@ -154,7 +182,10 @@ mod tests {
     #[test]
     fn an_index_is_its_tuple_and_cells_as_hexadecimal_digits() {
         let each_cell_holds_its_number = Packed(0xfedc_ba98_7654_3210);
-        let indices = indices(each_cell_holds_its_number);
+        // Taking a place twice gives the index back.
+        let indices = Symmetries::of(each_cell_holds_its_number)
+            .all_places()
+            .map(place);
         assert_eq!(
             [0, 8, 16, 24].map(|at| indices[at]),
             [0x054_3210, 0x198_7654, 0x265_4210, 0x3a9_8654]

@@ -5,11 +5,13 @@ use std::sync::Arc;
 
 use gridrules::traits::OptionReader;
 use gridrules::twenty48::Position2048;
-use gridrules::{AnyPosition, Board, Game2048, Position};
+use gridrules::{AnyPosition, Position};
 
+use super::endgame::{self, Endgame};
 use super::packed::Packed;
 use super::search::Search;
-use super::{Compact, Network, Spawns};
+use super::view::downgraded;
+use super::{Network, Spawns, built_in};
 use crate::grade::{Scale, Unit};
 use crate::strategy::{Choice, Strategy, best};
 use crate::weights::Learnt;
@@ -45,7 +47,7 @@ impl Trained {
 #[derive(Clone)]
 pub(crate) struct NTuple {
     search: Search,
-    /// `None` is the built-in one.
+    /// `None` stands for the built-in ones.
     network: Option<Arc<Network>>,
     /// The highest exponent that the network is shown, where [`downgraded`] can arrange it.
     highest: u8,
@@ -62,7 +64,7 @@ impl Strategy for NTuple {
         options.about(
             "The highest exponent that the network is shown. Weights bring their own default.",
         );
-        let highest = trained.map_or(Compact::HIGHEST, |trained| trained.highest);
+        let highest = trained.map_or(built_in::HIGHEST, |trained| trained.highest);
         Ok(Self {
             search,
             network: trained.map(|trained| trained.network.clone()),
@@ -94,61 +96,16 @@ impl Strategy for NTuple {
 
 impl NTuple {
     fn values(&mut self, position: &Position2048) -> Result<[f32; 4]> {
-        let (position, search) = (&downgraded(position, self.highest), &mut self.search);
+        let search = &mut self.search;
+        if self.network.is_none()
+            && let Some(shown) = endgame::shown(position)
+        {
+            return search.values(&shown, 0..4, &Endgame(built_in::ENDGAME.network()?));
+        }
+        let position = &downgraded(position, self.highest);
         match &self.network {
             Some(network) => search.values(position, 0..4, &**network),
-            None => search.values(position, 0..4, Compact::built_in()?),
+            None => search.values(position, 0..4, built_in::MAIN.network()?),
         }
-    }
-}
-
-/// Halves the tiles above a value that the board lacks, until none passes `highest`. The same slides
-/// stay legal.
-///
-/// A network thinks little of tiles that it has seldom seen, and would avoid making them. This is
-/// the tile downgrading of Guei, Chen and Wu (2021).
-fn downgraded(position: &Position2048, highest: u8) -> Position2048 {
-    if position.cells().iter().all(|&cell| cell <= highest) {
-        return *position;
-    }
-    let mut cells = position.cells().to_vec();
-    // Spawns bring the exponents 1 and 2, so those are never lacking for long.
-    while let Some(&top) = cells.iter().max().filter(|&&top| top > highest)
-        && let Some(lacking) = (3..top).rfind(|exponent| !cells.contains(exponent))
-    {
-        cells
-            .iter_mut()
-            .for_each(|cell| *cell -= u8::from(*cell > lacking));
-    }
-    let options = position.model_spec().options;
-    let game = Board::new(4, 4, &cells).and_then(|board| Game2048::new(&options.board(board)));
-    *game
-        .expect("sixteen cells with no gaps among their values hold no exponent above 18")
-        .position()
-}
-
-#[cfg(test)]
-mod tests {
-    use gridrules::Options;
-
-    use super::*;
-
-    fn position(top_rows: [[u8; 4]; 2]) -> Position2048 {
-        let board = Board::from_rows(top_rows.into_iter().chain([[0; 4]; 2])).unwrap();
-        *Game2048::new(&Options::new().set("four_percent", 25).board(board))
-            .unwrap()
-            .position()
-    }
-
-    #[test]
-    fn downgrading_closes_the_highest_gaps_and_changes_no_more() {
-        let high = position([[15, 13, 13, 10], [8, 2, 1, 0]]);
-        assert_eq!(downgraded(&high, 15), high);
-        assert_eq!(
-            downgraded(&high, 12),
-            position([[12, 11, 11, 10], [8, 2, 1, 0]])
-        );
-        let no_gaps = position([[10, 9, 8, 7], [6, 5, 4, 3]]);
-        assert_eq!(downgraded(&no_gaps, 8), no_gaps);
     }
 }

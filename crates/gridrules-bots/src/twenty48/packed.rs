@@ -93,6 +93,16 @@ impl Packed {
         Self(self.swap(0x0000_ffff_0000_ffff, 16).0.rotate_left(32))
     }
 
+    /// The one of its eight symmetries that stands for them all: it has the largest corner last.
+    #[inline]
+    pub(super) fn upright(self) -> Self {
+        let most = |grid: Self| {
+            let mirrored = grid.mirrored();
+            (grid.0.max(grid.flipped().0)).max(mirrored.0.max(mirrored.flipped().0))
+        };
+        Self(most(self).max(most(self.transposed())))
+    }
+
     /// Swaps the bits of `mask` with those `distance` above them.
     #[inline]
     fn swap(self, mask: u64, distance: u32) -> Self {
@@ -104,6 +114,11 @@ impl Packed {
         (0..16).fold(0, |highest, cell| {
             highest.max((self.0 >> (4 * cell)) as u8 & 15)
         })
+    }
+
+    #[inline]
+    pub(super) fn holds(self, exponent: u8) -> bool {
+        Self(self.0 ^ (0x1111_1111_1111_1111 * u64::from(exponent))).empty_cells() != 0
     }
 
     /// The lowest bit of each empty cell.

@@ -9,11 +9,17 @@ use super::grid::Grid;
 use crate::Result;
 
 const CACHE_BITS: u32 = 15;
+/// A slide whose estimate is below this share of the best value so far is not searched.
+const HOPELESS: f32 = 0.9;
+/// Any other that looks worse counts as this likely, so its lines end sooner.
+const DOUBTFUL: f32 = 0.1;
 
 /// Estimates the boards where the search ends.
 pub(super) trait Evaluator<G> {
     /// The value of a point scored on the way.
     const POINT: f32;
+    /// Whether its estimates are points to come, good enough to say which slides deserve a search.
+    const GUIDES: bool = false;
 
     fn evaluate(&self, grid: G) -> f32;
     /// The value of a game that is over.
@@ -36,6 +42,8 @@ struct Entry {
     value: f32,
     age: u16,
     slides_left: u8,
+    /// How many halvings its line's probability was from 1, where slides are guided.
+    rarity: u8,
 }
 
 impl Search {
@@ -104,7 +112,7 @@ impl<E> Tree<'_, E> {
         E: Evaluator<G>,
     {
         let later = if slides_left == 0 || probability < self.search.cutoff {
-            self.evaluator.evaluate(grid)
+            self.estimate(grid)
         } else {
             self.expected_value(grid, slides_left, probability)
         };
@@ -120,9 +128,13 @@ impl<E> Tree<'_, E> {
         E: Evaluator<G>,
     {
         let (key, age) = (grid.key(), self.search.age);
-        let slot = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CACHE_BITS)) as usize;
-        let entry = self.search.cache[slot];
-        if (entry.key, entry.age) == (key, age) && entry.slides_left >= slides_left {
+        let entry = self.search.cache[slot(key)];
+        let rarity =
+            u8::from(E::GUIDES) * 127_u32.saturating_sub(probability.to_bits() >> 23) as u8;
+        if (entry.key, entry.age) == (key, age)
+            && entry.slides_left >= slides_left
+            && entry.rarity <= rarity + 1
+        {
             return entry.value;
         }
         if slides_left > 2 && self.going.is_ok() {
@@ -133,11 +145,16 @@ impl<E> Tree<'_, E> {
         }
         let mut value = 0.0;
         grid.for_each_spawn(self.spawns, |spawned, chance| {
+            let (slides_left, probability) = (slides_left - 1, probability * chance);
             let mut best = f32::MIN;
-            G::for_each_slide(spawned, |slid, points| {
-                let value = self.slide_value(slid, points, slides_left - 1, probability * chance);
-                best = if value > best { value } else { best };
-            });
+            if E::GUIDES && slides_left > 0 && probability >= self.search.cutoff {
+                best = self.guided_value::<G>(spawned, slides_left, probability);
+            } else {
+                G::for_each_slide(spawned, |slid, points| {
+                    let value = self.slide_value(slid, points, slides_left, probability);
+                    best = if value > best { value } else { best };
+                });
+            }
             value += chance
                 * if best == f32::MIN {
                     self.evaluator.loss()
@@ -145,12 +162,71 @@ impl<E> Tree<'_, E> {
                     best
                 };
         });
-        self.search.cache[slot] = Entry {
+        self.search.cache[slot(key)] = Entry {
             key,
             value,
             age,
             slides_left,
+            rarity,
         };
         value
     }
+
+    /// The value of the best slide, with the effort spent on those that look best.
+    fn guided_value<G: Grid>(
+        &mut self,
+        spawned: G::Spawned,
+        slides_left: u8,
+        probability: f32,
+    ) -> f32
+    where
+        E: Evaluator<G>,
+    {
+        let (mut slides, mut count) = ([(f32::MIN, None); 4], 0);
+        G::for_each_slide(spawned, |slid, points| {
+            slides[count] = (points + self.estimate(slid), Some((slid, points)));
+            count += 1;
+        });
+        slides.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut best = f32::MIN;
+        for (estimate, slide) in slides {
+            if let Some((slid, points)) = slide
+                && estimate > HOPELESS * best
+            {
+                let share = if estimate < best { DOUBTFUL } else { 1.0 };
+                best =
+                    best.max(points + self.expected_value(slid, slides_left, share * probability));
+            }
+        }
+        best
+    }
+
+    /// The evaluator's estimate, or a better one. A network takes far longer than the cache does.
+    #[inline]
+    fn estimate<G: Grid>(&mut self, grid: G) -> f32
+    where
+        E: Evaluator<G>,
+    {
+        let (key, age) = (grid.key(), self.search.age);
+        let Some(entry) = self.search.cache.get_mut(slot(key)).filter(|_| E::GUIDES) else {
+            return self.evaluator.evaluate(grid);
+        };
+        if (entry.key, entry.age) == (key, age) {
+            return entry.value;
+        }
+        let value = self.evaluator.evaluate(grid);
+        if entry.age != age || entry.slides_left == 0 {
+            *entry = Entry {
+                key,
+                value,
+                age,
+                ..Entry::default()
+            };
+        }
+        value
+    }
+}
+
+fn slot(key: u64) -> usize {
+    (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CACHE_BITS)) as usize
 }

@@ -5,6 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use super::super::Spawns;
 use super::super::packed::Packed;
+use super::Drill;
+use super::worker::Course;
 use crate::CurvePoint;
 
 const WINNING_EXPONENT: u8 = 11;
@@ -24,8 +26,12 @@ pub(crate) struct Lane {
 }
 
 impl Lane {
-    pub(super) fn dealt(spawns: Spawns, rng: &mut Rng) -> Self {
-        Self::starting(Packed(0).spawned(spawns, rng).spawned(spawns, rng), true)
+    pub(super) fn new(spawns: Spawns, drill: Option<&Drill>, rng: &mut Rng) -> Self {
+        let board = match drill {
+            Some(drill) => drill.start(rng),
+            None => Packed(0).spawned(spawns, rng).spawned(spawns, rng),
+        };
+        Self::starting(board, true)
     }
 
     fn starting(board: Packed, is_whole: bool) -> Self {
@@ -55,7 +61,7 @@ impl Lane {
     /// Begins the next game, and gives what the last one adds to the curve.
     ///
     /// Going back to the mark spends more of the training on the large tiles, as Matsuzaki (2017) does.
-    pub(super) fn end(&mut self, restart: f32, spawns: Spawns, rng: &mut Rng) -> CurvePoint {
+    pub(super) fn end(&mut self, course: &Course, rng: &mut Rng) -> CurvePoint {
         let whole = u64::from(self.is_whole);
         let played = CurvePoint {
             games: whole,
@@ -63,9 +69,9 @@ impl Lane {
             points: whole * u64::from(self.score),
             wins: whole * u64::from(self.board.highest() >= WINNING_EXPONENT),
         };
-        *self = match (rng.below(1000) as f32) < 1000.0 * restart {
+        *self = match (rng.below(1000) as f32) < 1000.0 * course.restart {
             true => Self::starting(self.mark, false),
-            false => Self::dealt(spawns, rng),
+            false => Self::new(course.spawns, course.drill, rng),
         };
         played
     }

@@ -4,6 +4,7 @@
 //! Sixteen games move in step, so that their cache misses overlap. The result is an average of the
 //! weights over time (Polyak, 1990), which takes out the noise of the last updates.
 
+mod drill;
 mod exchange;
 mod lane;
 mod training;
@@ -15,6 +16,8 @@ use std::thread::available_parallelism;
 use gridrules::Rng;
 use gridrules::Threads;
 
+use self::drill::Drill;
+pub use self::drill::train_endgame;
 use self::exchange::Exchange;
 pub(crate) use self::lane::Lane;
 pub(crate) use self::training::ByGames;
@@ -38,6 +41,8 @@ pub(crate) struct Coherence {
     decay: f32,
     restart: f32,
     spawns: Spawns,
+    /// Where it trains on an endgame, and not on whole games.
+    drill: Option<Drill>,
     network: Network,
     /// One for each weight.
     records: Zeroed<Record>,
@@ -46,6 +51,27 @@ pub(crate) struct Coherence {
 }
 
 impl Coherence {
+    fn with(
+        seed: u64,
+        decay: f32,
+        restart: f32,
+        spawns: Spawns,
+        drill: Option<Drill>,
+    ) -> Result<Self> {
+        let rng = &mut Rng::new(seed, u64::MAX);
+        Ok(Self {
+            seed,
+            decay,
+            restart,
+            spawns,
+            network: Network::new()?,
+            records: Zeroed::new(Network::SIZE, "the training of an n-tuple network")?,
+            lanes: std::array::from_fn(|_| Lane::new(spawns, drill.as_ref(), rng)),
+            drill,
+            generations: 0,
+        })
+    }
+
     /// Plays and learns until a generation's games have ended, and gives each of them.
     fn learn(&mut self, threads: usize) -> Vec<CurvePoint> {
         let generation = self.generations;
@@ -56,6 +82,7 @@ impl Coherence {
             decay: self.decay,
             restart: self.restart,
             spawns: self.spawns,
+            drill: self.drill.as_ref(),
         };
         let weights = self.network.weights_mut().chunks_exact_mut(TUPLE_SIZE);
         let records = self.records.chunks_exact_mut(TUPLE_SIZE);

@@ -5,9 +5,9 @@ use std::io::{self, BufRead, Write};
 
 use gridrules::traits::OptionReader;
 use gridrules::twenty48::USUAL_FOUR_PERCENT;
-use gridrules::{Rng, bail, ensure};
+use gridrules::{bail, ensure};
 
-use super::{Coherence, Lane, Network, Spawns, Zeroed};
+use super::{Coherence, Lane, Spawns};
 use crate::stored::{Ahead, Progress};
 use crate::table::Table;
 use crate::train::{Training, misfit};
@@ -16,7 +16,6 @@ use crate::{CurvePoint, Result};
 
 impl Training for Coherence {
     fn new(options: &mut OptionReader, seed: u64) -> Result<Self> {
-        let rng = &mut Rng::new(seed, u64::MAX);
         let decay = options
             .about("The λ of TD(λ).")
             .real("decay", 0.5, 0.0..=1.0)?;
@@ -27,16 +26,7 @@ impl Training for Coherence {
             .about("That option of the games that it trains on.")
             .number("four_percent", USUAL_FOUR_PERCENT, 0..=100)
             .map(Spawns::new)?;
-        Ok(Self {
-            seed,
-            decay,
-            restart,
-            spawns,
-            network: Network::new()?,
-            records: Zeroed::new(Network::SIZE, "the training of an n-tuple network")?,
-            lanes: std::array::from_fn(|_| Lane::dealt(spawns, rng)),
-            generations: 0,
-        })
+        Self::with(seed, decay, restart, spawns, None)
     }
 
     fn step(&mut self, _: u64, threads: usize) -> Result<CurvePoint> {

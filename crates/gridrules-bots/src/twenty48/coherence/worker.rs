@@ -6,10 +6,11 @@ use gridrules::Rng;
 use prefetch_index::prefetch_index;
 
 use super::super::Spawns;
+use super::super::endgame;
 use super::super::network::{SYMMETRIES, Symmetries, TUPLE_SIZE};
 use super::super::packed::Packed;
 use super::exchange::{Exchange, Sums};
-use super::{LANES, Lane, Record};
+use super::{Drill, LANES, Lane, Record};
 use crate::CurvePoint;
 
 const GAMES_A_GENERATION: u64 = 32;
@@ -20,17 +21,22 @@ const DELAY: usize = 4;
 const UNLEARNT: f32 = 2.0;
 /// Keeps every weight finite, whatever the options.
 const LARGEST_ERROR: f32 = 250_000.0;
+/// A drill tries a random slide once in so many moves, if its value is [`NEAR`] the best. A search
+/// will ask about those boards too.
+const MOVES_A_TRIAL: u32 = 10;
+const NEAR: f32 = 10_000.0;
 
 /// The places of one board's weights in one tuple.
 type Places = [u32; SYMMETRIES];
 
 #[derive(Clone, Copy)]
-pub(super) struct Course {
+pub(super) struct Course<'a> {
     pub(super) rate: f32,
     pub(super) lateness: f32,
     pub(super) decay: f32,
     pub(super) restart: f32,
     pub(super) spawns: Spawns,
+    pub(super) drill: Option<&'a Drill>,
 }
 
 /// One tuple's weights, and where each lane's boards meet them.
@@ -132,7 +138,7 @@ pub(super) struct Worker<'a> {
     lanes: [Lane; LANES],
     past: [Past; LANES],
     rng: Rng,
-    course: Course,
+    course: Course<'a>,
 }
 
 impl<'a> Worker<'a> {
@@ -140,7 +146,7 @@ impl<'a> Worker<'a> {
         shares: Vec<Share<'a>>,
         lanes: [Lane; LANES],
         rng: Rng,
-        course: Course,
+        course: Course<'a>,
     ) -> Self {
         Self {
             shares,
@@ -163,11 +169,7 @@ impl<'a> Worker<'a> {
             }
             for (lane, totals) in exchange.totals(round).into_iter().enumerate() {
                 if !self.learn_and_play(lane, due, &choices[lane], totals) {
-                    let game = self.lanes[lane].end(
-                        self.course.restart,
-                        self.course.spawns,
-                        &mut self.rng,
-                    );
+                    let game = self.lanes[lane].end(&self.course, &mut self.rng);
                     games += game.games;
                     ended.push(game);
                 }
@@ -188,7 +190,10 @@ impl<'a> Worker<'a> {
             choices.count += usize::from(slide.0 != board);
         }
         for (slide, &(slid, _)) in choices.slides[..choices.count].iter().enumerate() {
-            let symmetries = Symmetries::of(slid);
+            let symmetries = match self.course.drill {
+                Some(_) => endgame::symmetries(slid),
+                None => Symmetries::of(slid),
+            };
             for share in &mut self.shares {
                 let places = symmetries.places(share.tuple);
                 places
@@ -200,7 +205,7 @@ impl<'a> Worker<'a> {
         choices
     }
 
-    /// Gives whether there was a move to play.
+    /// Gives whether the game goes on.
     #[inline(always)]
     fn learn_and_play(
         &mut self,
@@ -210,17 +215,34 @@ impl<'a> Worker<'a> {
         totals: [f32; 6],
     ) -> bool {
         let [values @ .., due_value, due_rates] = totals;
+        let (course, slides) = (self.course, &choices.slides[..choices.count]);
+        let wins = |slide: usize| course.drill.is_some() && endgame::is_won(slides[slide].0);
+        let value = |slide: usize| match wins(slide) {
+            true => slides[slide].1 + endgame::PRIZE,
+            false => slides[slide].1 + values[slide],
+        };
         let (mut best, mut most) = (0, f32::MIN);
-        for (slide, (_, points)) in choices.slides[..choices.count].iter().enumerate() {
-            let value = points + values[slide];
+        for (slide, value) in (0..slides.len()).map(value).enumerate() {
             (best, most) = select_unpredictable(value > most, (slide, value), (best, most));
         }
-        let (is_alive, course, past) = (choices.count > 0, self.course, &mut self.past[lane]);
-        let (outcome, decay) = if is_alive {
-            (most, course.decay)
+        let mut played = best;
+        if course.drill.is_some() && slides.len() > 1 && self.rng.below(MOVES_A_TRIAL) == 0 {
+            let other = self.rng.below(slides.len() as u32) as usize;
+            played = if most - value(other) < NEAR {
+                other
+            } else {
+                best
+            };
+        }
+        let is_alive = !slides.is_empty() && !wins(played);
+        let outcome = if slides.is_empty() { 0.0 } else { most };
+        // What follows a trial says nothing of the boards before it, as in Watkins's Q(λ).
+        let decay = if is_alive && played == best {
+            course.decay
         } else {
-            (0.0, 0.0)
+            0.0
         };
+        let past = &mut self.past[lane];
         for pupil in past.pupils.iter_mut().flatten() {
             pupil.target += pupil.trace * (outcome - past.last_value);
             pupil.trace *= decay;
@@ -233,10 +255,10 @@ impl<'a> Worker<'a> {
             }
         }
         if is_alive {
-            let ((slid, points), target) = (choices.slides[best], values[best]);
+            let ((slid, points), target) = (slides[played], values[played]);
             (past.pupils[due], past.last_value) = (Some(Pupil { target, trace: 1.0 }), target);
             for share in &mut self.shares {
-                share.past[lane][due] = share.slides[lane][best];
+                share.past[lane][due] = share.slides[lane][played];
             }
             self.lanes[lane].play(slid, points, course.spawns, &mut self.rng);
         }

@@ -1,0 +1,67 @@
+//! The endgame: a board that is cramped by large tiles.
+//!
+//! Nearly every game is lost there, yet spends few moves there. So it has a network of its own, as in
+//! the multi-stage learning of Wu, Yeh, Liang, Chang and Chiang (2014). That one knows a single
+//! task, to make 32768 from 16384, 8192, 4096 and 2048, and is shown every endgame as a part of it.
+
+use gridrules::twenty48::Position2048;
+
+use super::network::{Summed, Symmetries};
+use super::packed::Packed;
+use super::search::Evaluator;
+use super::view;
+
+/// The least exponent of a large tile.
+const LARGE: u8 = 10;
+pub(super) const HIGHEST: u8 = 14;
+/// The points that stand for the rest of the game, once 32768 is made.
+pub(super) const PRIZE: f32 = 250_000.0;
+
+/// The position with its large tiles renumbered from [`HIGHEST`] down, if it is an endgame.
+pub(super) fn shown(position: &Position2048) -> Option<Position2048> {
+    let large = position.cells().iter().filter(|&&cell| cell >= LARGE);
+    let (tiles, sizes) = large.fold((0, 0_u64), |(tiles, sizes), cell| {
+        (tiles + 1, sizes | 1 << cell)
+    });
+    match sizes.count_ones() {
+        // Two that are alike would seem about to win, and be merged with no care for the rest.
+        4 if tiles == 4 => Some(view::with_cells(position, |cell| match cell {
+            ..LARGE => cell,
+            _ => HIGHEST + 1 - (sizes >> cell).count_ones() as u8,
+        })),
+        5.. => Some(view::downgraded(position, HIGHEST)),
+        _ => None,
+    }
+}
+
+#[inline(always)]
+pub(super) fn is_won(grid: Packed) -> bool {
+    grid.holds(HIGHEST + 1)
+}
+
+/// Four large tiles and five are two stages.
+#[inline(always)]
+pub(super) fn symmetries(grid: Packed) -> Symmetries {
+    Symmetries::apart(grid, grid.holds(LARGE).into())
+}
+
+/// The endgame's network.
+pub(super) struct Endgame<'a, N>(pub(super) &'a N);
+
+impl<N: Summed> Evaluator<Packed> for Endgame<'_, N> {
+    const POINT: f32 = 1.0;
+    const GUIDES: bool = true;
+
+    #[inline]
+    fn evaluate(&self, grid: Packed) -> f32 {
+        if is_won(grid) {
+            PRIZE
+        } else {
+            self.0.sum(&symmetries(grid).all_places())
+        }
+    }
+
+    fn loss(&self) -> f32 {
+        0.0
+    }
+}
