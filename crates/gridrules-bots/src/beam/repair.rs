@@ -60,7 +60,7 @@ impl Beam {
                 guide,
                 root,
                 width,
-                last_move_share: 0.1 + 0.9 * progress * progress,
+                last_move_share: 0.05 + 0.95 * libm::powf(progress, 5.0),
             };
             pool.sort_by(|a, b| repairs.merit(b).total_cmp(&repairs.merit(a)));
             let size = libm::powf(first_pool as f32, 1.0 - progress / CHOSEN_BY);
@@ -143,13 +143,16 @@ impl Repairs<'_> {
         let mut below = |count: usize| rng.below(count as u32) as usize;
         if below(REPAIRS_AN_ENDING) == 0 {
             let prefix = line.prefix((saving + 3).saturating_sub(below(12)));
-            return search::try_line(&guide, self.root, &prefix, 2 * self.width);
+            return search::try_line(&guide, self.root, &prefix, self.width);
         }
         let count = 1 + below(MOST_COLUMNS);
         // The edges are as likely to be among the columns as the middle is.
         let end = 1 + below(self.root.cols() + count - 1);
-        let (columns, moves) = (end.saturating_sub(count)..end, below(saving.max(1)));
+        let columns = end.saturating_sub(count)..end;
+        // A third of the repairs start with the game.
+        let moves = below(saving + 1).saturating_sub(saving / 3);
         let kept = tracked::without(self.root, &line.actions()[..saving], columns, moves);
-        search::try_line(&guide, self.root, &guide.line(self.root, &kept), self.width)
+        let prefix = guide.line(self.root, &kept);
+        search::try_line(&guide, self.root, &prefix, self.width.div_ceil(2))
     }
 }

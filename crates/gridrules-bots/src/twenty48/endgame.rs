@@ -29,7 +29,8 @@ pub(super) fn shown(position: &Position2048) -> Option<Position2048> {
             ..LARGE => cell,
             _ => HIGHEST + 1 - (sizes >> cell).count_ones() as u8,
         })),
-        5.. => Some(view::downgraded(position, HIGHEST)),
+        5.. => Some(view::downgraded(position, HIGHEST))
+            .filter(|shown| !is_won(Packed::of_cells(shown.cells()))),
         _ => None,
     }
 }
@@ -63,5 +64,50 @@ impl<N: Summed> Evaluator<Packed> for Endgame<'_, N> {
 
     fn loss(&self) -> f32 {
         0.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use gridrules::{Board, Game2048, Options};
+
+    use super::*;
+
+    /// The first cells of the board that is shown for these.
+    fn shown_cells(first: &[u8]) -> Option<Vec<u8>> {
+        let mut cells = first.to_vec();
+        cells.resize(16, 0);
+        let game = Game2048::new(&Options::new().board(Board::new(4, 4, &cells).unwrap())).unwrap();
+        shown(game.position()).map(|shown| shown.cells()[..first.len()].to_vec())
+    }
+
+    #[test]
+    fn large_tiles_are_numbered_down_from_16384() {
+        for (real, wanted) in [
+            ([13, 12, 11, 10, 9, 1], [14, 13, 12, 11, 9, 1]),
+            ([10, 17, 12, 15, 9, 9], [11, 14, 12, 13, 9, 9]),
+            ([15, 13, 12, 11, 10, 9], [14, 13, 12, 11, 10, 9]),
+            ([15, 14, 13, 12, 11, 10], [14, 13, 12, 11, 10, 9]),
+        ] {
+            assert_eq!(shown_cells(&real), Some(wanted.to_vec()));
+        }
+    }
+
+    #[test]
+    fn a_roomy_board_is_no_endgame_and_none_seems_already_won() {
+        assert_eq!(shown_cells(&[15, 14, 13, 9, 8]), None);
+        assert_eq!(shown_cells(&[13, 12, 11, 10, 10]), None);
+        assert_eq!(shown_cells(&Vec::from_iter(3..=15)), None);
+    }
+
+    #[test]
+    fn only_the_turns_of_one_board_share_weights() {
+        let places = |grid| symmetries(grid).all_places();
+        let board = Packed(0xedcb_1239_0021_0001);
+        for turned in [board.transposed(), board.mirrored(), board.flipped()] {
+            assert_eq!(places(turned), places(board));
+        }
+        let next_stage = places(Packed(0xedcb_123a_0021_0001));
+        assert!(places(board).iter().all(|own| !next_stage.contains(own)));
     }
 }

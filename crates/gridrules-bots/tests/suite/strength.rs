@@ -75,6 +75,19 @@ fn the_built_in_network_is_strong_without_search() {
     assert_mean_score(&played(&bot("ntuple"), "2048", 20, None), 70_000..);
 }
 
+// The main network alone wins about one in seven of these.
+#[test]
+fn the_endgame_network_makes_32768_from_five_large_tiles() {
+    let board = Board::from_rows([[14, 13, 12, 11], [0, 1, 2, 10], [0; 4], [0; 4]]).unwrap();
+    let wins = (0..100).filter(|&episode| {
+        let options = Options::new().episode(episode).board(board.clone());
+        let mut game = gridrules::Game2048::new(&options).unwrap();
+        bot("ntuple").play(&mut game, Some(600)).unwrap();
+        game.board().cells().contains(&15)
+    });
+    assert!(wins.count() > 35);
+}
+
 #[test]
 fn contour_outlasts_the_published_weights() {
     let total = |name| {
@@ -264,7 +277,7 @@ fn beam_gathers_a_colour_on_standard_boards() {
             4,
             None,
         ),
-        1800..,
+        2200..,
     );
 }
 

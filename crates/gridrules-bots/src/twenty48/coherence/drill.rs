@@ -85,3 +85,35 @@ fn greedy(network: &Compact, board: Packed) -> usize {
         .filter(|(_, (slid, _))| *slid != board);
     best(legal.map(|(action, (slid, points))| (action, points + network.evaluate(slid))))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::super::endgame::{Endgame, PRIZE};
+    use super::*;
+
+    #[test]
+    fn a_drill_learns_that_the_last_merges_win() {
+        let start = Packed(0xedcc_0000_0000_0001);
+        let drill = Drill(vec![vec![start]]);
+        let mut learner = Coherence::with(0, DECAY, 0.0, Spawns::USUAL, Some(drill)).unwrap();
+        for _ in 0..100 {
+            learner.learn(1);
+        }
+        let network = Endgame(&learner.network);
+        let values = (start.slides()).map(|(slid, points)| points + network.evaluate(slid));
+        let most = values.into_iter().fold(0.0, f32::max);
+        // Three merges are left, and the board has room.
+        let wanted = 8192.0 + 16_384.0 + 32_768.0 + PRIZE;
+        assert!((most / wanted - 1.0).abs() < 0.1, "{most}");
+    }
+
+    #[test]
+    fn a_teacher_must_be_a_network_that_reaches_an_endgame() {
+        let message = |teacher, generations| {
+            let refused = train_endgame(teacher, generations, 10, 1).unwrap_err();
+            refused.to_string()
+        };
+        assert!(message(b"weights", 100).contains("not the file"));
+        assert!(message(include_bytes!("../built_in.weights"), 0).contains("no endgame"));
+    }
+}
