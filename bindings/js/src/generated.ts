@@ -61,7 +61,7 @@ export interface BotOptions {
   depth?: number;
   /** The most points, or the fewest tiles left. */
   goal?: "clear" | "score";
-  /** The highest exponent that the network is shown. Weights bring their own default. */
+  /** The highest exponent that the main network is shown. Weights bring their own default. */
   highest?: number;
   /** The moves that it looks at: by default 12 million in SameGame, and 500,000 in Cross Clear. */
   nodes?: number;

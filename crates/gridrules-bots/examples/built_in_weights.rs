@@ -6,9 +6,9 @@ use std::path::Path;
 
 use gridrules_bots::{Trainer, train_endgame};
 
-/// As many weights of the two n-tuple networks as fit in 5 MB and in 3 MB.
+/// As many weights of the two n-tuple networks as fit in 5 MB and in 3 MB. A crate may have 10.
 const KEPT_WEIGHTS: usize = 4_000_000;
-const KEPT_ENDGAME_WEIGHTS: usize = 2_000_000;
+const KEPT_ENDGAME_WEIGHTS: usize = 1_900_000;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
@@ -22,7 +22,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     fs::write(source.join("twenty48/built_in.weights"), &network)?;
 
     eprintln!("the endgame");
-    let endgame = train_endgame(&network, 40_000, KEPT_ENDGAME_WEIGHTS, 4)?;
+    let endgame = train_endgame(&network, 50_000, KEPT_ENDGAME_WEIGHTS, 4)?;
     Ok(fs::write(source.join("twenty48/endgame.weights"), endgame)?)
 }
 

@@ -12,7 +12,7 @@ type Suits = fn(&AnyPosition) -> bool;
 /// The first of these that plays the game and suits its board is chosen. A move costs more on a
 /// larger board, so the effort falls.
 const STRONGEST: [(&str, Suits); 14] = [
-    ("ntuple(depth=5,cutoff=0.004)", is_cramped),
+    ("ntuple(depth=5,cutoff=0.004)", has_three_from_512),
     ("ntuple(depth=3)", always),
     ("expectimax", is_within::<4>),
     ("expectimax(depth=3)", is_within::<5>),
@@ -36,10 +36,10 @@ fn is_within<const SIDE: usize>(position: &AnyPosition) -> bool {
     position.rows().max(position.cols()) <= SIDE
 }
 
-/// Games of 2048 are lost where several tiles of 512 or more take up room.
-fn is_cramped(position: &AnyPosition) -> bool {
-    let is_large = |cell: &&u8| **cell >= 9;
-    matches!(position, AnyPosition::Game2048(own) if own.cells().iter().filter(is_large).count() >= 3)
+/// Games of 2048 are hardly ever lost before such tiles take up room.
+fn has_three_from_512(position: &AnyPosition) -> bool {
+    let is_from_512 = |cell: &&u8| **cell >= 9;
+    matches!(position, AnyPosition::Game2048(own) if own.cells().iter().filter(is_from_512).count() >= 3)
 }
 
 /// A longer side takes a slower kernel.

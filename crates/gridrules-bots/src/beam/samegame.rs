@@ -91,7 +91,7 @@ pub(crate) struct SameGameGuide {
     tiles: usize,
     /// A group of this size ends the saving.
     large_group: usize,
-    /// No smaller one may.
+    /// A move that would end it with fewer tiles than this is not offered.
     least_large_group: usize,
     by_level: Vec<[f32; TERMS]>,
 }

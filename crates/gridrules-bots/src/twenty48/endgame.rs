@@ -16,28 +16,34 @@ const LARGE: u8 = 10;
 pub(super) const HIGHEST: u8 = 14;
 /// The points that stand for the rest of the game, once 32768 is made.
 pub(super) const PRIZE: f32 = 250_000.0;
+/// The network expects little of a layout that it has not learnt, and plays it far worse than the main one.
+const LEAST_TRUSTED: f32 = 0.4 * PRIZE;
 
 /// The position with its large tiles renumbered from [`HIGHEST`] down, if it is an endgame.
 pub(super) fn shown(position: &Position2048) -> Option<Position2048> {
-    let large = position.cells().iter().filter(|&&cell| cell >= LARGE);
-    let (tiles, sizes) = large.fold((0, 0_u64), |(tiles, sizes), cell| {
-        (tiles + 1, sizes | 1 << cell)
-    });
-    match sizes.count_ones() {
-        // Two that are alike would seem about to win, and be merged with no care for the rest.
-        4 if tiles == 4 => Some(view::with_cells(position, |cell| match cell {
+    let sizes = (position.cells().iter()).fold(0_u64, |sizes, cell| sizes | 1 << cell);
+    let shown = match (sizes >> LARGE).count_ones() {
+        ..4 => return None,
+        4 => view::with_cells(position, |cell| match cell {
             ..LARGE => cell,
             _ => HIGHEST + 1 - (sizes >> cell).count_ones() as u8,
-        })),
-        5.. => Some(view::downgraded(position, HIGHEST))
-            .filter(|shown| !is_won(Packed::of_cells(shown.cells()))),
-        _ => None,
-    }
+        }),
+        5.. => view::downgraded(position, HIGHEST),
+    };
+    // With two alike it would seem about to win, and merge them with no care for the rest.
+    let above_1024 = shown.cells().iter().filter(|&&cell| cell > LARGE);
+    (above_1024.count() == 4 && !is_won(Packed::of_cells(shown.cells()))).then_some(shown)
 }
 
 #[inline(always)]
 pub(super) fn is_won(grid: Packed) -> bool {
     grid.holds(HIGHEST + 1)
+}
+
+/// The layout that it has learnt best: the four largest along an edge, and any fifth beside the fourth.
+fn is_in_order(grid: Packed) -> bool {
+    let [.., next_row, edge] = grid.upright().rows();
+    edge == 0xedcb && (!grid.holds(LARGE) || next_row as u8 & 15 == LARGE)
 }
 
 /// Four large tiles and five are two stages.
@@ -48,6 +54,15 @@ pub(super) fn symmetries(grid: Packed) -> Symmetries {
 
 /// The endgame's network.
 pub(super) struct Endgame<'a, N>(pub(super) &'a N);
+
+impl<N: Summed> Endgame<'_, N> {
+    /// Whether it should play a position that is [`shown`].
+    pub(super) fn knows(&self, shown: &Position2048) -> bool {
+        let board = Packed::of_cells(shown.cells());
+        let is_promising = |(slid, _)| slid != board && self.evaluate(slid) >= LEAST_TRUSTED;
+        is_in_order(board) || board.slides().into_iter().any(is_promising)
+    }
+}
 
 impl<N: Summed> Evaluator<Packed> for Endgame<'_, N> {
     const POINT: f32 = 1.0;
@@ -84,10 +99,16 @@ mod tests {
     #[test]
     fn large_tiles_are_numbered_down_from_16384() {
         for (real, wanted) in [
-            ([13, 12, 11, 10, 9, 1], [14, 13, 12, 11, 9, 1]),
-            ([10, 17, 12, 15, 9, 9], [11, 14, 12, 13, 9, 9]),
-            ([15, 13, 12, 11, 10, 9], [14, 13, 12, 11, 10, 9]),
-            ([15, 14, 13, 12, 11, 10], [14, 13, 12, 11, 10, 9]),
+            ([13, 12, 11, 10, 9, 1, 0, 0], [14, 13, 12, 11, 9, 1, 0, 0]),
+            ([10, 12, 15, 17, 9, 9, 0, 0], [11, 12, 13, 14, 9, 9, 0, 0]),
+            (
+                [15, 13, 12, 11, 0, 0, 10, 10],
+                [14, 13, 12, 11, 0, 0, 10, 10],
+            ),
+            (
+                [15, 14, 13, 12, 0, 0, 10, 11],
+                [14, 13, 12, 11, 0, 0, 9, 10],
+            ),
         ] {
             assert_eq!(shown_cells(&real), Some(wanted.to_vec()));
         }
@@ -98,6 +119,8 @@ mod tests {
         assert_eq!(shown_cells(&[15, 14, 13, 9, 8]), None);
         assert_eq!(shown_cells(&[13, 12, 11, 10, 10]), None);
         assert_eq!(shown_cells(&Vec::from_iter(3..=15)), None);
+        assert_eq!(shown_cells(&[15, 15, 13, 12, 0, 0, 10, 11]), None);
+        assert_eq!(shown_cells(&[14, 13, 12, 11, 0, 0, 11, 10]), None);
     }
 
     #[test]

@@ -62,7 +62,7 @@ impl Strategy for NTuple {
         let trained = weights.and_then(Learnt::as_table);
         let search = Search::new(options, 1)?;
         options.about(
-            "The highest exponent that the network is shown. Weights bring their own default.",
+            "The highest exponent that the main network is shown. Weights bring their own default.",
         );
         let highest = trained.map_or(built_in::HIGHEST, |trained| trained.highest);
         Ok(Self {
@@ -99,8 +99,10 @@ impl NTuple {
         let search = &mut self.search;
         if self.network.is_none()
             && let Some(shown) = endgame::shown(position)
+            && let network = Endgame(built_in::ENDGAME.network()?)
+            && network.knows(&shown)
         {
-            return search.values(&shown, 0..4, &Endgame(built_in::ENDGAME.network()?));
+            return search.values(&shown, 0..4, &network);
         }
         let position = &downgraded(position, self.highest);
         match &self.network {

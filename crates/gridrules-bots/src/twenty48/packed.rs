@@ -93,7 +93,7 @@ impl Packed {
         Self(self.swap(0x0000_ffff_0000_ffff, 16).0.rotate_left(32))
     }
 
-    /// The one of its eight symmetries that stands for them all: it has the largest corner last.
+    /// The one of its eight symmetries that stands for them all, which is the greatest number.
     #[inline]
     pub(super) fn upright(self) -> Self {
         let most = |grid: Self| {

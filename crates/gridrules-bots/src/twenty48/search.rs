@@ -191,7 +191,7 @@ impl<E> Tree<'_, E> {
         let mut best = f32::MIN;
         for (estimate, slide) in slides {
             if let Some((slid, points)) = slide
-                && estimate > HOPELESS * best
+                && (best <= 0.0 || estimate > HOPELESS * best)
             {
                 let share = if estimate < best { DOUBTFUL } else { 1.0 };
                 best =

@@ -34,7 +34,7 @@ fn rebuilt(position: &Position2048, cells: &[u8]) -> Position2048 {
     let options = position.model_spec().options;
     let game = Board::new(4, 4, cells).and_then(|board| Game2048::new(&options.board(board)));
     *game
-        .expect("sixteen cells with no gaps among their values hold no exponent above 18")
+        .expect("renumbering leaves no exponent above 18")
         .position()
 }
 

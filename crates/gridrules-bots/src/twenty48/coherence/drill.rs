@@ -16,6 +16,9 @@ const RESTART: f32 = 0.6;
 const GENERATIONS_A_GAME: u64 = 10;
 /// Only every so many of the teacher's boards are kept.
 const MOVES_A_START: u64 = 8;
+/// One start in so many is [`muddled`].
+const STARTS_A_MUDDLE: u32 = 3;
+const SWAPS: usize = 6;
 /// The tiles of an endgame add up to at least this.
 const LEAST_SUM: u32 = 30 * 1024;
 const SUM_A_STAGE: u32 = 128;
@@ -75,8 +78,21 @@ impl Drill {
 
     pub(super) fn start(&self, rng: &mut Rng) -> Packed {
         let stage = &self.0[rng.below(self.0.len() as u32) as usize];
-        stage[rng.below(stage.len() as u32) as usize]
+        let board = stage[rng.below(stage.len() as u32) as usize];
+        match rng.below(STARTS_A_MUDDLE) {
+            0 => muddled(board, rng),
+            _ => board,
+        }
     }
+}
+
+/// Swaps some cells away from the edge of large tiles. People bring boards that no bot would make.
+fn muddled(board: Packed, rng: &mut Rng) -> Packed {
+    (0..SWAPS).fold(board.upright(), |Packed(cells), _| {
+        let [from, to] = [rng.below(12), rng.below(12)].map(|cell| 4 * cell);
+        let differing = (cells >> from ^ cells >> to) & 15;
+        Packed(cells ^ differing << from ^ differing << to)
+    })
 }
 
 fn greedy(network: &Compact, board: Packed) -> usize {

@@ -21,7 +21,7 @@ pub(crate) struct Lane {
     mark: Packed,
     moves: u32,
     score: u32,
-    /// Whether it began with a deal, and not with a mark.
+    /// Whether it began with a deal or a drill's start, and not with a mark.
     is_whole: bool,
 }
 
