@@ -108,7 +108,8 @@ WORK = {
         "bot.play(game, 400_000)",
     ),
     "beam": (
-        "bot, game = gridrules.bots.make('beam', nodes=10**6), gridrules.make('samegame')",
+        "bot = gridrules.bots.make('beam', nodes=5 * 10**6, goal='clear');"
+        "game = gridrules.make('samegame', rows=15, cols=15, colors=9)",
         "bot.act(game)",
     ),
     "final observations": (
