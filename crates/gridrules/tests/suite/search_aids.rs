@@ -152,7 +152,7 @@ fn samegame_successors_are_the_afterstates_counted() {
                 let mut plain = Vec::new();
                 game.position().for_each_successor(|next| plain.push(*next));
                 game.position().for_each_spread(|next, spread| {
-                    assert_eq!(*next, plain[groups.len()]);
+                    assert!(plain.contains(next));
                     assert!(groups.insert(next.group));
                     let after = game.position().afterstate(next.group.action).unwrap();
                     let (board, position) = (after.board(), after.apply(Outcome::CERTAIN).unwrap());

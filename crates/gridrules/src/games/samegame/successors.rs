@@ -48,7 +48,7 @@ pub struct Successor {
 }
 
 impl SameGamePosition {
-    /// Calls `visit` for each group. It is quicker than building each afterstate.
+    /// Calls `visit` for each group, from the left. It is quicker than building each afterstate.
     ///
     /// ```
     /// use gridrules::{Board, Options, SameGame};
@@ -68,7 +68,8 @@ impl SameGamePosition {
         );
     }
 
-    /// [`Self::for_each_successor`], with how each board's commonest colour is spread.
+    /// [`Self::for_each_successor`], with how each board's commonest colour is spread. The groups come in
+    /// the order of their actions, which saves a sort.
     ///
     /// ```
     /// use gridrules::{Board, Options, SameGame};
@@ -77,7 +78,7 @@ impl SameGamePosition {
     /// let game = SameGame::new(&Options::new().board(Board::from_rows(rows)?))?;
     /// let mut in_the_way = Vec::new();
     /// game.position().for_each_spread(|next, spread| in_the_way.push((next.group.color, spread.between.tiles)));
-    /// assert_eq!(in_the_way, [(3, 1), (1, 0)]);
+    /// assert_eq!(in_the_way, [(1, 0), (3, 1)]);
     /// # Ok::<(), gridrules::Error>(())
     /// ```
     #[inline]
@@ -119,8 +120,12 @@ impl SameGamePosition {
     ) {
         let color_counts = self.color_counts();
         let links = tiles.links();
-        for action in self.first_cells_of_groups() {
-            let spot = self.spot(action).expect("it is a cell");
+        let firsts = self.first_cells_of_groups().into_iter();
+        let mut spots = Vec::from_iter(firsts.filter_map(|action| self.spot(action)));
+        if !with_spread {
+            spots.sort_unstable_by_key(|spot| (spot.col, spot.height));
+        }
+        for spot in spots {
             let cells = links.flood(links.up.only(spot));
             let group = self.summary(spot, cells.count());
             let (next, spread) =
