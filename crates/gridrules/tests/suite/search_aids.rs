@@ -151,8 +151,9 @@ fn samegame_successors_are_the_afterstates_counted() {
                 let mut groups = HashSet::new();
                 let mut plain = Vec::new();
                 game.position().for_each_successor(|next| plain.push(*next));
+                let mut plain = plain.into_iter();
                 game.position().for_each_spread(|next, spread| {
-                    assert!(plain.contains(next));
+                    assert_eq!(plain.next(), Some(*next));
                     assert!(groups.insert(next.group));
                     let after = game.position().afterstate(next.group.action).unwrap();
                     let (board, position) = (after.board(), after.apply(Outcome::CERTAIN).unwrap());

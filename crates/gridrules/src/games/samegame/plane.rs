@@ -284,20 +284,15 @@ impl<S: Simd, T: Lane, const N: usize> Plane<S, T, N> {
         count
     }
 
-    /// How many columns have any cell.
-    #[inline(always)]
-    pub(super) fn column_count(self) -> u32 {
-        let mut bytes = 0;
-        for part in self.empty_columns().0 {
-            bytes += part.cast().high_bits().count_ones();
-        }
-        Self::SIDE as u32 - bytes / size_of::<T>() as u32
-    }
-
     /// A bit for each column with any cell.
     #[inline(always)]
     pub(super) fn columns(self) -> u32 {
         let empty = self.empty_columns();
+        if const { N == 1 } {
+            // Each column has two bits, and the odd columns are in the upper half.
+            let filled = !empty.0[0].cast().high_bits() as u32;
+            return filled & 0x5555 | filled >> 16 & 0xaaaa;
+        }
         let bytes = each!(empty, part => empty.0[part] & T::wrap(0xff << (8 * part)));
         (bytes.union().cast().high_bits() ^ ((1 << Self::SIDE) - 1)) as u32
     }
@@ -306,7 +301,11 @@ impl<S: Simd, T: Lane, const N: usize> Plane<S, T, N> {
     #[inline(always)]
     pub(super) fn first(self) -> Option<Spot> {
         let col = self.columns().trailing_zeros() as usize;
-        let column: u64 = (*self.store::<N>()[col % N].get(col / N)?).into();
+        let column: u64 = if const { N == 1 } {
+            (*self.store::<2>()[col % 2].get(col / 2)?).into()
+        } else {
+            (*self.store::<N>()[col % N].get(col / N)?).into()
+        };
         let height = column.trailing_zeros() as usize;
         Some(Spot { col, height })
     }

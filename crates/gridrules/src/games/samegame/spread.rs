@@ -63,22 +63,22 @@ impl Spread {
         let mut all_runs = 0;
         for (color, &count) in (1..).zip(color_counts) {
             if count > 0 {
-                all_runs += runs(tiles.of_color(color).whole_columns());
+                all_runs += runs(tiles.of_color(color).columns());
             }
         }
         Self {
             under: Obstacles::new(under, isolated),
             between: Obstacles::new(under.and_not(below_all), isolated),
             apart: Obstacles::new(tiles.filled().and_not(columns), isolated),
-            overlaps: (span & span.left()).column_count(),
+            overlaps: (span & span.left()).columns().count_ones(),
             steps: ((below_all ^ below_all.left()) & columns & columns.left()).count(),
-            runs: runs(columns),
+            runs: runs(commonest.columns()),
             all_runs,
         }
     }
 }
 
 #[inline(always)]
-fn runs<S: Simd, T: Lane, const N: usize>(columns: Plane<S, T, N>) -> u32 {
-    columns.and_not(columns.left()).column_count()
+fn runs(columns: u32) -> u32 {
+    (columns & !(columns >> 1)).count_ones()
 }

@@ -68,8 +68,7 @@ impl SameGamePosition {
         );
     }
 
-    /// [`Self::for_each_successor`], with how each board's commonest colour is spread. The groups come in
-    /// the order of their actions, which saves a sort.
+    /// [`Self::for_each_successor`], with how each board's commonest colour is spread.
     ///
     /// ```
     /// use gridrules::{Board, Options, SameGame};
@@ -120,13 +119,10 @@ impl SameGamePosition {
     ) {
         let color_counts = self.color_counts();
         let links = tiles.links();
-        let firsts = self.first_cells_of_groups().into_iter();
-        let mut spots = Vec::from_iter(firsts.filter_map(|action| self.spot(action)));
-        if !with_spread {
-            spots.sort_unstable_by_key(|spot| (spot.col, spot.height));
-        }
-        for spot in spots {
-            let cells = links.flood(links.up.only(spot));
+        let mut rest = links.cells();
+        while let Some(spot) = rest.first() {
+            let cells = links.flood(rest.only(spot));
+            rest = rest.and_not(cells);
             let group = self.summary(spot, cells.count());
             let (next, spread) =
                 self.successor(group, tiles.remove(cells), color_counts, with_spread);
@@ -217,7 +213,7 @@ impl<S: Simd, T: Lane, const N: usize> Patterns<Plane<S, T, N>> {
             squares: (self.squares & among).count(),
             isolated: (self.isolated & among).count(),
             nearly_paired: (self.nearly_paired & among).count(),
-            columns: among.column_count(),
+            columns: among.columns().count_ones(),
         }
     }
 }
