@@ -18,7 +18,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         source.join("tetris/contour/built_in.weights"),
     )?)?;
 
-    let network = trained("coherence", 6000)?.compact_weights(KEPT_WEIGHTS)?;
+    // This run keeps its large tiles in order from a corner, as the endgame's network expects.
+    let network = trained("coherence(retry=0)", 6000)?.compact_weights(KEPT_WEIGHTS)?;
     fs::write(source.join("twenty48/built_in.weights"), &network)?;
 
     eprintln!("the endgame");

@@ -24,10 +24,13 @@ pub(super) fn shown(position: &Position2048) -> Option<Position2048> {
     let sizes = (position.cells().iter()).fold(0_u64, |sizes, cell| sizes | 1 << cell);
     let shown = match (sizes >> LARGE).count_ones() {
         ..4 => return None,
-        4 => view::with_cells(position, |cell| match cell {
-            ..LARGE => cell,
-            _ => HIGHEST + 1 - (sizes >> cell).count_ones() as u8,
-        }),
+        4 => {
+            let cells: [u8; 16] = std::array::from_fn(|at| match position.cells()[at] {
+                cell @ ..LARGE => cell,
+                cell => HIGHEST + 1 - (sizes >> cell).count_ones() as u8,
+            });
+            view::with_cells(position, &cells)
+        }
         5.. => view::downgraded(position, HIGHEST),
     };
     // With two alike it would seem about to win, and merge them with no care for the rest.

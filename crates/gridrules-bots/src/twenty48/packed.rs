@@ -105,7 +105,7 @@ impl Packed {
 
     /// Swaps the bits of `mask` with those `distance` above them.
     #[inline]
-    fn swap(self, mask: u64, distance: u32) -> Self {
+    pub(super) fn swap(self, mask: u64, distance: u32) -> Self {
         let differing = (self.0 ^ self.0 >> distance) & mask;
         Self(self.0 ^ differing ^ differing << distance)
     }

@@ -21,16 +21,11 @@ pub(super) fn downgraded(position: &Position2048, highest: u8) -> Position2048 {
             .iter_mut()
             .for_each(|cell| *cell -= u8::from(*cell > lacking));
     }
-    rebuilt(position, &cells)
+    with_cells(position, &cells)
 }
 
 /// The position with other exponents, which must keep their order.
-pub(super) fn with_cells(position: &Position2048, change: impl Fn(u8) -> u8) -> Position2048 {
-    let cells: [u8; 16] = std::array::from_fn(|cell| change(position.cells()[cell]));
-    rebuilt(position, &cells)
-}
-
-fn rebuilt(position: &Position2048, cells: &[u8]) -> Position2048 {
+pub(super) fn with_cells(position: &Position2048, cells: &[u8]) -> Position2048 {
     let options = position.model_spec().options;
     let game = Board::new(4, 4, cells).and_then(|board| Game2048::new(&options.board(board)));
     *game

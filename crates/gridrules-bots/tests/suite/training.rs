@@ -58,7 +58,10 @@ fn ntuple_is_coherence_counted_in_games() {
 #[test]
 fn training_plays_at_its_odds() {
     let points_a_move = |percent: u8| {
-        let trainer = trained(&format!("coherence(restart=0,four_percent={percent})"), 1);
+        let trainer = trained(
+            &format!("coherence(retry=0,restart=0,four_percent={percent})"),
+            1,
+        );
         let CurvePoint { points, moves, .. } = trainer.curve()[0];
         points as f64 / moves as f64
     };
@@ -102,7 +105,7 @@ fn weights_that_were_handed_out_stay_as_they_were() {
 
 #[test]
 fn the_curve_has_a_point_for_each_thousand_games() {
-    let trainer = trained("ntuple(restart=0)", 1001);
+    let trainer = trained("ntuple(retry=0,restart=0)", 1001);
     assert_eq!(
         trainer
             .curve()

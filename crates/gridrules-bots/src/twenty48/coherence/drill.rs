@@ -6,12 +6,17 @@ use super::super::packed::Packed;
 use super::super::search::Evaluator;
 use super::super::view::downgraded;
 use super::super::{Compact, Spawns, built_in, endgame};
-use super::Coherence;
+use super::{Coherence, Settings};
 use crate::strategy::best;
+use crate::train::FIRST_EPISODE;
 use crate::{Result, parallel};
 
-const DECAY: f32 = 0.25;
-const RESTART: f32 = 0.6;
+const SETTINGS: Settings = Settings {
+    decay: 0.25,
+    retry: 0.0,
+    restart: 0.6,
+    spawns: Spawns::USUAL,
+};
 /// The teacher plays one game for so many.
 const GENERATIONS_A_GAME: u64 = 10;
 /// Only every so many of the teacher's boards are kept.
@@ -37,7 +42,7 @@ pub fn train_endgame(
 ) -> Result<Vec<u8>> {
     let threads = parallel::checked(threads)?;
     let drill = Drill::new(&Compact::unpack(teacher)?, generations / GENERATIONS_A_GAME)?;
-    let mut learner = Coherence::with(0, DECAY, RESTART, Spawns::USUAL, Some(drill))?;
+    let mut learner = Coherence::with(0, SETTINGS, Some(drill))?;
     for _ in 0..generations {
         learner.learn(threads);
         interrupt::check()?;
@@ -53,7 +58,7 @@ impl Drill {
     fn new(teacher: &Compact, games: u64) -> Result<Self> {
         let mut stages = vec![Vec::new(); STAGES];
         for episode in 0..games {
-            let mut game = Game2048::new(&Options::new().episode(1 << 63 | episode))?;
+            let mut game = Game2048::new(&Options::new().episode(FIRST_EPISODE + episode))?;
             while !game.is_over() {
                 if game.moves().is_multiple_of(MOVES_A_START)
                     && let Some(shown) = endgame::shown(game.position())
@@ -88,10 +93,9 @@ impl Drill {
 
 /// Swaps some cells away from the edge of large tiles. People bring boards that no bot would make.
 fn muddled(board: Packed, rng: &mut Rng) -> Packed {
-    (0..SWAPS).fold(board.upright(), |Packed(cells), _| {
+    (0..SWAPS).fold(board.upright(), |board, _| {
         let [from, to] = [rng.below(12), rng.below(12)].map(|cell| 4 * cell);
-        let differing = (cells >> from ^ cells >> to) & 15;
-        Packed(cells ^ differing << from ^ differing << to)
+        board.swap(15 << from.min(to), from.abs_diff(to))
     })
 }
 
@@ -111,7 +115,11 @@ mod tests {
     fn a_drill_learns_that_the_last_merges_win() {
         let start = Packed(0xedcc_0000_0000_0001);
         let drill = Drill(vec![vec![start]]);
-        let mut learner = Coherence::with(0, DECAY, 0.0, Spawns::USUAL, Some(drill)).unwrap();
+        let settings = Settings {
+            restart: 0.0,
+            ..SETTINGS
+        };
+        let mut learner = Coherence::with(0, settings, Some(drill)).unwrap();
         for _ in 0..100 {
             learner.learn(1);
         }

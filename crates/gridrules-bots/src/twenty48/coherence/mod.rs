@@ -36,11 +36,18 @@ const GENERATIONS_TO_FULL_RATE: f32 = 24.0;
 /// changes, each times its [`lateness`].
 type Record = [f32; 3];
 
-pub(crate) struct Coherence {
-    seed: u64,
+/// The options of a training.
+#[derive(Clone, Copy)]
+struct Settings {
     decay: f32,
+    retry: f32,
     restart: f32,
     spawns: Spawns,
+}
+
+pub(crate) struct Coherence {
+    seed: u64,
+    settings: Settings,
     /// Where it trains on an endgame, and not on whole games.
     drill: Option<Drill>,
     network: Network,
@@ -51,22 +58,14 @@ pub(crate) struct Coherence {
 }
 
 impl Coherence {
-    fn with(
-        seed: u64,
-        decay: f32,
-        restart: f32,
-        spawns: Spawns,
-        drill: Option<Drill>,
-    ) -> Result<Self> {
+    fn with(seed: u64, settings: Settings, drill: Option<Drill>) -> Result<Self> {
         let rng = &mut Rng::new(seed, u64::MAX);
         Ok(Self {
             seed,
-            decay,
-            restart,
-            spawns,
+            settings,
             network: Network::new()?,
             records: Zeroed::new(Network::SIZE, "the training of an n-tuple network")?,
-            lanes: std::array::from_fn(|_| Lane::new(spawns, drill.as_ref(), rng)),
+            lanes: std::array::from_fn(|_| Lane::new(settings.spawns, drill.as_ref(), rng)),
             drill,
             generations: 0,
         })
@@ -79,9 +78,7 @@ impl Coherence {
         let course = Course {
             rate: ((generation + 1) as f32 / GENERATIONS_TO_FULL_RATE).min(1.0),
             lateness: lateness(generation),
-            decay: self.decay,
-            restart: self.restart,
-            spawns: self.spawns,
+            settings: self.settings,
             drill: self.drill.as_ref(),
         };
         let weights = self.network.weights_mut().chunks_exact_mut(TUPLE_SIZE);
@@ -118,7 +115,7 @@ impl Coherence {
                 weights[place] = self.network.weights()[place] - changes / now;
             }
         }
-        Ok(Trained::new(averaged, self.spawns))
+        Ok(Trained::new(averaged, self.settings.spawns))
     }
 
     /// The file of a [`Compact`] network. A weight's use shows in how much it has had to learn.

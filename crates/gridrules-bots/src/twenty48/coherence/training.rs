@@ -7,7 +7,7 @@ use gridrules::traits::OptionReader;
 use gridrules::twenty48::USUAL_FOUR_PERCENT;
 use gridrules::{bail, ensure};
 
-use super::{Coherence, Lane, Spawns};
+use super::{Coherence, Lane, Settings, Spawns};
 use crate::stored::{Ahead, Progress};
 use crate::table::Table;
 use crate::train::{Training, misfit};
@@ -19,14 +19,23 @@ impl Training for Coherence {
         let decay = options
             .about("The λ of TD(λ).")
             .real("decay", 0.5, 0.0..=1.0)?;
+        let retry = options
+            .about("The chance that a lost game goes on from a few moves before its end.")
+            .real("retry", 0.9, 0.0..=0.95)?;
         let restart = options
-            .about("The chance that a game goes back to an earlier board, in place of a deal.")
+            .about("The chance that a game that is not retried goes back to one of its earlier boards, in place of a deal.")
             .real("restart", 0.6, 0.0..=0.9)?;
         let spawns = options
             .about("That option of the games that it trains on.")
             .number("four_percent", USUAL_FOUR_PERCENT, 0..=100)
             .map(Spawns::new)?;
-        Self::with(seed, decay, restart, spawns, None)
+        let settings = Settings {
+            decay,
+            retry,
+            restart,
+            spawns,
+        };
+        Self::with(seed, settings, None)
     }
 
     fn step(&mut self, _: u64, threads: usize) -> Result<CurvePoint> {
@@ -84,7 +93,7 @@ impl Training for ByGames {
         })
     }
 
-    /// The next whole game to end, with the moves of the restarts before it.
+    /// The next whole game to end, with the moves of the retries and restarts before it.
     fn step(&mut self, _: u64, threads: usize) -> Result<CurvePoint> {
         let mut played = CurvePoint::default();
         while played.games == 0 {

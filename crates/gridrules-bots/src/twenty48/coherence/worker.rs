@@ -5,12 +5,11 @@ use std::hint::select_unpredictable;
 use gridrules::Rng;
 use prefetch_index::prefetch_index;
 
-use super::super::Spawns;
 use super::super::endgame;
 use super::super::network::{SYMMETRIES, Symmetries, TUPLE_SIZE};
 use super::super::packed::Packed;
 use super::exchange::{Exchange, Sums};
-use super::{Drill, LANES, Lane, Record};
+use super::{Drill, LANES, Lane, Record, Settings};
 use crate::CurvePoint;
 
 const GAMES_A_GENERATION: u64 = 32;
@@ -33,9 +32,7 @@ type Places = [u32; SYMMETRIES];
 pub(super) struct Course<'a> {
     pub(super) rate: f32,
     pub(super) lateness: f32,
-    pub(super) decay: f32,
-    pub(super) restart: f32,
-    pub(super) spawns: Spawns,
+    pub(super) settings: Settings,
     pub(super) drill: Option<&'a Drill>,
 }
 
@@ -161,6 +158,7 @@ impl<'a> Worker<'a> {
     /// each of those that ended adds to the curve.
     pub(super) fn run(mut self, exchange: &Exchange) -> ([Lane; LANES], Vec<CurvePoint>) {
         let (mut ended, mut games, mut round) = (Vec::new(), 0, 0);
+        let (settings, drill) = (self.course.settings, self.course.drill);
         let mut choices = std::array::from_fn(|lane| self.look(lane));
         while games < GAMES_A_GENERATION {
             let due = round as usize % DELAY;
@@ -169,7 +167,7 @@ impl<'a> Worker<'a> {
             }
             for (lane, totals) in exchange.totals(round).into_iter().enumerate() {
                 if !self.learn_and_play(lane, due, &choices[lane], totals) {
-                    let game = self.lanes[lane].end(&self.course, &mut self.rng);
+                    let game = self.lanes[lane].end(settings, drill, &mut self.rng);
                     games += game.games;
                     ended.push(game);
                 }
@@ -238,7 +236,7 @@ impl<'a> Worker<'a> {
         let outcome = if slides.is_empty() { 0.0 } else { most };
         // What follows a trial says nothing of the boards before it, as in Watkins's Q(λ).
         let decay = if is_alive && played == best {
-            course.decay
+            course.settings.decay
         } else {
             0.0
         };
@@ -260,7 +258,7 @@ impl<'a> Worker<'a> {
             for share in &mut self.shares {
                 share.past[lane][due] = share.slides[lane][played];
             }
-            self.lanes[lane].play(slid, points, course.spawns, &mut self.rng);
+            self.lanes[lane].play(slid, points, course.settings.spawns, &mut self.rng);
         }
         is_alive
     }
