@@ -63,7 +63,7 @@ export interface BotOptions {
   goal?: "clear" | "score";
   /** The highest exponent that the main network is shown. Weights bring their own default. */
   highest?: number;
-  /** The moves that it looks at: by default 12 million in SameGame, and 500,000 in Cross Clear. */
+  /** The moves that it looks at: by default 10 million in SameGame, 12 million with goal=clear, and 500,000 in Cross Clear. */
   nodes?: number;
   /** How many previews it looks at. */
   previews?: number;

@@ -79,7 +79,7 @@ impl Strategy for Beam {
     type Position<'a> = Puzzle<'a>;
 
     fn new(options: &mut OptionReader, seed: u64, _: Option<&Learnt>) -> Result<Self> {
-        options.about("The moves that it looks at: by default 12 million in SameGame, and 500,000 in Cross Clear.");
+        options.about("The moves that it looks at: by default 10 million in SameGame, 12 million with goal=clear, and 500,000 in Cross Clear.");
         Ok(Self {
             seed,
             nodes: options.optional("nodes", 1..=MAX_NODES)?,

@@ -179,7 +179,7 @@ impl SameGameGuide {
 
 impl Guide for SameGameGuide {
     type Position = SameGamePosition;
-    const DEFAULT_NODES: u64 = 12_000_000;
+    const DEFAULT_NODES: u64 = 10_000_000;
 
     fn new(root: &SameGamePosition) -> Self {
         let counts = root.color_counts().map(usize::from);
