@@ -19,7 +19,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     )?)?;
 
     // This run keeps its large tiles in order from a corner, as the endgame's network expects.
-    let network = trained("coherence(retry=0)", 6000)?.compact_weights(KEPT_WEIGHTS)?;
+    let network = trained("coherence(decay=0.5,forgetting=0,retry=0)", 6000)?
+        .compact_weights(KEPT_WEIGHTS)?;
     fs::write(source.join("twenty48/built_in.weights"), &network)?;
 
     eprintln!("the endgame");

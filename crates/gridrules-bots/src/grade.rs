@@ -36,7 +36,7 @@ pub struct Grade {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Unit {
-    /// The game's points, to its end.
+    /// The game's points, to its end. Among 2048's largest tiles, those of a like board that the bot knows.
     Points,
     /// The clicks that it takes to win.
     Clicks,

@@ -116,6 +116,14 @@ impl Progress {
         if spec.name == "ntuple" && self.records.is_none() {
             spec.options = spec.options.without("rate");
         }
+        // A checkpoint from before these options was trained without them.
+        if self.records.is_some() {
+            for option in ["forgetting", "retry"] {
+                if spec.options.get(option).is_none() {
+                    spec.options = spec.options.set(option, 0);
+                }
+            }
+        }
         Ok(spec)
     }
 }

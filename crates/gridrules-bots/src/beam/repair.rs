@@ -38,7 +38,7 @@ impl Beam {
         if pilots < 2 {
             return Ok(best);
         }
-        // More nodes go half into wider beams and half into more lines. The pool takes a quarter of them.
+        // More nodes go half into wider beams and half into more lines. The pool takes up to a quarter.
         let width = (pilots.isqrt() / 2).clamp(1, MAX_WIDTH);
         let first_pool = (pilots / 4 / width).clamp(1, MAX_POOL) as usize;
         let width = width as usize;

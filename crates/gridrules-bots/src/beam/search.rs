@@ -140,7 +140,7 @@ pub(super) fn try_line<G: Guide>(
     let (mut nodes, mut room) = (0, 0);
     loop {
         if trail.len() + width > room {
-            // The round's other beams may be making their nodes too.
+            // The round's other beams may be making their nodes too. Only narrow ones come in larger rounds.
             let more = width.max(NODES_A_CHECK);
             let bytes = BEAMS_A_ROUND * more * size_of::<Node<G::Position>>();
             memory::check_room(bytes, ErrorKind::Game, what)?;

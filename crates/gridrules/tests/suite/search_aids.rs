@@ -151,6 +151,7 @@ fn samegame_successors_are_the_afterstates_counted() {
                 let mut groups = HashSet::new();
                 let mut plain = Vec::new();
                 game.position().for_each_successor(|next| plain.push(*next));
+                assert!(plain.is_sorted_by_key(|next| next.group.action % cols));
                 let mut plain = plain.into_iter();
                 game.position().for_each_spread(|next, spread| {
                     assert_eq!(plain.next(), Some(*next));

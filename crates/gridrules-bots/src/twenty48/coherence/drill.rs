@@ -13,6 +13,7 @@ use crate::{Result, parallel};
 
 const SETTINGS: Settings = Settings {
     decay: 0.25,
+    forgetting: 0.0,
     retry: 0.0,
     restart: 0.6,
     spawns: Spawns::USUAL,
@@ -91,7 +92,7 @@ impl Drill {
     }
 }
 
-/// Swaps some cells away from the edge of large tiles. People bring boards that no bot would make.
+/// Swaps some cells that are off the edge with the largest tiles. People bring boards that no bot would make.
 fn muddled(board: Packed, rng: &mut Rng) -> Packed {
     (0..SWAPS).fold(board.upright(), |board, _| {
         let [from, to] = [rng.below(12), rng.below(12)].map(|cell| 4 * cell);

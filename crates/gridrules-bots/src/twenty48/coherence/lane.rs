@@ -115,6 +115,7 @@ mod tests {
     fn each_failed_retry_goes_further_back_and_counts_no_move_twice() {
         let settings = Settings {
             decay: 0.0,
+            forgetting: 0.0,
             retry: 1.0,
             restart: 0.0,
             spawns: Spawns::USUAL,

@@ -40,6 +40,7 @@ type Record = [f32; 3];
 #[derive(Clone, Copy)]
 struct Settings {
     decay: f32,
+    forgetting: f32,
     retry: f32,
     restart: f32,
     spawns: Spawns,

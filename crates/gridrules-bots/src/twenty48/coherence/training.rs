@@ -18,7 +18,10 @@ impl Training for Coherence {
     fn new(options: &mut OptionReader, seed: u64) -> Result<Self> {
         let decay = options
             .about("The λ of TD(λ).")
-            .real("decay", 0.5, 0.0..=1.0)?;
+            .real("decay", 0.65, 0.0..=1.0)?;
+        let forgetting = options
+            .about("The share of a weight's past errors that each new one wipes out, so that it can learn again.")
+            .real("forgetting", 0.0001, 0.0..=0.001)?;
         let retry = options
             .about("The chance that a lost game goes on from a few moves before its end.")
             .real("retry", 0.9, 0.0..=0.95)?;
@@ -31,6 +34,7 @@ impl Training for Coherence {
             .map(Spawns::new)?;
         let settings = Settings {
             decay,
+            forgetting,
             retry,
             restart,
             spawns,

@@ -90,14 +90,15 @@ impl<'a> Share<'a> {
     }
 
     #[inline(always)]
-    fn learn(&mut self, lane: usize, due: usize, error: f32, step: f32, lateness: f32) {
+    fn learn(&mut self, lane: usize, due: usize, error: f32, step: f32, course: &Course) {
+        let kept = 1.0 - course.settings.forgetting;
         for (place, rate) in self.past[lane][due].into_iter().zip(self.rates[lane]) {
             let (place, change) = (place as usize % TUPLE_SIZE, step * rate);
             self.weights[place] += change;
             let [errors, size, changes] = &mut self.records[place];
-            *errors += error;
-            *size += error.abs();
-            *changes += change * lateness;
+            *errors = *errors * kept + error;
+            *size = *size * kept + error.abs();
+            *changes += change * course.lateness;
         }
     }
 }
@@ -249,7 +250,7 @@ impl<'a> Worker<'a> {
             let error = (pupil.target - due_value).clamp(-LARGEST_ERROR, LARGEST_ERROR);
             let step = course.rate * error / (due_rates + UNLEARNT);
             for share in &mut self.shares {
-                share.learn(lane, due, error, step, course.lateness);
+                share.learn(lane, due, error, step, &course);
             }
         }
         if is_alive {
