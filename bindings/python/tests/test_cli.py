@@ -316,6 +316,12 @@ def test_training_keeps_a_game_that_it_replaces():
     assert Path("game.old.json").read_text() == game
 
 
+def test_a_few_games_of_ntuple_claim_no_speed():
+    out = cli("train ntuple --out w --games 5")
+    assert "5 games" in out
+    assert "a second" not in out
+
+
 def test_coherence_trains_weights_for_ntuple():
     assert "2 generations" in cli("train coherence --out w --generations 2 --threads 2")
     assert bots.Weights.load("w").bot == "ntuple"

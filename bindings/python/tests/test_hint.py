@@ -169,6 +169,12 @@ def test_compact_rows_may_be_parted_by_a_typed_newline():
     assert hint("samegame", r"CA..\nCCAB\nABCA") == hint("samegame", "CA..\nCCAB\nABCA")
 
 
+@pytest.mark.parametrize(("third", "depth"), [(256, 3), (512, 5)])
+def test_2048_is_searched_deeper_with_three_tiles_from_512(third, depth):
+    board = f"2048 1024 {third} 4  2 8 16 2  0 0 4 8  0 0 0 2"
+    assert f"depth={depth}," in json.loads(hint("2048", board, "--json").out)["bot"]
+
+
 def test_weights_choose_their_bot():
     weights = Path(__file__).parents[3] / "fixtures/v1/weights/coherence.weights"
     report = json.loads(hint("2048", ONLY_DOWN, "--weights", str(weights), "--json").out)

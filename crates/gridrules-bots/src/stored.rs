@@ -186,7 +186,7 @@ pub(crate) fn read_start(bytes: &mut dyn BufRead) -> Result<(Weights, Option<Pro
             Learnt::list(&numbers)
         }
         (Form::Table, None, Some(table)) => {
-            let mut trained = Trained::new(read_table(bytes, &table)?, Spawns::USUAL);
+            let mut trained = Trained::new(read_table(bytes, &table)?, Spawns::USUAL, 0.0);
             trained.highest = header.highest.unwrap_or(trained.highest);
             Learnt::Table(trained)
         }

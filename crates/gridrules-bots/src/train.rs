@@ -137,7 +137,7 @@ impl TrainerRow {
 ///
 /// | name | method | one step |
 /// | --- | --- | --- |
-/// | `coherence` | afterstate TD(λ) with temporal coherence, restarts and averaging | a generation of 32 games |
+/// | `coherence` | afterstate TD(λ) with temporal coherence, retries, restarts and averaging | a generation of 32 games |
 /// | `ntuple` | `coherence`, counted in games | a game |
 /// | `contour` | value iteration on the risk of losing | a generation |
 /// | `linear` | noisy cross-entropy | a generation |

@@ -155,16 +155,24 @@ fn train(trainer: &mut Trainer, units: &str, total: u64, args: &Args) -> Result<
         bar.set_message(format!("(recent mean {})", tenths(recent_mean(trainer))));
         bar.set_position(trainer.steps());
     }
-    let (moves, seconds) = (moves(trainer) - first_moves, spent.as_secs_f64());
-    Ok((trainer.steps() > first_steps).then(|| {
-        format!(
-            "{}: {} {units}, recent mean {}; {} moves in {} s, {} moves a second",
-            quote::path(&args.out),
-            grouped(trainer.steps()),
-            tenths(recent_mean(trainer)),
+    let (steps, moves) = (trainer.steps() - first_steps, moves(trainer) - first_moves);
+    let seconds = spent.as_secs_f64();
+    // Fewer games may all have been played before this run, or be a small part of what it played.
+    let speed = match steps >= trainer.steps_a_point() {
+        true => format!(
+            "; {} moves in {} s, {} moves a second",
             grouped(moves),
             tenths(seconds),
             grouped((moves as f64 / seconds).round()),
+        ),
+        false => String::new(),
+    };
+    Ok((steps > 0).then(|| {
+        format!(
+            "{}: {} {units}, recent mean {}{speed}",
+            quote::path(&args.out),
+            grouped(trainer.steps()),
+            tenths(recent_mean(trainer)),
         )
     }))
 }

@@ -32,11 +32,16 @@ impl Trained {
 
     /// `highest` is the largest tile that the network expects to make and outlive by a fifth, since
     /// it has learnt to play on from there. Below 4096, halving gains nothing.
-    pub(crate) fn new(network: Network, trained_with: Spawns) -> Self {
+    ///
+    /// A training with a chance of `retry` outlives 8192 long before the opening's value shows it.
+    pub(crate) fn new(network: Network, trained_with: Spawns, retry: f32) -> Self {
         let first = trained_with.commonest();
         let expected = network.opening_value(first);
         let points_to_make = |exponent: u8| f32::from(exponent - first) * (1 << exponent) as f32;
-        let is_outlived = |&exponent: &u8| 1.2 * points_to_make(exponent) <= expected;
+        let is_outlived = |&exponent: &u8| {
+            let lag = if exponent == 13 { 1.0 + retry } else { 1.0 };
+            1.2 * points_to_make(exponent) <= lag * expected
+        };
         Self {
             network: network.into(),
             highest: (13..=Packed::MAX_CELL).rfind(is_outlived).unwrap_or(12),
@@ -108,6 +113,25 @@ impl NTuple {
         match &self.network {
             Some(network) => search.values(position, 0..4, &**network),
             None => search.values(position, 0..4, built_in::MAIN.network()?),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn retries_bring_8192_sooner_but_not_16384() {
+        for (points, retry, highest) in [
+            (90_000.0, 0.0, 12),
+            (90_000.0, 0.9, 13),
+            (200_000.0, 0.9, 13),
+        ] {
+            let mut network = Network::new().unwrap();
+            // In an opening, about seven symmetries of the last tuple see only empty cells.
+            network.set(3 << 24, points / 7.0);
+            assert_eq!(Trained::new(network, Spawns::USUAL, retry).highest, highest);
         }
     }
 }

@@ -32,7 +32,7 @@ const LANES: usize = 16;
 /// At first all games meet the same weights, and would overshoot together at the full rate.
 const GENERATIONS_TO_FULL_RATE: f32 = 24.0;
 
-/// What is kept beside a weight: the sum of its errors, the sum of their sizes, and the sum of its
+/// What is kept beside a weight: the fading sums of its errors and of their sizes, and the sum of its
 /// changes, each times its [`lateness`].
 type Record = [f32; 3];
 
@@ -116,7 +116,8 @@ impl Coherence {
                 weights[place] = self.network.weights()[place] - changes / now;
             }
         }
-        Ok(Trained::new(averaged, self.settings.spawns))
+        let Settings { spawns, retry, .. } = self.settings;
+        Ok(Trained::new(averaged, spawns, retry))
     }
 
     /// The file of a [`Compact`] network. A weight's use shows in how much it has had to learn.
