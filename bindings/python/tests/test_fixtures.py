@@ -163,7 +163,9 @@ def test_a_checkpoint_of_coherence_goes_on_by_its_own_method():
 def test_training_goes_on_from_the_weights_of_the_plain_trainer(tmp_path):
     path = V1 / "weights/ntuple.weights"
     trainer = bots.Trainer.load(path)
-    assert trainer.spec == bots.Trainer("ntuple", decay=0.5).spec
+    assert trainer.spec == (
+        "ntuple(seed=0,decay=0.5,forgetting=0.0001,retry=0.9,restart=0.6,four_percent=10)"
+    )
     trainer.save(tmp_path / "again")
     again = bots.Trainer.load(tmp_path / "again")
     assert again.weights == bots.Weights.load(path)
